@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.22)
+project(Sluice VERSION 0.1.0 LANGUAGES C)
+
+option(SLUICE_CUDA "Use the CUDA toolkit if there is one" ON)
+option(SLUICE_PROGRAMS "Build the HDF5 library, sluice and sluice-bench" ON)
+option(SLUICE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SLUICE_WERROR "Make warnings in the source, but not in the tests, errors" OFF)
+set(SLUICE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_library(sluice SHARED)
+add_library(Sluice::sluice ALIAS sluice)
+set_target_properties(sluice PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+sluice_strict_warnings(sluice)
+add_subdirectory(scheduler)
+add_subdirectory(kernels)
+
+if(SLUICE_PROGRAMS)
+    add_subdirectory(datasets)
+    add_subdirectory(apps)
+    add_subdirectory(bench)
+endif()
+
+if(SLUICE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

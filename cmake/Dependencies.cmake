@@ -1,0 +1,17 @@
+# What libsluice needs. The other folders find their own libraries.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+
+if(SLUICE_CUDA)
+    find_package(CUDAToolkit 12.4 QUIET)
+endif()
+if(SLUICE_CUDA AND CUDAToolkit_FOUND AND TARGET CUDA::cublas)
+    set(SLUICE_HAVE_CUDA ON)
+    message(STATUS "Sluice: CUDA ${CUDAToolkit_VERSION}")
+else()
+    set(SLUICE_HAVE_CUDA OFF)
+    message(STATUS "Sluice: no CUDA toolkit (12.4 or later, with cuBLAS): building for the CPU")
+endif()

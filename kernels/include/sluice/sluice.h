@@ -1,0 +1,15 @@
+/* All of libsluice. HDF5 files are in <sluice/datasets.h> and libsluice_datasets. */
+#ifndef SLUICE_SLUICE_H
+#define SLUICE_SLUICE_H
+
+#include <sluice/array.h>
+#include <sluice/blas.h>
+#include <sluice/context.h>
+#include <sluice/estimate.h>
+#include <sluice/monitor.h>
+#include <sluice/sim.h>
+#include <sluice/status.h>
+#include <sluice/store.h>
+#include <sluice/task.h>
+
+#endif

@@ -1,0 +1,57 @@
+/* A context owns devices, budgets and threads. Any number of threads may use one at once. */
+#ifndef SLUICE_CONTEXT_H
+#define SLUICE_CONTEXT_H
+
+#include <sluice/status.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SLUICE_AUTO (-1)
+#define SLUICE_MAX_DEVICES 32
+#define SLUICE_MAX_STREAMS 32
+
+typedef struct sluice_context sluice_context;
+
+/* Start from sluice_settings_default(). Numbers may be SLUICE_AUTO. The strings are copied when the
+ * context is created. */
+typedef struct {
+    const char *devices;   /* "auto", or a list such as "cuda:0,cuda:1,cpu" or "sim,sim" */
+    int64_t device_memory; /* bytes on each card, shared by the entries that name it */
+    int64_t host_memory;   /* bytes for Sluice's own buffers and caches */
+    int64_t streams;       /* compute streams a card; 0 runs copies and kernels in turn */
+    int64_t movers;        /* copy threads a card */
+    int64_t threads;       /* CPU cores to use */
+    int64_t tile;          /* tile edge, in elements */
+    bool reproducible;     /* the same bits on every run with the same settings */
+    bool timeline;         /* keep spans for sluice_timeline_copy(); `trace` implies it */
+    const char *trace;     /* Chrome trace that sluice_context_destroy() writes, or NULL */
+} sluice_settings;
+
+SLUICE_API sluice_settings sluice_settings_default(void);
+
+/* Parses one setting by its option name: devices, device-memory, host-memory, streams, movers,
+ * threads, tile, reproducible or trace. `settings` may keep a pointer to `value`. */
+SLUICE_API sluice_status sluice_settings_set(sluice_settings *settings, const char *name,
+                                             const char *value);
+
+/* Applies the SLUICE_* variables that are set and not empty. */
+SLUICE_API sluice_status sluice_settings_read_environment(sluice_settings *settings);
+
+/* NULL settings are the defaults plus the environment. Listed devices are opened here; with "auto",
+ * cards are opened when work is first worth it. In a forked child the context starts afresh, on the
+ * CPU if the parent had started CUDA, and the parent's arrays and sequences must not be used. */
+SLUICE_API sluice_status sluice_context_create(const sluice_settings *settings,
+                                               sluice_context **context);
+
+/* Destroy its sequences and arrays first. Fails only if the trace cannot be written. NULL is fine. */
+SLUICE_API sluice_status sluice_context_destroy(sluice_context *context);
+
+SLUICE_API const sluice_settings *sluice_context_settings(const sluice_context *context);
+
+/* With "auto", opens the usable cards now. */
+SLUICE_API void sluice_context_open_cards(sluice_context *context);
+
+/* Why "auto" computes on the CPU alone; NULL if a card is open or the devices were listed. */
+SLUICE_API const char *sluice_context_cpu_reason(sluice_context *context);
+
+#endif

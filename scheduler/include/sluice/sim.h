@@ -1,0 +1,31 @@
+/* Controls of `sim`, the test device: separate, poisoned memory and asynchronous queues that run
+ * CPU bodies behind the same movers, cache and events as a card. Its timings mean nothing. */
+#ifndef SLUICE_SIM_H
+#define SLUICE_SIM_H
+
+#include <sluice/context.h>
+
+typedef enum {
+    SLUICE_SIM_NO_FAULT,
+    SLUICE_SIM_FAIL_COPY,   /* one copy */
+    SLUICE_SIM_FAIL_LAUNCH, /* one launch */
+    SLUICE_SIM_FAIL_GROWTH, /* every further allocation, as if another program took the rest */
+    SLUICE_SIM_FAIL_PINNING /* every further pinning of host memory */
+} sluice_sim_fault;
+
+typedef struct {
+    uint64_t seed;
+    int max_delay_us; /* one queued command in four is held up for at most this long */
+    sluice_sim_fault fault;
+    int64_t fault_after; /* so many operations of the fault's kind succeed first */
+} sluice_sim_behaviour;
+
+SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device,
+                                              const sluice_sim_behaviour *behaviour);
+
+/* Later wraps within this host range count as the device's own memory, or else as pinned. A device
+ * remembers one range of each kind. */
+SLUICE_API sluice_status sluice_sim_claim(sluice_context *context, int device, const void *data,
+                                          int64_t bytes, bool as_card_memory);
+
+#endif

@@ -1,0 +1,104 @@
+/* Tasks. An algorithm is a sequential loop that submits them; the result is that of running them in
+ * order, and the runtime finds what can overlap from the boxes that they touch. */
+#ifndef SLUICE_TASK_H
+#define SLUICE_TASK_H
+
+#include <sluice/array.h>
+#include <stddef.h>
+
+typedef struct {
+    const sluice_tile *tiles; /* one for each operand, in the device's memory */
+    int tile_count;
+    const void *arguments;
+    void *workspace; /* 256-byte aligned, contents unspecified */
+    int64_t workspace_bytes;
+    int threads;  /* CPU body: how many it may use */
+    void *stream; /* CUDA body: the cudaStream_t to enqueue on */
+    void *state;  /* CUDA body: what create_state made for this stream */
+} sluice_call;
+
+/* Must outlive the context. Either body may be NULL; `sim` runs the CPU body. A CUDA body enqueues
+ * and returns: it never copies to or from the host, allocates or synchronises. No body may call
+ * the task API. Operations with the same create_state share one state on each stream. */
+typedef struct {
+    const char *name;
+    sluice_status (*cpu)(const sluice_call *call);
+    sluice_status (*cuda)(const sluice_call *call);
+    sluice_status (*create_state)(void *stream, void **state);
+    void (*destroy_state)(void *state);
+} sluice_operation;
+
+/* A rough cost will do: the runtime scales it by what it measures for each operation and device. */
+typedef struct {
+    double flops;
+    double bytes; /* moved through the device's memory */
+    bool single_precision;
+    int64_t cpu_workspace, cuda_workspace; /* bytes */
+} sluice_cost;
+
+/* A written operand may not overlap another operand of its task.
+ *
+ * SLUICE_ACCUMULATE means box = beta * in + the task's contribution, where `in` is the same box of
+ * another array of the same extent, or NULL for `array` itself. The body computes
+ * tile = tile.beta * tile + contribution, and does not read the tile where tile.beta is 0. If the
+ * box is next flushed, a card starts from a fresh tile (tile.beta = 0) and beta * in is added on the
+ * host as the sum comes back, so `in` never crosses the link. */
+typedef struct {
+    sluice_array *array;
+    sluice_box box;
+    sluice_access access;
+    bool dense; /* the tile must have no gaps between its rows */
+    sluice_scalar beta;
+    sluice_array *in;
+} sluice_operand;
+
+typedef struct {
+    const sluice_operation *operation;
+    const sluice_operand *operands; /* copied; boxes are not empty */
+    int operand_count;
+    const void *arguments; /* copied */
+    size_t argument_bytes;
+    sluice_cost cost;
+    int priority; /* among tasks that are ready, higher goes first, and then older */
+} sluice_task;
+
+/* A sequence owns the status and the wait of one call's tasks. One thread uses it at a time. After
+ * its first failure its other tasks are skipped, what they would have written is not sent home, and
+ * a task of any sequence that reads it fails likewise until it is overwritten. */
+typedef struct sluice_sequence sluice_sequence;
+
+SLUICE_API sluice_status sluice_sequence_create(sluice_context *context,
+                                                sluice_sequence **sequence);
+
+/* Waits for all that was submitted, and returns the first failure. Results stay where they are
+ * unless they were flushed. */
+SLUICE_API sluice_status sluice_sequence_wait(sluice_sequence *sequence);
+
+/* Waits as above, then frees the sequence. NULL is fine. */
+SLUICE_API sluice_status sluice_sequence_destroy(sluice_sequence *sequence);
+
+/* How many streams of a card its later tasks spread over, unless the settings fix that. */
+SLUICE_API void sluice_sequence_use_streams(sluice_sequence *sequence, int streams);
+
+/* Submissions block while the window is full. They return the sequence's status so far, and one
+ * that is refused fails the sequence, so it is enough to check the wait. */
+SLUICE_API sluice_status sluice_submit(sluice_sequence *sequence, const sluice_task *task);
+
+/* Sends `box` (NULL: all) to the array's memory or store once its last writer ends. */
+SLUICE_API sluice_status sluice_flush(sluice_sequence *sequence, sluice_array *array,
+                                      const sluice_box *box);
+
+/* Drops the cached copies of `box` (NULL: all): the hint that its last use is over. What was
+ * written there and not flushed becomes unspecified. */
+SLUICE_API sluice_status sluice_discard(sluice_sequence *sequence, sluice_array *array,
+                                        const sluice_box *box);
+
+#define SLUICE_ANY_DEVICE UINT32_MAX
+
+/* What is submitted up to the group's end, the next group or a wait is costed as a whole, and runs on
+ * the device that finishes it first among `devices`, a bit for each device number. It takes its
+ * place among other sequences' tasks when it ends. Outside a group, each task is placed alone. */
+SLUICE_API void sluice_group_begin(sluice_sequence *sequence, uint32_t devices);
+SLUICE_API void sluice_group_end(sluice_sequence *sequence);
+
+#endif

@@ -1,0 +1,30 @@
+pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+set(SLUICE_SAMPLE_DATA ${PROJECT_SOURCE_DIR}/../shared/data
+    CACHE PATH "Real sample files; the tests that need them skip without them")
+
+add_library(test_support STATIC support/harness.c)
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC sluice PkgConfig::CUNIT m)
+
+# sluice_test_program(NAME SOURCE...) builds a CUnit program as tests/bin/NAME.
+function(sluice_test_program name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE test_support)
+    set_target_properties(${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endfunction()
+
+# sluice_test(NAME LABEL COMMAND...) registers a test that may skip with status 77.
+function(sluice_test name label)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 300
+        ENVIRONMENT SLUICE_SAMPLE_DATA=${SLUICE_SAMPLE_DATA})
+endfunction()
+
+add_subdirectory(scheduler)
+add_subdirectory(kernels)
+if(SLUICE_PROGRAMS)
+    add_subdirectory(datasets)
+    add_subdirectory(apps)
+    add_subdirectory(bench)
+endif()
