@@ -1,0 +1,67 @@
+#include "parse.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Returns where the number ends, or NULL if there is none in range. */
+static const char *scan_integer(const char *text, int64_t least, int64_t most, int64_t *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return end == text || errno || *value < least || *value > most ? NULL : end;
+}
+
+sluice_status parse_integer(const char *option, const char *text, int64_t least, int64_t most,
+                            int64_t *value) {
+    const char *end = scan_integer(text, least, most, value);
+    if (end && !*end)
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "%s is '%s'; give a whole number from %" PRId64 " to %" PRId64, option, text,
+                       least, most);
+}
+
+sluice_status parse_integer_list(const char *option, const char *text, int64_t least, int capacity,
+                                 int64_t *values, int *count) {
+    const char *next = text;
+    for (*count = 0; *count < capacity; next++) {
+        next = scan_integer(next, least, INT64_MAX, &values[(*count)++]);
+        if (next && !*next)
+            return SLUICE_OK;
+        if (!next || *next != ',')
+            break;
+    }
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "%s is '%s'; give up to %d whole numbers of at least %" PRId64
+                       ", with commas between them",
+                       option, text, capacity, least);
+}
+
+sluice_status parse_real(const char *option, const char *text, double *value) {
+    char *end = NULL;
+    *value = strtod(text, &end);
+    if (end != text && !*end && isfinite(*value))
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s is '%s'; give a finite number, such as -0.5 or 1e-3",
+                       option, text);
+}
+
+sluice_status parse_choice(const char *option, const char *text, const char *const *names,
+                           size_t count, int *choice) {
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && strcmp(names[i], text) == 0) {
+            *choice = (int)i;
+            return SLUICE_OK;
+        }
+    sluice_fail(SLUICE_ERROR_INPUT, "%s is '%s'; give one of", option, text);
+    const char *separator = ":";
+    for (size_t i = 0; i < count; i++)
+        if (names[i]) {
+            sluice_fail(SLUICE_ERROR_INPUT, "%s%s %s", sluice_last_error(), separator, names[i]);
+            separator = ",";
+        }
+    return SLUICE_ERROR_INPUT;
+}

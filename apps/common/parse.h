@@ -1,0 +1,24 @@
+/* Values of options. A failure is SLUICE_ERROR_INPUT, with a message that names `option` (such as
+ * "--seed"), the text, and what would be accepted. */
+#ifndef APPS_PARSE_H
+#define APPS_PARSE_H
+
+#include <sluice/status.h>
+#include <stddef.h>
+#include <stdint.h>
+
+sluice_status parse_integer(const char *option, const char *text, int64_t least, int64_t most,
+                            int64_t *value);
+
+/* From one to `capacity` integers with commas between them, none below `least`. */
+sluice_status parse_integer_list(const char *option, const char *text, int64_t least, int capacity,
+                                 int64_t *values, int *count);
+
+/* A finite number. */
+sluice_status parse_real(const char *option, const char *text, double *value);
+
+/* The place of `text` in `names`. Entries that are NULL are passed over. */
+sluice_status parse_choice(const char *option, const char *text, const char *const *names,
+                           size_t count, int *choice);
+
+#endif
