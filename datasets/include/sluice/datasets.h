@@ -1,0 +1,138 @@
+/* HDF5 files (MATLAB v7.3 and netCDF-4 among them) as arrays, and seeded sample data. Link with
+ * libsluice_datasets. Any thread may call these, but one output is used by one thread at a time.
+ * The library serialises its own HDF5 calls: unless HDF5 is a thread-safe build, the caller must
+ * not call HDF5 while one of these functions, or a task on an input, runs. */
+#ifndef SLUICE_DATASETS_H
+#define SLUICE_DATASETS_H
+
+#include <sluice/array.h>
+
+/* ---- Inputs ---- */
+
+/* SLUICE_ORDER_C shows shapes as h5py does, SLUICE_ORDER_FORTRAN reversed, as Fortran and Julia
+ * do. A MATLAB variable is as MATLAB shows it in either. */
+typedef enum { SLUICE_ORDER_C, SLUICE_ORDER_FORTRAN } sluice_order;
+
+/* All zeros, or a NULL pointer, is the default. */
+typedef struct {
+    sluice_order order;
+    bool raw;             /* stored values: no netCDF unpacking, and no NaN for missing values */
+    bool follow_external; /* allow external links, external storage and virtual datasets */
+} sluice_input_options;
+
+#define SLUICE_MAX_FILE_RANK 32
+#define SLUICE_ANY_RANK (-1)
+
+typedef struct {
+    char *file;
+    char *path; /* within the file, from its leading slash */
+    sluice_input_options options;
+    int rank;                            /* 0 for a scalar, and for what has no shape */
+    int64_t shape[SLUICE_MAX_FILE_RANK]; /* as the user sees it */
+    int64_t chunk[SLUICE_MAX_FILE_RANK]; /* in the same order; zeros unless chunked */
+    sluice_type type;                    /* SLUICE_F32 if stored as f32 or f16, else SLUICE_F64 */
+    char stored_type[48]; /* "f64", "i16 big-endian", "bool", "string", "MATLAB cell" */
+    char layout[24];      /* "contiguous", "compact", "chunked", "virtual", "external", or "" */
+    char filters[128];    /* "shuffle, deflate", or "" */
+    char note[256];       /* for the summary: how values differ from those stored, or "" */
+    char problem[384];    /* why it cannot be read and the cure, or "" if it can */
+} sluice_dataset_info;
+
+/* Finds the readable dataset of `rank` axes (or SLUICE_ANY_RANK) that `name` means: FILE:/dataset,
+ * or a FILE in which exactly one fits. File names may hold colons. Whatever is wrong with the name
+ * or the file is SLUICE_ERROR_INPUT. Free `info` with sluice_dataset_info_free(); after a failure
+ * it is all zeros. */
+SLUICE_API sluice_status sluice_dataset_describe(const char *name, int rank,
+                                                 const sluice_input_options *options,
+                                                 sluice_dataset_info *info);
+
+/* Frees the strings and zeroes `info`. All zeros is fine. */
+SLUICE_API void sluice_dataset_info_free(sluice_dataset_info *info);
+
+/* A read-only array of `type` (any real one) and of the described shape, converted as it is read;
+ * a scalar has shape 1. It does not need `info` afterwards. Damage that shows only in the data,
+ * such as a corrupt chunk, fails the tasks that read it with SLUICE_ERROR_INPUT. */
+SLUICE_API sluice_status sluice_dataset_open(sluice_context *context,
+                                             const sluice_dataset_info *info, sluice_type type,
+                                             sluice_array **array);
+
+typedef struct {
+    sluice_dataset_info *datasets;
+    int64_t count;
+} sluice_dataset_list;
+
+/* Every dataset of FILE in the order of their paths, the unreadable too; for FILE:/path, those at
+ * or under that path. After a failure the list is empty. */
+SLUICE_API sluice_status sluice_dataset_list_read(const char *name,
+                                                  const sluice_input_options *options,
+                                                  sluice_dataset_list *list);
+SLUICE_API void sluice_dataset_list_free(sluice_dataset_list *list);
+
+/* ---- New files of any format ---- */
+
+/* A file that is written as PATH.partial-XXXXXX and takes its name only when complete. */
+typedef struct sluice_new_file sluice_new_file;
+
+/* Refuses, with SLUICE_ERROR_INPUT, a `path` that is the file `input` under any name or link. */
+SLUICE_API sluice_status sluice_refuse_same_file(const char *path, const char *input);
+
+/* Refuses a `path` that exists unless `force` is set, and always one that is not a regular file. */
+SLUICE_API sluice_status sluice_new_file_create(const char *path, bool force,
+                                                sluice_new_file **file);
+
+/* Open for reading and writing, and closed by the commit or the abandon: give fdopen() a dup(). */
+SLUICE_API int sluice_new_file_descriptor(const sluice_new_file *file);
+
+/* For a signal handler to unlink. Valid until the commit or the abandon. */
+SLUICE_API const char *sluice_new_file_temporary(const sluice_new_file *file);
+
+/* Syncs and renames it; without `force`, never over a file that has appeared meanwhile. Frees
+ * `file` and leaves no temporary, whatever the result. */
+SLUICE_API sluice_status sluice_new_file_commit(sluice_new_file *file);
+
+/* Removes the temporary and frees `file`. Keeps sluice_last_error(). NULL is fine. */
+SLUICE_API void sluice_new_file_abandon(sluice_new_file *file);
+
+/* ---- HDF5 outputs ---- */
+
+typedef struct sluice_output sluice_output;
+
+typedef struct {
+    sluice_order order;
+    bool force;          /* replace an existing file */
+    const char *command; /* the root attribute `command`; NULL is "" */
+    uint64_t seed;       /* the root attribute `seed` */
+} sluice_output_options;
+
+/* A new HDF5 file, under the rules of sluice_new_file_create(). NULL options are all zeros. */
+SLUICE_API sluice_status sluice_output_create(const char *path,
+                                              const sluice_output_options *options,
+                                              sluice_output **output);
+
+/* Adds a dataset such as "/C" or "/state/u" as an array that can be written and read, and reserves
+ * its space: a disk without room is SLUICE_ERROR_IO, with the size needed. The caller destroys the
+ * array, and checks that status, before the commit or the abandon. */
+SLUICE_API sluice_status sluice_output_add(sluice_output *output, sluice_context *context,
+                                           const char *dataset, const sluice_extent *extent,
+                                           sluice_array **array);
+
+/* As for sluice_new_file. The commit also fails if an array is left or a write has failed. */
+SLUICE_API const char *sluice_output_temporary(const sluice_output *output);
+SLUICE_API sluice_status sluice_output_commit(sluice_output *output);
+SLUICE_API void sluice_output_abandon(sluice_output *output);
+
+/* ---- Sample data ---- */
+
+typedef enum {
+    SLUICE_UNIFORM,  /* in [-1, 1) */
+    SLUICE_NORMAL,   /* mean 0, variance 1 */
+    SLUICE_INTEGERS, /* -4 to 4, so that products are exact */
+    SLUICE_IDENTITY
+} sluice_distribution;
+
+/* Fills a 2-D f32 or f64 array on the CPU, and sends it to its memory or store before returning.
+ * A value depends on the distribution, the seed, the type and its (row, column) alone. */
+SLUICE_API sluice_status sluice_generate(sluice_context *context, sluice_array *array,
+                                         sluice_distribution distribution, uint64_t seed);
+
+#endif
