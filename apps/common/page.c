@@ -28,7 +28,7 @@ static const char style_sheet[] =
     "figure{margin:0}\n"
     "figcaption,footer{margin-top:8px;color:var(--muted);font-size:13px}\n"
     "footer{margin-top:36px}\n"
-    "svg{max-width:100%;height:auto;font-size:12px}\n"
+    "figure>svg{max-width:100%;height:auto;font-size:12px}\n"
     "svg text{fill:var(--ink)}\n"
     "svg .muted{fill:var(--muted)}\n"
     "svg .grid{stroke:var(--rule)}\n";

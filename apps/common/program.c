@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 static const char *program_name = "";
+static char *command_line;
 
 void print_message(const char *format, ...) {
     char *message = NULL;
@@ -121,6 +122,37 @@ static void check_standard_output(void) {
     _exit(EXIT_FAILURE);
 }
 
+static void write_shell_word(FILE *stream, const char *word) {
+    if (word[0] && !strpbrk(word, " \t\n!\"#$&'()*;<>?[\\]`{|}~")) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", stream);
+        else
+            fputc(*word, stream);
+    fputc('\'', stream);
+}
+
+/* Before argp reorders the words. */
+static sluice_status keep_command_line(int argc, char **argv) {
+    size_t length = 0;
+    FILE *stream = open_memstream(&command_line, &length);
+    for (int i = 0; stream && i < argc; i++) {
+        fputs(i ? " " : "", stream);
+        write_shell_word(stream, argv[i]);
+    }
+    if (!stream || fclose(stream) != 0)
+        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    return SLUICE_OK;
+}
+
+const char *program_command_line(void) {
+    return command_line;
+}
+
 int program_main(const char *name, const subcommand_table *table, int argc, char **argv) {
     program_name = name;
     argv[0] = (char *)name;
@@ -132,7 +164,10 @@ int program_main(const char *name, const subcommand_table *table, int argc, char
     setvbuf(stderr, NULL, _IOLBF, 0);
     atexit(check_standard_output);
 
-    sluice_status status = subcommand_dispatch(table, argc, argv);
+    sluice_status status = keep_command_line(argc, argv);
+    if (status == SLUICE_OK)
+        status = subcommand_dispatch(table, argc, argv);
+    free(command_line);
     if (status == SLUICE_OK)
         return EXIT_SUCCESS;
     print_message("%s", sluice_last_error());

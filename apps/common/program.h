@@ -31,11 +31,18 @@ sluice_status subcommand_dispatch(const subcommand_table *table, int argc, char 
  * which includes a failed write to standard output. */
 int program_main(const char *name, const subcommand_table *table, int argc, char **argv);
 
+/* The call as it was made, quoted as for a shell. */
+const char *program_command_line(void);
+
 /* argp_parse(). A wrong call ends the program with EXIT_BAD_INPUT. */
 sluice_status parse_arguments(const struct argp *parser, int argc, char **argv, void *input);
 
 /* Within an argp parser: if `status` is a failure, ends the program with its message. */
 void require_argument(const struct argp_state *state, sluice_status status);
+
+/* The same, for a mistake that the parser finds itself. */
+#define REFUSE_ARGUMENTS(state, ...)                                                               \
+    require_argument(state, sluice_fail(SLUICE_ERROR_INPUT, __VA_ARGS__))
 
 /* A line on standard error, after the program's name. */
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
