@@ -1,0 +1,42 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# The parts are a library so that the tests can reach them.
+add_library(sluice_bench_parts STATIC
+    common/benchmark.c
+    common/card.c
+    common/disk.c
+    common/lists.c
+    common/machine.c
+    common/plot.c
+    common/resident.c
+    common/scratch.c
+    common/sweep.c
+    common/table.c
+    common/timing.c
+    gemm/ceiling.c
+    gemm/command.c
+    gemm/file_rows.c
+    gemm/matrix.c
+    gemm/memory_rows.c
+    gemm/nvidia_blas.c
+    gemm/operands.c
+    gemm/options.c
+    gemm/peer.c
+    gemm/row.c
+    gemm/shape.c
+    gemm/verify.c
+    tasks/command.c
+    tasks/graphs.c)
+target_include_directories(sluice_bench_parts PUBLIC . common)
+target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
+target_link_libraries(sluice_bench_parts
+    PUBLIC sluice_app_common sluice_datasets
+    PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
+if(SLUICE_HAVE_CUDA)
+    target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cudart)
+endif()
+sluice_strict_warnings(sluice_bench_parts)
+
+add_executable(sluice-bench main.c)
+target_link_libraries(sluice-bench PRIVATE sluice_bench_parts)
+sluice_strict_warnings(sluice-bench)

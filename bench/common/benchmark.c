@@ -1,0 +1,229 @@
+#include "benchmark.h"
+
+#include "cleanup.h"
+#include "figures.h"
+#include "parse.h"
+#include "program.h"
+#include "text.h"
+#include "timing.h"
+#include "units.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <omp.h>
+#include <string.h>
+
+enum { KEY_REPEAT = 0x2100, KEY_JSON, KEY_PLOT, KEY_TRACE };
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    benchmark_options *options = state->input;
+    int64_t repeat = 0;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->sweep;
+        return 0;
+    case KEY_REPEAT:
+        require_argument(state, parse_integer("--repeat", argument, 1, MAX_REPEAT, &repeat));
+        options->repeat = (int)repeat;
+        return 0;
+    case KEY_JSON:
+        options->json = true;
+        return 0;
+    case KEY_PLOT:
+        options->plot = argument;
+        return 0;
+    case KEY_TRACE:
+        options->trace = argument;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_option option_table[] = {
+    {.doc = "Timing and output:"},
+    {"repeat", KEY_REPEAT, "N", 0, "Timed calls a row (default: half a second's worth)", 0},
+    {"json", KEY_JSON, NULL, 0, "Print one JSON object, and the table on standard error", 0},
+    {"plot", KEY_PLOT, "FILE.svg", 0, "Draw the rows as bars", 0},
+    {"trace", KEY_TRACE, "FILE.json", 0,
+     "Chrome trace of each row's last call: FILE.json, FILE.2.json, ...", 0},
+    {0}};
+
+static const struct argp_child children[] = {{.argp = &sweep_argp}, {0}};
+
+const struct argp benchmark_argp = {
+    .options = option_table, .parser = parse_option, .children = children};
+
+static sluice_status survey(benchmark *bench) {
+    json_t *devices = json_array();
+    json_t *description = json_pack("{s:o}", "devices", devices);
+    json_object_set_new(bench->document, "machine", description);
+    SLUICE_TRY(machine_survey(&bench->options->sweep, &bench->machine, devices));
+    omp_set_num_threads(bench->machine.cores); /* OpenMP alone overlooks a cgroup's quota */
+    json_t *summary =
+        json_sprintf("%s, %d cores, %s", get_text(json_array_get(devices, 0), "model"),
+                     bench->machine.cores, format_bytes(bench->machine.host_bytes).text);
+    for (size_t i = 1; i < json_array_size(devices); i++) {
+        json_t *longer = json_sprintf("%s; %s", json_string_value(summary),
+                                      get_text(json_array_get(devices, i), "model"));
+        json_decref(summary);
+        summary = longer;
+    }
+    json_object_set_new(description, "summary", summary);
+    fprintf(bench->table.stream, "%s\n", get_text(description, "summary"));
+    fflush(bench->table.stream);
+    return SLUICE_OK;
+}
+
+static sluice_status run_and_write(benchmark *bench, const workload *work, void *self) {
+    const char *plot_path = bench->options->plot;
+    FILE *image = plot_path ? fopen(plot_path, "w") : NULL;
+    if (plot_path && !image)
+        return sluice_fail(SLUICE_ERROR_INPUT, "cannot create %s: %s", plot_path, strerror(errno));
+    sluice_status status = work->run(bench, self);
+    if (status != SLUICE_OK)
+        json_object_set_new(bench->document, "failure", json_text(sluice_last_error()));
+    if (bench->options->json) {
+        json_dumpf(bench->document, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
+        putchar('\n');
+    }
+    if (!image)
+        return status;
+    plot_write(image, bench->document, &work->metric);
+    bool failed = ferror(image);
+    if ((fclose(image) != 0 || failed) && status == SLUICE_OK)
+        return sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s", plot_path, strerror(errno));
+    return status;
+}
+
+sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self) {
+    benchmark bench = {.options = options,
+                       .metric = &work->metric,
+                       .table.stream = options->json ? stderr : stdout,
+                       .document =
+                           json_pack("{s:s, s:o, s:s, s:{}, s:[]}", "workload", work->name,
+                                     "command", json_text(program_command_line()), "sluice_version",
+                                     sluice_version(), "machine", "problems")};
+    sluice_status status = survey(&bench);
+    if (status == SLUICE_OK)
+        status = run_and_write(&bench, work, self);
+    json_decref(bench.document);
+    return status;
+}
+
+void benchmark_begin_problem(benchmark *bench, json_t *problem) {
+    json_object_update_new(problem, json_pack("{s:[], s:[], s:[]}", "references", "rows", "best"));
+    json_array_append_new(json_object_get(bench->document, "problems"), problem);
+    bench->problem = problem;
+    fputc('\n', bench->table.stream);
+    write_plain_text(bench->table.stream, get_text(problem, "title"));
+    fputc('\n', bench->table.stream);
+    fflush(bench->table.stream);
+}
+
+void benchmark_add_reference(benchmark *bench, json_t *reference) {
+    const plot_metric *metric = bench->metric;
+    json_array_append_new(json_object_get(bench->problem, "references"), reference);
+    double value = get_figure(reference, metric->key);
+    fprintf(bench->table.stream, "  %-7s  %-24s  %7.*f %s  %s\n", get_text(reference, "role"),
+            get_text(reference, "label"), decimals_for(value), value, metric->unit,
+            get_text(reference, "note"));
+    fflush(bench->table.stream);
+}
+
+void benchmark_begin_table(benchmark *bench, const table_column *columns, const sweep *points,
+                           size_t label_suffix) {
+    size_t width = strlen("setting");
+    for (int i = 0; i < points->count; i++) {
+        size_t length = strlen(sweep_label(&points->points[i]).text) + label_suffix;
+        width = length > width ? length : width;
+    }
+    bench->table.columns = columns;
+    bench->table.label_width = (int)width;
+    table_print_heading(&bench->table);
+}
+
+size_t benchmark_row_count(const benchmark *bench) {
+    return json_array_size(json_object_get(bench->problem, "rows"));
+}
+
+/* The first row's trace has the name that was given; later ones have a number before its suffix. */
+static void name_trace(benchmark *bench, char path[PATH_MAX]) {
+    const char *given = bench->options->trace;
+    const char *suffix = strrchr(given, '.');
+    if (!suffix || strchr(suffix, '/'))
+        suffix = given + strlen(given);
+    if (++bench->trace_count == 1)
+        snprintf(path, PATH_MAX, "%s", given);
+    else
+        snprintf(path, PATH_MAX, "%.*s.%d%s", (int)(suffix - given), given, bench->trace_count,
+                 suffix);
+}
+
+static sluice_status measure_in_context(benchmark *bench, sluice_settings settings, json_t *row,
+                                        row_function *measure, void *self) {
+    char trace[PATH_MAX];
+    if (bench->options->trace) {
+        name_trace(bench, trace);
+        settings.trace = trace;
+        json_object_set_new(row, "trace", json_text(trace));
+    }
+    sluice_context *context = NULL;
+    SLUICE_TRY(sluice_context_create(&settings, &context));
+    sluice_status status = measure(self, context, row);
+    return first_failure(status, sluice_context_destroy(context));
+}
+
+sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
+                            const sluice_settings *settings, json_t *row, row_function *measure,
+                            void *self) {
+    json_t *described = sweep_describe(point);
+    bool automatic = json_object_size(described) == 1;
+    bool is_timing = !bench->machine.sets[point->device_set].has_sim;
+    json_object_update_missing_new(row, json_pack("{s:s, s:o, s:s, s:b, s:b}", "label",
+                                                  sweep_label(point).text, "settings", described,
+                                                  "shell", sweep_shell_line(point).text,
+                                                  "automatic", automatic, "is_timing", is_timing));
+    sluice_status status = measure_in_context(bench, *settings, row, measure, self);
+    if (status == SLUICE_ERROR_INPUT && !automatic && !bench->options->sweep.no_sweep) {
+        json_object_set_new(row, "refused", json_true());
+        json_object_set_new(row, "note", json_text(sluice_last_error()));
+    } else if (status != SLUICE_OK) {
+        sluice_fail(status, "row '%s': %s", get_text(row, "label"), sluice_last_error());
+        json_decref(row);
+        return status;
+    } else if (!is_timing) {
+        json_object_set_new(row, "note", json_string("(simulated: not a timing)"));
+    }
+    json_array_append_new(json_object_get(bench->problem, "rows"), row);
+    table_print_row(&bench->table, row);
+    return SLUICE_OK;
+}
+
+static double timed_seconds(const json_t *row) {
+    return get_flag(row, "is_timing") ? get_figure(row, "seconds") : NAN;
+}
+
+void benchmark_name_winner(benchmark *bench, size_t first_row) {
+    const json_t *rows = json_object_get(bench->problem, "rows");
+    const json_t *best = NULL;
+    double least = INFINITY;
+    for (size_t i = first_row; i < json_array_size(rows); i++)
+        if (timed_seconds(json_array_get(rows, i)) < least) {
+            best = json_array_get(rows, i);
+            least = timed_seconds(best);
+        }
+    if (!best || json_array_size(rows) - first_row < 2)
+        return;
+    json_t *winner = json_pack("{s:s, s:s, s:O*}", "label", get_text(best, "label"), "shell",
+                               get_text(best, "shell"), "memory", json_object_get(best, "memory"));
+    const json_t *first = json_array_get(rows, first_row);
+    double share = get_flag(first, "automatic") ? least / timed_seconds(first) : NAN;
+    set_figure(winner, "auto_share", share);
+    json_array_append_new(json_object_get(bench->problem, "best"), winner);
+    fprintf(bench->table.stream, "  %s  # the best row", get_text(best, "shell"));
+    if (isfinite(share))
+        fprintf(bench->table.stream, "; the automatic one has %.1f%% of its rate", 100 * share);
+    fputc('\n', bench->table.stream);
+    fflush(bench->table.stream);
+}

@@ -1,0 +1,68 @@
+/* What every workload shares: its options, a context for each row, and the results. A workload
+ * begins a problem, adds its ceilings and peers, and sweeps it. */
+#ifndef BENCH_BENCHMARK_H
+#define BENCH_BENCHMARK_H
+
+#include "machine.h"
+#include "plot.h"
+#include "table.h"
+
+typedef struct {
+    sweep_options sweep;
+    int repeat; /* for time_calls() */
+    bool json;
+    const char *plot, *trace;
+} benchmark_options;
+
+/* An argp child whose input is a benchmark_options. */
+extern const struct argp benchmark_argp;
+
+typedef struct {
+    const benchmark_options *options;
+    const plot_metric *metric;
+    machine machine;
+    table table; /* on standard output, or standard error with --json */
+    json_t *document;
+    json_t *problem; /* the latest */
+    int trace_count;
+} benchmark;
+
+typedef struct {
+    const char *name;
+    plot_metric metric;
+    sluice_status (*run)(benchmark *bench, void *self);
+} workload;
+
+/* Surveys the machine, runs the workload, and writes the JSON and the plot: after a failure too,
+ * with what was measured up to it. */
+sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self);
+
+/* Takes over `problem`, which has a "title". */
+void benchmark_begin_problem(benchmark *bench, json_t *problem);
+
+/* Takes over `reference`, which has a "label", a "role" (ceiling, floor or peer), the workload's
+ * metric and perhaps a "note". */
+void benchmark_add_reference(benchmark *bench, json_t *reference);
+
+/* Starts a table whose rows come from these points, with room for a longer "label". */
+void benchmark_begin_table(benchmark *bench, const table_column *columns, const sweep *points,
+                           size_t label_suffix);
+
+/* Fills `row` with its figures, "seconds" among them. If the row's "is_timing" is false, it sets
+ * no rate. SLUICE_ERROR_INPUT means that the settings cannot run the problem. */
+typedef sluice_status row_function(void *self, sluice_context *context, json_t *row);
+
+/* Measures and prints a row in a context of its own, which is gone on return. `row` holds what the
+ * workload knows beforehand, and is taken over. A refusal fails the run only if the row is
+ * automatic or nothing is swept. */
+sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
+                            const sluice_settings *settings, json_t *row, row_function *measure,
+                            void *self);
+
+/* Prints the settings of the fastest among the problem's rows from `first_row` on, if there
+ * is more than one. */
+void benchmark_name_winner(benchmark *bench, size_t first_row);
+
+size_t benchmark_row_count(const benchmark *bench);
+
+#endif

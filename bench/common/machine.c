@@ -1,0 +1,55 @@
+#include "machine.h"
+
+#include "program.h"
+#include "text.h"
+
+#include <sluice/monitor.h>
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *describe_device(const sluice_device_info *device) {
+    return json_pack("{s:s, s:o, s:I, s:i}", "name", device->name, "model",
+                     json_text(device->model), "memory_bytes", (json_int_t)device->total_memory,
+                     "cores", device->cores);
+}
+
+/* Returns its place in the list of cards. */
+static int add_card(const sluice_device_info *device, machine *found, json_t *devices) {
+    int card = (int)strtol(device->name + strlen("cuda:"), NULL, 10);
+    for (int i = 0; i < found->card_count; i++)
+        if (found->cards[i] == card)
+            return i;
+    found->cards[found->card_count] = card;
+    json_array_append_new(devices, describe_device(device));
+    return found->card_count++;
+}
+
+static sluice_status survey_set(const char *list, int set, machine *found, json_t *devices) {
+    sluice_settings settings = sluice_settings_default();
+    settings.devices = list;
+    sluice_context *context = NULL;
+    SLUICE_TRY(sluice_context_create(&settings, &context));
+    sluice_context_open_cards(context);
+    if (sluice_context_cpu_reason(context))
+        print_message("auto is the CPU alone: %s", sluice_context_cpu_reason(context));
+    for (int i = 0; i < sluice_device_count(context); i++) {
+        sluice_device_info device = sluice_device_describe(context, i);
+        if (device.kind == SLUICE_CPU && set == 0) {
+            found->cores = device.cores;
+            found->host_bytes = device.total_memory;
+            json_array_append_new(devices, describe_device(&device));
+        } else if (device.kind == SLUICE_CUDA && device.computes) {
+            found->sets[set].cards |= 1U << add_card(&device, found, devices);
+        } else if (device.kind == SLUICE_SIM) {
+            found->sets[set].has_sim = true;
+        }
+    }
+    return sluice_context_destroy(context);
+}
+
+sluice_status machine_survey(const sweep_options *options, machine *found, json_t *devices) {
+    *found = (machine){0};
+    for (int set = 0; set < options->device_set_count; set++)
+        SLUICE_TRY(survey_set(options->device_sets[set], set, found, devices));
+    return SLUICE_OK;
+}

@@ -1,0 +1,24 @@
+/* What the device sets of a sweep turn out to hold. */
+#ifndef BENCH_MACHINE_H
+#define BENCH_MACHINE_H
+
+#include "sweep.h"
+
+typedef struct {
+    uint32_t cards; /* a bit for each place in machine.cards */
+    bool has_sim;
+} device_set_kinds;
+
+typedef struct {
+    device_set_kinds sets[MAX_LIST_ITEMS];
+    int cards[SLUICE_MAX_DEVICES]; /* CUDA's numbers for the cards that any set uses */
+    int card_count;
+    int cores;
+    int64_t host_bytes;
+} machine;
+
+/* Opens each set once, so that a wrong one is refused before any time is spent. Appends an object
+ * for the CPU and for each card to `devices`. */
+sluice_status machine_survey(const sweep_options *options, machine *found, json_t *devices);
+
+#endif

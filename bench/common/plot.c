@@ -1,0 +1,137 @@
+#include "plot.h"
+
+#include "figures.h"
+#include "table.h"
+#include "text.h"
+
+#include <string.h>
+
+enum { MARGIN = 20, LINE = 22, BAR = 16, TITLE = 40, AXIS = 44, BARS_WIDTH = 560, VALUES = 130 };
+enum { LETTER_WIDTH = 7 };
+
+/* Okabe-Ito, which colour-blind readers can tell apart. */
+static const char row_colour[] = "#56b4e9", first_row_colour[] = "#0072b2",
+                  peer_colour[] = "#e69f00", ceiling_colour[] = "#5d6878";
+
+typedef struct {
+    FILE *image;
+    const plot_metric *metric;
+    int left;     /* of the bars */
+    int top;      /* of what is drawn next */
+    double scale; /* pixels a unit */
+} canvas;
+
+static size_t bar_count(const json_t *problem) {
+    return json_array_size(json_object_get(problem, "references")) +
+           json_array_size(json_object_get(problem, "rows"));
+}
+
+/* References come first, then rows. */
+static const json_t *bar_at(const json_t *problem, size_t index) {
+    const json_t *references = json_object_get(problem, "references");
+    size_t count = json_array_size(references);
+    return index < count ? json_array_get(references, index)
+                         : json_array_get(json_object_get(problem, "rows"), index - count);
+}
+
+static const char *bar_colour(const json_t *bar) {
+    const char *role = get_text(bar, "role");
+    if (*role)
+        return strcmp(role, "peer") == 0 ? peer_colour : ceiling_colour;
+    return get_flag(bar, "automatic") ? first_row_colour : row_colour;
+}
+
+/* 1, 2 or 5 times a power of ten, for at most six steps. */
+static double tick_step(double longest) {
+    double power = pow(10, floor(log10(longest / 6)));
+    double steps = longest / 6 / power;
+    return power * (steps > 5 ? 10 : steps > 2 ? 5 : steps > 1 ? 2 : 1);
+}
+
+static void draw_axis(canvas *plot, double longest, int height) {
+    double step = tick_step(longest);
+    int steps = (int)ceil(longest / step);
+    plot->scale = BARS_WIDTH / (steps * step);
+    int bottom = plot->top + height;
+    for (int i = 0; i <= steps; i++) {
+        double x = plot->left + i * step * plot->scale;
+        fprintf(plot->image,
+                "<path d='M%.1f %dV%d' stroke='#dde2e9'/>"
+                "<text x='%.1f' y='%d' text-anchor='middle' fill='#5d6878'>%g</text>\n",
+                x, plot->top, bottom, x, bottom + 15, i * step);
+    }
+    fprintf(plot->image, "<text x='%d' y='%d' text-anchor='middle' fill='#5d6878'>%s</text>\n",
+            plot->left + BARS_WIDTH / 2, bottom + 32, plot->metric->unit);
+}
+
+static void draw_bar(canvas *plot, const json_t *bar) {
+    FILE *image = plot->image;
+    int baseline = plot->top + BAR - 1;
+    fprintf(image, "<text x='%d' y='%d' text-anchor='end'>", plot->left - 8, baseline);
+    write_markup_text(image, get_text(bar, "label"));
+    if (*get_text(bar, "memory"))
+        fprintf(image, " (%s)", get_text(bar, "memory"));
+    fputs("</text>", image);
+    double value = get_figure(bar, plot->metric->key);
+    if (isnan(value)) {
+        fprintf(image, "<text x='%d' y='%d' fill='#5d6878'>%s</text>\n", plot->left + 6, baseline,
+                json_object_get(bar, "refused") ? "refused" : "not a timing");
+    } else {
+        fprintf(image,
+                "<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>"
+                "<text x='%.1f' y='%d'>%.*f",
+                plot->left, plot->top + (LINE - BAR) / 2, value * plot->scale, BAR, bar_colour(bar),
+                plot->left + value * plot->scale + 6, baseline, decimals_for(value), value);
+        if (json_object_get(bar, "ceiling_share"))
+            fprintf(image, " (%.0f%%)", 100 * get_figure(bar, "ceiling_share"));
+        fputs("</text>\n", image);
+    }
+    plot->top += LINE;
+}
+
+static void draw_problem(canvas *plot, const json_t *problem) {
+    fprintf(plot->image, "<text x='%d' y='%d' font-size='15' font-weight='bold'>", MARGIN,
+            plot->top + TITLE - 12);
+    write_markup_text(plot->image, get_text(problem, "title"));
+    fputs("</text>\n", plot->image);
+    plot->top += TITLE;
+    double longest = 0;
+    for (size_t i = 0; i < bar_count(problem); i++)
+        longest = fmax(longest, get_figure(bar_at(problem, i), plot->metric->key));
+    if (longest > 0)
+        draw_axis(plot, longest, (int)bar_count(problem) * LINE);
+    for (size_t i = 0; i < bar_count(problem); i++)
+        draw_bar(plot, bar_at(problem, i));
+    plot->top += AXIS;
+}
+
+void plot_write(FILE *image, const json_t *document, const plot_metric *metric) {
+    const json_t *problems = json_object_get(document, "problems");
+    int height = 2 * MARGIN + LINE;
+    size_t letters = 0;
+    for (size_t p = 0; p < json_array_size(problems); p++) {
+        const json_t *problem = json_array_get(problems, p);
+        height += TITLE + (int)bar_count(problem) * LINE + AXIS;
+        for (size_t i = 0; i < bar_count(problem); i++) {
+            const json_t *bar = bar_at(problem, i);
+            size_t length = strlen(get_text(bar, "label")) + strlen(get_text(bar, "memory")) + 3;
+            letters = length > letters ? length : letters;
+        }
+    }
+    canvas plot = {.image = image,
+                   .metric = metric,
+                   .left = MARGIN + (int)letters * LETTER_WIDTH,
+                   .top = MARGIN + LINE};
+    int width = plot.left + BARS_WIDTH + VALUES;
+    fprintf(image,
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
+            "font-family='Liberation Sans, Arial, sans-serif' font-size='12' fill='#1c2430'>\n"
+            "<rect width='100%%' height='100%%' fill='#fff'/>\n"
+            "<text x='%d' y='%d' fill='#5d6878'>",
+            width, height, width, height, MARGIN, MARGIN + 12);
+    write_markup_text(image, get_text(json_object_get(document, "machine"), "summary"));
+    fputs("</text>\n", image);
+    for (size_t p = 0; p < json_array_size(problems); p++)
+        draw_problem(&plot, json_array_get(problems, p));
+    fputs("</svg>\n", image);
+}

@@ -1,0 +1,16 @@
+/* A run's figures as bars. */
+#ifndef BENCH_PLOT_H
+#define BENCH_PLOT_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *key; /* of the figure in rows and references */
+    const char *unit;
+} plot_metric;
+
+/* Writes an SVG image with a panel for each of the document's problems. */
+void plot_write(FILE *image, const json_t *document, const plot_metric *metric);
+
+#endif

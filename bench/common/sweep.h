@@ -1,0 +1,72 @@
+/* Lists of settings, and the rows that they expand to. */
+#ifndef BENCH_SWEEP_H
+#define BENCH_SWEEP_H
+
+#include "lists.h"
+
+#include <argp.h>
+#include <jansson.h>
+#include <sluice/context.h>
+
+typedef enum {
+    SWEEP_STREAMS,
+    SWEEP_MOVERS,
+    SWEEP_TILE,
+    SWEEP_DEVICE_MEMORY,
+    SWEEP_HOST_MEMORY,
+    SWEEP_THREADS,
+    SWEEP_SETTING_COUNT
+} sweep_setting;
+
+typedef struct {
+    int64_t values[MAX_LIST_ITEMS];
+    int count;
+} sweep_list;
+
+typedef struct {
+    const char *default_devices; /* set before parsing */
+    const char *device_sets[MAX_LIST_ITEMS];
+    int device_set_count;
+    sweep_list lists[SWEEP_SETTING_COUNT];
+    bool cross, no_sweep;
+} sweep_options;
+
+/* An argp child whose input is a sweep_options. A SLUICE_* variable stands for its option. */
+extern const struct argp sweep_argp;
+
+/* Whether the user left the choice of lists to the workload. */
+bool sweep_wants_default(const sweep_options *options);
+
+typedef struct {
+    int device_set;
+    const char *devices;
+    int64_t values[SWEEP_SETTING_COUNT]; /* or SLUICE_AUTO */
+} sweep_point;
+
+enum { MAX_SWEEP_POINTS = 512 };
+
+typedef struct {
+    sweep_point points[MAX_SWEEP_POINTS];
+    int count;
+} sweep;
+
+/* The first point is the first device set with everything automatic, unless --no-sweep fixes
+ * settings. None is repeated. */
+sluice_status sweep_expand(const sweep_options *options, sweep *expanded);
+
+sluice_settings sweep_settings(const sweep_point *point);
+
+typedef struct {
+    char text[1024];
+} sweep_text;
+
+/* "auto", or such as "cuda:0 streams=2". */
+sweep_text sweep_label(const sweep_point *point);
+
+/* "export SLUICE_DEVICES=cuda:0 SLUICE_STREAMS=2" */
+sweep_text sweep_shell_line(const sweep_point *point);
+
+/* An object with the devices and the settings that are not automatic. */
+json_t *sweep_describe(const sweep_point *point);
+
+#endif

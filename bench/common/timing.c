@@ -1,0 +1,38 @@
+#include "timing.h"
+
+#include "figures.h"
+
+#include <omp.h>
+#include <sluice/monitor.h>
+#include <stdlib.h>
+
+static const double enough_seconds = 0.5;
+enum { ENOUGH_CALLS = 50 };
+
+static int compare_times(const void *first, const void *second) {
+    double difference = *(const double *)first - *(const double *)second;
+    return (difference > 0) - (difference < 0);
+}
+
+sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *result) {
+    double times[MAX_REPEAT];
+    double total = 0;
+    int count = 0;
+    do {
+        SLUICE_TRY(call(self, &times[count]));
+        total += times[count++];
+    } while (repeat ? count < repeat : total < enough_seconds && count < ENOUGH_CALLS);
+
+    json_t *calls = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(calls, json_real(times[i]));
+    json_object_set_new(result, "calls", calls);
+    qsort(times, count, sizeof times[0], compare_times);
+    set_figure(result, "seconds", (times[(count - 1) / 2] + times[count / 2]) / 2);
+    return SLUICE_OK;
+}
+
+double start_clock(void) {
+    omp_pause_resource_all(omp_pause_soft);
+    return sluice_seconds();
+}

@@ -1,0 +1,20 @@
+/* The median of repeated calls. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include <jansson.h>
+#include <sluice/status.h>
+
+enum { MAX_REPEAT = 1000 };
+
+/* Makes one call and times it; what it prepares and checks stays out of `seconds`. */
+typedef sluice_status timed_call(void *self, double *seconds);
+
+/* Makes `repeat` calls, or for 0 enough for half a second. Sets "seconds" (the median) and "calls"
+ * (each one's time) in `result`. */
+sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *result);
+
+/* sluice_seconds(), once this thread's OpenMP team has stopped spinning. */
+double start_clock(void);
+
+#endif

@@ -1,0 +1,17 @@
+/* What the devices can do when nothing has to be moved. */
+#ifndef BENCH_GEMM_CEILING_H
+#define BENCH_GEMM_CEILING_H
+
+#include "state.h"
+
+/* Measures resident cuBLAS on each card, in the pool's memory. */
+sluice_status ceiling_measure_cards(gemm_state *state);
+
+/* Adds the cards' ceilings to the present problem, and OpenBLAS if a device set is the CPU alone:
+ * on `held`, or for NULL on a corner of the problem in the pool's memory. */
+sluice_status ceiling_add_references(gemm_state *state, operands *held);
+
+/* In TFLOP/s: the sum over the set's cards, or OpenBLAS if it has none. */
+double ceiling_of_set(const gemm_state *state, int device_set);
+
+#endif

@@ -1,0 +1,26 @@
+/* The command line of `sluice-bench gemm`. */
+#ifndef BENCH_GEMM_OPTIONS_H
+#define BENCH_GEMM_OPTIONS_H
+
+#include "benchmark.h"
+#include "shape.h"
+
+typedef enum { IN_MALLOC, IN_PINNED, IN_CARD, IN_FILE, MEMORY_KIND_COUNT } memory_kind;
+
+extern const char *const memory_names[MEMORY_KIND_COUNT];
+
+typedef struct {
+    benchmark_options common;
+    gemm_shape shapes[MAX_LIST_ITEMS];
+    int shape_count;
+    const char *inputs[OPERAND_COUNT]; /* the user's datasets, or NULL */
+    bool transposed[OPERAND_COUNT];    /* of those */
+    unsigned memories;                 /* a bit for each memory_kind */
+    const char *directory;
+    int64_t peer_block; /* 0 to search for the best */
+    bool no_peers, no_ceiling, huge_pages;
+} gemm_options;
+
+sluice_status gemm_options_parse(int argc, char **argv, gemm_options *options);
+
+#endif

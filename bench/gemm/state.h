@@ -1,0 +1,23 @@
+/* The state of one `sluice-bench gemm`. */
+#ifndef BENCH_GEMM_STATE_H
+#define BENCH_GEMM_STATE_H
+
+#include "operands.h"
+#include "options.h"
+
+/* Rates are in TFLOP/s, and NaN where they were not measured. */
+typedef struct {
+    benchmark *bench;
+    const gemm_options *options;
+    const sluice_dataset_info *datasets[OPERAND_COUNT]; /* the user's, or NULL */
+    host_pool pool;
+    json_t *card_ceilings; /* a reference for each of the machine's cards, or none */
+    char cards_alone[SLUICE_MAX_DEVICES * sizeof "cuda:999,"];
+    /* Of the present problem: */
+    gemm_shape shape;
+    sweep points;
+    double cpu_ceiling;
+    double pinned_peer, malloc_peer;
+} gemm_state;
+
+#endif

@@ -1,0 +1,16 @@
+#include "gemm/command.h"
+#include "program.h"
+#include "tasks/command.h"
+
+int main(int argc, char **argv) {
+    static const subcommand workloads[] = {
+        {"gemm", "Matrix products, beside cuBLAS, cuBLASXt or OpenBLAS", gemm_command},
+        {"tasks", "The cost of scheduling a task", tasks_command}};
+    const subcommand_table table = {
+        .placeholder = "WORKLOAD",
+        .doc = "Measures Sluice over a sweep of settings, beside ceilings and peers from the same "
+               "run.",
+        .entries = workloads,
+        .count = COUNT_OF(workloads)};
+    return program_main("sluice-bench", &table, argc, argv);
+}
