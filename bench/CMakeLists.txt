@@ -33,7 +33,7 @@ target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets
     PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
-    target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cudart)
+    target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cudart_static)
 endif()
 sluice_strict_warnings(sluice_bench_parts)
 

@@ -24,6 +24,10 @@ static sluice_status describe_inputs(gemm_run *run) {
     for (int i = 0; i < OPERAND_COUNT && options->inputs[i]; i++) {
         SLUICE_TRY(sluice_dataset_describe(options->inputs[i], 2, NULL, &run->inputs[i]));
         run->state.datasets[i] = &inputs[i];
+        if (options->common.plot)
+            SLUICE_TRY(sluice_refuse_same_file(options->common.plot, inputs[i].file));
+        if (options->common.trace)
+            SLUICE_TRY(sluice_refuse_same_file(options->common.trace, inputs[i].file));
         if (!shape_is_supported(inputs[i].shape))
             return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s; " SUPPORTED_SHAPES,
                                options->inputs[i], format_shape(2, inputs[i].shape).text);

@@ -1,0 +1,64 @@
+/* A wrong call of sluice-bench ends with status 2, and says what to give instead. */
+#include "checks.h"
+#include "matrices.h"
+
+static void wrong_options_are_refused(void) {
+    static const char *const calls[][2] = {
+        {"gemm --size 12x5", "N or MxNxK"},
+        {"gemm --size 1x2x3x4", "N or MxNxK"},
+        {"gemm --size 8x", "N or MxNxK"},
+        {"gemm --size -4", "N or MxNxK"},
+        {"gemm --size 8,", "with commas between them"},
+        {"gemm --size 8:xy", "nn, nt, tn, tt"},
+        {"gemm --size 0", "from 1 to 2^30"},
+        {"gemm --size 99999999999999999999", "from 1 to 2^30"},
+        {"gemm --memory disk", "malloc, pinned, card, file"},
+        {"gemm --streams 1,many", "whole number"},
+        {"gemm --no-sweep --tile 8,16", "give --tile one value"},
+        {"gemm --repeat 0", "--repeat"},
+        {"gemm --devices abacus", "abacus"},
+        {"gemm --trans-a", "go with the files"},
+        {"gemm a.h5", "both A and B"},
+        {"gemm a.h5 b.h5 --size 8", "not both"},
+        {"gemm missing.h5 missing.h5", "missing.h5"},
+        {"tasks --graph ring", "independent, chain, stencil, gemm"},
+        {"tasks --count 0", "--count"}};
+    enter_empty_folder();
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        char command[128];
+        snprintf(command, sizeof command, "sluice-bench %s", calls[i][0]);
+        ASSERT_REFUSED(2, command, calls[i][1]);
+    }
+}
+
+static void mismatched_files_are_refused(void) {
+    enter_empty_folder();
+    WRITE_MATRIX("a.h5", 4, 6);
+    ASSERT_REFUSED(2, "sluice-bench gemm a.h5 a.h5", "a.h5 is 4 x 6", "6 x 6");
+    ASSERT_REFUSED(2, "sluice-bench gemm a.h5 a.h5 --trans-b --c a.h5", "4 x 4");
+}
+
+static void an_input_is_never_overwritten(void) {
+    enter_empty_folder();
+    WRITE_MATRIX("a.h5", 4, 4);
+    ASSERT_REFUSED(2, "sluice-bench gemm a.h5 a.h5 --plot ./a.h5", "a.h5");
+    ASSERT_REFUSED(2, "sluice-bench gemm a.h5 a.h5 --trace a.h5", "a.h5");
+}
+
+static void what_this_machine_cannot_do_is_refused_before_any_row(void) {
+    enter_empty_folder();
+    ASSERT_REFUSED(2, "sluice-bench gemm --size 10000000 >/dev/null", "--memory file");
+    ASSERT_REFUSED(2, "sluice-bench gemm --memory file --directory none >/dev/null", "--directory");
+    ASSERT_REFUSED(2, "sluice-bench gemm --plot none/p.svg >/dev/null", "none/p.svg");
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(wrong_options_are_refused),
+        TEST_CASE(mismatched_files_are_refused),
+        TEST_CASE(an_input_is_never_overwritten),
+        TEST_CASE(what_this_machine_cannot_do_is_refused_before_any_row),
+    };
+    shell_set_up(argc, argv);
+    return RUN_TESTS(cases);
+}

@@ -1,0 +1,114 @@
+/* The ceiling and the peer, on a mock card. */
+#include "gemm/ceiling.h"
+#include "gemm/memory_rows.h"
+#include "gemm/peer.h"
+#include "harness.h"
+#include "mock_card.h"
+#include "results.h"
+
+#include <string.h>
+
+static gemm_options options;
+static benchmark bench;
+static gemm_state state;
+
+/* The set's rows run on the CPU, and the benchmark believes that it has a card. */
+static void set_up(unsigned memories) {
+    static const plot_metric metric = {"tflops", "TFLOP/s"};
+    mock_card = (mock_card_state){0};
+    options = (gemm_options){
+        .common = {.sweep = {.device_sets = {"cpu"}, .device_set_count = 1, .no_sweep = true},
+                   .repeat = 1},
+        .memories = memories};
+    bench = (benchmark){
+        .options = &options.common,
+        .metric = &metric,
+        .machine = {.sets = {{.cards = 1}}, .card_count = 1, .cores = 2, .host_bytes = 1 << 30},
+        .table.stream = stdout,
+        .document = json_pack("{s:[]}", "problems")};
+    state = (gemm_state){.bench = &bench, .options = &options, .card_ceilings = json_array()};
+}
+
+static void assert_nothing_is_held(void) {
+    CU_ASSERT(mock_card.pinned == 0 && mock_card.allocated == 0 && mock_card.handles == 0);
+    pool_release(&state.pool);
+    json_decref(state.card_ceilings);
+    json_decref(bench.document);
+}
+
+static void assert_ratio(const json_t *row, const char *key, const json_t *reference) {
+    double expected = get_figure(row, "tflops") / get_figure(reference, "tflops");
+    CU_ASSERT(fabs(get_figure(row, key) / expected - 1) < 1e-12);
+}
+
+static void rows_are_compared_with_the_ceiling_and_the_tuned_peer(void) {
+    set_up(1U << IN_MALLOC | 1U << IN_PINNED | 1U << IN_CARD);
+    ASSERT_OK(ceiling_measure_cards(&state));
+    ASSERT_OK(measure_in_memory(&state, &(gemm_shape){4100, 30, 21, {true, false}}));
+    const json_t *ceiling = item_of(bench.problem, "references", 0);
+    const json_t *pinned = item_of(bench.problem, "references", 1);
+    const json_t *pageable = item_of(bench.problem, "references", 2);
+    CU_ASSERT_DOUBLE_EQUAL(get_figure(ceiling, "tflops"),
+                           2e-12 * pow(2048, 3) / MOCK_RESIDENT_SECONDS, 1e-12);
+    CU_ASSERT_EQUAL(get_figure(pinned, "block"), MOCK_BEST_BLOCK);
+    CU_ASSERT_EQUAL(get_figure(pinned, "seconds"), 1);
+    CU_ASSERT_EQUAL(get_figure(pageable, "seconds"), 1 + get_figure(pageable, "pinning_seconds"));
+    CU_ASSERT_EQUAL(count_of(bench.problem, "rows"), 3);
+    for (int memory = IN_MALLOC; memory <= IN_CARD; memory++) {
+        const json_t *row = item_of(bench.problem, "rows", memory);
+        CU_ASSERT_STRING_EQUAL(get_text(row, "memory"), memory_names[memory]);
+        assert_ratio(row, "ceiling_share", ceiling);
+        assert_ratio(row, "pinned_peer_ratio", pinned);
+        assert_ratio(row, "malloc_peer_ratio", pageable);
+    }
+    assert_nothing_is_held();
+}
+
+static void a_wrong_peer_fails_the_run(void) {
+    set_up(1U << IN_MALLOC);
+    options.peer_block = 100;
+    mock_card.xt_skips_a_term = true;
+    ASSERT_FAILS(measure_in_memory(&state, &(gemm_shape){.m = 50, .n = 60, .k = 70}),
+                 SLUICE_ERROR_DEVICE, "cuBLASXt with blocks of 100: the product is wrong");
+    assert_nothing_is_held();
+}
+
+typedef struct {
+    double best_block, best_seconds;
+    char tried[128];
+} landscape;
+
+static sluice_status note_trial(void *self, int block, double *seconds) {
+    landscape *land = self;
+    size_t used = strlen(land->tried);
+    snprintf(land->tried + used, sizeof land->tried - used, "%s%d", used ? " " : "", block);
+    *seconds = land->best_seconds * (1 + fabs(log2(block / land->best_block)));
+    return SLUICE_OK;
+}
+
+static void the_search_makes_few_long_runs_and_refines_short_ones(void) {
+    static const struct {
+        int64_t edge, largest;
+        double best_block, best_seconds;
+        const char *tried;
+    } searches[] = {{65536, 30000, 16384, 11, "16384 8192"},
+                    {65536, 30000, 8192, 11, "16384 8192 4096"},
+                    {65536, 5000, 16384, 11, "4096 2048"},
+                    {8192, 30000, 3072, 0.1, "4096 8192 2048 6144 3072"},
+                    {100, 30000, 4096, 0.1, "512"}};
+    for (size_t i = 0; i < sizeof searches / sizeof *searches; i++) {
+        landscape land = {searches[i].best_block, searches[i].best_seconds, ""};
+        const gemm_shape shape = {.m = searches[i].edge, .n = searches[i].edge, .k = 100};
+        ASSERT_OK(peer_search(&shape, searches[i].largest, note_trial, &land));
+        CU_ASSERT_STRING_EQUAL(land.tried, searches[i].tried);
+    }
+}
+
+int main(void) {
+    static const test_case cases[] = {
+        TEST_CASE(rows_are_compared_with_the_ceiling_and_the_tuned_peer),
+        TEST_CASE(a_wrong_peer_fails_the_run),
+        TEST_CASE(the_search_makes_few_long_runs_and_refines_short_ones),
+    };
+    return RUN_TESTS(cases);
+}

@@ -1,0 +1,20 @@
+/* Takes the place of the benchmark's `cuda` and `nvidia_blas` at link time. Products are real, and
+ * their times are made up. Calls fail where CUDA's would, or would be slow. */
+#ifndef TESTS_BENCH_MOCK_CARD_H
+#define TESTS_BENCH_MOCK_CARD_H
+
+#include <stdbool.h>
+
+#define MOCK_RESIDENT_SECONDS 2.0
+
+/* cuBLASXt takes a second at this block size, and a second more for each factor of two from it. */
+enum { MOCK_BEST_BLOCK = 1024 };
+
+typedef struct {
+    int pinned, allocated, handles; /* held now */
+    bool xt_skips_a_term;
+} mock_card_state;
+
+extern mock_card_state mock_card;
+
+#endif
