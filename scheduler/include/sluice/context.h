@@ -43,7 +43,8 @@ SLUICE_API sluice_status sluice_settings_read_environment(sluice_settings *setti
 SLUICE_API sluice_status sluice_context_create(const sluice_settings *settings,
                                                sluice_context **context);
 
-/* Destroy its sequences and arrays first. Fails only if the trace cannot be written. NULL is fine. */
+/* Destroy its sequences and arrays first. Fails only if the trace cannot be written. NULL is fine.
+ */
 SLUICE_API sluice_status sluice_context_destroy(sluice_context *context);
 
 SLUICE_API const sluice_settings *sluice_context_settings(const sluice_context *context);

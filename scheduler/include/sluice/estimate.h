@@ -10,7 +10,7 @@
 SLUICE_API void sluice_expect_work(sluice_context *context, const sluice_operation *operation,
                                    const sluice_cost *cost);
 
-SLUICE_API double sluice_estimate_task(sluice_context *context, int device,
+SLUICE_API double sluice_estimate_task(sluice_context *context, int device_index,
                                        const sluice_operation *operation, const sluice_cost *cost);
 
 typedef struct {
@@ -20,10 +20,10 @@ typedef struct {
 } sluice_tile_estimate;
 
 /* For a tile of `shape` that is not cached. */
-SLUICE_API sluice_tile_estimate sluice_estimate_tile(const sluice_array *array, int device,
+SLUICE_API sluice_tile_estimate sluice_estimate_tile(const sluice_array *array, int device_index,
                                                      const int64_t *shape, bool dense);
 
 /* The least budget that leaves `tile_room` bytes of it for tiles. */
-SLUICE_API int64_t sluice_budget_for(sluice_context *context, int device, int64_t tile_room);
+SLUICE_API int64_t sluice_budget_for(sluice_context *context, int device_index, int64_t tile_room);
 
 #endif

@@ -30,7 +30,7 @@ typedef struct {
 
 /* Device 0 is always the CPU. Opening cards adds devices and renumbers none. */
 SLUICE_API int sluice_device_count(sluice_context *context);
-SLUICE_API sluice_device_info sluice_device_describe(sluice_context *context, int device);
+SLUICE_API sluice_device_info sluice_device_describe(sluice_context *context, int device_index);
 
 typedef struct {
     int64_t tasks;

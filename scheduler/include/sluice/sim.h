@@ -20,12 +20,12 @@ typedef struct {
     int64_t fault_after; /* so many operations of the fault's kind succeed first */
 } sluice_sim_behaviour;
 
-SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device,
+SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device_index,
                                               const sluice_sim_behaviour *behaviour);
 
 /* Later wraps within this host range count as the device's own memory, or else as pinned. A device
  * remembers one range of each kind. */
-SLUICE_API sluice_status sluice_sim_claim(sluice_context *context, int device, const void *data,
-                                          int64_t bytes, bool as_card_memory);
+SLUICE_API sluice_status sluice_sim_claim(sluice_context *context, int device_index,
+                                          const void *data, int64_t bytes, bool as_card_memory);
 
 #endif

@@ -10,7 +10,7 @@
 
 typedef enum {
     SLUICE_OK = 0,
-    SLUICE_ERROR_INPUT,  /* a wrong argument, setting or input file, or a budget that is too small */
+    SLUICE_ERROR_INPUT, /* a wrong argument, setting or input file, or a budget that is too small */
     SLUICE_ERROR_MEMORY, /* an allocation failed */
     SLUICE_ERROR_DEVICE, /* a device or one of its libraries failed */
     SLUICE_ERROR_IO      /* a read or write failed */

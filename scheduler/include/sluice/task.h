@@ -41,8 +41,8 @@ typedef struct {
  * SLUICE_ACCUMULATE means box = beta * in + the task's contribution, where `in` is the same box of
  * another array of the same extent, or NULL for `array` itself. The body computes
  * tile = tile.beta * tile + contribution, and does not read the tile where tile.beta is 0. If the
- * box is next flushed, a card starts from a fresh tile (tile.beta = 0) and beta * in is added on the
- * host as the sum comes back, so `in` never crosses the link. */
+ * box is next flushed, a card starts from a fresh tile (tile.beta = 0) and beta * in is added on
+ * the host as the sum comes back, so `in` never crosses the link. */
 typedef struct {
     sluice_array *array;
     sluice_box box;
@@ -88,15 +88,20 @@ SLUICE_API sluice_status sluice_submit(sluice_sequence *sequence, const sluice_t
 SLUICE_API sluice_status sluice_flush(sluice_sequence *sequence, sluice_array *array,
                                       const sluice_box *box);
 
-/* Drops the cached copies of `box` (NULL: all): the hint that its last use is over. What was
- * written there and not flushed becomes unspecified. */
+/* The hint that the last use of `box` (NULL: all) is over: flushes it and frees its cached copies.
+ * A scratch array keeps them. */
+SLUICE_API sluice_status sluice_evict(sluice_sequence *sequence, sluice_array *array,
+                                      const sluice_box *box);
+
+/* Drops the cached copies of `box` (NULL: all). What was written there and not flushed becomes
+ * unspecified. */
 SLUICE_API sluice_status sluice_discard(sluice_sequence *sequence, sluice_array *array,
                                         const sluice_box *box);
 
 #define SLUICE_ANY_DEVICE UINT32_MAX
 
-/* What is submitted up to the group's end, the next group or a wait is costed as a whole, and runs on
- * the device that finishes it first among `devices`, a bit for each device number. It takes its
+/* What is submitted up to the group's end, the next group or a wait is costed as a whole, and runs
+ * on the device that finishes it first among `devices`, a bit for each device number. It takes its
  * place among other sequences' tasks when it ends. Outside a group, each task is placed alone. */
 SLUICE_API void sluice_group_begin(sluice_sequence *sequence, uint32_t devices);
 SLUICE_API void sluice_group_end(sluice_sequence *sequence);

@@ -1,0 +1,138 @@
+#include "gemm_model.h"
+
+#include <math.h>
+
+enum { MODELLED_STRIPS = 256 };
+
+static const double usable_room = 0.92; /* the rest is lost between blocks of unlike size */
+static const double link_margin = 1.15; /* for a link that also carries results down */
+static const double link_price =
+    0.01; /* so that of two equal plans, the one that moves less wins */
+
+/* Of one block of C, with edge blocks averaged in. */
+typedef struct {
+    double panel_count, compute, flush;
+    double fetch[2];      /* all of its panels of A, and of B */
+    double line_bytes[2]; /* the same panels' */
+} block_cost;
+
+typedef struct {
+    double uploaded, computed, downloaded; /* when each stage is free */
+    double link_seconds;
+} pipeline;
+
+int64_t tiling_least_room(const tiling *tiles) {
+    return tiles->block.bytes + tiles->panels[ROWS].bytes + tiles->panels[COLUMNS].bytes +
+           tiles->workspace_bytes;
+}
+
+static block_cost cost_of_block(const tiling *tiles) {
+    double fill[3];
+    for (int axis = ROWS; axis <= DEPTH; axis++) {
+        int64_t covered = parts_of(tiles->shape[axis], tiles->size[axis]) * tiles->size[axis];
+        fill[axis] = covered > 0 ? (double)tiles->shape[axis] / (double)covered : 1;
+    }
+    block_cost cost = {.panel_count =
+                           fmax(1, (double)parts_of(tiles->shape[DEPTH], tiles->size[DEPTH]))};
+    double panels = cost.panel_count * fill[DEPTH];
+    cost.compute = tiles->task_seconds * panels * fill[ROWS] * fill[COLUMNS];
+    cost.flush = tiles->block.flush_seconds * fill[ROWS] * fill[COLUMNS];
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        cost.fetch[axis] = tiles->panels[axis].fetch_seconds * panels * fill[axis];
+        cost.line_bytes[axis] = (double)tiles->panels[axis].bytes * panels;
+    }
+    return cost;
+}
+
+/* Adds `count` blocks that each wait for `fetch` seconds of uploads. Several devices count as one
+ * that is as fast as all of them. */
+static void advance(pipeline *at, const block_cost *cost, double count, double fetch, int devices) {
+    if (count <= 0)
+        return;
+    double compute = cost->compute / devices;
+    double flush = cost->flush / devices;
+    double start =
+        fetch > 0 ? fmax(at->computed, at->uploaded + fetch / cost->panel_count) : at->computed;
+    double first_done = fmax(start + compute, at->uploaded + fetch + compute / cost->panel_count);
+    at->uploaded += count * fetch;
+    at->link_seconds += count * fetch;
+    at->computed =
+        fmax(first_done + (count - 1) * compute, at->uploaded + compute / cost->panel_count);
+    at->downloaded = fmax(fmax(at->downloaded, first_done) + count * flush, at->computed + flush);
+}
+
+/* `keeps[axis]` says whether the panels of a line along that axis stay on the device once fetched.
+ * Every device fetches those for itself. */
+static double run_pipeline(const tiling *tiles, const block_cost *cost, sluice_block_order order,
+                           const bool *keeps) {
+    double again[2];
+    for (int axis = ROWS; axis <= COLUMNS; axis++)
+        again[axis] = keeps[axis] ? 0 : link_margin * cost->fetch[axis] / tiles->devices;
+    strips walk = strips_of(order, tiles->shape, tiles->size);
+    pipeline at = {0};
+    double blocks = 0;
+    for (int i = 0; i < MODELLED_STRIPS && strips_next(&walk); i++) {
+        int across = !walk.axis;
+        double crossing = i == 0 && keeps[across] ? cost->fetch[across] : again[across];
+        advance(&at, cost, 1, crossing + cost->fetch[walk.axis], tiles->devices);
+        advance(&at, cost, (double)walk.length - 1, crossing + again[walk.axis], tiles->devices);
+        blocks += (double)walk.length;
+    }
+    double scale = (double)walk.count[ROWS] * (double)walk.count[COLUMNS] / blocks;
+    double uneven_end = (cost->compute + cost->flush) * (tiles->devices - 1) / tiles->devices;
+    return (at.downloaded + link_price * at.link_seconds) * scale + uneven_end;
+}
+
+static void consider(prediction *best, double seconds, sluice_block_order order) {
+    if (seconds < best->seconds) {
+        best->seconds = seconds;
+        best->order = order;
+    }
+}
+
+prediction tiling_predict(const tiling *tiles, double bound) {
+    block_cost cost = cost_of_block(tiles);
+    double count[2];
+    for (int axis = ROWS; axis <= COLUMNS; axis++)
+        count[axis] = (double)parts_of(tiles->shape[axis], tiles->size[axis]);
+    double blocks = count[ROWS] * count[COLUMNS];
+    prediction best = {.seconds = INFINITY,
+                       .compute_seconds = blocks * cost.compute / tiles->devices,
+                       .order = SLUICE_BY_ROWS};
+    if (tiling_least_room(tiles) > tiles->room || best.compute_seconds >= bound)
+        return best;
+    double fetch = cost.fetch[ROWS] + cost.fetch[COLUMNS];
+    best.seconds = blocks * (fetch + cost.compute + cost.flush); /* with no room to overlap */
+
+    /* One block is computed while another goes home, and panels arrive while others are in use. */
+    double spare = usable_room * (double)tiles->room - 2 * (double)tiles->workspace_bytes -
+                   fmin(blocks, cost.flush > cost.compute / 2 ? 3 : 2) * (double)tiles->block.bytes;
+    double streamed[2];
+    for (int axis = ROWS; axis <= COLUMNS; axis++)
+        streamed[axis] =
+            fmin(3, count[axis] * cost.panel_count) * (double)tiles->panels[axis].bytes;
+    if (spare < streamed[ROWS] + streamed[COLUMNS])
+        return best;
+
+    double shell_bytes = 0;
+    for (int axis = ROWS; axis <= COLUMNS; axis++)
+        shell_bytes +=
+            cost.line_bytes[axis] *
+            fmin(count[axis], (double)tiles->shape[!axis] / (double)tiles->size[axis] + 2);
+    if (shell_bytes <= spare) {
+        consider(&best, run_pipeline(tiles, &cost, SLUICE_BY_SHELLS, (bool[]){true, true}),
+                 SLUICE_BY_SHELLS);
+        return best;
+    }
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        double own =
+            fmin(cost.line_bytes[axis] + streamed[axis], cost.line_bytes[axis] * count[axis]);
+        bool keeps[2];
+        keeps[axis] = own + streamed[!axis] <= spare;
+        keeps[!axis] =
+            (keeps[axis] ? own : streamed[axis]) + cost.line_bytes[!axis] * count[!axis] <= spare;
+        sluice_block_order order = axis == ROWS ? SLUICE_BY_ROWS : SLUICE_BY_COLUMNS;
+        consider(&best, run_pipeline(tiles, &cost, order, keeps), order);
+    }
+    return best;
+}

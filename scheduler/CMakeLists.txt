@@ -1,0 +1,21 @@
+target_sources(sluice PRIVATE
+    context.c monitor.c settings.c trace.c
+    base/boxmap.c base/flat_file.c base/machine.c base/record.c base/rows.c base/status.c
+    devices/cpu.c devices/devices.c devices/sim.c
+    graph/hazard.c graph/step.c
+    memory/arena.c memory/array.c memory/budget.c memory/cache.c memory/coherence.c memory/spill.c
+    run/launcher.c run/mover.c run/piece.c run/pool.c run/streams.c run/transfer.c
+    window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/sequence.c
+    window/uses.c window/window.c)
+target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_definitions(sluice PRIVATE SLUICE_VERSION="${PROJECT_VERSION}")
+target_compile_options(sluice PRIVATE -fopenmp-simd)
+target_link_libraries(sluice PRIVATE PkgConfig::HWLOC PkgConfig::JANSSON Threads::Threads
+                                     ${CMAKE_DL_LIBS} m)
+
+if(SLUICE_HAVE_CUDA)
+    target_sources(sluice PRIVATE devices/cuda.c)
+    target_link_libraries(sluice PRIVATE CUDA::cudart_static)
+else()
+    target_sources(sluice PRIVATE devices/no_cuda.c)
+endif()

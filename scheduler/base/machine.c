@@ -1,0 +1,164 @@
+#include "machine.h"
+
+#include "box.h"
+
+#include <ctype.h>
+#include <hwloc/linux.h>
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <sluice/monitor.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LINE_BYTES = 1024, MAX_CPUS = 8192 };
+
+double sluice_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Gives what follows `key` in the first line that has it. */
+static bool find_line(const char *folder, const char *name, const char *key, char *rest) {
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char line[LINE_BYTES];
+    const char *found = NULL;
+    while (!found && fgets(line, sizeof line, file))
+        found = strstr(line, key);
+    fclose(file);
+    if (found) {
+        found += strlen(key);
+        snprintf(rest, LINE_BYTES, "%.*s", (int)strcspn(found, "\n"), found);
+    }
+    return found != NULL;
+}
+
+/* `otherwise` stands for a missing file, "max" and -1. */
+static int64_t find_number(const char *folder, const char *name, const char *key,
+                           int64_t otherwise) {
+    char text[LINE_BYTES];
+    int64_t number = find_line(folder, name, key, text) ? strtoll(text, NULL, 10) : 0;
+    return number > 0 ? number : otherwise;
+}
+
+static void apply_cgroup(const char *folder, machine_limits *limits) {
+    static const char *const memory_files[] = {"memory.max", "memory.high",
+                                               "memory.limit_in_bytes"};
+    for (size_t i = 0; i < sizeof memory_files / sizeof *memory_files; i++)
+        limits->memory = least(limits->memory, find_number(folder, memory_files[i], "", INT64_MAX));
+    int64_t quota =
+        find_number(folder, "cpu.max", "", find_number(folder, "cpu.cfs_quota_us", "", 0));
+    int64_t period =
+        find_number(folder, "cpu.max", " ", find_number(folder, "cpu.cfs_period_us", "", 0));
+    if (quota && period)
+        limits->cores = (int)least(limits->cores, divide_up(quota, period));
+}
+
+/* A Slurm task sits several levels below the job that holds the limit. */
+static void apply_hierarchy(const char *root, const char *key, const char *mount,
+                            machine_limits *limits) {
+    char group[LINE_BYTES];
+    if (!find_line(root, "proc/self/cgroup", key, group))
+        return;
+    for (;;) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s%s", root, mount, group);
+        apply_cgroup(folder, limits);
+        char *last = strrchr(group, '/');
+        if (!last)
+            return;
+        *last = '\0';
+    }
+}
+
+machine_limits machine_read_limits(const char *root) {
+    cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
+    int64_t ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    machine_limits limits = {
+        .cores = sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask) : 1,
+        .memory = find_number(root, "proc/meminfo", "MemTotal:", ram / KIB) * KIB};
+    apply_hierarchy(root, "0::", "", &limits);
+    apply_hierarchy(root, ":memory:", "/memory", &limits);
+    apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", &limits);
+    limits.available_memory =
+        least(find_number(root, "proc/meminfo", "MemAvailable:", ram / KIB) * KIB,
+              limits.memory - find_number(root, "proc/self/status", "RssAnon:", 0) * KIB);
+    return limits;
+}
+
+void machine_cpu_model(char *model, size_t bytes) {
+    char name[LINE_BYTES] = "CPU";
+    find_line("", "proc/cpuinfo", "model name\t: ", name);
+    snprintf(model, bytes, "%.*s", (int)bytes - 1, name);
+}
+
+locality locality_of_card(const char *pci_address) {
+    locality near = {.numa_node = -1};
+    if (hwloc_topology_init(&near.topology) != 0)
+        return (locality){.numa_node = -1};
+    hwloc_topology_set_flags(near.topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
+                                                HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/local_cpus", pci_address);
+    for (char *letter = path; *letter; letter++)
+        *letter = (char)tolower(*letter);
+    near.cpus = hwloc_bitmap_alloc();
+    if (!near.cpus || hwloc_topology_load(near.topology) != 0 ||
+        hwloc_linux_read_path_as_cpumask(path, near.cpus) != 0)
+        return near;
+    hwloc_bitmap_and(near.cpus, near.cpus, hwloc_topology_get_topology_cpuset(near.topology));
+    near.cores = hwloc_bitmap_weight(near.cpus);
+    hwloc_obj_t node = hwloc_get_next_obj_covering_cpuset_by_type(near.topology, near.cpus,
+                                                                  HWLOC_OBJ_NUMANODE, NULL);
+    if (node)
+        near.numa_node = (int)node->os_index;
+    return near;
+}
+
+void locality_bind_thread(const locality *near) {
+    if (near->cores > 0)
+        hwloc_set_cpubind(near->topology, near->cpus, HWLOC_CPUBIND_THREAD);
+}
+
+void locality_free(locality *near) {
+    hwloc_bitmap_free(near->cpus);
+    if (near->topology)
+        hwloc_topology_destroy(near->topology);
+}
+
+sluice_status thread_start(pthread_t *thread, const char *name, void *(*run)(void *),
+                           void *argument) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error)
+        return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));
+    pthread_setname_np(*thread, name);
+    return SLUICE_OK;
+}
+
+void *pages_map(int64_t bytes) {
+    void *pages = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+    madvise(pages, (size_t)bytes, MADV_HUGEPAGE);
+    madvise(pages, (size_t)bytes, MADV_DONTFORK);
+    return pages;
+}
+
+void pages_unmap(void *pages, int64_t bytes) {
+    if (pages)
+        munmap(pages, (size_t)bytes);
+}

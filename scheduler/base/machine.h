@@ -1,0 +1,40 @@
+/* What this process may use of the machine, and its threads. */
+#ifndef SLUICE_MACHINE_H
+#define SLUICE_MACHINE_H
+
+#include <hwloc.h>
+#include <pthread.h>
+#include <sluice/status.h>
+#include <stdint.h>
+
+typedef struct {
+    int cores;                /* within the affinity mask and the cgroup's quota */
+    int64_t memory;           /* RAM, or the cgroup's limit */
+    int64_t available_memory; /* of that, now */
+} machine_limits;
+
+/* `root` is put before /proc and /sys: "" except for a recorded machine. */
+machine_limits machine_read_limits(const char *root);
+
+void machine_cpu_model(char *model, size_t bytes);
+
+/* The allowed cores beside a card. Without them, threads stay unbound. */
+typedef struct {
+    hwloc_topology_t topology;
+    hwloc_bitmap_t cpus;
+    int cores, numa_node;
+} locality;
+
+locality locality_of_card(const char *pci_address);
+void locality_bind_thread(const locality *near);
+void locality_free(locality *near);
+
+/* The thread takes no signals: those are the program's. */
+sluice_status thread_start(pthread_t *thread, const char *name, void *(*run)(void *),
+                           void *argument);
+
+/* Zeroed, page-aligned memory that is backed when touched and that children do not inherit. */
+void *pages_map(int64_t bytes);
+void pages_unmap(void *pages, int64_t bytes);
+
+#endif

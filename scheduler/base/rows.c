@@ -1,0 +1,114 @@
+#include "rows.h"
+
+#include <complex.h>
+#include <sluice/store.h>
+
+int64_t sluice_type_size(sluice_type type) {
+    static const int64_t sizes[] = {
+        [SLUICE_F32] = 4, [SLUICE_F64] = 8, [SLUICE_C64] = 8, [SLUICE_C128] = 16,
+        [SLUICE_U8] = 1,  [SLUICE_I32] = 4, [SLUICE_I64] = 8};
+    return (size_t)type < sizeof sizes / sizeof *sizes ? sizes[type] : 0;
+}
+
+rows rows_first(const sluice_box *box, int64_t element_bytes, const int64_t *const *strides,
+                int place_count) {
+    /* Level 0 is the run, in bytes. An axis joins the level before it if it continues that level.
+     */
+    rows walk = {.lengths = {element_bytes, 1}, .steps = {{1, 1, 1}}};
+    int level = 0;
+    for (int d = AXES - 1; d >= 0; d--) {
+        if (box_length(box, d) == 1)
+            continue;
+        bool continues = true;
+        for (int p = 0; p < place_count; p++)
+            continues &=
+                strides[p][d] * element_bytes == walk.steps[level][p] * walk.lengths[level];
+        if (continues) {
+            walk.lengths[level] *= box_length(box, d);
+            continue;
+        }
+        walk.lengths[++level] = box_length(box, d);
+        for (int p = 0; p < place_count; p++)
+            walk.steps[level][p] = strides[p][d] * element_bytes;
+    }
+    walk.run_bytes = walk.lengths[0];
+    walk.count = walk.lengths[1];
+    walk.outer_axes = level;
+    for (int p = 0; p < place_count; p++)
+        walk.pitch[p] = level > 0 ? walk.steps[1][p] : walk.run_bytes;
+    return walk;
+}
+
+bool rows_next(rows *walk) {
+    for (int level = 2; level <= walk->outer_axes; level++) {
+        bool wraps = ++walk->index[level] == walk->lengths[level];
+        for (int p = 0; p < MAX_PLACES; p++)
+            walk->offset[p] += walk->steps[level][p] * (wraps ? 1 - walk->lengths[level] : 1);
+        if (!wraps)
+            return true;
+        walk->index[level] = 0;
+    }
+    return false;
+}
+
+static inline void copy_runs(const rows *walk, char *to, const char *from, size_t run_bytes) {
+    for (int64_t i = 0; i < walk->count; i++)
+        memcpy(to + i * walk->pitch[0], from + i * walk->pitch[1], run_bytes);
+}
+
+void place_copy(const sluice_box *box, int64_t element_bytes, const place *to, const place *from) {
+    rows walk = rows_first(box, element_bytes, (const int64_t *[]){to->strides, from->strides}, 2);
+    do {
+        char *target = to->data + walk.offset[0];
+        const char *source = from->data + walk.offset[1];
+        /* A constant size turns each element of a transposing copy into one move. */
+        if (walk.run_bytes == sizeof(double))
+            copy_runs(&walk, target, source, sizeof(double));
+        else if (walk.run_bytes == sizeof(float))
+            copy_runs(&walk, target, source, sizeof(float));
+        else
+            copy_runs(&walk, target, source, (size_t)walk.run_bytes);
+    } while (rows_next(&walk));
+}
+
+void sluice_copy_strided(const sluice_extent *extent, void *to, const int64_t *to_strides,
+                         const void *from, const int64_t *from_strides) {
+    sluice_box box = box_of_shape(extent->rank, extent->shape);
+    place target = {.data = to};
+    place source = {.data = (char *)from};
+    memcpy(target.strides, to_strides, (size_t)extent->rank * sizeof(int64_t));
+    memcpy(source.strides, from_strides, (size_t)extent->rank * sizeof(int64_t));
+    if (box_volume(&box) > 0)
+        place_copy(&box, sluice_type_size(extent->type), &target, &source);
+}
+
+/* The places are the same or disjoint, which is all that the vector loop needs. */
+#define MERGE_RUN(element, factor)                                                                 \
+    _Pragma("omp simd") for (int64_t i = 0; i < bytes / (int64_t)sizeof(element);                  \
+                             i++)((element *)to)[i] =                                              \
+        (factor) * ((const element *)addend)[i] + ((const element *)partial)[i]
+
+static void merge_run(sluice_type type, int64_t bytes, void *to, sluice_scalar beta,
+                      const void *addend, const void *partial) {
+    if (type == SLUICE_F64) {
+        MERGE_RUN(double, beta.re);
+    } else if (type == SLUICE_F32) {
+        MERGE_RUN(float, (float)beta.re);
+    } else if (type == SLUICE_C128) {
+        MERGE_RUN(double complex, beta.re + beta.im * I);
+    } else {
+        MERGE_RUN(float complex, (float)beta.re + (float)beta.im * I);
+    }
+}
+
+void place_merge(const sluice_box *box, sluice_type type, const place *to, sluice_scalar beta,
+                 const place *addend, const place *partial) {
+    rows walk = rows_first(box, sluice_type_size(type),
+                           (const int64_t *[]){to->strides, addend->strides, partial->strides}, 3);
+    do {
+        for (int64_t i = 0; i < walk.count; i++)
+            merge_run(type, walk.run_bytes, to->data + walk.offset[0] + i * walk.pitch[0], beta,
+                      addend->data + walk.offset[1] + i * walk.pitch[1],
+                      partial->data + walk.offset[2] + i * walk.pitch[2]);
+    } while (rows_next(&walk));
+}

@@ -1,0 +1,71 @@
+/* What a kind of device provides. The rest of the runtime includes no vendor header. */
+#ifndef SLUICE_BACKEND_H
+#define SLUICE_BACKEND_H
+
+#include <sluice/monitor.h>
+#include <sluice/task.h>
+
+/* Nominal rates, which measurements then correct. */
+typedef struct {
+    char model[128];
+    char pci_address[32]; /* empty if it has none */
+    int64_t total_memory;
+    int64_t growth_unit;   /* its arena grows by multiples of this */
+    double flop_rate[2];   /* double and single precision, a second */
+    double memory_rate;    /* bytes a second */
+    double link_rate;      /* bytes a second, one way */
+    double launch_seconds; /* for each task */
+} hardware;
+
+typedef struct {
+    void *to;
+    const void *from;
+    int64_t to_pitch, from_pitch, run_bytes, count;
+} copy_2d;
+
+/* `self` is what open made. A synchronous backend runs a task within launch, and has none of the
+ * functions after it. Those from `enter` on are called by the runtime's own threads. */
+typedef struct {
+    sluice_device_kind kind;
+    bool synchronous;
+    sluice_status (*open)(int ordinal, hardware *description, void **self);
+    void (*close)(void *self);
+    int64_t (*free_memory)(void *self);
+    /* One range of addresses, of `*bytes` or as near as can be had, that is backed as it grows. */
+    char *(*reserve)(void *self, int64_t *bytes);
+    bool (*grow)(void *self, int64_t from, int64_t to);
+    void (*enter)(void *self); /* makes it the calling thread's device */
+    sluice_status (*launch)(void *self, void *stream, const sluice_operation *operation,
+                            const sluice_call *call);
+
+    sluice_status (*copy)(void *self, void *stream, const copy_2d *copy);
+    bool (*pin)(void *self, void *pages, int64_t bytes);
+    void (*unpin)(void *self, void *pages);
+    sluice_status (*stream_create)(void *self, void **stream);
+    void (*stream_destroy)(void *self, void *stream);
+    sluice_status (*event_create)(void *self, bool timed, void **event);
+    void (*event_destroy)(void *self, void *event);
+    sluice_status (*record)(void *self, void *stream, void *event);
+    sluice_status (*stream_wait)(void *self, void *stream, void *event);
+    /* Both report a failure of the work before the event, which then counts as done. */
+    sluice_status (*event_poll)(void *self, void *event, bool *done);
+    sluice_status (*event_wait)(void *self, void *event);
+    double (*seconds_between)(void *self, void *earlier, void *later);
+} backend;
+
+typedef enum { MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_ON_CARD } memory_kind;
+
+extern const backend cpu_backend, sim_backend;
+
+memory_kind sim_locate(void *self, const void *data, int64_t bytes);
+
+/* NULL in a build without CUDA. */
+extern const backend *const cuda_backend;
+
+/* Starts CUDA. Fails, with the reason, if there is no card to use. */
+sluice_status cuda_count_cards(int *count);
+
+/* Never starts CUDA. For card memory, gives the card and waits for its default stream. */
+memory_kind cuda_locate(const void *data, int64_t bytes, int *ordinal);
+
+#endif

@@ -1,0 +1,72 @@
+#include "backend.h"
+
+#include "../base/box.h"
+#include "../base/machine.h"
+#include "../base/record.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    char *base;
+    int64_t bytes;
+} host_pages;
+
+static const hardware one_core = {.growth_unit = 256,
+                                  .flop_rate = {50e9, 100e9},
+                                  .memory_rate = 6e9,
+                                  .link_rate = 10e9,
+                                  .launch_seconds = 5e-6};
+
+static sluice_status cpu_open(int ordinal, hardware *description, void **self) {
+    (void)ordinal;
+    *description = one_core;
+    machine_cpu_model(description->model, sizeof description->model);
+    *self = calloc(1, sizeof(host_pages));
+    return *self ? SLUICE_OK : out_of_memory();
+}
+
+static void cpu_close(void *self) {
+    host_pages *pages = self;
+    pages_unmap(pages->base, pages->bytes);
+    free(pages);
+}
+
+static int64_t cpu_free_memory(void *self) {
+    (void)self;
+    return INT64_MAX / 2; /* the host's budget is settled when the context is made */
+}
+
+static char *cpu_reserve(void *self, int64_t *bytes) {
+    host_pages *pages = self;
+    for (pages->bytes = *bytes; pages->bytes > 0; pages->bytes /= 2)
+        if ((pages->base = pages_map(pages->bytes)))
+            break;
+    *bytes = pages->bytes;
+    return pages->base;
+}
+
+static bool cpu_grow(void *self, int64_t from, int64_t to) {
+    (void)self;
+    return from <= to; /* pages are backed when they are touched */
+}
+
+static void cpu_enter(void *self) {
+    (void)self;
+}
+
+static sluice_status cpu_launch(void *self, void *stream, const sluice_operation *operation,
+                                const sluice_call *call) {
+    (void)self;
+    (void)stream;
+    return operation->cpu(call);
+}
+
+const backend cpu_backend = {.kind = SLUICE_CPU,
+                             .synchronous = true,
+                             .open = cpu_open,
+                             .close = cpu_close,
+                             .free_memory = cpu_free_memory,
+                             .reserve = cpu_reserve,
+                             .grow = cpu_grow,
+                             .enter = cpu_enter,
+                             .launch = cpu_launch};

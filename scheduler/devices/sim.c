@@ -1,0 +1,323 @@
+/* The test device. Each stream is a thread that works through a queue of commands. */
+#include "../runtime.h"
+
+#include <sluice/sim.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    POISON = 0xFF /* NaN in every floating type */,
+    DEFAULT_DELAY_US = 20,
+    SIM_MEMORY = 1 << 30
+};
+
+typedef struct {
+    const char *start;
+    int64_t bytes;
+} claim;
+
+typedef struct {
+    void *memory; /* the CPU backend's */
+    char *base;
+    pthread_mutex_t mutex;
+    pthread_cond_t event_done;
+    sluice_sim_behaviour behaviour;
+    claim pinned, on_card;
+} sim;
+
+typedef struct {
+    int64_t recorded, reached; /* counts, since an event is recorded again and again */
+    double time;
+    failure *failed;
+} sim_event;
+
+typedef struct {
+    list in_queue;
+    enum { COPY, RUN, RECORD, WAIT, STOP } kind;
+    int delay_us;
+    copy_2d copy;
+    const sluice_operation *operation;
+    sluice_call call;
+    sim_event *event;
+    int64_t count;
+} command;
+
+typedef struct {
+    sim *owner;
+    pthread_t thread;
+    pthread_cond_t has_work;
+    list queue;
+    failure *failed; /* since the last event */
+} sim_stream;
+
+static sluice_status sim_open(int ordinal, hardware *description, void **self) {
+    void *memory = NULL;
+    SLUICE_TRY(cpu_backend.open(0, description, &memory));
+    snprintf(description->model, sizeof description->model, "simulated card");
+    description->total_memory = SIM_MEMORY;
+    description->link_rate = 100e9; /* so that placement does not shun it */
+    sim *made = record_new(sizeof *made);
+    *made = (sim){.memory = memory,
+                  .behaviour = {.seed = (uint64_t)ordinal + 1, .max_delay_us = DEFAULT_DELAY_US}};
+    pthread_mutex_init(&made->mutex, NULL);
+    pthread_cond_init(&made->event_done, NULL);
+    *self = made;
+    return SLUICE_OK;
+}
+
+static void sim_close(void *self) {
+    sim *card = self;
+    cpu_backend.close(card->memory);
+    pthread_mutex_destroy(&card->mutex);
+    pthread_cond_destroy(&card->event_done);
+    free(card);
+}
+
+static bool fault_strikes(sim *card, sluice_sim_fault kind) {
+    pthread_mutex_lock(&card->mutex);
+    bool strikes = card->behaviour.fault == kind && card->behaviour.fault_after-- <= 0;
+    if (strikes && (kind == SLUICE_SIM_FAIL_COPY || kind == SLUICE_SIM_FAIL_LAUNCH))
+        card->behaviour.fault = SLUICE_SIM_NO_FAULT;
+    pthread_mutex_unlock(&card->mutex);
+    return strikes;
+}
+
+static int64_t sim_free_memory(void *self) {
+    (void)self;
+    return SIM_MEMORY;
+}
+
+static char *sim_reserve(void *self, int64_t *bytes) {
+    sim *card = self;
+    return card->base = cpu_backend.reserve(card->memory, bytes);
+}
+
+static bool sim_grow(void *self, int64_t from, int64_t to) {
+    sim *card = self;
+    if (fault_strikes(card, SLUICE_SIM_FAIL_GROWTH))
+        return false;
+    memset(card->base + from, POISON, (size_t)(to - from));
+    return true;
+}
+
+static void sim_enter(void *self) {
+    (void)self;
+}
+
+static void execute(sim_stream *stream, const command *next) {
+    if (next->delay_us)
+        usleep(next->delay_us);
+    const copy_2d *copy = &next->copy;
+    for (int64_t i = 0; next->kind == COPY && i < copy->count; i++)
+        memcpy((char *)copy->to + i * copy->to_pitch,
+               (const char *)copy->from + i * copy->from_pitch, (size_t)copy->run_bytes);
+    if (next->kind == RUN) {
+        if (next->call.workspace)
+            memset(next->call.workspace, POISON, (size_t)next->call.workspace_bytes);
+        failure_note(&stream->failed, next->operation->cpu(&next->call));
+    }
+}
+
+static void *run_stream(void *argument) {
+    sim_stream *stream = argument;
+    sim *card = stream->owner;
+    pthread_mutex_lock(&card->mutex);
+    for (bool running = true; running;) {
+        while (list_empty(&stream->queue))
+            pthread_cond_wait(&stream->has_work, &card->mutex);
+        command *next = CONTAINER(list_pop(&stream->queue), command, in_queue);
+        pthread_mutex_unlock(&card->mutex);
+        execute(stream, next);
+        pthread_mutex_lock(&card->mutex);
+        while (next->kind == WAIT && next->event->reached < next->count)
+            pthread_cond_wait(&card->event_done, &card->mutex);
+        if (next->kind == RECORD) {
+            next->event->reached = next->count;
+            next->event->time = sluice_seconds();
+            failure_release(next->event->failed);
+            next->event->failed = stream->failed;
+            stream->failed = NULL;
+            pthread_cond_broadcast(&card->event_done);
+        }
+        running = next->kind != STOP;
+        free(next);
+    }
+    pthread_mutex_unlock(&card->mutex);
+    return NULL;
+}
+
+static sluice_status enqueue(sim *card, sim_stream *stream, command wanted) {
+    command *queued = record_new(sizeof *queued);
+    *queued = wanted;
+    pthread_mutex_lock(&card->mutex);
+    uint64_t *seed = &card->behaviour.seed;
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    if ((wanted.kind == COPY || wanted.kind == RUN) && *seed >> 62 == 0)
+        queued->delay_us = (int)((*seed >> 32) % (uint64_t)(card->behaviour.max_delay_us + 1));
+    if (wanted.event) {
+        wanted.event->recorded += wanted.kind == RECORD;
+        queued->count = wanted.event->recorded;
+    }
+    list_append(&stream->queue, &queued->in_queue);
+    pthread_cond_signal(&stream->has_work);
+    pthread_mutex_unlock(&card->mutex);
+    return SLUICE_OK;
+}
+
+static sluice_status sim_launch(void *self, void *stream, const sluice_operation *operation,
+                                const sluice_call *call) {
+    if (fault_strikes(self, SLUICE_SIM_FAIL_LAUNCH))
+        return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a launch");
+    return enqueue(self, stream, (command){.kind = RUN, .operation = operation, .call = *call});
+}
+
+static sluice_status sim_copy(void *self, void *stream, const copy_2d *copy) {
+    if (fault_strikes(self, SLUICE_SIM_FAIL_COPY))
+        return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a copy");
+    return enqueue(self, stream, (command){.kind = COPY, .copy = *copy});
+}
+
+static bool sim_pin(void *self, void *pages, int64_t bytes) {
+    (void)pages;
+    (void)bytes;
+    return !fault_strikes(self, SLUICE_SIM_FAIL_PINNING);
+}
+
+static void sim_unpin(void *self, void *pages) {
+    (void)self;
+    (void)pages;
+}
+
+static sluice_status sim_stream_create(void *self, void **stream) {
+    sim_stream *made = record_new(sizeof *made);
+    *made = (sim_stream){.owner = self, .has_work = PTHREAD_COND_INITIALIZER};
+    list_init(&made->queue);
+    sluice_status status = thread_start(&made->thread, "sluice-sim", run_stream, made);
+    if (status == SLUICE_OK)
+        *stream = made;
+    else
+        free(made);
+    return status;
+}
+
+static void sim_stream_destroy(void *self, void *stream) {
+    sim_stream *gone = stream;
+    enqueue(self, gone, (command){.kind = STOP});
+    pthread_join(gone->thread, NULL);
+    pthread_cond_destroy(&gone->has_work);
+    failure_release(gone->failed);
+    free(gone);
+}
+
+static sluice_status sim_event_create(void *self, bool timed, void **event) {
+    (void)self;
+    (void)timed;
+    *event = calloc(1, sizeof(sim_event));
+    return *event ? SLUICE_OK : out_of_memory();
+}
+
+static void sim_event_destroy(void *self, void *event) {
+    (void)self;
+    failure_release(((sim_event *)event)->failed);
+    free(event);
+}
+
+static sluice_status sim_record(void *self, void *stream, void *event) {
+    return enqueue(self, stream, (command){.kind = RECORD, .event = event});
+}
+
+static sluice_status sim_stream_wait(void *self, void *stream, void *event) {
+    return enqueue(self, stream, (command){.kind = WAIT, .event = event});
+}
+
+static sluice_status observe(sim *card, const sim_event *event, bool waits, bool *done) {
+    pthread_mutex_lock(&card->mutex);
+    while (waits && event->reached < event->recorded)
+        pthread_cond_wait(&card->event_done, &card->mutex);
+    *done = event->reached >= event->recorded;
+    sluice_status status = failure_raise(*done ? event->failed : NULL);
+    pthread_mutex_unlock(&card->mutex);
+    return status;
+}
+
+static sluice_status sim_event_poll(void *self, void *event, bool *done) {
+    return observe(self, event, false, done);
+}
+
+static sluice_status sim_event_wait(void *self, void *event) {
+    bool done;
+    return observe(self, event, true, &done);
+}
+
+static double sim_seconds_between(void *self, void *earlier, void *later) {
+    (void)self;
+    return ((const sim_event *)later)->time - ((const sim_event *)earlier)->time;
+}
+
+const backend sim_backend = {.kind = SLUICE_SIM,
+                             .open = sim_open,
+                             .close = sim_close,
+                             .free_memory = sim_free_memory,
+                             .reserve = sim_reserve,
+                             .grow = sim_grow,
+                             .enter = sim_enter,
+                             .launch = sim_launch,
+                             .copy = sim_copy,
+                             .pin = sim_pin,
+                             .unpin = sim_unpin,
+                             .stream_create = sim_stream_create,
+                             .stream_destroy = sim_stream_destroy,
+                             .event_create = sim_event_create,
+                             .event_destroy = sim_event_destroy,
+                             .record = sim_record,
+                             .stream_wait = sim_stream_wait,
+                             .event_poll = sim_event_poll,
+                             .event_wait = sim_event_wait,
+                             .seconds_between = sim_seconds_between};
+
+static bool within(const claim *range, const char *data, int64_t bytes) {
+    uintptr_t offset = (uintptr_t)data - (uintptr_t)range->start;
+    return bytes <= range->bytes && offset <= (uintptr_t)(range->bytes - bytes);
+}
+
+memory_kind sim_locate(void *self, const void *data, int64_t bytes) {
+    const sim *card = self;
+    if (within(&card->on_card, data, bytes))
+        return MEMORY_ON_CARD;
+    return within(&card->pinned, data, bytes) ? MEMORY_PINNED : MEMORY_PAGEABLE;
+}
+
+/* Returns with the context locked, or NULL. */
+static sim *lock_sim(sluice_context *context, int device_index) {
+    context_lock(context);
+    if (has_device(context, device_index) &&
+        context->devices[device_index]->backend == &sim_backend)
+        return context->devices[device_index]->self;
+    context_unlock(context);
+    sluice_fail(SLUICE_ERROR_INPUT, "device %d is not a sim", device_index);
+    return NULL;
+}
+
+sluice_status sluice_sim_configure(sluice_context *context, int device_index,
+                                   const sluice_sim_behaviour *behaviour) {
+    sim *card = lock_sim(context, device_index);
+    if (!card)
+        return SLUICE_ERROR_INPUT;
+    pthread_mutex_lock(&card->mutex);
+    card->behaviour = *behaviour;
+    card->behaviour.max_delay_us = (int)most(0, behaviour->max_delay_us);
+    pthread_mutex_unlock(&card->mutex);
+    context_unlock(context);
+    return SLUICE_OK;
+}
+
+sluice_status sluice_sim_claim(sluice_context *context, int device_index, const void *data,
+                               int64_t bytes, bool as_card_memory) {
+    sim *card = lock_sim(context, device_index);
+    if (!card)
+        return SLUICE_ERROR_INPUT;
+    *(as_card_memory ? &card->on_card : &card->pinned) = (claim){data, bytes};
+    context_unlock(context);
+    return SLUICE_OK;
+}

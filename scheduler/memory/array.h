@@ -1,0 +1,60 @@
+/* Arrays inside the runtime. A root orders its axes from slowest to fastest; handles are views. */
+#ifndef SLUICE_ROOT_H
+#define SLUICE_ROOT_H
+
+#include "../base/rows.h"
+#include "../graph/hazard.h"
+#include "arena.h"
+
+#include <sluice/store.h>
+
+typedef struct root root;
+
+/* Memory that holds a box of an array: its home, or a block of some device's cache. */
+struct buffer {
+    root *root;     /* NULL for a workspace */
+    device *device; /* NULL for the home of a stored or scratch array */
+    block *block;   /* NULL for a home */
+    sluice_box box;
+    place at;
+    bool pinned_pages;
+    hazards hazards;
+    list copies; /* the regions of it that are valid */
+    int pins;    /* while it is being planned with, or held */
+    int64_t next_use, uses_seen;
+
+    /* A partial sum, whose box is still to get beta * addend on the way home. */
+    region *partial, *addend;
+    root *addend_root;
+    mapping to_addend;
+    sluice_scalar beta;
+};
+
+/* The home is valid wherever no copy is dirty and no partial sum is pending. */
+struct root {
+    sluice_context *context;
+    int64_t id;
+    sluice_extent extent;
+    int64_t element_bytes;
+    int handles;
+    bool writable, is_scratch;
+    sluice_store store; /* of a scratch array, set when it first spills */
+    buffer home;
+    boxmap copies, partials, addends; /* each region's owner is a buffer */
+    boxmap uses;                      /* by the items in the window */
+    int64_t uses_changed;
+};
+
+struct sluice_array {
+    root *root;
+    sluice_extent extent;
+    mapping to_root;
+};
+
+/* Checks a caller's box (NULL: all) and gives it on the root's axes. */
+sluice_status array_box(const sluice_array *array, const sluice_box *box, sluice_box *on_root);
+
+/* Gives a scratch array its temporary file. */
+sluice_status spill_open(root *scratch);
+
+#endif

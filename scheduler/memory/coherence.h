@@ -1,0 +1,39 @@
+/* Where the current value of each element is, as of the last planned item, and the copies that keep
+ * it so. Boxes are on the root's axes. */
+#ifndef SLUICE_COHERENCE_H
+#define SLUICE_COHERENCE_H
+
+#include "array.h"
+
+/* Makes `box` of the buffer valid. */
+void coherence_fetch(buffer *holder, const sluice_box *box);
+
+/* Fills `box` of the buffer from the corresponding box of another array. */
+void coherence_gather(buffer *holder, const sluice_box *box, root *source,
+                      const mapping *to_source);
+
+/* Makes the buffer's the only valid copy of `box`. */
+void coherence_written(buffer *holder, const sluice_box *box);
+
+void coherence_write_back(root *array, const sluice_box *box);
+void coherence_forget(root *array, const sluice_box *box);
+
+/* Moves out whatever must outlive the buffer, and leaves nothing in it valid. */
+void coherence_evacuate(buffer *holder);
+
+bool coherence_home_is_current(root *array, const sluice_box *box);
+bool coherence_is_cached(root *array, const device *user, const sluice_box *box);
+
+/* When the latest write to `box` is expected to end. */
+double coherence_expected_end(root *array, const sluice_box *box);
+
+/* Starts a partial sum in the buffer: its box is to become beta * addend + the buffer. */
+void partial_begin(buffer *holder, sluice_scalar beta, root *addend, const mapping *to_addend);
+
+/* The partial sum of exactly `box` on a device, or NULL. */
+buffer *partial_find(root *array, const device *user, const sluice_box *box);
+
+/* Sends home the partial sums that an access to `box` would disturb, except `spared`. */
+void partials_settle(root *array, const sluice_box *box, bool writes, const buffer *spared);
+
+#endif

@@ -1,0 +1,126 @@
+#include "../runtime.h"
+#include "../window/estimate.h"
+#include "../window/window.h"
+#include "transfer.h"
+
+#include <math.h>
+#include <stdio.h>
+
+void launcher_init(device *owner) {
+    launcher *self = &owner->launcher;
+    *self = (launcher){.wake = PTHREAD_COND_INITIALIZER, .queue.wake = &self->wake};
+    list_init(&self->spare_flights);
+    for (int i = 0; i < SLUICE_MAX_STREAMS; i++) {
+        compute_stream *stream = &self->streams[i];
+        list_init(&stream->flights);
+        if (is_card(owner))
+            snprintf(stream->lane.name, sizeof stream->lane.name, "%s stream %d", owner->name, i);
+        else
+            snprintf(stream->lane.name, sizeof stream->lane.name, "%s", owner->name);
+    }
+}
+
+bool launcher_skips(step *launch) {
+    if (launch->item)
+        failure_keep(&launch->failed, launch->item->sequence->failed);
+    return launch->failed != NULL;
+}
+
+static void count_task(device *owner, compute_stream *stream, const step *over, double start,
+                       double end) {
+    const item *task = over->item;
+    /* Kernels that share the card are not each charged the whole time. */
+    double seconds = fmax(0, end - fmax(start, owner->launcher.busy_until));
+    owner->launcher.busy_until = fmax(owner->launcher.busy_until, end);
+    owner->counters.busy_seconds += seconds;
+    owner->counters.tasks++;
+    owner->counters.flops += task->cost.flops;
+    estimate_learn(owner, task, seconds);
+    trace_add(owner->context, &stream->lane, over->order,
+              (sluice_span){.name = task->operation->name,
+                            .kind = SLUICE_SPAN_TASK,
+                            .device = owner->index,
+                            .start = start,
+                            .end = end});
+}
+
+void launcher_complete(device *owner, compute_stream *stream, step *over, double start,
+                       double end) {
+    const transfer *copy = over->transfer;
+    if (!over->failed && copy)
+        trace_add(
+            owner->context, &stream->lane, over->order,
+            transfer_span(copy, owner, start, end, box_volume(&copy->box) * copy->element_bytes));
+    else if (!over->failed)
+        count_task(owner, stream, over, start, end);
+    step_done(owner->context, over);
+    window_advance(owner->context);
+}
+
+/* The cores that the cards' movers leave. */
+static int threads_for_task(const sluice_context *context) {
+    int threads = context->cores;
+    for (int i = 1; i < context->device_count; i++) {
+        const device *card = context->devices[i];
+        if (context->settings.reproducible)
+            threads -= card->computes && !context->is_auto ? card->movers.wanted : 0;
+        else
+            threads -= card->movers.awake;
+    }
+    return (int)most(1, threads);
+}
+
+static void run_task(device *host, step *launch) {
+    sluice_context *context = host->context;
+    item *task = launch->item;
+    double start = sluice_seconds();
+    double end = start;
+    if (!launcher_skips(launch)) {
+        task->call.threads = threads_for_task(context);
+        context_unlock(context);
+        sluice_status status =
+            host->backend->launch(host->self, NULL, task->operation, &task->call);
+        end = sluice_seconds();
+        context_lock(context);
+        failure_note(&launch->failed, status);
+    }
+    launcher_complete(host, host->launcher.streams, launch, start, end);
+}
+
+static void *run_on_host(void *argument) {
+    device *host = argument;
+    sluice_context *context = host->context;
+    context_lock(context);
+    while (!context->stopping) {
+        step *launch = ready_pop(&host->launcher.queue);
+        if (launch)
+            run_task(host, launch);
+        else
+            pthread_cond_wait(&host->launcher.wake, &context->mutex);
+    }
+    context_unlock(context);
+    return NULL;
+}
+
+sluice_status launcher_start(device *owner) {
+    launcher *self = &owner->launcher;
+    if (!self->started)
+        SLUICE_TRY(thread_start(&self->thread, "sluice-launch",
+                                owner->backend->synchronous ? run_on_host : streams_run, owner));
+    self->started = true;
+    return SLUICE_OK;
+}
+
+void launcher_adopt(device *owner, step *launch) {
+    launch->queue = &owner->launcher.queue;
+    launch->chains_on = owner->backend->synchronous ? NULL : owner;
+    step_take_turn(launch, owner);
+}
+
+void launcher_join(device *owner) {
+    launcher *self = &owner->launcher;
+    pthread_cond_signal(&self->wake);
+    if (self->started)
+        pthread_join(self->thread, NULL);
+    pthread_cond_destroy(&self->wake);
+}

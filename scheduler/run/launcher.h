@@ -1,0 +1,52 @@
+/* Each device has one thread that starts its tasks: the CPU's runs them, and a card's puts them
+ * into streams and watches for their end. */
+#ifndef SLUICE_LAUNCHER_H
+#define SLUICE_LAUNCHER_H
+
+#include "../graph/step.h"
+#include "../trace.h"
+
+enum { DEFAULT_STREAMS = 2 };
+
+typedef struct stream_state stream_state;
+
+typedef struct {
+    void *handle;
+    list flights; /* oldest first */
+    double queued_seconds;
+    stream_state *states;
+    lane lane;
+} compute_stream;
+
+typedef struct {
+    pthread_t thread;
+    bool started;
+    pthread_cond_t wake;
+    ready_queue queue;
+    double busy_until;
+
+    compute_stream streams[SLUICE_MAX_STREAMS];
+    int stream_count; /* that have been used */
+    int in_flight;
+    int64_t launches;
+    list spare_flights;
+    void *anchor; /* an event whose time on the host's clock is known */
+    double anchor_time, last_activity;
+} launcher;
+
+/* These need the context's lock, except launcher_join. */
+void launcher_init(device *owner);
+sluice_status launcher_start(device *owner);
+void launcher_adopt(device *owner, step *launch);
+void launcher_join(device *owner);
+
+/* Whether the step is not to run, in which case it has failed. */
+bool launcher_skips(step *launch);
+
+/* Accounts for a step that ran from `start` to `end`, and ends it. */
+void launcher_complete(device *owner, compute_stream *stream, step *over, double start, double end);
+
+/* A card's thread. */
+void *streams_run(void *card);
+
+#endif

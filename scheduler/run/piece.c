@@ -1,0 +1,144 @@
+/* Moves one piece of a transfer: from its source into host memory, and on to its destination. */
+#include "../runtime.h"
+#include "mover.h"
+
+static place place_of(const transfer *job, const endpoint *end, const sluice_box *piece) {
+    place at = end->at;
+    for (int d = 0; d < AXES; d++)
+        at.data += (piece->lo[d] - job->box.lo[d]) * at.strides[d] * job->element_bytes;
+    return at;
+}
+
+/* The piece in `memory` with no gaps, and its axes in the order in which `like` has them. */
+static place packed(char *memory, const endpoint *like, const sluice_box *piece) {
+    sluice_box own = box_mapped(piece, &like->to_own);
+    int64_t strides[AXES];
+    box_dense_strides(&own, strides);
+    place at = {.data = memory};
+    for (int d = 0; d < AXES; d++)
+        at.strides[d] = strides[like->to_own.axes[d]];
+    return at;
+}
+
+static sluice_status use_store(mover *self, const endpoint *end, const sluice_box *piece,
+                               const place *memory, bool writing) {
+    const root *array = end->stored;
+    sluice_store_request request = {.box = box_mapped(piece, &end->to_own), .data = memory->data};
+    for (int d = 0; d < AXES; d++)
+        request.strides[end->to_own.axes[d]] = memory->strides[d];
+    if (array->store.scratch_bytes > 0) {
+        if (self->scratch_store != array->id)
+            memset(self->scratch, 0, SLUICE_SCRATCH_HEADER); /* it is whole pages */
+        self->scratch_store = array->id;
+        request.scratch = self->scratch;
+    }
+    return (writing ? array->store.write : array->store.read)(array->store.self, &request);
+}
+
+/* After a failure, waits for the rows that were enqueued: their memory is about to be used again.
+ */
+static sluice_status enqueue(const mover *self, const device *card, void *event,
+                             const slot *through, const place *to, const place *from) {
+    void *stream = self->ports[card->index].stream;
+    sluice_status status =
+        card_copy(card, stream, &through->piece, through->step->transfer->element_bytes, to, from);
+    sluice_status recorded = card->backend->record(card->self, stream, event);
+    if (status != SLUICE_OK && recorded == SLUICE_OK)
+        card->backend->event_wait(card->self, event);
+    return status != SLUICE_OK ? status : recorded;
+}
+
+static sluice_status send(mover *self, slot *through, const place *to, const place *from) {
+    through->in_stream = true;
+    return enqueue(self, self->pool->device, through->event, through, to, from);
+}
+
+static sluice_status fetch_from_other_card(mover *self, const slot *through, const place *to,
+                                           const place *from) {
+    device *other = through->step->transfer->from.device;
+    const device *own = self->pool->device;
+    other->backend->enter(other->self);
+    sluice_status status = mover_open_port(self, other);
+    void *event = self->ports[other->index].event;
+    if (status == SLUICE_OK)
+        status = enqueue(self, other, event, through, to, from);
+    if (status == SLUICE_OK)
+        status = other->backend->event_wait(other->self, event);
+    own->backend->enter(own->self);
+    return status;
+}
+
+static sluice_status start_upload(mover *self, slot *through) {
+    const transfer *job = through->step->transfer;
+    const sluice_box *piece = &through->piece;
+    place to = place_of(job, &job->to, piece);
+    place source = {0};
+    if (!job->from.stored)
+        source = place_of(job, &job->from, piece);
+    if (job->is_direct)
+        return send(self, through, &to, &source);
+
+    if (job->from.stored || is_card(job->from.device)) {
+        place staged = packed(job->is_reordered ? self->spare : through->memory, &job->from, piece);
+        SLUICE_TRY(job->from.stored ? use_store(self, &job->from, piece, &staged, false)
+                                    : fetch_from_other_card(self, through, &staged, &source));
+        source = staged;
+    }
+    place in_slot = packed(through->memory, &job->to, piece);
+    if (source.data != in_slot.data)
+        place_copy(piece, job->element_bytes, &in_slot, &source);
+    return send(self, through, &to, &in_slot);
+}
+
+static sluice_status start_download(mover *self, slot *through) {
+    const transfer *job = through->step->transfer;
+    place from = place_of(job, &job->from, &through->piece);
+    through->must_deliver = !job->is_direct;
+    through->staged = job->is_direct ? place_of(job, &job->to, &through->piece)
+                                     : packed(through->memory, &job->from, &through->piece);
+    return send(self, through, &through->staged, &from);
+}
+
+static sluice_status start_on_host(mover *self, slot *through) {
+    const transfer *job = through->step->transfer;
+    const sluice_box *piece = &through->piece;
+    through->must_deliver = !job->from.stored || job->is_reordered;
+    if (!job->from.stored) {
+        through->staged = place_of(job, &job->from, piece);
+        return SLUICE_OK;
+    }
+    through->staged = through->must_deliver ? packed(through->memory, &job->from, piece)
+                                            : place_of(job, &job->to, piece);
+    return use_store(self, &job->from, piece, &through->staged, false);
+}
+
+sluice_status piece_start(mover *self, slot *through) {
+    const transfer *job = through->step->transfer;
+    through->in_stream = through->must_deliver = false;
+    if (is_card(job->to.device))
+        return start_upload(self, through);
+    return is_card(job->from.device) ? start_download(self, through) : start_on_host(self, through);
+}
+
+static sluice_status deliver(mover *self, const slot *through) {
+    const transfer *job = through->step->transfer;
+    const sluice_box *piece = &through->piece;
+    place to = job->to.stored ? through->staged : place_of(job, &job->to, piece);
+    if (job->merges) {
+        place addend = job->addend.stored ? packed(self->spare, &job->addend, piece)
+                                          : place_of(job, &job->addend, piece);
+        if (job->addend.stored)
+            SLUICE_TRY(use_store(self, &job->addend, piece, &addend, false));
+        place_merge(piece, job->type, &to, job->beta, &addend, &through->staged);
+    } else if (!job->to.stored) {
+        place_copy(piece, job->element_bytes, &to, &through->staged);
+    }
+    return job->to.stored ? use_store(self, &job->to, piece, &to, true) : SLUICE_OK;
+}
+
+sluice_status piece_finish(mover *self, slot *through) {
+    const device *owner = self->pool->device;
+    if (through->in_stream)
+        SLUICE_TRY(owner->backend->event_wait(owner->self, through->event));
+    return through->must_deliver ? deliver(self, through) : SLUICE_OK;
+}

@@ -1,0 +1,43 @@
+/* Movers: the threads that carry transfers, a piece at a time. Each has its own stream and pinned
+ * slots, small enough for the CPU's cache, and waits for no other. */
+#ifndef SLUICE_POOL_H
+#define SLUICE_POOL_H
+
+#include "../graph/step.h"
+
+typedef enum { UPWARD, DOWNWARD } direction;
+
+typedef struct mover mover;
+
+typedef struct {
+    ready_queue queue;
+    double rate; /* bytes a second */
+    int64_t open_claims, timed_bytes;
+    double timed_since;
+} traffic;
+
+typedef struct {
+    device *device;
+    bool for_files;
+    int wanted, started, awake;
+    mover **movers;
+    int ring_size;
+    int64_t slot_bytes;
+    pthread_cond_t wake;
+    traffic ways[2];
+} mover_pool;
+
+/* These need the context's lock, except pool_join. */
+void pool_init(mover_pool *pool, device *owner, bool for_files);
+sluice_status pool_start(mover_pool *pool);
+void pool_join(mover_pool *pool);
+
+static inline double pool_rate(const mover_pool *pool, direction way) {
+    return pool->ways[way].rate;
+}
+
+/* The rate follows the bytes moved while any claim was open. */
+void pool_claim_opened(mover_pool *pool, direction way, double now);
+void pool_claim_closed(mover_pool *pool, direction way, int64_t bytes, double now);
+
+#endif

@@ -1,0 +1,93 @@
+/* What is submitted: a task, or something to do to one box of an array. */
+#ifndef SLUICE_ITEM_H
+#define SLUICE_ITEM_H
+
+#include "../memory/array.h"
+
+#include <sluice/task.h>
+
+typedef enum { ITEM_TASK, ITEM_FLUSH, ITEM_EVICT, ITEM_DISCARD, ITEM_HOLD, ITEM_RETIRE } item_kind;
+
+typedef struct item item;
+
+typedef struct {
+    item *item;
+    root *root;
+    sluice_box box; /* on the root's axes */
+    int axes[AXES]; /* of the root, for each of the caller's */
+    sluice_access access;
+    bool dense;
+    sluice_scalar beta;
+    root *in; /* NULL if it accumulates onto itself */
+    mapping to_in;
+
+    region *use; /* shared by the operands in the window that have this box */
+    list with_same_box;
+    buffer *buffer;
+    enum { IN_FULL, STARTS_PARTIAL, CONTINUES_PARTIAL } sum;
+} operand;
+
+struct item {
+    item_kind kind;
+    list in_window;
+    sluice_sequence *sequence;
+    int64_t order;
+    bool opens_group;
+    uint32_t devices;
+
+    const sluice_operation *operation;
+    sluice_cost cost;
+    int priority;
+    int streams;
+    sluice_call call; /* its workspace is the first stream's */
+    int64_t workspace_slice;
+    device *device;
+    double expected_seconds;
+    ready_queue *hold_queue;
+
+    sluice_tile *tiles;
+    int operand_count;
+    operand operands[];
+};
+
+struct sluice_sequence {
+    sluice_context *context;
+    failure *failed;
+    int64_t pending;
+    pthread_cond_t wake;
+    int streams;
+
+    bool in_group, group_is_new;
+    uint32_t group_devices;
+    list group, with_open_groups; /* submitted, but not yet in the window */
+    int64_t group_size;
+
+    device *placed_on;               /* the group being planned */
+    bool group_is_planned;           /* in part */
+    double load[SLUICE_MAX_DEVICES]; /* expected seconds given to each device */
+};
+
+/* These check the caller's arguments, and need no lock. */
+sluice_status item_for_task(sluice_context *context, const sluice_task *task, item **made);
+sluice_status item_for_box(sluice_context *context, item_kind kind, const sluice_operand *on,
+                           const sluice_box *box, item **made);
+
+static inline bool scalar_is(sluice_scalar value, double real) {
+    return value.re == real && value.im == 0;
+}
+
+static inline bool operand_writes(const operand *of) {
+    return of->access & (SLUICE_WRITE | SLUICE_ACCUMULATE);
+}
+
+/* Whether it needs what its own box held before. */
+static inline bool operand_reads(const operand *of) {
+    return of->access & SLUICE_READ ||
+           (of->access == SLUICE_ACCUMULATE && !of->in && !scalar_is(of->beta, 0));
+}
+
+static inline bool operand_adds_on(const operand *of) {
+    return of->access == SLUICE_ACCUMULATE && !of->in && scalar_is(of->beta, 1);
+}
+
+#endif

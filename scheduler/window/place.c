@@ -1,0 +1,165 @@
+#include "place.h"
+
+#include "../memory/cache.h"
+#include "../memory/coherence.h"
+#include "../runtime.h"
+#include "estimate.h"
+#include "uses.h"
+
+#include <math.h>
+
+int64_t task_tile_bytes(const item *task, const device *runner) {
+    int64_t bytes = 0;
+    for (int i = 0; i < task->operand_count; i++) {
+        const operand *used = &task->operands[i];
+        if (!used_in_place(used->root, runner, &used->box, used->dense))
+            bytes += tile_bytes(used->root, &used->box, used->dense);
+    }
+    return bytes;
+}
+
+int64_t task_workspace_bytes(const item *task, const device *runner) {
+    /* A sim runs the CPU body under the pressure that a card would be under. */
+    sluice_device_kind kind = runner->backend->kind;
+    return round_up(most(kind == SLUICE_CUDA ? 0 : task->cost.cpu_workspace,
+                         kind == SLUICE_CPU ? 0 : task->cost.cuda_workspace),
+                    BLOCK_ALIGNMENT);
+}
+
+sluice_status fail_for_room(const char *name, const device *runner, int64_t bytes) {
+    int64_t budget = device_budget_for(runner, bytes);
+    if (budget <= runner->budget * runner->sharers)
+        return sluice_fail(
+            SLUICE_ERROR_MEMORY,
+            "%s needs %lld bytes on %s, and that much is not free: other programs or "
+            "acquired tiles hold it",
+            name, (long long)bytes, runner->name);
+    return sluice_fail(
+        SLUICE_ERROR_INPUT, "%s does not fit on %s: the least %s that works is %lld bytes", name,
+        runner->name, is_card(runner) ? "device-memory" : "host-memory", (long long)budget);
+}
+
+/* The group's next task in the window, or NULL. */
+static item *next_task(const item *current) {
+    const list *end = &current->sequence->context->window.waiting;
+    for (list *link = current->in_window.next; link != end; link = link->next) {
+        item *next = CONTAINER(link, item, in_window);
+        if (next->opens_group || next->sequence != current->sequence)
+            return NULL;
+        if (next->kind == ITEM_TASK)
+            return next;
+    }
+    return NULL;
+}
+
+static bool has_bodies(const item *first, const device *runner) {
+    for (const item *task = first; task; task = next_task(task))
+        if (!has_body(runner, task->operation))
+            return false;
+    return true;
+}
+
+static int64_t largest_footprint(const item *first, const device *runner) {
+    int64_t bytes = 0;
+    for (const item *task = first; task; task = next_task(task))
+        bytes = most(bytes, task_tile_bytes(task, runner) + task_workspace_bytes(task, runner));
+    return bytes;
+}
+
+typedef struct {
+    double seconds; /* that it keeps the device busy */
+    double inputs_ready;
+} group_cost;
+
+static group_cost cost_on(const item *first, const device *runner) {
+    bool sees_cache = !runner->context->settings.reproducible;
+    double compute = 0;
+    double fetch = 0;
+    double exposed = 0; /* the first fetch and the last flush overlap with nothing */
+    group_cost cost = {0};
+    for (const item *task = first; task; task = next_task(task)) {
+        compute += estimate_task(runner, task->operation, &task->cost);
+        for (int i = 0; i < task->operand_count; i++) {
+            const operand *used = &task->operands[i];
+            if (!uses_is_first(used))
+                continue;
+            root *array = used->root;
+            bool in_place = used_in_place(array, runner, &used->box, used->dense);
+            if (sees_cache && operand_reads(used))
+                cost.inputs_ready =
+                    fmax(cost.inputs_ready, coherence_expected_end(array, &used->box));
+            if (in_place && sees_cache && !coherence_home_is_current(array, &used->box))
+                exposed += (double)tile_bytes(array, &used->box, true) / runner->hardware.link_rate;
+            if (in_place || (sees_cache && coherence_is_cached(array, runner, &used->box)))
+                continue;
+            if (used->access & SLUICE_READ)
+                fetch += estimate_home_seconds(array, runner, &used->box, UPWARD);
+            else if (!array->is_scratch)
+                exposed += estimate_home_seconds(array, runner, &used->box, DOWNWARD);
+        }
+    }
+    cost.seconds = fmax(compute, fetch) + (runner->unfinished_tasks && sees_cache ? 0 : exposed);
+    return cost;
+}
+
+static device *earliest_finisher(const item *first, device **candidates, int count) {
+    sluice_sequence *sequence = first->sequence;
+    bool live = follows_measurements(sequence->context);
+    double now = live ? sluice_seconds() : 0;
+    device *best = NULL;
+    double best_finish = 0;
+    double best_seconds = 0;
+    for (int i = 0; i < count; i++) {
+        device *runner = candidates[i];
+        group_cost cost = cost_on(first, runner);
+        double start = sequence->load[runner->index];
+        if (live)
+            start = fmax(fmax(now, cost.inputs_ready), runner->last_progress + runner->backlog);
+        if (!best || start + cost.seconds < best_finish) {
+            best = runner;
+            best_finish = start + cost.seconds;
+            best_seconds = cost.seconds;
+        }
+    }
+    sequence->load[best->index] += best_seconds;
+    return best;
+}
+
+static void consider_opening_cards(sluice_context *context, const item *first) {
+    double cpu_seconds = 0;
+    for (const item *task = first; task; task = next_task(task)) {
+        if (!task->operation->cuda)
+            return;
+        cpu_seconds += task->operation->cpu
+                           ? estimate_task(host_of(context), task->operation, &task->cost)
+                           : INFINITY;
+    }
+    estimate_expect(context, cpu_seconds);
+}
+
+sluice_status place_group(sluice_context *context, item *first) {
+    if (context->is_auto && !context->cards_probed && first->devices != 1U)
+        consider_opening_cards(context, first);
+    device *candidates[SLUICE_MAX_DEVICES];
+    int count = 0;
+    device *too_small = NULL;
+    for (int i = 0; i < context->device_count; i++) {
+        device *runner = context->devices[i];
+        if (!runner->computes || !(first->devices >> i & 1U) || !has_bodies(first, runner))
+            continue;
+        if (largest_footprint(first, runner) <= runner->arena.capacity)
+            candidates[count++] = runner;
+        else
+            too_small = runner;
+    }
+    /* Planning says so if it does not fit; and the host does what no listed device has a body for.
+     */
+    if (count == 0 && (too_small || has_bodies(first, host_of(context))))
+        candidates[count++] = too_small ? too_small : host_of(context);
+    if (count == 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "no device has a body for %s",
+                           first->operation->name);
+    first->sequence->placed_on =
+        count == 1 ? candidates[0] : earliest_finisher(first, candidates, count);
+    return SLUICE_OK;
+}

@@ -1,0 +1,113 @@
+/* The task API. */
+#include "../runtime.h"
+#include "window.h"
+
+#include <stdlib.h>
+
+void sequence_init(sluice_context *context, sluice_sequence *sequence) {
+    *sequence = (sluice_sequence){
+        .context = context, .wake = PTHREAD_COND_INITIALIZER, .streams = DEFAULT_STREAMS};
+    list_init(&sequence->group);
+    list_init(&sequence->with_open_groups);
+}
+
+static void end_group(sluice_sequence *sequence) {
+    sequence->in_group = false;
+    window_publish(sequence);
+}
+
+sluice_status sequence_wait(sluice_sequence *sequence) {
+    end_group(sequence);
+    while (sequence->pending > 0)
+        pthread_cond_wait(&sequence->wake, &sequence->context->mutex);
+    return failure_raise(sequence->failed);
+}
+
+void sequence_close(sluice_sequence *sequence) {
+    failure_release(sequence->failed);
+    pthread_cond_destroy(&sequence->wake);
+}
+
+sluice_status sluice_sequence_create(sluice_context *context, sluice_sequence **sequence) {
+    *sequence = malloc(sizeof **sequence);
+    if (!*sequence)
+        return out_of_memory();
+    sequence_init(context, *sequence);
+    return SLUICE_OK;
+}
+
+sluice_status sluice_sequence_wait(sluice_sequence *sequence) {
+    context_lock(sequence->context);
+    sluice_status status = sequence_wait(sequence);
+    context_unlock(sequence->context);
+    return status;
+}
+
+sluice_status sluice_sequence_destroy(sluice_sequence *sequence) {
+    if (!sequence)
+        return SLUICE_OK;
+    sluice_status status = sluice_sequence_wait(sequence);
+    sequence_close(sequence);
+    free(sequence);
+    return status;
+}
+
+void sluice_sequence_use_streams(sluice_sequence *sequence, int streams) {
+    sequence->streams = (int)most(1, least(streams, SLUICE_MAX_STREAMS));
+}
+
+/* `checked` is the status of making the item, which is NULL if there is nothing to do. */
+static sluice_status submit_item(sluice_sequence *sequence, sluice_status checked, item *made) {
+    context_lock(sequence->context);
+    failure_note(&sequence->failed, checked);
+    if (made)
+        window_submit(sequence, made);
+    sluice_status status = failure_raise(sequence->failed);
+    context_unlock(sequence->context);
+    return status;
+}
+
+sluice_status sluice_submit(sluice_sequence *sequence, const sluice_task *task) {
+    item *made = NULL;
+    sluice_status checked = item_for_task(sequence->context, task, &made);
+    return submit_item(sequence, checked, made);
+}
+
+static sluice_status submit_for_box(sluice_sequence *sequence, item_kind kind, sluice_array *array,
+                                    const sluice_box *box) {
+    item *made = NULL;
+    sluice_status checked =
+        item_for_box(sequence->context, kind, &(sluice_operand){.array = array}, box, &made);
+    if (made && box_volume(&made->operands[0].box) == 0) {
+        free(made);
+        made = NULL;
+    }
+    return submit_item(sequence, checked, made);
+}
+
+sluice_status sluice_flush(sluice_sequence *sequence, sluice_array *array, const sluice_box *box) {
+    return submit_for_box(sequence, ITEM_FLUSH, array, box);
+}
+
+sluice_status sluice_evict(sluice_sequence *sequence, sluice_array *array, const sluice_box *box) {
+    return submit_for_box(sequence, ITEM_EVICT, array, box);
+}
+
+sluice_status sluice_discard(sluice_sequence *sequence, sluice_array *array,
+                             const sluice_box *box) {
+    return submit_for_box(sequence, ITEM_DISCARD, array, box);
+}
+
+void sluice_group_begin(sluice_sequence *sequence, uint32_t devices) {
+    sluice_group_end(sequence);
+    sequence->in_group = sequence->group_is_new = true;
+    sequence->group_devices = devices;
+}
+
+void sluice_group_end(sluice_sequence *sequence) {
+    if (!sequence->in_group)
+        return;
+    context_lock(sequence->context);
+    end_group(sequence);
+    context_unlock(sequence->context);
+}
