@@ -27,17 +27,18 @@ sluice_status disk_evict(const char *path) {
     return error ? file_failure("drop the cached pages of", path, error) : SLUICE_OK;
 }
 
-/* Returns 0 or an errno. */
-static int transfer_piece(int file, bool writes, char *buffer, int64_t offset, int64_t bytes) {
-    for (int64_t done = 0; done < bytes;) {
-        ssize_t moved = writes ? pwrite(file, buffer + done, bytes - done, offset + done)
-                               : pread(file, buffer + done, bytes - done, offset + done);
+/* Through a buffer of one piece. Returns 0 or an errno. */
+static int transfer_range(int file, bool writes, char *buffer, int64_t offset, int64_t end) {
+    while (offset < end) {
+        int64_t bytes = end - offset < PIECE_BYTES ? end - offset : PIECE_BYTES;
+        ssize_t moved =
+            writes ? pwrite(file, buffer, bytes, offset) : pread(file, buffer, bytes, offset);
         if (moved <= 0)
             return moved < 0 ? errno : EIO;
-        done += moved;
+        if (writes) /* only a hint: the disk starts now instead of at the fsync */
+            sync_file_range(file, offset, moved, SYNC_FILE_RANGE_WRITE);
+        offset += moved;
     }
-    if (writes) /* only a hint: the disk starts now instead of at the fsync */
-        sync_file_range(file, offset, bytes, SYNC_FILE_RANGE_WRITE);
     return 0;
 }
 
@@ -53,13 +54,13 @@ static int time_transfer(int file, bool writes, int64_t bytes, double *seconds) 
     int error = 0;
     double start = start_clock();
 #pragma omp parallel for num_threads(DISK_THREADS) reduction(max : error)
-    for (int64_t lane = 0; lane < lanes; lane++)
-        for (int64_t piece = pieces * lane / lanes; piece < pieces * (lane + 1) / lanes && !error;
-             piece++) {
-            int64_t left = bytes - piece * PIECE_BYTES;
-            error = transfer_piece(file, writes, (char *)buffers + lane * PIECE_BYTES,
-                                   piece * PIECE_BYTES, left < PIECE_BYTES ? left : PIECE_BYTES);
-        }
+    for (int64_t lane = 0; lane < lanes; lane++) {
+        int64_t start_byte = pieces * lane / lanes * PIECE_BYTES;
+        int64_t end_byte = lane + 1 < lanes ? pieces * (lane + 1) / lanes * PIECE_BYTES : bytes;
+        int failed = transfer_range(file, writes, (char *)buffers + lane * PIECE_BYTES, start_byte,
+                                    end_byte);
+        error = failed > error ? failed : error;
+    }
     if (writes && !error && fsync(file) != 0)
         error = errno;
     *seconds = sluice_seconds() - start;

@@ -84,7 +84,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_option option_table[] = {
-    {.doc = "Settings to sweep (a LIST has commas, and may hold auto):"},
+    {.doc = "Settings to sweep (a LIST has commas, and may hold auto):", .group = 3},
     {"devices", KEY_DEVICES, "SET", 0, "Such as cpu or cuda:0,cpu; repeat it to compare sets", 0},
     {"streams", KEY_FIRST_LIST + SWEEP_STREAMS, "LIST", 0,
      "Compute streams a card; 0 for no overlap", 0},

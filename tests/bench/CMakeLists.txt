@@ -1,4 +1,4 @@
-foreach(name cards sweeps verification)
+foreach(name cards disk sweeps verification)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE sluice_bench_parts)
     sluice_test(bench.${name} bench test_bench_${name})
