@@ -21,6 +21,13 @@ function(sluice_test name label)
         ENVIRONMENT SLUICE_SAMPLE_DATA=${SLUICE_SAMPLE_DATA})
 endfunction()
 
+# sluice_test_on_devices(PROGRAM LABEL) runs a program once for each list of devices.
+function(sluice_test_on_devices program label)
+    foreach(devices cpu sim sim,sim,cpu cuda:0 cuda:0,cuda:0,cpu)
+        sluice_test(${program}_${devices} ${label} ${program} ${devices})
+    endforeach()
+endfunction()
+
 add_subdirectory(scheduler)
 add_subdirectory(kernels)
 if(SLUICE_PROGRAMS)

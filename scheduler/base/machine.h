@@ -13,7 +13,7 @@ typedef struct {
     int64_t available_memory; /* of that, now */
 } machine_limits;
 
-/* `root` is put before /proc and /sys: "" except for a recorded machine. */
+/* `root` is put before /proc and /sys: "" except for a mock machine. */
 machine_limits machine_read_limits(const char *root);
 
 void machine_cpu_model(char *model, size_t bytes);

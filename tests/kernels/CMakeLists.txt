@@ -1,0 +1,7 @@
+sluice_test_program(test_gemm test_gemm.c product_rig.c)
+target_link_libraries(test_gemm PRIVATE Threads::Threads)
+if(SLUICE_HAVE_CUDA)
+    target_compile_definitions(test_gemm PRIVATE RIG_HAS_CUDA)
+    target_link_libraries(test_gemm PRIVATE CUDA::cudart_static)
+endif()
+sluice_test_on_devices(test_gemm kernels)

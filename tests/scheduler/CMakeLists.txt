@@ -1,0 +1,25 @@
+add_library(task_fixtures STATIC mix.c ram_store.c)
+target_link_libraries(task_fixtures PUBLIC sluice)
+
+# The sanitizers check host code, and nvcc does not take their options.
+if(SLUICE_HAVE_CUDA AND NOT SLUICE_SANITIZE)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "CUDA compiler")
+    enable_language(CUDA)
+    set_target_properties(task_fixtures PROPERTIES CUDA_ARCHITECTURES all-major)
+    target_sources(task_fixtures PRIVATE mix_kernel.cu)
+    target_compile_definitions(task_fixtures PRIVATE MIX_HAS_KERNEL)
+    target_link_libraries(task_fixtures PRIVATE CUDA::cudart_static stdc++)
+endif()
+
+sluice_test_program(test_random_graphs test_random_graphs.c)
+target_link_libraries(test_random_graphs PRIVATE task_fixtures)
+sluice_test_on_devices(test_random_graphs scheduler)
+
+sluice_test_program(test_tasks test_tasks.c)
+target_link_libraries(test_tasks PRIVATE task_fixtures Threads::Threads)
+sluice_test(test_tasks scheduler test_tasks)
+
+sluice_test_program(test_settings test_settings.c ${PROJECT_SOURCE_DIR}/scheduler/base/machine.c)
+target_compile_definitions(test_settings PRIVATE MOCK_MACHINES="${CMAKE_CURRENT_SOURCE_DIR}/machines")
+target_link_libraries(test_settings PRIVATE PkgConfig::HWLOC Threads::Threads)
+sluice_test(test_settings scheduler test_settings)

@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,27 @@ void require_devices(const char *devices) {
     sluice_context_destroy(context);
     if (why[0])
         skip_tests(why);
+}
+
+sluice_context *open_context(const char *devices, ...) {
+    sluice_settings settings = sluice_settings_default();
+    settings.devices = devices;
+    va_list pairs;
+    va_start(pairs, devices);
+    sluice_status status = SLUICE_OK;
+    for (const char *name; status == SLUICE_OK && (name = va_arg(pairs, const char *));)
+        status = sluice_settings_set(&settings, name, va_arg(pairs, const char *));
+    va_end(pairs);
+    ASSERT_OK(status);
+    sluice_context *context = NULL;
+    ASSERT_OK(sluice_context_create(&settings, &context));
+    return context;
+}
+
+void configure_sims(sluice_context *context, sluice_sim_behaviour behaviour) {
+    for (int i = 0; i < sluice_device_count(context); i++, behaviour.seed++)
+        if (sluice_device_describe(context, i).kind == SLUICE_SIM)
+            ASSERT_OK(sluice_sim_configure(context, i, &behaviour));
 }
 
 void assert_ok(sluice_status status, const char *text, const char *file, unsigned line) {

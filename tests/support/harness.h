@@ -23,6 +23,12 @@ _Noreturn void skip_tests(const char *reason);
 /* Skips the program if the list names a card and there is none. */
 void require_devices(const char *devices);
 
+/* A context on `devices` with settings given as names and values, up to a NULL. */
+sluice_context *open_context(const char *devices, ...) __attribute__((sentinel));
+
+/* Gives every sim of the context this behaviour, each with a seed of its own. */
+void configure_sims(sluice_context *context, sluice_sim_behaviour behaviour);
+
 /* Ends the case, with the library's message, unless the call succeeds. */
 #define ASSERT_OK(call) assert_ok(call, #call, __FILE__, __LINE__)
 void assert_ok(sluice_status status, const char *text, const char *file, unsigned line);

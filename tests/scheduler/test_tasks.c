@@ -1,0 +1,311 @@
+/* The task API's promises about traffic, failures, budgets and threads, on sims. */
+#include "harness.h"
+#include "mix.h"
+#include "ram_store.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LENGTH = 4096, BYTES = LENGTH * sizeof(double) };
+
+static const sluice_extent vector = {.type = SLUICE_F64, .rank = 1, .shape = {LENGTH}};
+static const sluice_box everything = {.hi = {LENGTH}};
+
+/* Two wrapped vectors and a sequence. */
+typedef struct {
+    sluice_context *context;
+    sluice_sequence *sequence;
+    double values[2][LENGTH];
+    sluice_array *x, *y;
+} rig;
+
+static rig *rig_open(sluice_context *context) {
+    rig *r = calloc(1, sizeof *r);
+    r->context = context;
+    ASSERT_OK(sluice_sequence_create(context, &r->sequence));
+    ASSERT_OK(sluice_array_wrap(context, &vector, r->values[0], NULL, SLUICE_READ_WRITE, &r->x));
+    ASSERT_OK(sluice_array_wrap(context, &vector, r->values[1], NULL, SLUICE_READ_WRITE, &r->y));
+    return r;
+}
+
+static void rig_close(rig *r) {
+    sluice_sequence_destroy(r->sequence);
+    sluice_array_destroy(r->x);
+    sluice_array_destroy(r->y);
+    ASSERT_OK(sluice_context_destroy(r->context));
+    free(r);
+}
+
+static void restart_sequence(rig *r) {
+    sluice_sequence_destroy(r->sequence);
+    ASSERT_OK(sluice_sequence_create(r->context, &r->sequence));
+}
+
+/* Adds 1 to its first tile, or sets it to 1 if it is only written. */
+static sluice_status count_up(const sluice_call *call) {
+    const sluice_tile *tile = call->tiles;
+    sluice_access access = *(const sluice_access *)call->arguments;
+    double kept = access == SLUICE_ACCUMULATE ? tile->beta.re : access == SLUICE_READ_WRITE;
+    for (int64_t i = 0; i < tile_volume(tile); i++)
+        *tile_element(tile, i) = 1 + (kept != 0 ? kept * *tile_element(tile, i) : 0);
+    return SLUICE_OK;
+}
+
+static sluice_status spoil(const sluice_call *call) {
+    count_up(call);
+    return sluice_fail(SLUICE_ERROR_INPUT, "the body gave up");
+}
+
+static const sluice_operation counting = {.name = "count", .cpu = count_up};
+static const sluice_operation spoiling = {.name = "spoil", .cpu = spoil};
+
+static sluice_status submit(sluice_sequence *sequence, const sluice_operation *operation,
+                            sluice_operand written, sluice_array *read) {
+    sluice_operand operands[] = {written,
+                                 {.array = read, .box = written.box, .access = SLUICE_READ}};
+    return sluice_submit(sequence, &(sluice_task){.operation = operation,
+                                                  .operands = operands,
+                                                  .operand_count = read ? 2 : 1,
+                                                  .arguments = &written.access,
+                                                  .argument_bytes = sizeof written.access});
+}
+
+static sluice_operand all_of(sluice_array *array, sluice_access access) {
+    return (sluice_operand){.array = array, .box = everything, .access = access, .beta = {.re = 1}};
+}
+
+static bool all_equal(const double *values, double expected) {
+    for (int i = 0; i < LENGTH; i++)
+        if (values[i] != expected)
+            return false;
+    return true;
+}
+
+static void tiles_stay_on_the_card_until_flushed(void) {
+    rig *r = rig_open(open_context("sim", NULL));
+    ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_WRITE), r->y));
+    for (int i = 0; i < 9; i++)
+        ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_READ_WRITE), r->y));
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    CU_ASSERT(all_equal(r->values[0], 0));
+    ASSERT_OK(sluice_flush(r->sequence, r->x, NULL));
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    CU_ASSERT(all_equal(r->values[0], 10));
+    sluice_totals totals = sluice_context_totals(r->context);
+    CU_ASSERT_EQUAL(totals.bytes_to_device, BYTES); /* y, once; x was only written */
+    CU_ASSERT_EQUAL(totals.bytes_from_device, BYTES);
+    CU_ASSERT_EQUAL(totals.tasks, 10);
+    rig_close(r);
+}
+
+static void a_flushed_sum_uploads_nothing(void) {
+    rig *r = rig_open(open_context("sim", NULL));
+    for (int i = 0; i < LENGTH; i++)
+        r->values[1][i] = 5;
+    sluice_operand first = all_of(r->x, SLUICE_ACCUMULATE);
+    first.in = r->y;
+    first.beta.re = 3;
+    sluice_group_begin(r->sequence, SLUICE_ANY_DEVICE);
+    ASSERT_OK(submit(r->sequence, &counting, first, NULL));
+    ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_ACCUMULATE), NULL));
+    ASSERT_OK(sluice_flush(r->sequence, r->x, NULL));
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    CU_ASSERT(all_equal(r->values[0], 17));
+    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_to_device, 0);
+    rig_close(r);
+}
+
+static void a_failed_result_never_goes_home(void) {
+    rig *r = rig_open(open_context("sim", NULL));
+    submit(r->sequence, &spoiling, all_of(r->x, SLUICE_WRITE), NULL);
+    submit(r->sequence, &counting, all_of(r->y, SLUICE_WRITE), r->x);
+    sluice_flush(r->sequence, r->x, NULL);
+    sluice_flush(r->sequence, r->y, NULL);
+    ASSERT_FAILS(sluice_sequence_wait(r->sequence), SLUICE_ERROR_INPUT, "gave up");
+    CU_ASSERT(all_equal(r->values[0], 0) && all_equal(r->values[1], 0));
+
+    restart_sequence(r);
+    submit(r->sequence, &counting, all_of(r->x, SLUICE_READ_WRITE), NULL);
+    ASSERT_FAILS(sluice_sequence_wait(r->sequence), SLUICE_ERROR_INPUT, "gave up");
+
+    restart_sequence(r);
+    ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_WRITE), NULL));
+    ASSERT_OK(sluice_array_destroy(r->x));
+    CU_ASSERT(all_equal(r->values[0], 1));
+    ASSERT_FAILS(sluice_array_destroy(r->y), SLUICE_ERROR_INPUT, "gave up");
+    r->x = r->y = NULL;
+    rig_close(r);
+}
+
+static sluice_status count_in_parts(rig *r, int parts) {
+    for (int64_t i = 0; i < parts; i++) {
+        sluice_operand part = all_of(r->x, SLUICE_READ_WRITE);
+        part.box = (sluice_box){.lo = {i * LENGTH / parts}, .hi = {(i + 1) * LENGTH / parts}};
+        submit(r->sequence, &counting, part, r->y);
+    }
+    sluice_flush(r->sequence, r->x, NULL);
+    return sluice_sequence_wait(r->sequence);
+}
+
+static void each_failed_copy_or_launch_is_reported(void) {
+    for (sluice_sim_fault fault = SLUICE_SIM_FAIL_COPY; fault <= SLUICE_SIM_FAIL_LAUNCH; fault++) {
+        for (int after = 0; after < (fault == SLUICE_SIM_FAIL_COPY ? 12 : 4); after++) {
+            rig *r = rig_open(open_context("sim", "device-memory", "32K", NULL));
+            configure_sims(r->context,
+                           (sluice_sim_behaviour){.fault = fault, .fault_after = after});
+            ASSERT_FAILS(count_in_parts(r, 4), SLUICE_ERROR_DEVICE, "injected fault");
+            for (int i = 0; i < LENGTH; i++)
+                CU_ASSERT_FATAL(r->values[0][i] == 0 || r->values[0][i] == 1);
+            rig_close(r);
+        }
+    }
+}
+
+static void failed_pinning_and_a_card_that_fills_up_only_slow_it(void) {
+    for (sluice_sim_fault fault = SLUICE_SIM_FAIL_GROWTH; fault <= SLUICE_SIM_FAIL_PINNING;
+         fault++) {
+        for (int after = 0; after < 4; after++) {
+            rig *r = rig_open(open_context("sim,cpu", "threads", "1", NULL));
+            configure_sims(r->context,
+                           (sluice_sim_behaviour){.fault = fault, .fault_after = after});
+            sluice_group_begin(r->sequence, ~1U);
+            ASSERT_OK(count_in_parts(r, 16));
+            CU_ASSERT(all_equal(r->values[0], 1));
+            rig_close(r);
+        }
+    }
+}
+
+static void a_task_too_large_names_the_least_budget(void) {
+    rig *r = rig_open(open_context("sim", "device-memory", "65535", NULL));
+    ASSERT_FAILS(count_in_parts(r, 1), SLUICE_ERROR_INPUT, "device-memory that works is 65536");
+    rig_close(r);
+    r = rig_open(open_context("sim", "device-memory", "65536", NULL));
+    ASSERT_OK(count_in_parts(r, 1));
+    CU_ASSERT(all_equal(r->values[0], 1));
+    rig_close(r);
+}
+
+static void a_store_that_fails_fails_the_sequence(void) {
+    for (int writing = 0; writing < 2; writing++) {
+        rig *r = rig_open(open_context("sim", NULL));
+        ram_store backing = {.values = r->values[0],
+                             .extent = vector,
+                             .refuses_reads = !writing,
+                             .refuses_writes = writing};
+        sluice_store store = ram_store_open(&backing);
+        ASSERT_OK(sluice_array_destroy(r->x));
+        ASSERT_OK(sluice_array_from_store(r->context, &vector, &store, &r->x));
+        ASSERT_FAILS(count_in_parts(r, 4), SLUICE_ERROR_IO, "the store refuses");
+        CU_ASSERT(all_equal(r->values[0], 0));
+        rig_close(r);
+    }
+}
+
+static void scratch_spills_to_a_file_and_comes_back(void) {
+    enum { PARTS = 16 };
+    rig *r = rig_open(open_context("sim", "device-memory", "64K", "host-memory", "256K", NULL));
+    sluice_array *scratch = NULL;
+    sluice_extent extent = {.type = SLUICE_F64, .rank = 2, .shape = {PARTS, LENGTH}};
+    ASSERT_OK(sluice_array_scratch(r->context, &extent, &scratch));
+    for (int pass = 0; pass < 3; pass++)
+        for (int i = 0; i < PARTS; i++)
+            ASSERT_OK(submit(r->sequence, &counting,
+                             (sluice_operand){.array = scratch,
+                                              .box = {.lo = {i}, .hi = {i + 1, LENGTH}},
+                                              .access = pass ? SLUICE_READ_WRITE : SLUICE_WRITE},
+                             NULL));
+    for (int i = 0; i < PARTS; i++) {
+        sluice_tile tile;
+        sluice_hold *hold = NULL;
+        ASSERT_OK(sluice_array_acquire(scratch, &(sluice_box){.lo = {i}, .hi = {i + 1, LENGTH}},
+                                       SLUICE_READ, &tile, &hold));
+        CU_ASSERT(all_equal(tile.data, 3));
+        sluice_array_release(hold);
+    }
+    sluice_totals totals = sluice_context_totals(r->context);
+    CU_ASSERT(totals.bytes_written > 0 && totals.peak_host_bytes <= 256 << 10);
+    ASSERT_OK(sluice_array_destroy(scratch));
+    rig_close(r);
+}
+
+static void wrong_tasks_are_refused_by_name(void) {
+    rig *r = rig_open(open_context("cpu", NULL));
+    sluice_operand outside = all_of(r->x, SLUICE_WRITE);
+    outside.box.hi[0]++;
+    ASSERT_FAILS(submit(r->sequence, &counting, outside, NULL), SLUICE_ERROR_INPUT,
+                 "count, operand 0: the box [0, 4097) is not within");
+    restart_sequence(r);
+    ASSERT_FAILS(submit(r->sequence, &counting, all_of(r->x, SLUICE_WRITE), r->x),
+                 SLUICE_ERROR_INPUT, "overlaps");
+    restart_sequence(r);
+    ASSERT_OK(sluice_array_destroy(r->y));
+    ASSERT_OK(sluice_array_wrap(r->context, &vector, r->values[1], NULL, SLUICE_READ, &r->y));
+    ASSERT_FAILS(submit(r->sequence, &counting, all_of(r->y, SLUICE_WRITE), NULL),
+                 SLUICE_ERROR_INPUT, "read-only");
+    rig_close(r);
+}
+
+enum { THREADS = 4, TASKS_A_THREAD = 2000 };
+
+static void *count_from_a_thread(void *argument) {
+    const rig *r = argument;
+    sluice_sequence *sequence = NULL;
+    sluice_sequence_create(r->context, &sequence);
+    sluice_operand few = {.array = r->x, .box = {.hi = {8}}, .access = SLUICE_READ_WRITE};
+    for (int i = 0; i < TASKS_A_THREAD; i++)
+        submit(sequence, &counting, few, NULL);
+    sluice_flush(sequence, r->x, NULL);
+    sluice_sequence_destroy(sequence);
+    return NULL;
+}
+
+static void threads_share_a_context_and_an_array(void) {
+    rig *r = rig_open(open_context("sim,sim,cpu", NULL));
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        pthread_create(&threads[i], NULL, count_from_a_thread, r);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    CU_ASSERT_EQUAL(r->values[0][7], THREADS * TASKS_A_THREAD);
+    rig_close(r);
+}
+
+static void no_streams_means_no_overlap(void) {
+    sluice_settings settings = sluice_settings_default();
+    settings.devices = "sim";
+    settings.streams = 0;
+    settings.timeline = true;
+    sluice_context *context = NULL;
+    ASSERT_OK(sluice_context_create(&settings, &context));
+    rig *r = rig_open(context);
+    ASSERT_OK(count_in_parts(r, 8));
+    sluice_timeline timeline;
+    ASSERT_OK(sluice_timeline_copy(context, &timeline));
+    CU_ASSERT_EQUAL(timeline.count, 8 * 4);
+    for (const sluice_span *a = timeline.spans; a < timeline.spans + timeline.count; a++)
+        for (const sluice_span *b = timeline.spans; b < a; b++)
+            CU_ASSERT(a->kind == SLUICE_SPAN_TASK || b->kind == SLUICE_SPAN_TASK ||
+                      b->end <= a->start);
+    for (int64_t i = 0; i < 8; i++) /* spans are listed as they end */
+        CU_ASSERT_EQUAL(timeline.spans[3 * i + 2].kind, SLUICE_SPAN_TASK);
+    free(timeline.spans);
+    rig_close(r);
+}
+
+int main(void) {
+    static const test_case cases[] = {
+        TEST_CASE(tiles_stay_on_the_card_until_flushed),
+        TEST_CASE(a_flushed_sum_uploads_nothing),
+        TEST_CASE(a_failed_result_never_goes_home),
+        TEST_CASE(each_failed_copy_or_launch_is_reported),
+        TEST_CASE(failed_pinning_and_a_card_that_fills_up_only_slow_it),
+        TEST_CASE(a_task_too_large_names_the_least_budget),
+        TEST_CASE(a_store_that_fails_fails_the_sequence),
+        TEST_CASE(scratch_spills_to_a_file_and_comes_back),
+        TEST_CASE(wrong_tasks_are_refused_by_name),
+        TEST_CASE(threads_share_a_context_and_an_array),
+        TEST_CASE(no_streams_means_no_overlap)};
+    return RUN_TESTS(cases);
+}
