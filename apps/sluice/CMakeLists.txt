@@ -1,0 +1,23 @@
+# The parts are a library so that the tests can reach them.
+add_library(sluice_program_parts STATIC
+    commands/gemm.c
+    commands/generate.c
+    commands/generate_matrix.c
+    commands/info.c
+    job/destinations.c
+    job/interrupt.c
+    job/job.c
+    job/options.c
+    job/progress.c
+    job/summary.c
+    report/picture.c
+    report/report.c
+    report/timeline_plot.c)
+target_include_directories(sluice_program_parts PUBLIC .)
+target_link_libraries(sluice_program_parts PUBLIC sluice_app_common sluice_datasets Threads::Threads)
+sluice_strict_warnings(sluice_program_parts)
+
+add_executable(sluice_program main.c)
+set_target_properties(sluice_program PROPERTIES OUTPUT_NAME sluice)
+target_link_libraries(sluice_program PRIVATE sluice_program_parts)
+sluice_strict_warnings(sluice_program)

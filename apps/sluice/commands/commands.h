@@ -1,0 +1,14 @@
+/* The subcommands, a file each. See `subcommand` in program.h. */
+#ifndef APPS_COMMANDS_H
+#define APPS_COMMANDS_H
+
+#include <sluice/status.h>
+
+sluice_status run_info(int argc, char **argv);
+sluice_status run_generate(int argc, char **argv);
+sluice_status run_gemm(int argc, char **argv);
+
+/* The kinds of `sluice generate`. */
+sluice_status run_generate_matrix(int argc, char **argv);
+
+#endif

@@ -1,0 +1,17 @@
+#include "commands.h"
+#include "program.h"
+
+static const subcommand kinds[] = {
+    {"matrix", "A random or identity matrix, for gemm", run_generate_matrix},
+};
+
+static const subcommand_table table = {.placeholder = "KIND",
+                                       .doc = "Write a seeded sample input of any size.\v"
+                                              "Each kind has its own --help. Example:\n"
+                                              "  sluice generate matrix --shape 2000,2000 -o a.h5",
+                                       .entries = kinds,
+                                       .count = COUNT_OF(kinds)};
+
+sluice_status run_generate(int argc, char **argv) {
+    return subcommand_dispatch(&table, argc, argv);
+}

@@ -1,0 +1,113 @@
+#include "commands.h"
+#include "job/options.h"
+#include "job/summary.h"
+#include "program.h"
+#include "text.h"
+#include "units.h"
+
+#include <sluice/monitor.h>
+
+static void add_device(summary *said, const sluice_device_info *device) {
+    static const char *const kinds[] = {
+        [SLUICE_CPU] = "cpu", [SLUICE_CUDA] = "cuda", [SLUICE_SIM] = "sim"};
+    summary_append(said, "devices",
+                   json_pack("{ss ss so sb sI sI si si si si}", "name", device->name, "kind",
+                             kinds[device->kind], "model", json_text(device->model), "computes",
+                             device->computes, "memory_bytes", (json_int_t)device->total_memory,
+                             "budget_bytes", (json_int_t)device->budget, "cores", device->cores,
+                             "streams", device->streams, "movers", device->movers, "numa_node",
+                             device->numa_node));
+    summary_line(said, device->name, "%s", device->model);
+    summary_line(said, "", "memory: %s, with a budget of %s",
+                 format_bytes(device->total_memory).text, format_bytes(device->budget).text);
+    if (device->kind == SLUICE_CPU)
+        summary_line(said, "", "cores: %d%s", device->cores,
+                     device->computes ? "" : ", which only move data");
+    else
+        summary_line(said, "", "streams: %d, movers: %d", device->streams, device->movers);
+    if (device->numa_node >= 0)
+        summary_line(said, "", "NUMA node: %d", device->numa_node);
+}
+
+static sluice_status describe_machine(summary *said, sluice_settings settings) {
+    settings.trace = NULL; /* nothing runs, so a real run's trace is left alone */
+    sluice_context *context = NULL;
+    SLUICE_TRY(sluice_context_create(&settings, &context));
+    sluice_context_open_cards(context);
+    summary_field(said, "version", json_string(sluice_version()));
+    summary_line(said, "Sluice", "%s", sluice_version());
+    for (int number = 0; number < sluice_device_count(context); number++) {
+        sluice_device_info device = sluice_device_describe(context, number);
+        add_device(said, &device);
+    }
+    summary_add_cpu_reason(said, context);
+    return sluice_context_destroy(context);
+}
+
+static void add_remark(summary *said, json_t *entry, const char *key, const char *text) {
+    if (!text[0])
+        return;
+    json_object_set_new(entry, key, json_text(text));
+    summary_line(said, "", "%s: %s", key, text);
+}
+
+static void add_dataset(summary *said, const sluice_dataset_info *info) {
+    json_t *entry =
+        json_dataset(info->file, info->path, info->rank, info->shape, info->stored_type);
+    json_object_set_new(entry, "layout", json_text(info->layout));
+    json_object_set_new(entry, "readable", json_boolean(!info->problem[0]));
+    bool chunked = info->chunk[0] > 0;
+    if (chunked)
+        json_object_set_new(entry, "chunk", json_shape(info->rank, info->chunk));
+    bool has_shape = info->rank > 0 || !info->problem[0];
+    summary_line(said, info->path, "%s, %s%s%s%s%s",
+                 has_shape ? format_shape(info->rank, info->shape).text : "no shape",
+                 info->stored_type, info->layout[0] ? ", " : "", info->layout,
+                 chunked ? " as " : "", chunked ? format_shape(info->rank, info->chunk).text : "");
+    add_remark(said, entry, "filters", info->filters);
+    add_remark(said, entry, "note", info->note);
+    add_remark(said, entry, "problem", info->problem);
+    summary_append(said, "datasets", entry);
+}
+
+static sluice_status describe_file(summary *said, const char *name,
+                                   const sluice_input_options *options) {
+    sluice_dataset_list list;
+    SLUICE_TRY(sluice_dataset_list_read(name, options, &list));
+    summary_field(said, "datasets", json_array());
+    for (int64_t i = 0; i < list.count; i++)
+        add_dataset(said, &list.datasets[i]);
+    if (list.count == 0)
+        summary_line(said, name, "no datasets");
+    sluice_dataset_list_free(&list);
+    return SLUICE_OK;
+}
+
+static error_t parse_operand(int key, char *text, struct argp_state *state) {
+    if (key != ARGP_KEY_ARG)
+        return ARGP_ERR_UNKNOWN;
+    if (state->arg_num > 0)
+        REFUSE_ARGUMENTS(state, "'%s' is a second file; give one at a time", text);
+    *(const char **)state->input = text;
+    return 0;
+}
+
+sluice_status run_info(int argc, char **argv) {
+    static const struct argp parser = {
+        .parser = parse_operand,
+        .args_doc = "[FILE[:/PATH]]",
+        .doc = "Show the devices and budgets that a run would have, or list a file's datasets.\v"
+               "Examples:\n"
+               "  sluice info --host-memory 1G\n"
+               "  sluice generate matrix --shape 2000,500 -o a.h5 && sluice info a.h5"};
+    const char *file = NULL;
+    common_options options;
+    SLUICE_TRY(parse_command_line(&parser, &file, READS_FILES, argc, argv, &options));
+    summary said = summary_create();
+    sluice_status status = file ? describe_file(&said, file, &options.input)
+                                : describe_machine(&said, options.settings);
+    if (status == SLUICE_OK)
+        summary_print(&said, options.json);
+    summary_destroy(&said);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* Checks of the files that a run will write: -o, --report and --trace. */
+#ifndef APPS_DESTINATIONS_H
+#define APPS_DESTINATIONS_H
+
+#include "options.h"
+
+/* Refuses any of them that is the file `input`. */
+sluice_status destinations_spare(const common_options *options, const char *input);
+
+/* Refuses two that are one file, and a trace that could not be written when the work is over. */
+sluice_status destinations_check(const common_options *options);
+
+#endif

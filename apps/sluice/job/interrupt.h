@@ -1,0 +1,14 @@
+/* SIGINT, SIGTERM and SIGHUP remove the unfinished files, say so, and end the program by that
+ * signal, without waiting for the work. */
+#ifndef APPS_INTERRUPT_H
+#define APPS_INTERRUPT_H
+
+/* Leaves alone a signal that is ignored, as under nohup. */
+void interrupt_catch(void);
+
+/* These bracket the creation of a temporary file, so that no signal finds it there but unknown.
+ * `temporary` is copied; it is NULL if there is none after all. */
+void interrupt_defer(void);
+void interrupt_resume(const char *temporary);
+
+#endif

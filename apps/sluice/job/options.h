@@ -1,0 +1,30 @@
+/* The options that the subcommands have in common. */
+#ifndef APPS_OPTIONS_H
+#define APPS_OPTIONS_H
+
+#include <argp.h>
+#include <sluice/datasets.h>
+
+typedef struct {
+    sluice_settings settings;
+    sluice_input_options input; /* its order is the output's too */
+    const char *output, *report;
+    bool force, json;
+} common_options;
+
+/* What a subcommand does, and so which options it takes. */
+enum { READS_FILES = 1, WRITES_FILE = 2 };
+
+/* Keys for a subcommand's own long options start here. */
+enum { FIRST_OPTION = 0x100 };
+
+/* Parses the common options together with those of `own`, whose input is `arguments`. */
+sluice_status parse_command_line(const struct argp *own, void *arguments, int abilities, int argc,
+                                 char **argv, common_options *options);
+
+/* For --type: f32 or f64. */
+sluice_status parse_real_type(const char *text, sluice_type *type);
+
+const char *type_name(sluice_type type);
+
+#endif

@@ -1,0 +1,120 @@
+#include "progress.h"
+
+#include "program.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <sluice/monitor.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30, USUAL_COLUMNS = 80, MAX_LINE = 512 };
+
+/* Seconds. The pause between lines doubles, so that a day's log stays short. */
+static const double first_bar = 1, bar_pause = 0.2, first_line = 5, longest_line_pause = 300;
+
+struct progress {
+    sluice_context *context;
+    progress_measure measure;
+    double goal, start;
+    sem_t stop;
+    pthread_t thread;
+};
+
+short_text progress_rate(progress_measure measure, double per_second) {
+    return format_rate(per_second, measure == PROGRESS_FLOPS ? "FLOP" : "B");
+}
+
+/* Returns the share that is done, and puts it in words. */
+static double describe(const progress *shown, char *words, size_t size) {
+    sluice_totals totals = sluice_context_totals(shown->context);
+    bool in_flops = shown->measure == PROGRESS_FLOPS;
+    double done = fmin(in_flops ? totals.flops : (double)totals.bytes_written, shown->goal);
+    if (done <= 0) {
+        snprintf(words, size, "0%%, %s read", format_bytes(totals.bytes_read).text);
+        return 0;
+    }
+    double rate = done / (sluice_seconds() - shown->start);
+    double share = done / shown->goal;
+    if (share >= 1)
+        snprintf(words, size, "100%%, finishing the output");
+    else
+        snprintf(words, size, "%d%%, %s, %s left", (int)(100 * share),
+                 progress_rate(shown->measure, rate).text,
+                 format_duration(ceil((shown->goal - done) / rate)).text);
+    return share;
+}
+
+static void draw_bar(double share, const char *words) {
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '.', BAR_WIDTH);
+    memset(bar, '#', (size_t)(share * BAR_WIDTH));
+    char line[MAX_LINE + BAR_WIDTH + 3];
+    snprintf(line, sizeof line, "[%s] %s", bar, words);
+    /* A line that wraps cannot be drawn over. */
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : USUAL_COLUMNS) - 1, line);
+    fflush(stderr);
+}
+
+static bool stops_within(progress *shown, double seconds) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    int64_t nanoseconds = deadline.tv_nsec + (int64_t)(seconds * 1e9);
+    deadline.tv_sec += nanoseconds / 1000000000;
+    deadline.tv_nsec = nanoseconds % 1000000000;
+    return sem_timedwait(&shown->stop, &deadline) == 0;
+}
+
+static void *show_until_stopped(void *argument) {
+    progress *shown = argument;
+    bool terminal = isatty(STDERR_FILENO);
+    bool drawn = false;
+    double pause = terminal ? first_bar : first_line;
+    while (!stops_within(shown, pause)) {
+        char words[MAX_LINE];
+        double share = describe(shown, words, sizeof words);
+        if (terminal)
+            draw_bar(share, words);
+        else
+            print_message("%s", words);
+        drawn = terminal;
+        pause = terminal ? bar_pause : fmin(2 * pause, longest_line_pause);
+    }
+    if (drawn) {
+        fputs("\r\033[K", stderr);
+        fflush(stderr);
+    }
+    return NULL;
+}
+
+sluice_status progress_start(sluice_context *context, progress_measure measure, double goal,
+                             progress **started) {
+    progress *shown = malloc(sizeof *shown);
+    if (!shown)
+        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    *shown =
+        (progress){.context = context, .measure = measure, .goal = goal, .start = sluice_seconds()};
+    sem_init(&shown->stop, 0, 0);
+    int error = pthread_create(&shown->thread, NULL, show_until_stopped, shown);
+    if (error) {
+        free(shown);
+        return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));
+    }
+    *started = shown;
+    return SLUICE_OK;
+}
+
+void progress_stop(progress *shown) {
+    if (!shown)
+        return;
+    sem_post(&shown->stop);
+    pthread_join(shown->thread, NULL);
+    sem_destroy(&shown->stop);
+    free(shown);
+}

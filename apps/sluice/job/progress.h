@@ -1,0 +1,23 @@
+/* Progress on standard error: a bar on a terminal, sparse lines elsewhere, nothing if it is soon
+ * over. A thread polls the context's totals, so the work itself reports nothing. */
+#ifndef APPS_PROGRESS_H
+#define APPS_PROGRESS_H
+
+#include "units.h"
+
+#include <sluice/context.h>
+
+typedef enum { PROGRESS_FLOPS, PROGRESS_BYTES_WRITTEN } progress_measure;
+
+short_text progress_rate(progress_measure measure, double per_second);
+
+typedef struct progress progress;
+
+/* `goal` is what the measure will have reached at the end. */
+sluice_status progress_start(sluice_context *context, progress_measure measure, double goal,
+                             progress **started);
+
+/* Returns at once, with the bar wiped. NULL is fine. */
+void progress_stop(progress *shown);
+
+#endif

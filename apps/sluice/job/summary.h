@@ -1,0 +1,39 @@
+/* What a run says about itself, collected once and shown as text, as JSON, or in the report. */
+#ifndef APPS_SUMMARY_H
+#define APPS_SUMMARY_H
+
+#include <jansson.h>
+#include <sluice/context.h>
+#include <stdio.h>
+
+typedef struct {
+    json_t *fields; /* the object that --json prints */
+    json_t *lines;  /* [label, text] pairs, for people */
+} summary;
+
+summary summary_create(void);
+void summary_destroy(summary *said);
+
+/* These take over `value`. The second adds it to a list. */
+void summary_field(summary *said, const char *key, json_t *value);
+void summary_append(summary *said, const char *key, json_t *value);
+
+void summary_line(summary *said, const char *label, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Says why "auto" keeps to the CPU, if it does. */
+void summary_add_cpu_reason(summary *said, sluice_context *context);
+
+/* Adds that, the time, and what the context's devices and files did. */
+void summary_add_counters(summary *said, sluice_context *context, double seconds);
+
+/* To standard output. */
+void summary_print(const summary *said, bool as_json);
+
+void summary_write_table(const summary *said, FILE *page);
+
+json_t *json_shape(int rank, const int64_t *shape);
+json_t *json_dataset(const char *file, const char *path, int rank, const int64_t *shape,
+                     const char *type);
+
+#endif

@@ -1,0 +1,21 @@
+#include "commands/commands.h"
+#include "program.h"
+
+static const subcommand commands[] = {
+    {"info", "Show the machine's devices, or a file's datasets", run_info},
+    {"generate", "Write a seeded sample input of any size", run_generate},
+    {"gemm", "Multiply two matrices of any size", run_gemm},
+};
+
+static const subcommand_table table = {
+    .placeholder = "COMMAND",
+    .doc = "Stream problems that are larger than memory through GPUs and CPU cores.\v"
+           "Each command has its own --help. Example:\n"
+           "  sluice generate matrix --shape 2000,2000 -o a.h5\n"
+           "  sluice gemm a.h5 a.h5 -o c.h5",
+    .entries = commands,
+    .count = COUNT_OF(commands)};
+
+int main(int argc, char **argv) {
+    return program_main("sluice", &table, argc, argv);
+}

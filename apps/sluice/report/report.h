@@ -1,0 +1,21 @@
+/* The page that --report writes. */
+#ifndef APPS_REPORT_H
+#define APPS_REPORT_H
+
+#include "job/summary.h"
+
+#include <sluice/datasets.h>
+
+typedef struct {
+    const char *title;
+    const summary *said;
+    sluice_context *context; /* whose timeline is shown */
+    const char *file;        /* the finished output */
+    const char *matrix;      /* the dataset in it to picture, or NULL */
+    sluice_order order;
+} report_content;
+
+/* Leaves `descriptor` open. `path` is for messages. */
+sluice_status report_write(const report_content *content, int descriptor, const char *path);
+
+#endif
