@@ -1,0 +1,23 @@
+add_library(test_apps_support STATIC support/checks.c support/matrices.c support/shell.c)
+target_include_directories(test_apps_support PUBLIC support)
+target_link_libraries(test_apps_support PUBLIC test_support sluice_hdf5 PkgConfig::JANSSON)
+
+function(app_test_program name)
+    sluice_test_program(test_apps_${name} ${name}.c)
+    target_link_libraries(test_apps_${name} PRIVATE test_apps_support)
+    add_dependencies(test_apps_${name} sluice_program)
+endfunction()
+
+foreach(name bad_calls bad_inputs destinations formatting generate info plots progress)
+    app_test_program(${name})
+    sluice_test(apps.${name} apps test_apps_${name})
+endforeach()
+target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
+target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
+
+foreach(name full_disk gemm interruptions memory reporting)
+    app_test_program(${name})
+    foreach(devices cpu sim,sim,cpu cuda:0)
+        sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})
+    endforeach()
+endforeach()
