@@ -3,6 +3,7 @@
 #include "text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -122,6 +123,13 @@ static void check_standard_output(void) {
     _exit(EXIT_FAILURE);
 }
 
+/* Otherwise an output could get a closed stream's number, and messages would land in its data. */
+static void occupy_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY); /* so that writes still fail */
+}
+
 static void write_shell_word(FILE *stream, const char *word) {
     if (word[0] && !strpbrk(word, " \t\n!\"#$&'()*;<>?[\\]`{|}~")) {
         fputs(word, stream);
@@ -154,6 +162,7 @@ const char *program_command_line(void) {
 }
 
 int program_main(const char *name, const subcommand_table *table, int argc, char **argv) {
+    occupy_closed_streams();
     program_name = name;
     argv[0] = (char *)name;
     argp_err_exit_status = EXIT_BAD_INPUT;

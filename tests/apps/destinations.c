@@ -49,6 +49,14 @@ static void summary_that_cannot_be_printed_is_a_failure(void) {
     ASSERT_REFUSED(1, "sluice info a.h5 > /dev/full", "standard output", "No space left");
 }
 
+static void closed_standard_error_does_not_become_the_output(void) {
+    enter_empty_folder();
+    write_long_input();
+    ASSERT_HAS(SUCCEED(LONG_COMMAND " 2>&- & until test -e c.h5.partial-*; do :; done; "
+                                    "readlink /proc/$!/fd/2; kill $!; wait"),
+               "/dev/null");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(existing_output_needs_force),
@@ -57,6 +65,7 @@ int main(int argc, char **argv) {
         TEST_CASE(unwritable_path_is_refused_before_the_work),
         TEST_CASE(limit_on_file_size_is_a_failure_with_a_cure),
         TEST_CASE(summary_that_cannot_be_printed_is_a_failure),
+        TEST_CASE(closed_standard_error_does_not_become_the_output),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);
