@@ -1,0 +1,21 @@
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+
+# The tests write their own inputs with HDF5.
+add_library(sluice_hdf5 INTERFACE)
+target_include_directories(sluice_hdf5 SYSTEM INTERFACE ${HDF5_C_INCLUDE_DIRS})
+target_link_libraries(sluice_hdf5 INTERFACE ${HDF5_C_LIBRARIES})
+
+add_library(sluice_datasets SHARED
+    attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c convert.c
+    external.c generate.c hdf5_access.c input.c input_file.c inspect.c matlab.c netcdf.c
+    new_file.c output.c source.c stored_type.c text.c)
+add_library(Sluice::datasets ALIAS sluice_datasets)
+set_target_properties(sluice_datasets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(sluice_datasets
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(sluice_datasets
+    PUBLIC sluice
+    PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m)
+sluice_strict_warnings(sluice_datasets)

@@ -1,0 +1,256 @@
+/* Lists a file's datasets, and finds the one that a name means. */
+#include "input_file.h"
+#include "inspect.h"
+#include "text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if H5_VERSION_GE(1, 12, 0)
+typedef H5L_info2_t link_info;
+#define visit_links H5Lvisit2
+#else
+typedef H5L_info_t link_info;
+#define visit_links H5Lvisit
+#endif
+
+/* A message stays readable, and within what sluice_fail() keeps. */
+enum { MAX_LISTED = 12, LISTING_BYTES = 1400 };
+
+void sluice_dataset_info_free(sluice_dataset_info *info) {
+    free(info->file);
+    free(info->path);
+    *info = (sluice_dataset_info){0};
+}
+
+void sluice_dataset_list_free(sluice_dataset_list *list) {
+    for (int64_t i = 0; i < list->count; i++)
+        sluice_dataset_info_free(&list->datasets[i]);
+    free(list->datasets);
+    *list = (sluice_dataset_list){0};
+}
+
+static sluice_status copy_info(const sluice_dataset_info *from, sluice_dataset_info *to) {
+    *to = *from;
+    to->file = strdup(from->file);
+    to->path = strdup(from->path);
+    if (to->file && to->path)
+        return SLUICE_OK;
+    sluice_dataset_info_free(to);
+    return out_of_memory();
+}
+
+static sluice_status list_add(sluice_dataset_list *list, const sluice_dataset_info *info) {
+    bool full = (list->count & (list->count - 1)) == 0; /* capacities are powers of two */
+    if (full) {
+        size_t capacity = list->count ? 2 * list->count : 1;
+        sluice_dataset_info *grown = realloc(list->datasets, capacity * sizeof *grown);
+        if (!grown)
+            return out_of_memory();
+        list->datasets = grown;
+    }
+    SLUICE_TRY(copy_info(info, &list->datasets[list->count]));
+    list->count++;
+    return SLUICE_OK;
+}
+
+typedef struct {
+    hid_t file;
+    const sluice_dataset_info *group;
+    sluice_dataset_list *list;
+    bool after_sparse; /* the list's last entry is a sparse matrix, whose parts follow */
+    sluice_status status;
+} visit;
+
+static bool is_hidden(const visit *state, const char *path) {
+    if (!state->after_sparse)
+        return is_matlab_internal(path);
+    const char *matrix = state->list->datasets[state->list->count - 1].path;
+    size_t length = strlen(matrix);
+    return is_matlab_internal(path) || (strncmp(path, matrix, length) == 0 && path[length] == '/');
+}
+
+static herr_t visit_link(hid_t group, const char *name, const link_info *link, void *data) {
+    (void)group;
+    visit *state = data;
+    if (link->type == H5L_TYPE_SOFT)
+        return 0; /* another name for what is listed anyway */
+    sluice_dataset_info which = *state->group;
+    if (asprintf(&which.path, "%s/%s", which.path[1] ? which.path : "", name) < 0) {
+        state->status = out_of_memory();
+        return -1;
+    }
+    if (!is_hidden(state, which.path)) {
+        inspection found;
+        inspect(state->file, &which, &found);
+        if (!found.plain_group) {
+            state->status = list_add(state->list, &found.info);
+            state->after_sparse = found.object >= 0 && is_matlab_sparse(found.object);
+        }
+        hdf5_release(&found.object);
+    }
+    free(which.path);
+    return state->status == SLUICE_OK ? 0 : -1;
+}
+
+static sluice_status list_group(hid_t file, const inspection *group, sluice_dataset_list *list) {
+    visit state = {.file = file, .group = &group->info, .list = list};
+    if (visit_links(group->object, H5_INDEX_NAME, H5_ITER_INC, visit_link, &state) >= 0 ||
+        state.status != SLUICE_OK)
+        return state.status;
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s is damaged (HDF5: %s); copy or write it again",
+                       group->info.file, hdf5_cause());
+}
+
+typedef struct {
+    char text[LISTING_BYTES];
+} listing;
+
+static void append_shape(listing *lines, const sluice_dataset_info *info) {
+    if (info->rank == 0 && !info->problem[0])
+        APPEND(lines->text, "scalar");
+    for (int d = 0; d < info->rank; d++)
+        APPEND(lines->text, "%s%" PRId64, d ? " x " : "", info->shape[d]);
+}
+
+static bool fits(const sluice_dataset_info *info, int rank) {
+    return !info->problem[0] && (rank == SLUICE_ANY_RANK || info->rank == rank);
+}
+
+/* A line for each dataset, those that fit first. */
+static listing format_list(const sluice_dataset_list *list, int rank, bool with_problems) {
+    listing lines = {""};
+    int64_t listed = 0;
+    APPEND(lines.text, "%s", list->count ? "It holds:" : "It holds no datasets.");
+    for (int fitting = 1; fitting >= 0; fitting--)
+        for (int64_t i = 0; i < list->count; i++) {
+            const sluice_dataset_info *info = &list->datasets[i];
+            if (fits(info, rank) != fitting || listed == MAX_LISTED ||
+                strlen(lines.text) > LISTING_BYTES / 2)
+                continue;
+            listed++;
+            APPEND(lines.text, "\n  %s  ", info->path);
+            append_shape(&lines, info);
+            APPEND(lines.text, "%s%s", info->rank || !info->problem[0] ? "  " : "",
+                   info->stored_type);
+            if (info->problem[0])
+                APPEND(lines.text, "  (%s)", with_problems ? info->problem : "unreadable");
+        }
+    if (listed < list->count)
+        APPEND(lines.text, "\n  and %" PRId64 " more: see sluice info", list->count - listed);
+    return lines;
+}
+
+static sluice_status fail_as_missing(hid_t file, const sluice_dataset_info *which, int rank) {
+    char root_path[] = "/";
+    sluice_dataset_info whole = *which;
+    whole.path = root_path;
+    inspection root;
+    inspect(file, &whole, &root);
+    sluice_dataset_list list = {0};
+    sluice_status status = list_group(file, &root, &list);
+    if (status == SLUICE_OK)
+        status = sluice_fail(SLUICE_ERROR_INPUT, "%s has no dataset %s. %s", which->file,
+                             which->path, format_list(&list, rank, false).text);
+    sluice_dataset_list_free(&list);
+    hdf5_release(&root.object);
+    return status;
+}
+
+/* The object at which->path, or what lies under it if that is a group. */
+static sluice_status list_path(const sluice_dataset_info *which, int rank,
+                               sluice_dataset_list *list) {
+    SCOPED_ID file = H5I_INVALID_HID;
+    SLUICE_TRY(input_file_open(which->file, &file));
+    inspection found;
+    inspect(file, which, &found);
+    sluice_status status;
+    if (found.missing && which->path[1])
+        status = fail_as_missing(file, which, rank);
+    else if (found.plain_group && H5Iget_type(found.object) == H5I_GROUP)
+        status = list_group(file, &found, list);
+    else
+        status = list_add(list, &found.info);
+    hdf5_release(&found.object);
+    return status;
+}
+
+/* Takes the lock. The caller frees `which` and `list` whatever the result. */
+static sluice_status list_name(const char *name, int rank, const sluice_input_options *options,
+                               sluice_dataset_info *which, sluice_dataset_list *list) {
+    if (options)
+        which->options = *options;
+    SLUICE_TRY(input_name_split(name, &which->file, &which->path));
+    hdf5_lock();
+    sluice_status status = list_path(which, rank, list);
+    hdf5_unlock();
+    return status;
+}
+
+sluice_status sluice_dataset_list_read(const char *name, const sluice_input_options *options,
+                                       sluice_dataset_list *list) {
+    sluice_dataset_info which = {0};
+    *list = (sluice_dataset_list){0};
+    sluice_status status = list_name(name, SLUICE_ANY_RANK, options, &which, list);
+    sluice_dataset_info_free(&which);
+    if (status != SLUICE_OK)
+        sluice_dataset_list_free(list);
+    return status;
+}
+
+static sluice_status explain_misfit(const sluice_dataset_info *info, int rank) {
+    if (info->problem[0])
+        return fail_with_problem(info);
+    listing shape = {""};
+    append_shape(&shape, info);
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s is %d-D (%s), but a %d-D dataset is needed",
+                       info->file, info->path, info->rank, shape.text, rank);
+}
+
+/* What a bare name could mean. A dataset of numbers that cannot be read here counts too, lest a
+ * missing filter quietly turn the choice to its neighbour. */
+static bool is_candidate(const sluice_dataset_info *info, int rank) {
+    return fits(info, rank) || (strstr(info->problem, "HDF5 filter") &&
+                                (rank == SLUICE_ANY_RANK || info->rank == rank));
+}
+
+static sluice_status choose(const char *name, const sluice_dataset_info *which,
+                            const sluice_dataset_list *list, int rank, sluice_dataset_info *info) {
+    const sluice_dataset_info *chosen = NULL;
+    int64_t candidates = 0;
+    for (int64_t i = 0; i < list->count; i++)
+        if (is_candidate(&list->datasets[i], rank)) {
+            chosen = &list->datasets[i];
+            candidates++;
+        }
+    if (list->count == 1)
+        chosen = list->datasets;
+    if (chosen && candidates <= 1)
+        return fits(chosen, rank) ? copy_info(chosen, info) : explain_misfit(chosen, rank);
+
+    char kind[16] = "";
+    if (rank != SLUICE_ANY_RANK)
+        APPEND(kind, "%d-D ", rank);
+    if (candidates == 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s has no readable %sdataset of real numbers. %s",
+                           name, kind, format_list(list, rank, true).text);
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s has %" PRId64 " %sdatasets; name one, as %s:%s. %s",
+                       name, candidates, kind, which->file, chosen->path,
+                       format_list(list, rank, false).text);
+}
+
+sluice_status sluice_dataset_describe(const char *name, int rank,
+                                      const sluice_input_options *options,
+                                      sluice_dataset_info *info) {
+    sluice_dataset_info which = {0};
+    sluice_dataset_list list = {0};
+    *info = (sluice_dataset_info){0};
+    sluice_status status = list_name(name, rank, options, &which, &list);
+    if (status == SLUICE_OK)
+        status = choose(name, &which, &list, rank, info);
+    sluice_dataset_list_free(&list);
+    sluice_dataset_info_free(&which);
+    return status;
+}

@@ -1,0 +1,168 @@
+/* Seeded matrices. One Philox call, keyed by the seed and counted by row and column, gives four
+ * neighbours in a row, or two where each needs 53 bits. */
+#include "boxes.h"
+#include "philox.h"
+
+#include <math.h>
+#include <sluice/datasets.h>
+#include <sluice/estimate.h>
+#include <sluice/monitor.h>
+
+/* A patch is made row by row in the cache, and then copied in whatever order the tile has. */
+enum { PATCH_ROWS = 16, PATCH_COLUMNS = 512, WORDS = PHILOX_WORDS };
+
+enum { CPU = 0, MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4 };
+
+typedef struct {
+    sluice_distribution distribution;
+    uint64_t seed;
+} recipe;
+
+static void draw_words(uint64_t seed, uint64_t row, uint64_t first_call, int64_t calls,
+                       uint32_t *restrict words) {
+    for (int64_t i = 0; i < calls; i++)
+        philox(seed, first_call + i, row, words + WORDS * i);
+}
+
+/* In [-1, 1), on a grid that the type holds exactly. */
+static void draw_uniform(uint64_t seed, sluice_type type, int64_t row, int64_t column,
+                         int64_t count, double *restrict values) {
+    uint32_t words[2 * PATCH_COLUMNS];
+    if (type == SLUICE_F32) {
+        draw_words(seed, row, column / WORDS, count / WORDS, words);
+        for (int64_t i = 0; i < count; i++)
+            values[i] = (int32_t)(words[i] >> 7) * 0x1p-24 - 1;
+    } else {
+        draw_words(seed, row, 2 * column / WORDS, 2 * count / WORDS, words);
+        for (int64_t i = 0; i < count; i++)
+            values[i] = (int32_t)(words[2 * i] >> 1) * 0x1p-30 - 1 +
+                        (int32_t)(words[2 * i + 1] >> 9) * 0x1p-53;
+    }
+}
+
+static void box_muller(double *values, int64_t count) {
+    for (int64_t i = 0; i < count; i += 2) {
+        double radius = sqrt(-2 * log((1 - values[i]) / 2)), angle = M_PI * values[i + 1];
+        values[i] = radius * cos(angle);
+        values[i + 1] = radius * sin(angle);
+    }
+}
+
+/* `column` and `count` are multiples of WORDS. */
+static void draw_row(const recipe *wanted, sluice_type type, int64_t row, int64_t column,
+                     int64_t count, double *restrict values) {
+    uint32_t words[PATCH_COLUMNS];
+    switch (wanted->distribution) {
+    case SLUICE_UNIFORM:
+    case SLUICE_NORMAL:
+        draw_uniform(wanted->seed, type, row, column, count, values);
+        if (wanted->distribution == SLUICE_NORMAL)
+            box_muller(values, count);
+        break;
+    case SLUICE_INTEGERS:
+        draw_words(wanted->seed, row, column / WORDS, count / WORDS, words);
+        for (int64_t i = 0; i < count; i++)
+            values[i] = (int32_t)((uint64_t)words[i] * 9 >> 32) - 4;
+        break;
+    case SLUICE_IDENTITY:
+        for (int64_t i = 0; i < count; i++)
+            values[i] = column + i == row;
+    }
+}
+
+/* The patch starts at the array's index (row, column), which may be left of the tile. */
+static void fill_patch(const recipe *wanted, const sluice_tile *tile, int64_t row, int64_t column) {
+    union {
+        double f64[PATCH_ROWS][PATCH_COLUMNS];
+        float f32[PATCH_ROWS][PATCH_COLUMNS];
+    } patch;
+    int64_t rows = smaller(PATCH_ROWS, tile->origin[0] + tile->shape[0] - row);
+    int64_t columns = smaller(PATCH_COLUMNS, tile->origin[1] + tile->shape[1] - column);
+    int64_t drawn = (columns + WORDS - 1) / WORDS * WORDS;
+    for (int64_t r = 0; r < rows; r++) {
+        double wide[PATCH_COLUMNS];
+        double *values = tile->type == SLUICE_F64 ? patch.f64[r] : wide;
+        draw_row(wanted, tile->type, row + r, column, drawn, values);
+        if (tile->type == SLUICE_F32)
+            for (int64_t c = 0; c < drawn; c++)
+                patch.f32[r][c] = (float)wide[c];
+    }
+    static const int64_t patch_strides[SLUICE_MAX_RANK] = {PATCH_COLUMNS, 1};
+    int64_t size = sluice_type_size(tile->type), skipped = larger(tile->origin[1] - column, 0);
+    int64_t first[] = {row, column + skipped};
+    sluice_extent part = {tile->type, 2, {rows, columns - skipped}};
+    sluice_copy_strided(
+        &part, (char *)tile->data + index_offset(2, first, tile->origin, tile->strides) * size,
+        tile->strides, (const char *)&patch + skipped * size, patch_strides);
+}
+
+static sluice_status fill_tile(const sluice_call *call) {
+    const sluice_tile *tile = &call->tiles[0];
+    int64_t top = tile->origin[0], left = tile->origin[1] / WORDS * WORDS;
+    int64_t bottom = top + tile->shape[0], right = tile->origin[1] + tile->shape[1];
+#pragma omp parallel for collapse(2) schedule(static) num_threads(call->threads)
+    for (int64_t row = top; row < bottom; row += PATCH_ROWS)
+        for (int64_t column = left; column < right; column += PATCH_COLUMNS)
+            fill_patch(call->arguments, tile, row, column);
+    return SLUICE_OK;
+}
+
+static const sluice_operation generate = {.name = "generate", .cpu = fill_tile};
+
+/* Whole runs along the axis that the store keeps together, as many as there is room for. */
+static void choose_tile(sluice_context *context, const sluice_array *array, int64_t *tile) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    int64_t shape[] = {extent->shape[0], extent->shape[1]};
+    int64_t elements = shape[0] * shape[1];
+    if (sluice_estimate_tile(array, CPU, extent->shape, false).bytes > 0) {
+        int64_t room = sluice_device_describe(context, CPU).tile_room / TILES_IN_FLIGHT;
+        elements = smaller(room, MAX_TILE_BYTES) / sluice_type_size(extent->type);
+    }
+    int64_t down = sluice_array_granule(array, 0), across = sluice_array_granule(array, 1);
+    bool by_columns = down == shape[0] || (down > across && across < shape[1]);
+    if (by_columns)
+        shape_reverse(2, shape);
+    shape_fit(2, shape, elements, tile);
+    if (by_columns)
+        shape_reverse(2, tile);
+}
+
+static sluice_status submit_tile(sluice_sequence *sequence, sluice_array *array,
+                                 const sluice_box *box, const recipe *wanted) {
+    sluice_type type = sluice_array_extent(array)->type;
+    double elements = (double)((box->hi[0] - box->lo[0]) * (box->hi[1] - box->lo[1]));
+    sluice_operand operand = {.array = array, .box = *box, .access = SLUICE_WRITE};
+    sluice_task task = {.operation = &generate,
+                        .operands = &operand,
+                        .operand_count = 1,
+                        .arguments = wanted,
+                        .argument_bytes = sizeof *wanted,
+                        .cost = {.bytes = elements * (double)sluice_type_size(type)}};
+    sluice_group_begin(sequence, 1U << CPU);
+    sluice_submit(sequence, &task);
+    sluice_group_end(sequence);
+    sluice_flush(sequence, array, box);
+    return sluice_discard(sequence, array, box);
+}
+
+sluice_status sluice_generate(sluice_context *context, sluice_array *array,
+                              sluice_distribution distribution, uint64_t seed) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    if (extent->rank != 2 || (extent->type != SLUICE_F32 && extent->type != SLUICE_F64))
+        return sluice_fail(SLUICE_ERROR_INPUT, "only a 2-D array of f32 or f64 can be generated");
+    if ((unsigned)distribution > SLUICE_IDENTITY)
+        return sluice_fail(SLUICE_ERROR_INPUT, "there is no distribution %d", (int)distribution);
+    if (extent->shape[0] == 0 || extent->shape[1] == 0)
+        return SLUICE_OK;
+    recipe wanted = {distribution, seed};
+    sluice_box whole = {.hi = {extent->shape[0], extent->shape[1]}};
+    int64_t tile[2];
+    choose_tile(context, array, tile);
+
+    sluice_sequence *sequence = NULL;
+    SLUICE_TRY(sluice_sequence_create(context, &sequence));
+    grid_walk walk = grid_walk_start(2, &whole, whole.lo, tile);
+    while (!walk.done && submit_tile(sequence, array, &walk.piece, &wanted) == SLUICE_OK)
+        grid_walk_next(&walk);
+    return sluice_sequence_destroy(sequence);
+}

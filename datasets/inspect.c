@@ -1,0 +1,214 @@
+#include "inspect.h"
+
+#include "boxes.h"
+#include "text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define EXTERNAL_CURE "which opens files that you did not name; allow that with --follow-external"
+
+typedef struct {
+    H5Z_filter_t id;
+    const char *name;
+    const char *package; /* Debian's */
+} known_filter;
+
+static const known_filter known_filters[] = {
+    {H5Z_FILTER_DEFLATE, "deflate", NULL},
+    {H5Z_FILTER_SHUFFLE, "shuffle", NULL},
+    {H5Z_FILTER_FLETCHER32, "fletcher32", NULL},
+    {H5Z_FILTER_SZIP, "szip", NULL},
+    {H5Z_FILTER_NBIT, "nbit", NULL},
+    {H5Z_FILTER_SCALEOFFSET, "scaleoffset", NULL},
+    {307, "bzip2", "hdf5-filter-plugin"},
+    {32000, "lzf", "hdf5-plugin-lzf"},
+    {32001, "blosc", "hdf5-filter-plugin-blosc-serial"},
+    {32004, "lz4", "hdf5-filter-plugin"},
+    {32008, "bitshuffle", "hdf5-filter-plugin"},
+    {32013, "zfp", "hdf5-filter-plugin-zfp-serial"},
+    {32015, "zstd", NULL},
+    {32026, "blosc2", NULL},
+};
+
+static void inspect_filter(inspection *found, hid_t creation, int index) {
+    char stored_name[32] = "";
+    unsigned flags = 0;
+    size_t value_count = 0;
+    H5Z_filter_t id = H5Pget_filter2(creation, index, &flags, &value_count, NULL,
+                                     sizeof stored_name, stored_name, NULL);
+    known_filter filter = {id, stored_name[0] ? stored_name : "unnamed", NULL};
+    for (size_t i = 0; i < sizeof known_filters / sizeof known_filters[0]; i++)
+        if (known_filters[i].id == id)
+            filter = known_filters[i];
+    APPEND(found->info.filters, "%s%s", index ? ", " : "", filter.name);
+    if (H5Zfilter_avail(id) <= 0)
+        REFUSE(found,
+               "needs the HDF5 filter %s (%d), which is not installed; install %s%s, or set "
+               "HDF5_PLUGIN_PATH to the folder that holds the plugin",
+               filter.name, id, filter.package ? "the Debian package " : "its plugin",
+               filter.package ? filter.package : " (the Python package hdf5plugin has many)");
+}
+
+static void inspect_shape(inspection *found) {
+    sluice_dataset_info *info = &found->info;
+    SCOPED_ID space = H5Dget_space(found->object);
+    hsize_t shape[H5S_MAX_RANK];
+    int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+    if (rank < 0 || H5Sget_simple_extent_type(space) == H5S_NULL) {
+        REFUSE(found, "has no shape and no values; name another dataset");
+        return;
+    }
+    info->rank = rank;
+    for (int d = 0; d < rank; d++)
+        info->shape[d] = (int64_t)shape[d];
+    if (shape_elements(rank, info->shape) < 0)
+        REFUSE(found, "claims more than 2^47 elements; the file is probably damaged");
+}
+
+static void inspect_chunks(inspection *found, hid_t creation) {
+    sluice_dataset_info *info = &found->info;
+    hsize_t chunk[H5S_MAX_RANK] = {0};
+    int rank = H5Pget_chunk(creation, H5S_MAX_RANK, chunk);
+    for (int d = 0; d < info->rank; d++)
+        info->chunk[d] = (int64_t)chunk[d];
+    if (rank != info->rank || shape_elements(info->rank, info->chunk) <= 0)
+        REFUSE(found, "has a damaged chunk shape; copy or write the file again");
+    for (int i = 0, count = H5Pget_nfilters(creation); i < count; i++)
+        inspect_filter(found, creation, i);
+}
+
+/* Also for compact data, which has no offset. */
+static void inspect_stored_bytes(inspection *found) {
+    /* Behind a user block, H5Dget_offset() gives a number even where nothing is allocated. */
+    hsize_t stored = H5Dget_storage_size(found->object);
+    if (found->info.problem[0] || stored == 0)
+        return;
+    int64_t bytes = shape_elements(found->info.rank, found->info.shape) * found->format.size;
+    hdf5_container container = {0};
+    hdf5_container_of(found->object, &container);
+    bool contiguous = strcmp(found->info.layout, "contiguous") == 0;
+    haddr_t offset = contiguous ? H5Dget_offset(found->object) : 0;
+    if (stored < (hsize_t)bytes || bytes > container.bytes ||
+        offset > (haddr_t)(container.bytes - bytes))
+        REFUSE(found,
+               "claims %" PRId64 " bytes that the file does not hold: it is truncated or "
+               "damaged; copy or write it again",
+               bytes);
+    else if (contiguous)
+        found->offset = (int64_t)offset;
+}
+
+static const char *layout_name(hid_t creation) {
+    switch (H5Pget_layout(creation)) {
+    case H5D_COMPACT:
+        return "compact";
+    case H5D_CHUNKED:
+        return "chunked";
+    case H5D_VIRTUAL:
+        return "virtual";
+    default:
+        return H5Pget_external_count(creation) > 0 ? "external" : "contiguous";
+    }
+}
+
+static void inspect_dataset(inspection *found) {
+    sluice_dataset_info *info = &found->info;
+    SCOPED_ID creation = H5Dget_create_plist(found->object);
+    if (creation < 0) {
+        REFUSE(found, "is damaged (HDF5: %s); copy or write the file again", hdf5_cause());
+        return;
+    }
+    APPEND(info->layout, "%s", layout_name(creation));
+    bool virtual = strcmp(info->layout, "virtual") == 0;
+    bool external = strcmp(info->layout, "external") == 0;
+    inspect_type(found);
+    if ((virtual || external) && !info->options.follow_external) {
+        REFUSE(found, "%s, " EXTERNAL_CURE,
+               virtual ? "is a virtual dataset" : "has external storage");
+        if (virtual)
+            return; /* even asking for its shape may open its sources */
+    }
+    if (virtual)
+        inspect_virtual_sources(found, creation);
+    inspect_shape(found);
+    if (H5Pget_layout(creation) == H5D_CHUNKED)
+        inspect_chunks(found, creation);
+    else if (external && !info->problem[0])
+        inspect_external_storage(found, creation);
+    else if (!virtual)
+        inspect_stored_bytes(found);
+    inspect_netcdf(found);
+}
+
+typedef struct {
+    bool allowed;
+    char target[160]; /* of the latest external link met, or "" */
+} link_guard;
+
+static herr_t guard_link(const char *parent_file, const char *parent_group, const char *file,
+                         const char *path, unsigned *flags, hid_t access, void *data) {
+    (void)parent_file, (void)parent_group, (void)flags;
+    link_guard *guard = data;
+    guard->target[0] = '\0';
+    APPEND(guard->target, "%s:%s", file, path);
+    return guard->allowed ? H5Pset_file_locking(access, false, true) : -1;
+}
+
+static void open_object(hid_t file, inspection *found) {
+    link_guard guard = {.allowed = found->info.options.follow_external};
+    SCOPED_ID access = H5Pcreate(H5P_LINK_ACCESS);
+    H5Pset_elink_cb(access, guard_link, &guard);
+    found->object = H5Oopen(file, found->info.path, access);
+    if (found->object >= 0)
+        return;
+    if (guard.target[0] && !guard.allowed) {
+        REFUSE(found, "is behind an external link to %s, " EXTERNAL_CURE, guard.target);
+    } else if (guard.target[0]) {
+        REFUSE(found,
+               "is behind an external link to %s, which is missing or unreadable; put it "
+               "beside this file",
+               guard.target);
+    } else {
+        REFUSE(found, "is damaged, or too new for this HDF5 (%s); copy or write the file again",
+               hdf5_cause());
+        found->missing = H5Oexists_by_name(file, found->info.path, access) == 0 ||
+                         H5Lexists(file, found->info.path, access) <= 0;
+        if (found->missing) {
+            found->info.problem[0] = '\0';
+            REFUSE(found, "does not exist");
+        }
+    }
+}
+
+void inspect(hid_t file, const sluice_dataset_info *which, inspection *found) {
+    *found = (inspection){
+        .info = {.file = which->file,
+                 .path = which->path,
+                 .options = which->options,
+                 .type = SLUICE_F64},
+        .reversed = which->options.order == SLUICE_ORDER_FORTRAN,
+        .offset = -1,
+    };
+    open_object(file, found);
+    if (found->object < 0)
+        return;
+    if (H5Iget_type(found->object) == H5I_DATASET) {
+        inspect_dataset(found);
+    } else {
+        found->plain_group = true;
+        REFUSE(found, "is %s, not a dataset",
+               H5Iget_type(found->object) == H5I_GROUP ? "a group" : "a named type");
+    }
+    inspect_matlab(found);
+    if (found->info.rank > SLUICE_MAX_RANK)
+        REFUSE(found, "has %d axes; reshape it to at most %d", found->info.rank, SLUICE_MAX_RANK);
+    if (found->reversed) {
+        shape_reverse(found->info.rank, found->info.shape);
+        shape_reverse(found->info.rank, found->info.chunk);
+    }
+}
+
+sluice_status fail_with_problem(const sluice_dataset_info *info) {
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s %s", info->file, info->path, info->problem);
+}

@@ -1,0 +1,44 @@
+/* What an object in a file is, and whether it can be read as an array. */
+#ifndef DATASETS_INSPECT_H
+#define DATASETS_INSPECT_H
+
+#include "convert.h"
+#include "hdf5_access.h"
+
+#include <sluice/datasets.h>
+
+typedef struct {
+    sluice_dataset_info info; /* `file` and `path` are borrowed */
+    hid_t object;             /* invalid if it could not be opened */
+    bool missing;             /* nothing has that path */
+    bool plain_group;         /* a group, and not a MATLAB variable */
+    bool reversed;            /* the user sees the stored axes in reverse */
+    number_format format;
+    packing packed;
+    int64_t offset; /* of contiguous data in the file that holds it, or -1 */
+} inspection;
+
+/* What stands against reading it is left in info.problem. Release `object` afterwards. */
+void inspect(hid_t file, const sluice_dataset_info *which, inspection *found);
+
+/* Keeps the first problem only. The text continues "FILE:/path ". */
+#define REFUSE(found, ...)                                                                         \
+    ((found)->info.problem[0] ? (void)0 : APPEND((found)->info.problem, __VA_ARGS__))
+
+/* Fails with info->problem. */
+sluice_status fail_with_problem(const sluice_dataset_info *info);
+
+/* The steps of an inspection. Up to inspect_matlab(), info.shape is in stored order. */
+void inspect_type(inspection *found);
+void inspect_virtual_sources(inspection *found, hid_t creation);
+void inspect_external_storage(inspection *found, hid_t creation);
+void inspect_netcdf(inspection *found);
+void inspect_matlab(inspection *found);
+
+/* Whether a path lies in the groups that MATLAB keeps for itself. */
+bool is_matlab_internal(const char *path);
+
+/* Whether a variable's members are its storage, and not variables themselves. */
+bool is_matlab_sparse(hid_t object);
+
+#endif

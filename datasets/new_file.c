@@ -1,0 +1,144 @@
+/* A file under a temporary name. O_TMPFILE would leave nothing behind a SIGKILL, but NFS and most
+ * cluster file systems lack it, and HDF5 cannot open a file that has no name. */
+#include "text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <sluice/datasets.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct sluice_new_file {
+    int descriptor;
+    bool force;
+    char path[PATH_MAX]; /* where a symbolic link leads, if it is one */
+    char temporary[PATH_MAX + 16];
+};
+
+static sluice_status refuse_existing(const char *path) {
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s exists; replace it with --force, or name another",
+                       path);
+}
+
+static sluice_status fail_to_create(const char *path, int error) {
+    bool wrong_name = error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG ||
+                      error == EACCES || error == EROFS || error == ELOOP;
+    return sluice_fail(wrong_name ? SLUICE_ERROR_INPUT : SLUICE_ERROR_IO, "cannot create %s: %s%s",
+                       path, strerror(error),
+                       wrong_name ? "; name a file in a directory that you can write to" : "");
+}
+
+sluice_status sluice_refuse_same_file(const char *path, const char *input) {
+    struct stat output_status, input_status;
+    if (stat(path, &output_status) == 0 && stat(input, &input_status) == 0 &&
+        output_status.st_dev == input_status.st_dev && output_status.st_ino == input_status.st_ino)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s is the same file as the input %s, and inputs are never changed; "
+                           "name another output",
+                           path, input);
+    return SLUICE_OK;
+}
+
+static sluice_status find_target(sluice_new_file *file, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        if (errno != ENOENT || !path[0] || path[strlen(path) - 1] == '/')
+            return fail_to_create(path, errno);
+        APPEND(file->path, "%s", path);
+        return SLUICE_OK;
+    }
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s; name a file for the output", path,
+                           S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");
+    if (!file->force)
+        return refuse_existing(path);
+    return realpath(path, file->path) ? SLUICE_OK : fail_to_create(path, errno);
+}
+
+/* Not mkstemp(), whose files ignore the umask and default ACLs. */
+static sluice_status open_temporary(sluice_new_file *file) {
+    const char *slash = strrchr(file->path, '/');
+    int longest_stem = (slash ? (int)(slash + 1 - file->path) : 0) + NAME_MAX - 16;
+    do {
+        unsigned suffix = 0;
+        if (getrandom(&suffix, sizeof suffix, 0) < 0)
+            return fail_to_create(file->path, errno);
+        file->temporary[0] = '\0';
+        APPEND(file->temporary, "%.*s.partial-%06x", longest_stem, file->path, suffix >> 8);
+        file->descriptor = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (file->descriptor < 0 && errno == EEXIST);
+    return file->descriptor >= 0 ? SLUICE_OK : fail_to_create(file->path, errno);
+}
+
+sluice_status sluice_new_file_create(const char *path, bool force, sluice_new_file **file) {
+    *file = NULL;
+    sluice_new_file *created = calloc(1, sizeof *created);
+    if (!created)
+        return out_of_memory();
+    created->force = force;
+    sluice_status status = find_target(created, path);
+    if (status == SLUICE_OK)
+        status = open_temporary(created);
+    if (status == SLUICE_OK)
+        *file = created;
+    else
+        free(created);
+    return status;
+}
+
+int sluice_new_file_descriptor(const sluice_new_file *file) {
+    return file->descriptor;
+}
+
+const char *sluice_new_file_temporary(const sluice_new_file *file) {
+    return file->temporary;
+}
+
+static int take_name(const sluice_new_file *file) {
+    if (file->force)
+        return rename(file->temporary, file->path);
+    if (renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->path, RENAME_NOREPLACE) == 0)
+        return 0;
+    /* NFS and Lustre take no flags, but there a link does the same. */
+    if (errno != EINVAL || link(file->temporary, file->path) != 0)
+        return -1;
+    unlink(file->temporary);
+    return 0;
+}
+
+/* The file is complete and in place by now, so a directory that cannot be synced is no failure. */
+static void sync_directory_of(char *path) {
+    int directory = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory >= 0) {
+        fsync(directory);
+        close(directory);
+    }
+}
+
+sluice_status sluice_new_file_commit(sluice_new_file *file) {
+    if (fsync(file->descriptor) != 0 || take_name(file) != 0) {
+        sluice_status status = errno == EEXIST ? refuse_existing(file->path)
+                                               : sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s",
+                                                             file->path, strerror(errno));
+        sluice_new_file_abandon(file);
+        return status;
+    }
+    close(file->descriptor);
+    sync_directory_of(file->path);
+    free(file);
+    return SLUICE_OK;
+}
+
+void sluice_new_file_abandon(sluice_new_file *file) {
+    if (!file)
+        return;
+    close(file->descriptor);
+    unlink(file->temporary);
+    free(file);
+}

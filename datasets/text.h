@@ -1,0 +1,18 @@
+/* Messages in fixed buffers. */
+#ifndef DATASETS_TEXT_H
+#define DATASETS_TEXT_H
+
+#include <sluice/status.h>
+#include <stddef.h>
+
+/* Adds to the string in the array `text`, and cuts off what does not fit. */
+#define APPEND(text, ...) text_append(text, sizeof(text), __VA_ARGS__)
+void text_append(char *text, size_t capacity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline sluice_status out_of_memory(void) {
+    sluice_fail(SLUICE_ERROR_MEMORY, "out of host memory");
+    return SLUICE_ERROR_MEMORY;
+}
+
+#endif
