@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+const int64_t zero_index[SLUICE_MAX_RANK] = {0};
+
 int64_t shape_elements(int rank, const int64_t *shape) {
     int64_t product = 1;
     bool empty = false;
@@ -65,6 +67,11 @@ grid_walk grid_walk_start(int rank, const sluice_box *box, const int64_t *origin
         move_to_cell(&walk, d, walk.first_corner[d]);
     }
     return walk;
+}
+
+grid_walk index_walk_start(int rank, const sluice_box *box) {
+    static const int64_t single[SLUICE_MAX_RANK] = {1, 1, 1, 1, 1};
+    return grid_walk_start(rank, box, box->lo, single);
 }
 
 void grid_walk_next(grid_walk *walk) {

@@ -18,6 +18,12 @@ static inline int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+static inline int64_t round_up(int64_t value, int64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+extern const int64_t zero_index[SLUICE_MAX_RANK];
+
 /* -1 if a length is negative, or the lengths other than 0 multiply to more than MAX_ELEMENTS. */
 int64_t shape_elements(int rank, const int64_t *shape);
 
@@ -47,6 +53,9 @@ typedef struct {
 grid_walk grid_walk_start(int rank, const sluice_box *box, const int64_t *origin,
                           const int64_t *step);
 void grid_walk_next(grid_walk *walk);
+
+/* Every index of the box on its first `rank` axes, as the walk's `corner`. */
+grid_walk index_walk_start(int rank, const sluice_box *box);
 
 /* The same request, narrowed to `part` of its box. */
 sluice_store_request request_part(const sluice_store_request *request, const sluice_extent *extent,

@@ -115,7 +115,7 @@ sluice_status chunk_fetch(const source *from, const chunk_locator *locator, cons
         hdf5_lock();
         *chunk = read_through_hdf5(from->dataset, &at, buffer, capacity);
         hdf5_unlock();
-        return SLUICE_OK;
+        return source_check_length(from);
     }
     *chunk = chunk_locate(from, locator, corner);
     if (chunk->bytes > capacity)

@@ -43,7 +43,7 @@ void chunk_reader_init(chunk_reader *reader, const source *from, const int64_t *
         return;
     }
     /* Deflate makes noise a little longer, and a checksum adds to it. */
-    reader->capacity = (reader->bytes + (filtered ? reader->bytes / 256 + 256 : 0) + 63) / 64 * 64;
+    reader->capacity = round_up(reader->bytes + (filtered ? reader->bytes / 256 + 256 : 0), 64);
     store->scratch_bytes = SLUICE_SCRATCH_HEADER + (filtered ? 2 : 1) * reader->capacity;
 }
 
@@ -113,8 +113,8 @@ static sluice_status read_within_chunk(const chunk_reader *reader, const source 
 
 sluice_status chunk_reader_read(const chunk_reader *reader, const source *from,
                                 const sluice_store_request *request) {
-    static const int64_t origin[SLUICE_MAX_RANK];
-    for (grid_walk walk = grid_walk_start(from->extent.rank, &request->box, origin, reader->shape);
+    for (grid_walk walk =
+             grid_walk_start(from->extent.rank, &request->box, zero_index, reader->shape);
          !walk.done; grid_walk_next(&walk)) {
         sluice_store_request part = request_part(request, &from->extent, &walk.piece);
         SLUICE_TRY(read_within_chunk(reader, from, walk.corner, &part));

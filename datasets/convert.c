@@ -123,10 +123,9 @@ void convert_box(const conversion *how, int rank, const sluice_store_request *re
     while (outer > 0 && request->strides[outer - 1] == run && from_strides[outer - 1] == run)
         run *= part.shape[--outer];
 
-    static const int64_t single[SLUICE_MAX_RANK] = {1, 1, 1, 1, 1};
     const int64_t *first = request->box.lo;
     int64_t to_size = sluice_type_size(how->to);
-    for (grid_walk walk = grid_walk_start(outer, &request->box, first, single); !walk.done;
+    for (grid_walk walk = index_walk_start(outer, &request->box); !walk.done;
          grid_walk_next(&walk)) {
         int64_t to_at = index_offset(outer, walk.corner, first, request->strides);
         int64_t from_at = index_offset(outer, walk.corner, first, from_strides);

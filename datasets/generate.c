@@ -78,7 +78,7 @@ static void fill_patch(const recipe *wanted, const sluice_tile *tile, int64_t ro
     } patch;
     int64_t rows = smaller(PATCH_ROWS, tile->origin[0] + tile->shape[0] - row);
     int64_t columns = smaller(PATCH_COLUMNS, tile->origin[1] + tile->shape[1] - column);
-    int64_t drawn = (columns + WORDS - 1) / WORDS * WORDS;
+    int64_t drawn = round_up(columns, WORDS);
     for (int64_t r = 0; r < rows; r++) {
         double wide[PATCH_COLUMNS];
         double *values = tile->type == SLUICE_F64 ? patch.f64[r] : wide;

@@ -16,9 +16,8 @@ typedef struct {
 } input;
 
 static sluice_status read_contiguous(void *self, const sluice_store_request *request) {
-    static const int64_t origin[SLUICE_MAX_RANK];
     const input *in = self;
-    return source_read_block(&in->from, in->offset, origin, in->from.extent.shape, request);
+    return source_read_block(&in->from, in->offset, zero_index, in->from.extent.shape, request);
 }
 
 static sluice_status read_chunked(void *self, const sluice_store_request *request) {

@@ -158,7 +158,6 @@ static sluice_status lay_out(sluice_output *output, const char *name, sluice_fla
 
 /* Starts a box on its way to the disk, so that little is left for the commit's fsync. */
 static void write_behind(const sluice_flat_file *flat, const sluice_box *box) {
-    static const int64_t origin[SLUICE_MAX_RANK];
     int rank = flat->extent.rank;
     int64_t size = sluice_type_size(flat->extent.type), run = size;
     int64_t strides[SLUICE_MAX_RANK], last[SLUICE_MAX_RANK];
@@ -169,9 +168,10 @@ static void write_behind(const sluice_flat_file *flat, const sluice_box *box) {
             run *= box->hi[d] - box->lo[d];
     }
     if (run >= MIN_WRITE_BEHIND_BYTES)
-        sync_file_range(
-            flat->descriptor, flat->offset + index_offset(rank, box->lo, origin, strides) * size,
-            (index_offset(rank, last, box->lo, strides) + 1) * size, SYNC_FILE_RANGE_WRITE);
+        sync_file_range(flat->descriptor,
+                        flat->offset + index_offset(rank, box->lo, zero_index, strides) * size,
+                        (index_offset(rank, last, box->lo, strides) + 1) * size,
+                        SYNC_FILE_RANGE_WRITE);
 }
 
 static sluice_status write_dataset(void *self, const sluice_store_request *request) {

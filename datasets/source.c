@@ -3,8 +3,10 @@
 #include "boxes.h"
 #include "text.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 sluice_status source_fail(const source *from, const int64_t *corner, const char *cause) {
     char index[128] = "";
@@ -13,6 +15,14 @@ sluice_status source_fail(const source *from, const int64_t *corner, const char 
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "%s is corrupt at the stored index (%s): %s; copy or write the file again",
                        from->name, index, cause);
+}
+
+sluice_status source_check_length(const source *from) {
+    struct stat status;
+    if (fstat(from->container.descriptor, &status) == 0 && status.st_size < from->container.bytes)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s: the file was truncated while it was being read",
+                           from->name);
+    return SLUICE_OK;
 }
 
 sluice_status source_read_bytes(const source *from, int64_t offset, int64_t bytes, void *buffer) {
@@ -46,6 +56,7 @@ sluice_status source_read_box(const source *from, const sluice_box *box, const i
     hdf5_release(&memory);
     hdf5_release(&stored);
     hdf5_unlock();
+    SLUICE_TRY(source_check_length(from));
     return status;
 }
 
@@ -89,6 +100,27 @@ sluice_status source_read_staged(const source *from, const sluice_store_request 
     return read_and_convert(from, NULL, request);
 }
 
+/* A box that is narrower than its block is a short read from each row, which leaves a disk mostly
+ * idle. So rows are cut into stretches of SEEK_BYTES, and the box in which a stretch starts has the
+ * kernel fetch all of it, for all its rows at once; the next boxes find it in the page cache. */
+static void read_ahead(const sluice_flat_file *block, const sluice_box *box, int64_t size) {
+    const int64_t *shape = block->extent.shape;
+    int axis = block->extent.rank - 1;
+    while (axis > 0 && box->hi[axis] - box->lo[axis] == shape[axis])
+        axis--;
+    int64_t strides[SLUICE_MAX_RANK];
+    dense_strides(block->extent.rank, shape, strides);
+    int64_t step = strides[axis] * size;
+    int64_t start = round_up(box->lo[axis] * step, SEEK_BYTES);
+    int64_t end = smaller(round_up(box->hi[axis] * step, SEEK_BYTES), shape[axis] * step);
+    if (axis == 0 || start >= end)
+        return;
+    for (grid_walk row = index_walk_start(axis, box); !row.done; grid_walk_next(&row)) {
+        int64_t at = block->offset + index_offset(axis, row.corner, zero_index, strides) * size;
+        posix_fadvise(block->descriptor, at + start, end - start, POSIX_FADV_WILLNEED);
+    }
+}
+
 sluice_status source_read_block(const source *from, int64_t offset, const int64_t *corner,
                                 const int64_t *shape, const sluice_store_request *request) {
     sluice_flat_file block = {from->container.descriptor, offset, from->extent, from->name};
@@ -98,6 +130,7 @@ sluice_status source_read_block(const source *from, int64_t offset, const int64_
         within.box.lo[d] -= corner[d];
         within.box.hi[d] -= corner[d];
     }
+    read_ahead(&block, &within.box, from->how.from.size);
     return from->how.plain_copy ? sluice_flat_file_read(&block, &within)
                                 : read_and_convert(from, &block, &within);
 }

@@ -33,6 +33,9 @@ sluice_status source_read_staged(const source *from, const sluice_store_request 
 /* Needs no lock. */
 sluice_status source_read_bytes(const source *from, int64_t offset, int64_t bytes, void *buffer);
 
+/* HDF5 reads zeros past the end of a file that has shrunk, so this follows each of its reads. */
+sluice_status source_check_length(const source *from);
+
 /* Fails for damage found at the stored index `corner`. */
 sluice_status source_fail(const source *from, const int64_t *corner, const char *cause);
 
