@@ -83,22 +83,40 @@ void sluice_copy_strided(const sluice_extent *extent, void *to, const int64_t *t
 }
 
 /* The places are the same or disjoint, which is all that the vector loop needs. */
-#define MERGE_RUN(element, factor)                                                                 \
-    _Pragma("omp simd") for (int64_t i = 0; i < bytes / (int64_t)sizeof(element);                  \
-                             i++)((element *)to)[i] =                                              \
-        (factor) * ((const element *)addend)[i] + ((const element *)partial)[i]
+#define MERGE(element, factor)                                                                     \
+    _Pragma("omp simd") for (size_t i = 0; i < bytes / sizeof(element); i++)((element *)to)[i] =   \
+        (element)(factor) * ((const element *)addend)[i] + ((const element *)partial)[i]
 
-static void merge_run(sluice_type type, int64_t bytes, void *to, sluice_scalar beta,
-                      const void *addend, const void *partial) {
+static inline __attribute__((always_inline)) void merge_bytes(sluice_type type, size_t bytes,
+                                                              void *to, sluice_scalar beta,
+                                                              const void *addend,
+                                                              const void *partial) {
     if (type == SLUICE_F64) {
-        MERGE_RUN(double, beta.re);
+        MERGE(double, beta.re);
     } else if (type == SLUICE_F32) {
-        MERGE_RUN(float, (float)beta.re);
+        MERGE(float, beta.re);
     } else if (type == SLUICE_C128) {
-        MERGE_RUN(double complex, beta.re + beta.im * I);
+        MERGE(double complex, beta.re + beta.im * I);
     } else {
-        MERGE_RUN(float complex, (float)beta.re + (float)beta.im * I);
+        MERGE(float complex, beta.re + beta.im * I);
     }
+}
+
+/* The hardware's prefetcher starts afresh on each page and each run, which costs a quarter of the
+ * rate. */
+static void merge_run(sluice_type type, const rows *walk, char *to, sluice_scalar beta,
+                      const char *addend, const char *partial) {
+    enum { LINE = 64, AHEAD = 2048 };
+    int64_t bytes = walk->run_bytes;
+    int64_t ahead = least(AHEAD, bytes);
+    int64_t gap = walk->pitch[1] - bytes;
+    int64_t at = 0;
+    for (; at + LINE <= bytes; at += LINE) {
+        __builtin_prefetch(addend + at + ahead + (at + ahead < bytes ? 0 : gap));
+        __builtin_prefetch(partial + at + ahead);
+        merge_bytes(type, LINE, to + at, beta, addend + at, partial + at);
+    }
+    merge_bytes(type, (size_t)(bytes - at), to + at, beta, addend + at, partial + at);
 }
 
 void place_merge(const sluice_box *box, sluice_type type, const place *to, sluice_scalar beta,
@@ -107,7 +125,7 @@ void place_merge(const sluice_box *box, sluice_type type, const place *to, sluic
                            (const int64_t *[]){to->strides, addend->strides, partial->strides}, 3);
     do {
         for (int64_t i = 0; i < walk.count; i++)
-            merge_run(type, walk.run_bytes, to->data + walk.offset[0] + i * walk.pitch[0], beta,
+            merge_run(type, &walk, to->data + walk.offset[0] + i * walk.pitch[0], beta,
                       addend->data + walk.offset[1] + i * walk.pitch[1],
                       partial->data + walk.offset[2] + i * walk.pitch[2]);
     } while (rows_next(&walk));

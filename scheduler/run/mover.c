@@ -98,24 +98,43 @@ static void end_if_over(sluice_context *context, step *carried) {
     window_advance(context);
 }
 
+/* One stream of direct copies fills the link. With more, the card starves some for milliseconds. */
+static bool has_work_for(const mover *self, const traffic *flow) {
+    const step *first = flow->queue.first;
+    return first &&
+           (!first->transfer->is_direct || flow->direct_claims == 0 || flow->direct_mover == self);
+}
+
+static traffic *choose_way(const mover *self) {
+    traffic *ways = self->pool->ways;
+    direction way = self->prefers;
+    if (ways[!way].direct_claims > 0 && ways[!way].direct_mover == self)
+        way = !way;
+    return has_work_for(self, &ways[way])    ? &ways[way]
+           : has_work_for(self, &ways[!way]) ? &ways[!way]
+                                             : NULL;
+}
+
 static bool take_claim(mover *self, slot *into) {
     mover_pool *pool = self->pool;
-    for (;;) {
-        ready_queue *queue = &pool->ways[self->prefers].queue;
-        if (!queue->first)
-            queue = &pool->ways[!self->prefers].queue;
-        step *first = queue->first;
-        if (!first)
-            return false;
+    for (traffic *flow; (flow = choose_way(self));) {
+        step *first = flow->queue.first;
         transfer *job = first->transfer;
         failure_keep(&first->failed, self->broken);
         int64_t index = job->next_claim;
         job->next_claim = first->failed ? job->claims.count : index + 1;
-        if (job->next_claim == job->claims.count)
-            ready_pop(queue);
+        if (job->next_claim == job->claims.count) {
+            ready_pop(&flow->queue);
+            if (job->is_direct && flow->queue.first && !flow->queue.first->transfer->is_direct)
+                pthread_cond_broadcast(&pool->wake);
+        }
         if (first->failed) {
             end_if_over(pool->device->context, first);
             continue;
+        }
+        if (job->is_direct) {
+            flow->direct_mover = self;
+            flow->direct_claims++;
         }
         job->open_claims++;
         into->step = first;
@@ -125,6 +144,7 @@ static bool take_claim(mover *self, slot *into) {
         into->started = sluice_seconds();
         return true;
     }
+    return false;
 }
 
 /* A claim is one piece unless a store's granule is larger than a slot. The last stays under way. */
@@ -155,6 +175,7 @@ static void report(mover *self, slot *over) {
     failure_keep(&carried->failed, over->failed);
     failure_release(over->failed);
     job->open_claims--;
+    self->pool->ways[job->way].direct_claims -= job->is_direct;
     end_if_over(context, carried);
 }
 

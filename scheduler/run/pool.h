@@ -11,8 +11,9 @@ typedef struct mover mover;
 
 typedef struct {
     ready_queue queue;
-    double rate; /* bytes a second */
-    int64_t open_claims, timed_bytes;
+    double rate;         /* bytes a second */
+    mover *direct_mover; /* the one that has copies of pinned memory under way */
+    int64_t open_claims, direct_claims, timed_bytes;
     double timed_since;
 } traffic;
 

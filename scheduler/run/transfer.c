@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Shorter rows are packed faster by a mover than a copy engine fetches them. */
-enum { LEAST_DIRECT_RUN_BYTES = 2048, LEAST_PIECE_BYTES = 256 << 10 };
+enum { LEAST_DIRECT_RUN_BYTES = 2048, LEAST_PIECE_BYTES = 256 << 10, DIRECT_PIECE_BYTES = 8 << 20 };
 
 static endpoint endpoint_of(const buffer *holder, const sluice_box *box, const mapping *to_own) {
     endpoint end = {.device = holder->device, .to_own = *to_own};
@@ -45,8 +45,8 @@ static bool can_go_direct(const transfer_request *request, const transfer *job) 
 /* Claims follow the granules of the store that is dearest to cut across. */
 static void cut_into_claims(transfer *job, const mover_pool *pool, int rank) {
     int64_t bytes = box_volume(&job->box) * job->element_bytes;
-    job->piece_volume = least(pool->slot_bytes, most(LEAST_PIECE_BYTES, bytes / pool->started)) /
-                        job->element_bytes;
+    int64_t piece_bytes = least(pool->slot_bytes, most(LEAST_PIECE_BYTES, bytes / pool->started));
+    job->piece_volume = (job->is_direct ? DIRECT_PIECE_BYTES : piece_bytes) / job->element_bytes;
     const endpoint *ends[] = {&job->to, &job->from, job->merges ? &job->addend : &job->from};
     const endpoint *leading = NULL;
     for (int d = 0; d < AXES; d++)
@@ -109,7 +109,7 @@ static sluice_status give_to_movers(const transfer_request *request, step *carri
     cut_into_claims(job, pool, array->extent.rank);
     expect(request, job, pool);
     carrier->queue = &pool->ways[job->way].queue;
-    carrier->wakes_all = job->claims.count > 1;
+    carrier->wakes_all = job->claims.count > 1 && !job->is_direct;
     step_take_turn(carrier, owner);
     return SLUICE_OK;
 }
