@@ -27,7 +27,7 @@ static void draw_words(uint64_t seed, uint64_t row, uint64_t first_call, int64_t
 /* In [-1, 1), on a grid that the type holds exactly. */
 static void draw_uniform(uint64_t seed, sluice_type type, int64_t row, int64_t column,
                          int64_t count, double *restrict values) {
-    uint32_t words[2 * PATCH_COLUMNS];
+    uint32_t words[2 * PATCH_COLUMNS] = {0};
     if (type == SLUICE_F32) {
         draw_words(seed, row, column / WORDS, count / WORDS, words);
         for (int64_t i = 0; i < count; i++)
@@ -40,8 +40,16 @@ static void draw_uniform(uint64_t seed, sluice_type type, int64_t row, int64_t c
     }
 }
 
+static void draw_integers(uint64_t seed, int64_t row, int64_t column, int64_t count,
+                          double *restrict values) {
+    uint32_t words[PATCH_COLUMNS] = {0};
+    draw_words(seed, row, column / WORDS, count / WORDS, words);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (int32_t)((uint64_t)words[i] * 9 >> 32) - 4;
+}
+
 static void box_muller(double *values, int64_t count) {
-    for (int64_t i = 0; i < count; i += 2) {
+    for (int64_t i = 0; i + 1 < count; i += 2) {
         double radius = sqrt(-2 * log((1 - values[i]) / 2)), angle = M_PI * values[i + 1];
         values[i] = radius * cos(angle);
         values[i + 1] = radius * sin(angle);
@@ -51,7 +59,6 @@ static void box_muller(double *values, int64_t count) {
 /* `column` and `count` are multiples of WORDS. */
 static void draw_row(const recipe *wanted, sluice_type type, int64_t row, int64_t column,
                      int64_t count, double *restrict values) {
-    uint32_t words[PATCH_COLUMNS];
     switch (wanted->distribution) {
     case SLUICE_UNIFORM:
     case SLUICE_NORMAL:
@@ -60,9 +67,7 @@ static void draw_row(const recipe *wanted, sluice_type type, int64_t row, int64_
             box_muller(values, count);
         break;
     case SLUICE_INTEGERS:
-        draw_words(wanted->seed, row, column / WORDS, count / WORDS, words);
-        for (int64_t i = 0; i < count; i++)
-            values[i] = (int32_t)((uint64_t)words[i] * 9 >> 32) - 4;
+        draw_integers(wanted->seed, row, column, count, values);
         break;
     case SLUICE_IDENTITY:
         for (int64_t i = 0; i < count; i++)
