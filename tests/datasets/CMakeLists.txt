@@ -1,0 +1,18 @@
+add_library(test_datasets_support STATIC support/fixtures.c support/reading.c)
+target_include_directories(test_datasets_support PUBLIC support)
+target_link_libraries(test_datasets_support PUBLIC test_support sluice_datasets sluice_hdf5)
+
+function(datasets_test_program name)
+    sluice_test_program(test_datasets_${name} ${name}.c)
+    target_link_libraries(test_datasets_${name} PRIVATE test_datasets_support)
+endfunction()
+
+foreach(name conventions damage external generate layouts names outputs samples types)
+    datasets_test_program(${name})
+    sluice_test(datasets.${name} datasets test_datasets_${name})
+endforeach()
+
+datasets_test_program(gemm)
+foreach(devices cpu sim,sim,cpu cuda:0)
+    sluice_test(datasets.gemm.${devices} datasets test_datasets_gemm ${devices})
+endforeach()

@@ -1,0 +1,133 @@
+/* Files that are missing, foreign, cut short or corrupt give an error that says so. */
+#include "reading.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void what_is_no_file(void) {
+    ASSERT_REFUSED("absent.h5:/x", "cannot open absent.h5: No such file");
+    ASSERT_REFUSED(".", "is a directory");
+    CU_ASSERT_EQUAL(mkfifo("pipe", 0600), 0);
+    ASSERT_REFUSED("pipe", "not a regular file");
+}
+
+static void other_formats_are_named(void) {
+    const struct {
+        const char *start, *words;
+    } files[] = {
+        {"", "foreign is empty"}, {"1,2,3\n4,5,6\n", "foreign is not an HDF5 file"},
+        {"CDF\x01", "nccopy"},    {"MATLAB 5.0 MAT-file", "-v7.3"},
+        {"\x93NUMPY", ".npy"},
+    };
+    for (size_t i = 0; i < COUNT(files); i++) {
+        unlink("foreign");
+        write_bytes("foreign", 0, files[i].start, strlen(files[i].start));
+        ASSERT_REFUSED("foreign", files[i].words);
+    }
+}
+
+static void truncated_anywhere(void) {
+    for (int i = 0; i < 4; i++) {
+        hid_t file = file_create_as("a.h5", i & 1 ? 512 : 0, i & 2);
+        file_add(file, &(fixture){.rank = 2, {40, 50}});
+        H5Fclose(file);
+        for (int64_t size = file_size("a.h5") - 1; size > 520; size = size * 2 / 3) {
+            CU_ASSERT_EQUAL(truncate("a.h5", size), 0);
+            ASSERT_REFUSED("a.h5", "truncated");
+        }
+    }
+}
+
+static void truncated_while_open(void) {
+    const fixture datasets[] = {
+        {.rank = 2, {200, 300}},
+        {.rank = 2, {200, 300}, .chunk = {100, 300}},
+        {.rank = 2, {200, 300}, .chunk = {100, 100}, .filters = "d"},
+        {.rank = 2, {200, 300}, .chunk = {10, 10}},
+        {.type = H5T_STD_I32LE, .rank = 2, {200, 300}, .chunk = {100, 100}, .filters = "o"},
+    };
+    for (size_t i = 0; i < COUNT(datasets); i++) {
+        file_write("a.h5", &datasets[i]);
+        sluice_array *array = NULL;
+        ASSERT_OK(open_named(shared_context(), "a.h5", NULL, SLUICE_F64, &array));
+        CU_ASSERT_EQUAL(truncate("a.h5", file_size("a.h5") - 100), 0);
+        sluice_tile tile;
+        sluice_hold *hold = NULL;
+        ASSERT_FAILS(sluice_array_acquire(array, NULL, SLUICE_READ, &tile, &hold),
+                     SLUICE_ERROR_INPUT, "truncated");
+        sluice_array_release(hold);
+        sluice_array_destroy(array);
+    }
+}
+
+static void corrupt_chunk_is_located(void) {
+    const struct {
+        const char *filters, *words;
+    } pipelines[] = {{"d", "does not inflate"}, {"f", "checksum"}, {"of", "write the file again"}};
+    for (size_t i = 0; i < COUNT(pipelines); i++) {
+        file_write("a.h5", &(fixture){.type = H5T_STD_I32LE,
+                                      .rank = 2,
+                                      {80, 80},
+                                      .chunk = {40, 40},
+                                      .filters = pipelines[i].filters});
+        write_bytes("a.h5", file_size("a.h5") - 100, "not what was written", 20);
+        ASSERT_REFUSED("a.h5", "a.h5:/x is corrupt at the stored index (40, 40)");
+        ASSERT_MESSAGE_HAS(pipelines[i].words);
+    }
+}
+
+static size_t flip_bits(unsigned flags, size_t value_count, const unsigned *values, size_t bytes,
+                        size_t *capacity, void **buffer) {
+    (void)flags, (void)value_count, (void)values, (void)capacity;
+    for (size_t i = 0; i < bytes; i++)
+        ((unsigned char *)*buffer)[i] ^= 0xffU;
+    return bytes;
+}
+
+static void filter_is_used_if_installed_and_named_if_not(void) {
+    enum { TESTING_FILTER = 300 }; /* HDF5 keeps 256 to 511 for tests */
+    H5Zregister(
+        &(H5Z_class2_t){H5Z_CLASS_T_VERS, TESTING_FILTER, 1, 1, "flip", .filter = flip_bits});
+    hid_t creation = H5Pcreate(H5P_DATASET_CREATE), file = file_create("a.h5");
+    H5Pset_filter(creation, TESTING_FILTER, H5Z_FLAG_MANDATORY, 0, NULL);
+    file_add(file, &(fixture){.rank = 2, {20, 30}, .chunk = {8, 8}, .creation = creation});
+    file_add(file, &(fixture){"/plain", .rank = 2, {2, 2}});
+    H5Fclose(file);
+    assert_matches_hdf5("a.h5:/x", NULL, SLUICE_F64, false);
+
+    CU_ASSERT(H5Zunregister(TESTING_FILTER) >= 0);
+    ASSERT_REFUSED("a.h5:/x", "a.h5:/x needs the HDF5 filter flip (300)");
+    ASSERT_MESSAGE_HAS("HDF5_PLUGIN_PATH");
+    ASSERT_REFUSED("a.h5", "has 2 datasets");
+}
+
+static herr_t count_error(hid_t stack, void *count) {
+    (void)stack;
+    ++*(int *)count;
+    return 0;
+}
+
+static void error_handler_of_the_caller_is_kept_and_not_called(void) {
+    static int errors;
+    H5Eset_auto2(H5E_DEFAULT, count_error, &errors);
+    write_bytes("text", 0, "some text", 9);
+    ASSERT_REFUSED("text", "not an HDF5 file");
+    CU_ASSERT_EQUAL(errors, 0);
+    CU_ASSERT(H5Fopen("text", H5F_ACC_RDONLY, H5P_DEFAULT) < 0);
+    CU_ASSERT_EQUAL(errors, 1);
+}
+
+int main(void) {
+    static const test_case cases[] = {
+        TEST_CASE(what_is_no_file),
+        TEST_CASE(other_formats_are_named),
+        TEST_CASE(truncated_anywhere),
+        TEST_CASE(truncated_while_open),
+        TEST_CASE(corrupt_chunk_is_located),
+        TEST_CASE(filter_is_used_if_installed_and_named_if_not),
+        TEST_CASE(error_handler_of_the_caller_is_kept_and_not_called),
+    };
+    enter_temporary_folder();
+    return RUN_TESTS(cases);
+}
