@@ -11,9 +11,10 @@ typedef struct {
     int64_t bytes;
 } host_pages;
 
+/* On the low side: work that a card does as fast is better there, since the cores stay free. */
 static const hardware one_core = {.growth_unit = 256,
-                                  .flop_rate = {50e9, 100e9},
-                                  .memory_rate = 6e9,
+                                  .flop_rate = {25e9, 50e9},
+                                  .memory_rate = 2e9,
                                   .link_rate = 10e9,
                                   .launch_seconds = 5e-6};
 

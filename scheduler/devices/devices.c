@@ -9,7 +9,7 @@
 #include <strings.h>
 
 /* With less than this free, a card's libraries do not load. */
-#define LEAST_FREE_BYTES (16 * MIB)
+#define LEAST_FREE_BYTES (48 * MIB)
 
 typedef struct {
     sluice_device_kind kind;

@@ -40,9 +40,10 @@ void device_set_budget(device *opened) {
     arena_init(&opened->arena, capacity_within(opened, least(opened->budget, free_bytes)));
 }
 
-void device_check_room(device *card) {
+void device_check_room(device *card, double bytes) {
+    bool must_grow = bytes > 2 * (double)card->arena.backed;
     double now = sluice_seconds();
-    if (!card->computes || now < card->room_checked + room_check_seconds)
+    if (!card->computes || (!must_grow && now < card->room_checked + room_check_seconds))
         return;
     card->room_checked = now;
     card->arena.capacity =

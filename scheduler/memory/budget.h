@@ -12,8 +12,8 @@ int64_t host_scratch_allowance(int64_t budget);
 /* Sets a new device's budget and opens its arena. */
 void device_set_budget(device *opened);
 
-/* Fits a card's capacity to what other programs have left. */
-void device_check_room(device *card);
+/* Fits a card's capacity to what other programs have left, before work on about `bytes`. */
+void device_check_room(device *card, double bytes);
 
 /* The least setting that gives the device this much room. */
 int64_t device_budget_for(const device *target, int64_t tile_room);

@@ -87,16 +87,29 @@ static void run_task(device *host, step *launch) {
     launcher_complete(host, host->launcher.streams, launch, start, end);
 }
 
+/* A thread that submits short tasks then hands over a batch of them, and has no sleeper to wake. */
+static void stand_back(sluice_context *context) {
+    const double pause_seconds = 25e-6;
+    context_unlock(context);
+    double until = sluice_seconds() + pause_seconds;
+    while (sluice_seconds() < until) {
+    }
+    context_lock(context);
+}
+
 static void *run_on_host(void *argument) {
     device *host = argument;
     sluice_context *context = host->context;
     context_lock(context);
-    while (!context->stopping) {
+    for (bool was_busy = false; !context->stopping;) {
         step *launch = ready_pop(&host->launcher.queue);
         if (launch)
             run_task(host, launch);
+        else if (was_busy && context->cores > 1)
+            stand_back(context);
         else
             pthread_cond_wait(&host->launcher.wake, &context->mutex);
+        was_busy = launch != NULL;
     }
     context_unlock(context);
     return NULL;

@@ -9,20 +9,28 @@
 
 static const double card_start_seconds = 0.4;  /* a CUDA context and its libraries */
 static const double short_task_seconds = 5e-4; /* below this, a timing shows overhead, not rate */
+static const double long_task_seconds = 0.2;
 static const double transfer_latency_seconds = 3e-5;
 static const double row_overhead_bytes = 512; /* a new row costs a cache miss and a TLB miss */
 
-/* What one operation takes on one device, against its nominal time. */
+/* What one operation takes on one device, against its nominal time. Tasks of unlike arithmetic
+ * intensity are kept apart: a library may be good at square products and poor at skinny ones. */
 struct calibration {
     calibration *next;
     const sluice_operation *operation;
+    int intensity;
     double nominal, measured; /* sums that fade */
     double overhead;
 };
 
-static calibration *calibration_of(const device *runner, const sluice_operation *operation) {
+static int intensity_of(const sluice_cost *cost) {
+    return (cost->flops > 4 * cost->bytes) + (cost->flops > 32 * cost->bytes);
+}
+
+static calibration *calibration_of(const device *runner, const sluice_operation *operation,
+                                   const sluice_cost *cost) {
     calibration *known = runner->calibrations;
-    while (known && known->operation != operation)
+    while (known && (known->operation != operation || known->intensity != intensity_of(cost)))
         known = known->next;
     return known;
 }
@@ -36,24 +44,26 @@ static double nominal_seconds(const device *runner, const sluice_cost *cost) {
 double estimate_task(const device *runner, const sluice_operation *operation,
                      const sluice_cost *cost) {
     double seconds = nominal_seconds(runner, cost);
-    const calibration *known = calibration_of(runner, operation);
+    const calibration *known = calibration_of(runner, operation, cost);
     return known ? seconds * known->measured / known->nominal + known->overhead : seconds;
 }
 
 void estimate_learn(device *runner, const item *task, double measured_seconds) {
     if (!follows_measurements(runner->context))
         return;
-    calibration *known = calibration_of(runner, task->operation);
-    if (!known) { /* the first run loads code and starts threads, so its time is not used */
+    calibration *known = calibration_of(runner, task->operation, &task->cost);
+    double nominal = nominal_seconds(runner, &task->cost);
+    if (!known) {
         known = record_new(sizeof *known);
         *known = (calibration){.next = runner->calibrations,
                                .operation = task->operation,
+                               .intensity = intensity_of(&task->cost),
                                .nominal = 0.02,
                                .measured = 0.02};
         runner->calibrations = known;
-        return;
+        if (nominal < long_task_seconds) /* a first run also loads code and starts threads */
+            return;
     }
-    double nominal = nominal_seconds(runner, &task->cost);
     if (nominal < short_task_seconds) {
         /* One stall must not make a device look slow: it would then never be tried again. */
         double extra = fmin(fmax(0, measured_seconds - nominal), 4 * (known->overhead + nominal));
@@ -110,7 +120,7 @@ void sluice_expect_work(sluice_context *context, const sluice_operation *operati
         estimate_expect(context, operation->cpu ? estimate_task(host_of(context), operation, cost)
                                                 : INFINITY);
     for (int i = 1; i < context->device_count; i++)
-        device_check_room(context->devices[i]);
+        device_check_room(context->devices[i], cost->bytes);
     context_unlock(context);
 }
 

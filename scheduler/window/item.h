@@ -33,6 +33,7 @@ struct item {
     sluice_sequence *sequence;
     int64_t order;
     bool opens_group;
+    bool opens_batch; /* the first of those that entered the window together */
     uint32_t devices;
 
     const sluice_operation *operation;

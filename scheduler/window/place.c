@@ -39,12 +39,12 @@ sluice_status fail_for_room(const char *name, const device *runner, int64_t byte
         runner->name, is_card(runner) ? "device-memory" : "host-memory", (long long)budget);
 }
 
-/* The group's next task in the window, or NULL. */
+/* The group's next task, or NULL. Of a very long group, the first batch stands for the rest. */
 static item *next_task(const item *current) {
     const list *end = &current->sequence->context->window.waiting;
     for (list *link = current->in_window.next; link != end; link = link->next) {
         item *next = CONTAINER(link, item, in_window);
-        if (next->opens_group || next->sequence != current->sequence)
+        if (next->opens_batch)
             return NULL;
         if (next->kind == ITEM_TASK)
             return next;

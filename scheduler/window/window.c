@@ -67,9 +67,11 @@ void window_advance(sluice_context *context) {
 
 void window_publish(sluice_sequence *sequence) {
     window *ahead = &sequence->context->window;
+    int64_t first_order = ahead->submitted_order + 1;
     for (list *link; (link = list_pop(&sequence->group));) {
         item *next = CONTAINER(link, item, in_window);
         next->order = ++ahead->submitted_order;
+        next->opens_batch = next->order == first_order;
         list_append(&ahead->waiting, link);
         ahead->waiting_count++;
         uses_add(next);
