@@ -19,3 +19,4 @@ target_link_libraries(sluice_datasets
     PUBLIC sluice
     PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m)
 sluice_strict_warnings(sluice_datasets)
+target_link_libraries(sluice_datasets PRIVATE sluice_sizes)

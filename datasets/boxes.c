@@ -10,7 +10,7 @@ int64_t shape_elements(int rank, const int64_t *shape) {
     for (int d = 0; d < rank; d++) {
         if (shape[d] < 0 || shape[d] > MAX_ELEMENTS / product)
             return -1;
-        product *= larger(shape[d], 1);
+        product *= most(shape[d], 1);
         empty |= shape[d] == 0;
     }
     return empty ? 0 : product;
@@ -26,7 +26,7 @@ void shape_reverse(int rank, int64_t *shape) {
 
 void shape_fit(int rank, const int64_t *shape, int64_t elements, int64_t *fitted) {
     for (int d = rank - 1; d >= 0; d--) {
-        fitted[d] = larger(smaller(shape[d], elements), 1);
+        fitted[d] = most(least(shape[d], elements), 1);
         elements /= fitted[d];
     }
 }
@@ -54,8 +54,8 @@ int64_t index_offset(int rank, const int64_t *index, const int64_t *origin,
 
 static void move_to_cell(grid_walk *walk, int axis, int64_t corner) {
     walk->corner[axis] = corner;
-    walk->piece.lo[axis] = larger(corner, walk->box.lo[axis]);
-    walk->piece.hi[axis] = smaller(corner + walk->step[axis], walk->box.hi[axis]);
+    walk->piece.lo[axis] = most(corner, walk->box.lo[axis]);
+    walk->piece.hi[axis] = least(corner + walk->step[axis], walk->box.hi[axis]);
 }
 
 grid_walk grid_walk_start(int rank, const sluice_box *box, const int64_t *origin,

@@ -2,25 +2,17 @@
 #ifndef DATASETS_BOXES_H
 #define DATASETS_BOXES_H
 
+#include <sizes.h>
 #include <sluice/store.h>
 
 /* A read or write of this much costs about as much as the seek to it. */
-#define SEEK_BYTES ((int64_t)256 << 10)
+#define SEEK_BYTES (256 * KIB)
+
+/* Rows of an input can be shorter, because the rest of a seek's worth is read ahead. */
+#define LEAST_READ_BYTES (16 * KIB)
 
 /* Beyond any disk, and far from overflow at any element size. */
 #define MAX_ELEMENTS ((int64_t)1 << 47)
-
-static inline int64_t smaller(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t larger(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static inline int64_t round_up(int64_t value, int64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
 
 extern const int64_t zero_index[SLUICE_MAX_RANK];
 

@@ -78,7 +78,7 @@ static uint32_t fletcher32(const unsigned char *data, int64_t bytes) {
     enum { WORDS_BEFORE_OVERFLOW = 1 << 20 };
     uint64_t low = 0, high = 0;
     for (int64_t word = 0, words = bytes / 2; word < words;) {
-        for (int64_t end = smaller(words, word + WORDS_BEFORE_OVERFLOW); word < end; word++) {
+        for (int64_t end = least(words, word + WORDS_BEFORE_OVERFLOW); word < end; word++) {
             low += (uint64_t)data[2 * word] << 8 | data[2 * word + 1];
             high += low;
         }

@@ -47,7 +47,7 @@ static bool lies_within(const source *from, haddr_t address, int64_t base, hsize
 static bool file_holds(const source *from, haddr_t address, int64_t base, const void *expected,
                        int64_t bytes) {
     char found[COMPARED_BYTES];
-    bytes = smaller(bytes, sizeof found);
+    bytes = least(bytes, sizeof found);
     return lies_within(from, address, base, bytes) &&
            source_read_bytes(from, (int64_t)address + base, bytes, found) == SLUICE_OK &&
            memcmp(found, expected, bytes) == 0;

@@ -28,7 +28,7 @@ void chunk_reader_init(chunk_reader *reader, const source *from, const int64_t *
     *reader = (chunk_reader){.bytes = shape_elements(rank, shape) * size};
     for (int d = 0; d < rank; d++) {
         reader->shape[d] = shape[d];
-        store->granule[d] = smaller(shape[d], from->extent.shape[d]);
+        store->granule[d] = least(shape[d], from->extent.shape[d]);
     }
     reader->decodable = from->as_stored && pipeline_read(creation, size, &reader->filters);
     if (reader->decodable)
@@ -38,7 +38,7 @@ void chunk_reader_init(chunk_reader *reader, const source *from, const int64_t *
         reader->locator.by_address && !filtered && shape[rank - 1] * size >= MIN_IN_PLACE_ROW_BYTES;
     if (reader->in_place) {
         if (reader->bytes > MAX_IN_PLACE_GRANULE_BYTES)
-            shape_fit(rank, store->granule, SEEK_BYTES / size, store->granule);
+            shape_fit(rank, store->granule, LEAST_READ_BYTES / size, store->granule);
         store->scratch_bytes = SLUICE_SCRATCH_HEADER + STAGING_BYTES;
         return;
     }
@@ -52,7 +52,7 @@ static sluice_status read_whole_chunk(const chunk_reader *reader, const source *
     sluice_box box = {0};
     for (int d = 0; d < from->extent.rank; d++) {
         box.lo[d] = corner[d];
-        box.hi[d] = smaller(corner[d] + reader->shape[d], from->extent.shape[d]);
+        box.hi[d] = least(corner[d] + reader->shape[d], from->extent.shape[d]);
     }
     return source_read_box(from, &box, reader->shape, buffer);
 }

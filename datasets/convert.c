@@ -132,6 +132,6 @@ void convert_box(const conversion *how, int rank, const sluice_store_request *re
         for (int64_t done = 0; done < run; done += BATCH)
             convert_batch(how, (char *)request->data + (to_at + done) * to_size,
                           (const char *)from + (from_at + done) * how->from.size,
-                          smaller(BATCH, run - done));
+                          least(BATCH, run - done));
     }
 }

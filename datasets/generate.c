@@ -81,8 +81,8 @@ static void fill_patch(const recipe *wanted, const sluice_tile *tile, int64_t ro
         double f64[PATCH_ROWS][PATCH_COLUMNS];
         float f32[PATCH_ROWS][PATCH_COLUMNS];
     } patch;
-    int64_t rows = smaller(PATCH_ROWS, tile->origin[0] + tile->shape[0] - row);
-    int64_t columns = smaller(PATCH_COLUMNS, tile->origin[1] + tile->shape[1] - column);
+    int64_t rows = least(PATCH_ROWS, tile->origin[0] + tile->shape[0] - row);
+    int64_t columns = least(PATCH_COLUMNS, tile->origin[1] + tile->shape[1] - column);
     int64_t drawn = round_up(columns, WORDS);
     for (int64_t r = 0; r < rows; r++) {
         double wide[PATCH_COLUMNS];
@@ -93,7 +93,7 @@ static void fill_patch(const recipe *wanted, const sluice_tile *tile, int64_t ro
                 patch.f32[r][c] = (float)wide[c];
     }
     static const int64_t patch_strides[SLUICE_MAX_RANK] = {PATCH_COLUMNS, 1};
-    int64_t size = sluice_type_size(tile->type), skipped = larger(tile->origin[1] - column, 0);
+    int64_t size = sluice_type_size(tile->type), skipped = most(tile->origin[1] - column, 0);
     int64_t first[] = {row, column + skipped};
     sluice_extent part = {tile->type, 2, {rows, columns - skipped}};
     sluice_copy_strided(
@@ -121,7 +121,7 @@ static void choose_tile(sluice_context *context, const sluice_array *array, int6
     int64_t elements = shape[0] * shape[1];
     if (sluice_estimate_tile(array, CPU, extent->shape, false).bytes > 0) {
         int64_t room = sluice_device_describe(context, CPU).tile_room / TILES_IN_FLIGHT;
-        elements = smaller(room, MAX_TILE_BYTES) / sluice_type_size(extent->type);
+        elements = least(room, MAX_TILE_BYTES) / sluice_type_size(extent->type);
     }
     int64_t down = sluice_array_granule(array, 0), across = sluice_array_granule(array, 1);
     bool by_columns = down == shape[0] || (down > across && across < shape[1]);

@@ -99,7 +99,7 @@ static void choose_reader(input *in, const inspection *found, sluice_store *stor
     store->read = direct ? read_contiguous : read_through_hdf5;
     store->scratch_bytes =
         direct && from->how.plain_copy ? 0 : SLUICE_SCRATCH_HEADER + STAGING_BYTES;
-    shape_fit(rank, from->extent.shape, SEEK_BYTES / from->how.from.size, store->granule);
+    shape_fit(rank, from->extent.shape, LEAST_READ_BYTES / from->how.from.size, store->granule);
 }
 
 static sluice_status prepare_store(input *in, const sluice_dataset_info *info, sluice_type type,

@@ -112,7 +112,7 @@ static void read_ahead(const sluice_flat_file *block, const sluice_box *box, int
     dense_strides(block->extent.rank, shape, strides);
     int64_t step = strides[axis] * size;
     int64_t start = round_up(box->lo[axis] * step, SEEK_BYTES);
-    int64_t end = smaller(round_up(box->hi[axis] * step, SEEK_BYTES), shape[axis] * step);
+    int64_t end = least(round_up(box->hi[axis] * step, SEEK_BYTES), shape[axis] * step);
     if (axis == 0 || start >= end)
         return;
     for (grid_walk row = index_walk_start(axis, box); !row.done; grid_walk_next(&row)) {

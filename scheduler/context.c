@@ -126,6 +126,8 @@ void sluice_context_open_cards(sluice_context *context) {
 
 const char *sluice_context_cpu_reason(sluice_context *context) {
     context_lock(context);
+    if (context->is_auto && !context->cards_probed && cuda_check_driver() != SLUICE_OK)
+        devices_open_cards(context); /* which finds none, and keeps the reason */
     const char *reason = NULL;
     if (context->is_auto && context->computing_cards == 0)
         reason = context->cards_probed ? context->cpu_reason

@@ -96,10 +96,6 @@ static bool has_work(const gemm_problem *problem) {
     return problem->shape[ROWS] > 0 && problem->shape[COLUMNS] > 0 && !keeps_c;
 }
 
-static int64_t end_of(int64_t start, int64_t size, int64_t length) {
-    return size < length - start ? start + size : length;
-}
-
 /* Of the factor that goes with `axis`, what `block` needs between two depths. */
 static sluice_box panel_of(const sluice_box *block, int axis, int64_t from, int64_t to) {
     sluice_box panel = *block;
@@ -116,7 +112,7 @@ static void submit_block(sluice_sequence *sequence, const gemm_problem *problem,
     sluice_group_begin(sequence, devices);
     int64_t from = 0;
     do {
-        int64_t to = end_of(from, panel_depth, depth);
+        int64_t to = least(from + panel_depth, depth);
         sluice_operand operands[] = {
             {.array = problem->c,
              .box = *block,
@@ -149,10 +145,10 @@ static sluice_status submit_strip(sluice_sequence *sequence, const gemm_problem 
     bool is_last = walk->begun[own] == walk->count[own];
     sluice_box block = {0};
     block.lo[own] = (walk->begun[own] - 1) * walk->size[own];
-    block.hi[own] = end_of(block.lo[own], walk->size[own], problem->shape[own]);
+    block.hi[own] = least(block.lo[own] + walk->size[own], problem->shape[own]);
     for (int64_t i = 0; i < walk->length; i++) {
         block.lo[across] = (backwards ? walk->length - 1 - i : i) * walk->size[across];
-        block.hi[across] = end_of(block.lo[across], walk->size[across], problem->shape[across]);
+        block.hi[across] = least(block.lo[across] + walk->size[across], problem->shape[across]);
         sluice_box main_part = block;
         sluice_box cpu_part = block;
         main_part.hi[COLUMNS] = cpu_part.lo[COLUMNS] =

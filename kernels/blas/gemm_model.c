@@ -29,11 +29,11 @@ int64_t tiling_least_room(const tiling *tiles) {
 static block_cost cost_of_block(const tiling *tiles) {
     double fill[3];
     for (int axis = ROWS; axis <= DEPTH; axis++) {
-        int64_t covered = parts_of(tiles->shape[axis], tiles->size[axis]) * tiles->size[axis];
+        int64_t covered = round_up(tiles->shape[axis], most(1, tiles->size[axis]));
         fill[axis] = covered > 0 ? (double)tiles->shape[axis] / (double)covered : 1;
     }
-    block_cost cost = {.panel_count =
-                           fmax(1, (double)parts_of(tiles->shape[DEPTH], tiles->size[DEPTH]))};
+    block_cost cost = {.panel_count = fmax(
+                           1, (double)divide_up(tiles->shape[DEPTH], most(1, tiles->size[DEPTH])))};
     double panels = cost.panel_count * fill[DEPTH];
     cost.compute = tiles->task_seconds * panels * fill[ROWS] * fill[COLUMNS];
     cost.flush = tiles->block.flush_seconds * fill[ROWS] * fill[COLUMNS];
@@ -94,7 +94,7 @@ prediction tiling_predict(const tiling *tiles, double bound) {
     block_cost cost = cost_of_block(tiles);
     double count[2];
     for (int axis = ROWS; axis <= COLUMNS; axis++)
-        count[axis] = (double)parts_of(tiles->shape[axis], tiles->size[axis]);
+        count[axis] = (double)divide_up(tiles->shape[axis], tiles->size[axis]);
     double blocks = count[ROWS] * count[COLUMNS];
     prediction best = {.seconds = INFINITY,
                        .compute_seconds = blocks * cost.compute / tiles->devices,

@@ -2,13 +2,10 @@
 #ifndef SLUICE_GEMM_ORDER_H
 #define SLUICE_GEMM_ORDER_H
 
+#include <sizes.h>
 #include <sluice/blas.h>
 
 enum { ROWS, COLUMNS, DEPTH };
-
-static inline int64_t parts_of(int64_t length, int64_t part) {
-    return length > 0 ? (length + part - 1) / part : 0;
-}
 
 typedef struct {
     sluice_block_order order;
@@ -25,7 +22,7 @@ static inline strips strips_of(sluice_block_order order, const int64_t *shape,
     strips walk = {.order = order};
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         walk.size[axis] = size[axis];
-        walk.count[axis] = parts_of(shape[axis], size[axis]);
+        walk.count[axis] = divide_up(shape[axis], size[axis]);
     }
     walk.begun[COLUMNS] = order == SLUICE_BY_ROWS ? walk.count[COLUMNS] : order == SLUICE_BY_SHELLS;
     walk.begun[ROWS] = order == SLUICE_BY_COLUMNS ? walk.count[ROWS] : 0;

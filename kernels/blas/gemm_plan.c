@@ -80,7 +80,7 @@ static void cost_tasks(const gemm_problem *problem, const crew *members, tiling 
 static tiling tiling_of(const gemm_problem *problem, const crew *members, const int64_t *size) {
     tiling tiles = {0};
     for (int axis = ROWS; axis <= DEPTH; axis++)
-        tiles.size[axis] = size[axis] < problem->shape[axis] ? size[axis] : problem->shape[axis];
+        tiles.size[axis] = least(size[axis], problem->shape[axis]);
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         tiles.panels[axis] =
             estimate_panel(problem, members, axis, tiles.size[axis], tiles.size[DEPTH]);
@@ -108,8 +108,8 @@ static int64_t rounded_size(const gemm_problem *problem, int axis, int64_t size)
             largest = granules[i];
     if (largest >= unit / 2)
         unit = largest;
-    size = parts_of(size, unit) * unit;
-    return size < problem->shape[axis] ? size : problem->shape[axis];
+    size = round_up(size, unit);
+    return least(size, problem->shape[axis]);
 }
 
 typedef struct {
@@ -119,13 +119,13 @@ typedef struct {
 
 /* Even cuts into 1, 2, 3, 4, 6, 8... parts, largest first; of a very long axis, only powers of 2.
  */
-static sizes sizes_along(const gemm_problem *problem, int axis, int64_t least) {
+static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest) {
     int64_t length = problem->shape[axis];
     sizes list = {.count = 1, .of = {length}};
-    for (int64_t power = 2; length / power >= least; power *= 2) {
+    for (int64_t power = 2; length / power >= shortest; power *= 2) {
         for (int64_t parts = power; parts <= power * 3 / 2; parts += power / 2) {
-            int64_t size = rounded_size(problem, axis, parts_of(length, parts));
-            bool wanted = length / parts >= least && (parts == power || size < least << 8);
+            int64_t size = rounded_size(problem, axis, divide_up(length, parts));
+            bool wanted = length / parts >= shortest && (parts == power || size < shortest << 8);
             if (wanted && size < list.of[list.count - 1]) {
                 list.count -= list.count == MAX_SIZES;
                 list.of[list.count++] = size;
@@ -135,10 +135,10 @@ static sizes sizes_along(const gemm_problem *problem, int axis, int64_t least) {
     return list;
 }
 
-static choice search(const gemm_problem *problem, const crew *members, int64_t least) {
+static choice search(const gemm_problem *problem, const crew *members, int64_t shortest) {
     sizes along[3];
     for (int axis = ROWS; axis <= DEPTH; axis++)
-        along[axis] = sizes_along(problem, axis, least);
+        along[axis] = sizes_along(problem, axis, shortest);
     sluice_tile_estimate panels[2][MAX_SIZES][MAX_SIZES];
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         for (int i = 0; i < along[axis].count; i++)
@@ -170,11 +170,11 @@ static int64_t least_tile(int64_t fixed) {
 
 /* Square tiles of `edge`, halved until they fit. */
 static choice shrink_to_fit(const gemm_problem *problem, const crew *members, int64_t edge) {
-    int64_t least = least_tile(edge);
-    for (;; edge = edge / 2 > least ? edge / 2 : least) {
+    int64_t shortest = least_tile(edge);
+    for (;; edge = most(edge / 2, shortest)) {
         choice next = {.tiles = square_tiling(problem, members, edge)};
         next.time = tiling_predict(&next.tiles, INFINITY);
-        if (isfinite(next.time.seconds) || edge == least)
+        if (isfinite(next.time.seconds) || edge == shortest)
             return next;
     }
 }
@@ -185,13 +185,13 @@ static choice choose_for(const gemm_problem *problem, const crew *members, int64
     if (fixed > 0)
         return shrink_to_fit(problem, members, fixed);
     /* Small tiles are tried only where the usual ones leave no room to overlap. */
-    int64_t least = USUAL_LEAST_TILE;
-    for (; least > LEAST_TILE; least /= 2) {
-        tiling smallest = square_tiling(problem, members, 2 * least);
+    int64_t shortest = USUAL_LEAST_TILE;
+    for (; shortest > LEAST_TILE; shortest /= 2) {
+        tiling smallest = square_tiling(problem, members, 2 * shortest);
         if (tiling_least_room(&smallest) <= smallest.room)
             break;
     }
-    choice best = search(problem, members, least);
+    choice best = search(problem, members, shortest);
     return isfinite(best.time.seconds) ? best : shrink_to_fit(problem, members, LEAST_TILE);
 }
 

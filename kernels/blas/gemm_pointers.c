@@ -1,6 +1,7 @@
 /* The CBLAS-style calls: they check their arguments and wrap them as arrays. */
 #include <sluice/blas.h>
 
+#include <sizes.h>
 #include <stddef.h>
 
 /* A matrix as it is stored: `lines` of `length` elements that start `leading` apart. */
@@ -18,11 +19,11 @@ static stored stored_as(const char *name, const void *data, int64_t leading, slu
 
 static sluice_status wrap(sluice_context *context, sluice_type type, sluice_layout layout,
                           const stored *matrix, sluice_access access, sluice_array **array) {
-    int64_t least = matrix->length > 1 ? matrix->length : 1;
-    if (matrix->leading < least)
+    int64_t needed = most(1, matrix->length);
+    if (matrix->leading < needed)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "the leading dimension of %s is %lld, and must be at least %lld",
-                           matrix->name, (long long)matrix->leading, (long long)least);
+                           matrix->name, (long long)matrix->leading, (long long)needed);
     int inner = layout == SLUICE_ROW_MAJOR;
     sluice_extent extent = {.type = type, .rank = 2};
     int64_t strides[2];

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
+#include <sizes.h>
 
 static struct {
     __typeof__(cblas_dgemm) *dgemm;
@@ -72,7 +73,7 @@ static int64_t step_along(int64_t left, const matrix *first, bool crosses_first,
     if ((crosses_first && first->leading > INT_MAX) ||
         (crosses_second && second->leading > INT_MAX))
         return left > 0;
-    return left < longest ? left : longest;
+    return least(left, longest);
 }
 
 /* OpenBLAS takes 32-bit sizes, so larger ones go in parts. */

@@ -2,30 +2,11 @@
 #ifndef SLUICE_BOX_H
 #define SLUICE_BOX_H
 
+#include <sizes.h>
 #include <sluice/array.h>
 #include <string.h>
 
 enum { AXES = SLUICE_MAX_RANK };
-
-#define KIB ((int64_t)1 << 10)
-#define MIB ((int64_t)1 << 20)
-#define GIB ((int64_t)1 << 30)
-
-static inline int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t most(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-static inline int64_t divide_up(int64_t value, int64_t unit) {
-    return (value + unit - 1) / unit;
-}
-
-static inline int64_t round_up(int64_t value, int64_t unit) {
-    return divide_up(value, unit) * unit;
-}
 
 static inline sluice_box box_of_shape(int rank, const int64_t *shape) {
     sluice_box box = {0};

@@ -46,9 +46,11 @@ region *boxmap_query(boxmap *map, const sluice_box *box);
 region *boxmap_find(boxmap *map, const sluice_box *box);
 
 /* The body may remove or carve `each`, but no other hit. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_HITS(each, first)                                                                      \
     for (region *each = (first), *each##_after = each ? each->hit : NULL; each;                    \
          each = each##_after, each##_after = each ? each->hit : NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void region_remove(region *gone);
 

@@ -12,9 +12,11 @@ typedef struct list {
 #define CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
 /* The body may remove `link`, but no other. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_EACH(link, head)                                                                       \
     for (list *link = (head)->next, *link##_after = link->next; link != (head);                    \
          link = link##_after, link##_after = link->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void list_init(list *head) {
     head->previous = head->next = head;
@@ -35,8 +37,10 @@ static inline void list_append(list *head, list *link) {
 }
 
 static inline void list_remove(list *link) {
+    // NOLINTBEGIN(clang-analyzer-unix.Malloc): it cannot tell that neighbours point to each other
     link->previous->next = link->next;
     link->next->previous = link->previous;
+    // NOLINTEND(clang-analyzer-unix.Malloc)
     list_init(link);
 }
 

@@ -87,11 +87,12 @@ void sluice_copy_strided(const sluice_extent *extent, void *to, const int64_t *t
     _Pragma("omp simd") for (size_t i = 0; i < bytes / sizeof(element); i++)((element *)to)[i] =   \
         (element)(factor) * ((const element *)addend)[i] + ((const element *)partial)[i]
 
-static inline __attribute__((always_inline)) void merge_bytes(sluice_type type, size_t bytes,
+/* Inlined, so that a constant size unrolls. */
+__attribute__((always_inline)) static inline void merge_bytes(sluice_type type, size_t bytes,
                                                               void *to, sluice_scalar beta,
                                                               const void *addend,
                                                               const void *partial) {
-    if (type == SLUICE_F64) {
+    if (type == SLUICE_F64) { // NOLINT(bugprone-branch-clone): it does not see into OpenMP loops
         MERGE(double, beta.re);
     } else if (type == SLUICE_F32) {
         MERGE(float, beta.re);

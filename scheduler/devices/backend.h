@@ -62,6 +62,9 @@ memory_kind sim_locate(void *self, const void *data, int64_t bytes);
 /* NULL in a build without CUDA. */
 extern const backend *const cuda_backend;
 
+/* Fails, with the reason, if CUDA could not start. Does not start it. */
+sluice_status cuda_check_driver(void);
+
 /* Starts CUDA. Fails, with the reason, if there is no card to use. */
 sluice_status cuda_count_cards(int *count);
 

@@ -15,7 +15,7 @@
 
 #define MAX_PITCH INT32_MAX
 
-/* Looked up in the library that the runtime has loaded, so that a host with no driver still runs.
+/* Looked up at run time, so that a host with no driver still runs.
  */
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(cuCtxGetCurrent)                                                                             \
@@ -59,9 +59,9 @@ static bool forked_after_start(void) {
     return starter && starter != getpid();
 }
 
-static bool driver_is_loaded(void) {
+static bool find_driver(int dlopen_flags) {
     if (!driver_library) {
-        void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+        void *library = dlopen("libcuda.so.1", RTLD_LAZY | dlopen_flags);
         if (!library)
             return false;
         driver_library = library;
@@ -77,13 +77,17 @@ static sluice_status checked(cudaError_t error, const char *doing) {
     return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA cannot %s: %s", doing, cudaGetErrorString(error));
 }
 
-sluice_status cuda_count_cards(int *count) {
-    *count = 0;
+sluice_status cuda_check_driver(void) {
     if (forked_after_start())
         return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA was started before this process was forked");
-    int version = 0;
-    if (cudaDriverGetVersion(&version) != cudaSuccess || version == 0 || !driver_is_loaded())
+    if (!find_driver(0))
         return sluice_fail(SLUICE_ERROR_DEVICE, "no NVIDIA driver is installed");
+    return SLUICE_OK;
+}
+
+sluice_status cuda_count_cards(int *count) {
+    *count = 0;
+    SLUICE_TRY(cuda_check_driver());
     starter = getpid();
     return checked(cudaGetDeviceCount(count), "find a card");
 }
@@ -101,7 +105,7 @@ static void leave(CUcontext before) {
 
 memory_kind cuda_locate(const void *data, int64_t bytes, int *ordinal) {
     *ordinal = -1;
-    if (!driver_is_loaded() || forked_after_start())
+    if (!find_driver(RTLD_NOLOAD) || forked_after_start())
         return MEMORY_PAGEABLE;
     unsigned type = 0;
     unsigned managed = 0;

@@ -3,9 +3,13 @@
 
 const backend *const cuda_backend = NULL;
 
+sluice_status cuda_check_driver(void) {
+    return sluice_fail(SLUICE_ERROR_DEVICE, "Sluice was built without the CUDA toolkit");
+}
+
 sluice_status cuda_count_cards(int *count) {
     *count = 0;
-    return sluice_fail(SLUICE_ERROR_DEVICE, "Sluice was built without the CUDA toolkit");
+    return cuda_check_driver();
 }
 
 memory_kind cuda_locate(const void *data, int64_t bytes, int *ordinal) {

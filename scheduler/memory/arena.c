@@ -35,8 +35,8 @@ static void block_free(block *gone) {
 }
 
 void arena_close(arena *memory) {
-    FOR_EACH (link, &memory->blocks)
-        block_free(CONTAINER(link, block, by_address));
+    for (list *link; (link = list_pop(&memory->blocks));)
+        free(CONTAINER(link, block, by_address));
 }
 
 bool arena_back(device *owner, int64_t end) {

@@ -160,7 +160,7 @@ static block *choose_run(const room_request *request, int64_t bytes) {
             best = CONTAINER(link, block, by_address);
             best_cost = cost;
         }
-        if (best && (best_cost == 0 || looked >= VICTIM_SEARCH))
+        if (best_cost == 0 || (isfinite(best_cost) && looked >= VICTIM_SEARCH))
             break;
     }
     return best;

@@ -46,7 +46,7 @@ bool launcher_skips(step *launch);
 /* Accounts for a step that ran from `start` to `end`, and ends it. */
 void launcher_complete(device *owner, compute_stream *stream, step *over, double start, double end);
 
-/* A card's thread. */
-void *streams_run(void *card);
+/* A card's thread, whose argument is the device. */
+void *streams_run(void *argument);
 
 #endif

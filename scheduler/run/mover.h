@@ -42,7 +42,7 @@ struct mover {
     int64_t scratch_bytes, scratch_store;
 };
 
-void *mover_run(void *self);
+void *mover_run(void *argument);
 
 /* Starts moving the slot's piece. Unless that fails, piece_finish ends it. Neither needs the lock.
  */

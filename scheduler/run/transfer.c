@@ -95,17 +95,18 @@ static void expect(const transfer_request *request, const transfer *job, const m
 static sluice_status give_to_movers(const transfer_request *request, step *carrier) {
     transfer *job = carrier->transfer;
     root *array = request->to->root;
-    device *owner = is_card(job->to.device)     ? job->to.device
-                    : is_card(job->from.device) ? job->from.device
-                                                : host_of(array->context);
-    bool upward = is_card(owner) ? owner == job->to.device : request->to->block != NULL;
+    int card = is_card(job->to.device)     ? job->to.device->index
+               : is_card(job->from.device) ? job->from.device->index
+                                           : 0;
+    device *owner = array->context->devices[card];
+    bool upward = card ? is_card(job->to.device) : request->to->block != NULL;
     bool has_store = job->to.stored || job->from.stored || job->addend.stored;
-    mover_pool *pool = has_store || !is_card(owner) ? &owner->file_movers : &owner->movers;
+    mover_pool *pool = has_store || !card ? &owner->file_movers : &owner->movers;
     if (job->to.stored && !array->store.write)
         SLUICE_TRY(spill_open(array));
     SLUICE_TRY(pool_start(pool));
     job->way = upward ? UPWARD : DOWNWARD;
-    job->is_direct = is_card(owner) && !has_store && can_go_direct(request, job);
+    job->is_direct = card && !has_store && can_go_direct(request, job);
     cut_into_claims(job, pool, array->extent.rank);
     expect(request, job, pool);
     carrier->queue = &pool->ways[job->way].queue;

@@ -10,8 +10,10 @@
 
 #include <math.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_OPERANDS(each, of)                                                                     \
     for (operand *each = (of)->operands; each < (of)->operands + (of)->operand_count; each++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void item_step_finished(sluice_context *context, step *finished) {
     (void)context;

@@ -21,3 +21,9 @@ foreach(name full_disk gemm interruptions memory reporting)
         sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})
     endforeach()
 endforeach()
+
+# Ten passes turn a spike of 4^10 into the binomial coefficients of 20.
+sluice_test(example_smooth apps
+    ${CMAKE_COMMAND} -E env SLUICE_DEVICES=sim SLUICE_DEVICE_MEMORY=1M $<TARGET_FILE:example_smooth>)
+set_tests_properties(example_smooth PROPERTIES
+    PASS_REGULAR_EXPRESSION "peak 184756, beside it 167960")

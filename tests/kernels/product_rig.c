@@ -32,7 +32,7 @@ static matrix matrix_new(int64_t rows, int64_t columns, bool by_rows, int varian
     x.row_step = by_rows ? x.leading : 1;
     x.column_step = by_rows ? 1 : x.leading;
     x.count = x.leading * (by_rows ? rows : columns) + 1;
-    x.passed = x.host = malloc(bytes_of(&x));
+    x.passed = x.host = calloc(bytes_of(&x), 1);
     for (int64_t at = 0; at < x.count; at++) {
         double value = nan && at % x.leading < length && at + 1 < x.count
                            ? NAN
@@ -78,7 +78,7 @@ static void bring_back(sluice_context *context, matrix *x, memory_kind kind) {
 
 static double *expected_c(const product_case *p, const matrix *a, const matrix *b,
                           const matrix *c) {
-    double *expected = malloc((size_t)c->count * sizeof(double));
+    double *expected = calloc((size_t)c->count, sizeof(double));
     for (int64_t at = 0; at < c->count; at++)
         expected[at] = get(c, at);
     for (int64_t i = 0; i < p->m; i++) {

@@ -143,8 +143,8 @@ static void every_listed_device_gets_work_and_delays_change_nothing(void) {
 
 static void nothing_is_cached_by_address(void) {
     sluice_context *context = open_context(devices, NULL);
-    double a = 2;
-    for (int b = 1; b <= 3; b++, a++) {
+    for (int b = 1; b <= 3; b++) {
+        double a = b + 1;
         double c = 0;
         ASSERT_OK(sluice_dgemm(context, SLUICE_ROW_MAJOR, SLUICE_NO_TRANS, SLUICE_NO_TRANS, 1, 1, 1,
                                1, &a, 1, &(double){b}, 1, 0, &c, 1));

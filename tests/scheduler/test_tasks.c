@@ -283,7 +283,7 @@ static void no_streams_means_no_overlap(void) {
     ASSERT_OK(count_in_parts(r, 8));
     sluice_timeline timeline;
     ASSERT_OK(sluice_timeline_copy(context, &timeline));
-    CU_ASSERT_EQUAL(timeline.count, 8 * 4);
+    CU_ASSERT_EQUAL(timeline.count, 32);
     for (const sluice_span *a = timeline.spans; a < timeline.spans + timeline.count; a++)
         for (const sluice_span *b = timeline.spans; b < a; b++)
             CU_ASSERT(a->kind == SLUICE_SPAN_TASK || b->kind == SLUICE_SPAN_TASK ||
