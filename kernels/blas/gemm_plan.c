@@ -9,6 +9,7 @@
 
 enum { MAX_SIZES = 32, USUAL_LEAST_TILE = 256, LEAST_TILE = 16, REPRODUCIBLE_TILE = 4096 };
 
+static const double card_latency_seconds = 3e-4; /* to wake movers, there and back */
 static const double least_cpu_share = 0.04; /* below this, its cores are worth more as movers */
 
 /* Devices that share a plan. The one with the least room stands for all. */
@@ -235,6 +236,7 @@ sluice_status gemm_choose_plan(const gemm_problem *problem, sluice_gemm_plan *pl
     crew cards = crew_of(context, true);
     choice on_host = choose_for(problem, &host, fixed);
     choice on_cards = choose_for(problem, &cards, fixed);
+    on_cards.time.seconds += card_latency_seconds;
     if (!isfinite(on_host.time.seconds) && !isfinite(on_cards.time.seconds))
         return fail_for_budget(problem, cards.count > 0 ? &cards : &host, fixed);
 

@@ -92,6 +92,8 @@ static void unblock(sluice_context *context, step *waiting) {
         return;
     }
     queue->first = heap_merge(queue->first, waiting);
+    if (queue->is_watched)
+        return;
     if (waiting->wakes_all)
         pthread_cond_broadcast(queue->wake);
     else

@@ -25,6 +25,7 @@ typedef struct edge {
 typedef struct {
     step *first;
     pthread_cond_t *wake;
+    bool is_watched; /* by the thread that holds the lock, so no other needs waking */
 } ready_queue;
 
 struct step {

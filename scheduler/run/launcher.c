@@ -70,49 +70,62 @@ static int threads_for_task(const sluice_context *context) {
     return (int)most(1, threads);
 }
 
-static void run_task(device *host, step *launch) {
+/* The caller looks at the queue next, so it is left watched. */
+static void run_next_task(device *host) {
     sluice_context *context = host->context;
+    launcher *self = &host->launcher;
+    step *launch = ready_pop(&self->queue);
     item *task = launch->item;
     double start = sluice_seconds();
     double end = start;
     if (!launcher_skips(launch)) {
         task->call.threads = threads_for_task(context);
+        self->queue.is_watched = false;
+        self->in_flight = 1;
         context_unlock(context);
         sluice_status status =
             host->backend->launch(host->self, NULL, task->operation, &task->call);
         end = sluice_seconds();
         context_lock(context);
+        self->in_flight = 0;
         failure_note(&launch->failed, status);
     }
-    launcher_complete(host, host->launcher.streams, launch, start, end);
+    self->queue.is_watched = true;
+    launcher_complete(host, self->streams, launch, start, end);
 }
 
-/* A thread that submits short tasks then hands over a batch of them, and has no sleeper to wake. */
-static void stand_back(sluice_context *context) {
-    const double pause_seconds = 25e-6;
-    context_unlock(context);
-    double until = sluice_seconds() + pause_seconds;
-    while (sluice_seconds() < until) {
-    }
-    context_lock(context);
+static const item *next_task(const launcher *self) {
+    return self->queue.first && self->in_flight == 0 ? self->queue.first->item : NULL;
 }
 
 static void *run_on_host(void *argument) {
     device *host = argument;
+    launcher *self = &host->launcher;
     sluice_context *context = host->context;
     context_lock(context);
-    for (bool was_busy = false; !context->stopping;) {
-        step *launch = ready_pop(&host->launcher.queue);
-        if (launch)
-            run_task(host, launch);
-        else if (was_busy && context->cores > 1)
-            stand_back(context);
+    while (!context->stopping) {
+        if (next_task(self))
+            run_next_task(host);
         else
-            pthread_cond_wait(&host->launcher.wake, &context->mutex);
-        was_busy = launch != NULL;
+            pthread_cond_wait(&self->wake, &context->mutex);
+        self->queue.is_watched = false;
     }
     context_unlock(context);
     return NULL;
+}
+
+void launcher_watch(device *host) {
+    host->launcher.queue.is_watched = true;
+}
+
+void launcher_help(device *host, const sluice_sequence *sequence, double longest_seconds) {
+    launcher *self = &host->launcher;
+    for (const item *task; (task = next_task(self)) && task->sequence == sequence &&
+                           task->expected_seconds <= longest_seconds;)
+        run_next_task(host);
+    self->queue.is_watched = false;
+    if (next_task(self))
+        pthread_cond_signal(&self->wake);
 }
 
 sluice_status launcher_start(device *owner) {

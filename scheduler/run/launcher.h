@@ -6,6 +6,8 @@
 #include "../graph/step.h"
 #include "../trace.h"
 
+#include <sluice/task.h>
+
 enum { DEFAULT_STREAMS = 2 };
 
 typedef struct stream_state stream_state;
@@ -39,6 +41,11 @@ void launcher_init(device *owner);
 sluice_status launcher_start(device *owner);
 void launcher_adopt(device *owner, step *launch);
 void launcher_join(device *owner);
+
+/* Waking the CPU's thread costs more than a short task. So a caller watches its queue while it
+ * submits, and then, still under the lock, runs the sequence's tasks that are ready and short. */
+void launcher_watch(device *host);
+void launcher_help(device *host, const sluice_sequence *sequence, double longest_seconds);
 
 /* Whether the step is not to run, in which case it has failed. */
 bool launcher_skips(step *launch);

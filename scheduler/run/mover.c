@@ -193,6 +193,24 @@ static bool has_arrived(const mover *self, slot *oldest) {
     return done;
 }
 
+/* A download that lies long in its slot drops out of the CPU's cache before it is delivered. */
+static bool has_free_slot(const mover *self) {
+    bool delivers = self->in_flight > 0 && self->ring[self->oldest].must_deliver;
+    return self->in_flight < least(self->pool->ring_size, delivers ? 2 : MAX_RING);
+}
+
+/* The memory that was used last is used next, for the same reason. */
+static void free_oldest_slot(mover *self) {
+    int size = self->pool->ring_size;
+    slot *freed = &self->ring[self->oldest];
+    slot *next = &self->ring[(self->oldest + self->in_flight) % size];
+    char *memory = next->memory;
+    next->memory = freed->memory;
+    freed->memory = memory;
+    self->oldest = (self->oldest + 1) % size;
+    self->in_flight--;
+}
+
 void *mover_run(void *argument) {
     mover *self = argument;
     mover_pool *pool = self->pool;
@@ -203,7 +221,7 @@ void *mover_run(void *argument) {
     for (bool arrived = false; !context->stopping;) {
         slot *oldest = &self->ring[self->oldest];
         slot *next = &self->ring[(self->oldest + self->in_flight) % pool->ring_size];
-        if (!arrived && self->in_flight < pool->ring_size && take_claim(self, next)) {
+        if (!arrived && has_free_slot(self) && take_claim(self, next)) {
             self->in_flight++;
             context_unlock(context);
             start_claim(self, next);
@@ -216,8 +234,7 @@ void *mover_run(void *argument) {
                 context_lock(context);
             }
             arrived = false;
-            self->oldest = (self->oldest + 1) % pool->ring_size;
-            self->in_flight--;
+            free_oldest_slot(self);
             report(self, oldest);
         } else {
             give_back_scratch(self);

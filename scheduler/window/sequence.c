@@ -2,7 +2,10 @@
 #include "../runtime.h"
 #include "window.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+static const double short_task_seconds = 2e-5;
 
 void sequence_init(sluice_context *context, sluice_sequence *sequence) {
     *sequence = (sluice_sequence){
@@ -11,13 +14,16 @@ void sequence_init(sluice_context *context, sluice_sequence *sequence) {
     list_init(&sequence->with_open_groups);
 }
 
-static void end_group(sluice_sequence *sequence) {
+static void end_group(sluice_sequence *sequence, double help_seconds) {
+    device *host = host_of(sequence->context);
     sequence->in_group = false;
+    launcher_watch(host);
     window_publish(sequence);
+    launcher_help(host, sequence, help_seconds);
 }
 
 sluice_status sequence_wait(sluice_sequence *sequence) {
-    end_group(sequence);
+    end_group(sequence, INFINITY); /* the caller has nothing else to do */
     while (sequence->pending > 0)
         pthread_cond_wait(&sequence->wake, &sequence->context->mutex);
     return failure_raise(sequence->failed);
@@ -60,8 +66,13 @@ void sluice_sequence_use_streams(sluice_sequence *sequence, int streams) {
 static sluice_status submit_item(sluice_sequence *sequence, sluice_status checked, item *made) {
     context_lock(sequence->context);
     failure_note(&sequence->failed, checked);
-    if (made)
+    if (made) {
+        device *host = host_of(sequence->context);
+        window_wait_for_room(sequence->context);
+        launcher_watch(host);
         window_submit(sequence, made);
+        launcher_help(host, sequence, short_task_seconds);
+    }
     sluice_status status = failure_raise(sequence->failed);
     context_unlock(sequence->context);
     return status;
@@ -108,6 +119,6 @@ void sluice_group_end(sluice_sequence *sequence) {
     if (!sequence->in_group)
         return;
     context_lock(sequence->context);
-    end_group(sequence);
+    end_group(sequence, short_task_seconds);
     context_unlock(sequence->context);
 }

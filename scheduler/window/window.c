@@ -99,11 +99,13 @@ void window_publish_users(const root *array) {
     }
 }
 
+void window_wait_for_room(sluice_context *context) {
+    while (context->window.waiting_count >= MAX_WAITING)
+        pthread_cond_wait(&context->window.has_room, &context->mutex);
+}
+
 void window_submit(sluice_sequence *sequence, item *submitted) {
-    sluice_context *context = sequence->context;
-    window *ahead = &context->window;
-    while (ahead->waiting_count >= MAX_WAITING)
-        pthread_cond_wait(&ahead->has_room, &context->mutex);
+    window *ahead = &sequence->context->window;
     submitted->sequence = sequence;
     submitted->streams = sequence->streams;
     submitted->opens_group = !sequence->in_group || sequence->group_is_new;

@@ -7,7 +7,9 @@
 
 void window_init(sluice_context *context);
 
-/* Takes the item over. May wait for room. */
+void window_wait_for_room(sluice_context *context);
+
+/* Takes the item over. */
 void window_submit(sluice_sequence *sequence, item *submitted);
 
 /* Moves what the sequence's open group holds into the window. */

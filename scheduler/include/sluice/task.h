@@ -18,8 +18,9 @@ typedef struct {
 } sluice_call;
 
 /* Must outlive the context. Either body may be NULL; `sim` runs the CPU body. A CUDA body enqueues
- * and returns: it never copies to or from the host, allocates or synchronises. No body may call
- * the task API. Operations with the same create_state share one state on each stream. */
+ * and returns: it never copies to or from the host, allocates or synchronises. A CPU body runs on a
+ * thread of the runtime, or on one that is submitting or waiting. No body may call the task API.
+ * Operations with the same create_state share one state on each stream. */
 typedef struct {
     const char *name;
     sluice_status (*cpu)(const sluice_call *call);
