@@ -30,6 +30,7 @@ static sluice_status start(sluice_context *context, const char *devices) {
     window_init(context);
     context->created = sluice_seconds();
     context->cores = settings->threads == SLUICE_AUTO ? limits.cores : (int)settings->threads;
+    context->allowed_cpus = limits.allowed;
     context->host_memory = limits.memory;
     /* What is free changes from run to run, and a reproducible run's tiles follow the budget. */
     int64_t share = settings->reproducible ? limits.memory / 4 : limits.available_memory / 2;
@@ -65,6 +66,7 @@ void context_unlock(sluice_context *context) {
 static void context_free(sluice_context *context) {
     devices_close(context);
     pthread_cond_destroy(&context->window.has_room);
+    pthread_cond_destroy(&context->window.array_is_idle);
     pthread_cond_destroy(&context->scratch.changed);
     pthread_cond_destroy(&context->all_steps_over);
     pthread_mutex_destroy(&context->mutex);

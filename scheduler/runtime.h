@@ -43,12 +43,13 @@ struct device {
     sluice_counters counters;
 };
 
-/* Submitted items wait here, in order, until the planner turns them into steps. */
+/* Submitted items wait here, in their sequences' order, until the planner turns them into steps. */
 typedef struct {
-    list waiting, open_groups;
-    int64_t waiting_count, planned_count;
+    list sequences; /* that have items waiting, by the age of the first */
+    list open_groups;
+    int64_t waiting_count, planned_count, hold_count;
     int64_t submitted_order, planned_order;
-    pthread_cond_t has_room;
+    pthread_cond_t has_room, array_is_idle;
     int priority;            /* of the item being planned */
     double transfer_seconds; /* planned for it so far */
 } window;
@@ -71,6 +72,7 @@ struct sluice_context {
     char cpu_reason[256];
     double cpu_seconds_for_cards; /* expected, of CPU tasks that a card could have run */
 
+    cpu_mask allowed_cpus; /* of the thread that made it, whichever thread starts another */
     int cores;
     int64_t host_memory, host_budget;
     int64_t slot_bytes;

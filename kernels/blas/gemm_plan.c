@@ -180,13 +180,23 @@ static choice shrink_to_fit(const gemm_problem *problem, const crew *members, in
     }
 }
 
+static bool has_coarse_granules(const gemm_problem *problem) {
+    const sluice_array *arrays[] = {problem->factor[ROWS], problem->factor[COLUMNS], problem->c};
+    for (int i = 0; i < 3; i++)
+        if (most(sluice_array_granule(arrays[i], 0), sluice_array_granule(arrays[i], 1)) >
+            USUAL_LEAST_TILE)
+            return true;
+    return false;
+}
+
 static choice choose_for(const gemm_problem *problem, const crew *members, int64_t fixed) {
     if (members->count == 0)
         return (choice){.time.seconds = INFINITY};
     if (fixed > 0)
         return shrink_to_fit(problem, members, fixed);
-    /* Small tiles are tried only where the usual ones leave no room to overlap. */
-    int64_t shortest = USUAL_LEAST_TILE;
+    /* Short edges are tried only where a file wants long ones on another axis, or the usual tiles
+     * leave no room to overlap. */
+    int64_t shortest = has_coarse_granules(problem) ? 2 * LEAST_TILE : USUAL_LEAST_TILE;
     for (; shortest > LEAST_TILE; shortest /= 2) {
         tiling smallest = square_tiling(problem, members, 2 * shortest);
         if (tiling_least_room(&smallest) <= smallest.room)

@@ -3,9 +3,9 @@
 #include "box.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <hwloc/linux.h>
 #include <limits.h>
-#include <sched.h>
 #include <signal.h>
 #include <sluice/monitor.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LINE_BYTES = 1024, MAX_CPUS = 8192 };
+enum { LINE_BYTES = 1024 };
 
 double sluice_seconds(void) {
     struct timespec now;
@@ -80,11 +80,11 @@ static void apply_hierarchy(const char *root, const char *key, const char *mount
 }
 
 machine_limits machine_read_limits(const char *root) {
-    cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
     int64_t ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    machine_limits limits = {
-        .cores = sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask) : 1,
-        .memory = find_number(root, "proc/meminfo", "MemTotal:", ram / KIB) * KIB};
+    machine_limits limits = {.memory =
+                                 find_number(root, "proc/meminfo", "MemTotal:", ram / KIB) * KIB};
+    sched_getaffinity(0, sizeof limits.allowed, limits.allowed.sets);
+    limits.cores = (int)most(1, CPU_COUNT_S(sizeof limits.allowed, limits.allowed.sets));
     apply_hierarchy(root, "0::", "", &limits);
     apply_hierarchy(root, ":memory:", "/memory", &limits);
     apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", &limits);
@@ -134,13 +134,20 @@ void locality_free(locality *near) {
         hwloc_topology_destroy(near->topology);
 }
 
-sluice_status thread_start(pthread_t *thread, const char *name, void *(*run)(void *),
-                           void *argument) {
+sluice_status thread_start(pthread_t *thread, const char *name, const cpu_mask *allowed,
+                           void *(*run)(void *), void *argument) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(thread, NULL, run, argument);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (allowed)
+        pthread_attr_setaffinity_np(&attributes, sizeof *allowed, allowed->sets);
+    int error = pthread_create(thread, &attributes, run, argument);
+    if (error == EINVAL) /* the cgroup has since taken all of those cores away */
+        error = pthread_create(thread, NULL, run, argument);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (error)
         return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));

@@ -4,10 +4,18 @@
 
 #include <hwloc.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sluice/status.h>
 #include <stdint.h>
 
+enum { MAX_CPUS = 8192 };
+
 typedef struct {
+    cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
+} cpu_mask;
+
+typedef struct {
+    cpu_mask allowed;
     int cores;                /* within the affinity mask and the cgroup's quota */
     int64_t memory;           /* RAM, or the cgroup's limit */
     int64_t available_memory; /* of that, now */
@@ -29,9 +37,10 @@ locality locality_of_card(const char *pci_address);
 void locality_bind_thread(const locality *near);
 void locality_free(locality *near);
 
-/* The thread takes no signals: those are the program's. */
-sluice_status thread_start(pthread_t *thread, const char *name, void *(*run)(void *),
-                           void *argument);
+/* The thread takes no signals: those are the program's. It runs on `allowed`, or if that is NULL
+ * wherever the calling thread may. */
+sluice_status thread_start(pthread_t *thread, const char *name, const cpu_mask *allowed,
+                           void *(*run)(void *), void *argument);
 
 /* Zeroed, page-aligned memory that is backed when touched and that children do not inherit. */
 void *pages_map(int64_t bytes);

@@ -6,6 +6,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <nvtx3/nvToolsExt.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -70,6 +71,26 @@ static bool find_driver(int dlopen_flags) {
     return true;
 }
 
+static int count_loads(struct dl_phdr_info *info, size_t bytes, void *loads) {
+    (void)bytes;
+    *(unsigned long long *)loads = info->dlpi_adds;
+    return 1;
+}
+
+/* Searching for a library costs more than a small call, so it is done again only after a load. */
+static bool driver_is_loaded(void) {
+    static _Atomic unsigned long long loads_searched;
+    unsigned long long loads = 0;
+    if (!driver_library)
+        dl_iterate_phdr(count_loads, &loads);
+    if (loads > 0 && loads == loads_searched)
+        return false;
+    bool found = find_driver(RTLD_NOLOAD);
+    if (!found)
+        loads_searched = loads;
+    return found;
+}
+
 static sluice_status checked(cudaError_t error, const char *doing) {
     if (error == cudaSuccess)
         return SLUICE_OK;
@@ -105,7 +126,7 @@ static void leave(CUcontext before) {
 
 memory_kind cuda_locate(const void *data, int64_t bytes, int *ordinal) {
     *ordinal = -1;
-    if (!find_driver(RTLD_NOLOAD) || forked_after_start())
+    if (!driver_is_loaded() || forked_after_start())
         return MEMORY_PAGEABLE;
     unsigned type = 0;
     unsigned managed = 0;

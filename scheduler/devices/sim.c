@@ -193,7 +193,7 @@ static sluice_status sim_stream_create(void *self, void **stream) {
     sim_stream *made = record_new(sizeof *made);
     *made = (sim_stream){.owner = self, .has_work = PTHREAD_COND_INITIALIZER};
     list_init(&made->queue);
-    sluice_status status = thread_start(&made->thread, "sluice-sim", run_stream, made);
+    sluice_status status = thread_start(&made->thread, "sluice-sim", NULL, run_stream, made);
     if (status == SLUICE_OK)
         *stream = made;
     else

@@ -2,8 +2,13 @@
 
 #include <stdlib.h>
 
-/* MAX_BLOCKS bounds the bookkeeping, which the budgets do not count. */
-enum { MAX_BLOCKS = 16384, IDLE_SEARCH = 32 };
+enum { IDLE_SEARCH = 32 };
+
+/* A block's bookkeeping is about a kibibyte that no budget counts, so it is kept to a few percent.
+ */
+static int64_t most_blocks(const device *owner) {
+    return most(16384, owner->context->host_budget / (32 * KIB));
+}
 
 void arena_init(arena *memory, int64_t capacity) {
     *memory = (arena){.capacity = capacity, .cursor = &memory->blocks};
@@ -80,7 +85,7 @@ block *arena_take(device *owner, int64_t bytes) {
         if (++looked == IDLE_SEARCH)
             break;
     }
-    if (memory->block_count >= MAX_BLOCKS || memory->top + bytes > memory->capacity ||
+    if (memory->block_count >= most_blocks(owner) || memory->top + bytes > memory->capacity ||
         !arena_back(owner, memory->top + bytes))
         return NULL;
     return claimed(block_new(owner, memory->blocks.previous, memory->top, bytes));

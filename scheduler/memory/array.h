@@ -19,8 +19,9 @@ struct buffer {
     place at;
     bool pinned_pages;
     hazards hazards;
-    list copies; /* the regions of it that are valid */
-    int pins;    /* while it is being planned with, or held */
+    list copies;          /* the regions of it that are valid */
+    sluice_box assembled; /* known to be valid, however many regions make it up; may be empty */
+    int pins;             /* while it is being planned with, or held */
     int64_t next_use, uses_seen;
 
     /* A partial sum, whose box is still to get beta * addend on the way home. */
@@ -36,13 +37,14 @@ struct root {
     int64_t id;
     sluice_extent extent;
     int64_t element_bytes;
-    int handles;
+    int handles, users; /* the caller's, and operands of unfinished items */
     bool writable, is_scratch;
     sluice_store store; /* of a scratch array, set when it first spills */
     buffer home;
     boxmap copies, partials, addends; /* each region's owner is a buffer */
     boxmap uses;                      /* by the items in the window */
     int64_t uses_changed;
+    buffer *last_assembled[SLUICE_MAX_DEVICES];
 };
 
 struct sluice_array {

@@ -47,8 +47,16 @@ place buffer_place(const buffer *holder, const sluice_box *box) {
     return at;
 }
 
+buffer *cache_assembled(const root *array, const device *user, const sluice_box *box) {
+    buffer *holder = array->last_assembled[user->index];
+    return holder && box_contains(&holder->assembled, box) ? holder : NULL;
+}
+
 buffer *cache_find(root *array, device *user, const sluice_box *box, bool dense) {
-    buffer *best = used_in_place(array, user, box, dense) ? &array->home : NULL;
+    buffer *best =
+        used_in_place(array, user, box, dense) ? &array->home : cache_assembled(array, user, box);
+    if (best && dense && !buffer_is_dense(best, box))
+        best = NULL;
     int64_t best_valid = 0;
     FOR_HITS (copy, best ? NULL : boxmap_query(&array->copies, box)) {
         buffer *holder = copy->owner;
@@ -75,6 +83,8 @@ static block *release(buffer *gone) {
     block *freed = gone->block;
     if (owner->workspace == gone)
         owner->workspace = NULL;
+    if (gone->root && gone->root->last_assembled[owner->index] == gone)
+        gone->root->last_assembled[owner->index] = NULL;
     arena_give_back(freed, hazards_close(owner->context, &gone->hazards));
     free(gone);
     return freed;

@@ -21,6 +21,9 @@ bool buffer_is_dense(const buffer *holder, const sluice_box *box);
 bool used_in_place(const root *array, const device *user, const sluice_box *box, bool dense);
 place buffer_place(const buffer *holder, const sluice_box *box);
 
+/* A box that was put together from many pieces is found again without a look at each. */
+buffer *cache_assembled(const root *array, const device *user, const sluice_box *box);
+
 /* These return a pinned buffer, or NULL if there is none or no room. */
 buffer *cache_find(root *array, device *user, const sluice_box *box, bool dense);
 buffer *cache_new_tile(const room_request *request, root *array, const sluice_box *box, bool dense);

@@ -21,6 +21,7 @@ static region *sound_copies(root *array, const sluice_box *box) {
     FOR_HITS (copy, boxmap_query(&array->copies, box)) {
         buffer *holder = copy->owner;
         if (!copy->dirty && hazards_poisoned(&holder->hazards, &copy->box)) {
+            holder->assembled = (sluice_box){0};
             region_remove(copy);
             buffer_free_if_unused(holder);
         } else {
@@ -83,6 +84,8 @@ void coherence_fetch(buffer *holder, const sluice_box *box) {
         coherence_write_back(holder->root, box);
         return;
     }
+    if (box_contains(&holder->assembled, box) && !hazards_poisoned(&holder->hazards, box))
+        return;
     region *copies = sound_copies(holder->root, box);
     FOR_HITS (copy, copies)
         if (copy->owner == holder && box_contains(&copy->box, box))
@@ -92,6 +95,10 @@ void coherence_fetch(buffer *holder, const sluice_box *box) {
                          .to_source = mapping_identity(),
                          .same_elements = true},
              box, copies);
+    if (copies) {
+        holder->assembled = *box;
+        holder->root->last_assembled[holder->device->index] = holder;
+    }
 }
 
 void coherence_gather(buffer *holder, const sluice_box *box, root *source,
@@ -104,6 +111,7 @@ void coherence_gather(buffer *holder, const sluice_box *box, root *source,
 void coherence_forget(root *array, const sluice_box *box) {
     FOR_HITS (copy, boxmap_query(&array->copies, box)) {
         buffer *holder = copy->owner;
+        holder->assembled = (sluice_box){0};
         region_carve(copy, box);
         buffer_free_if_unused(holder);
     }
@@ -134,6 +142,8 @@ bool coherence_home_is_current(root *array, const sluice_box *box) {
 }
 
 bool coherence_is_cached(root *array, const device *user, const sluice_box *box) {
+    if (cache_assembled(array, user, box))
+        return true;
     int64_t valid = 0;
     FOR_HITS (copy, boxmap_query(&array->copies, box)) {
         sluice_box common = box_common(&copy->box, box);

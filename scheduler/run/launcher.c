@@ -131,7 +131,7 @@ void launcher_help(device *host, const sluice_sequence *sequence, double longest
 sluice_status launcher_start(device *owner) {
     launcher *self = &owner->launcher;
     if (!self->started)
-        SLUICE_TRY(thread_start(&self->thread, "sluice-launch",
+        SLUICE_TRY(thread_start(&self->thread, "sluice-launch", &owner->context->allowed_cpus,
                                 owner->backend->synchronous ? run_on_host : streams_run, owner));
     self->started = true;
     return SLUICE_OK;

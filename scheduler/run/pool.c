@@ -70,7 +70,8 @@ sluice_status pool_start(mover_pool *pool) {
         *made = (mover){.pool = pool, .prefers = pool->started % 5 % 2 ? DOWNWARD : UPWARD};
         snprintf(made->lane.name, sizeof made->lane.name, "%s %s %d", pool->device->name,
                  pool->for_files ? "file mover" : "mover", pool->started);
-        status = thread_start(&made->thread, "sluice-mover", mover_run, made);
+        status =
+            thread_start(&made->thread, "sluice-mover", &context->allowed_cpus, mover_run, made);
         if (status == SLUICE_OK)
             pool->movers[pool->started++] = made;
         else

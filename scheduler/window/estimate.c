@@ -86,8 +86,10 @@ void estimate_forget(device *runner) {
 
 double estimate_home_rate(const root *array, const device *user, direction way) {
     const device *holder = array->home.device;
-    if (!holder)
+    if (!holder && array->store.read)
         return pool_rate(&user->file_movers, way);
+    if (!holder) /* scratch that has never reached a file */
+        holder = host_of(array->context);
     if (holder == user)
         return user->hardware.memory_rate / 2;
     if (!is_card(user))

@@ -14,6 +14,11 @@ struct sluice_hold {
 sluice_status sluice_array_acquire(sluice_array *array, const sluice_box *box, sluice_access access,
                                    sluice_tile *tile, sluice_hold **hold) {
     *hold = NULL;
+    if (access == SLUICE_READ_WRITE) { /* a writer that failed would poison all of the box */
+        SLUICE_TRY(sluice_array_acquire(array, box, SLUICE_READ, tile, hold));
+        sluice_array_release(*hold);
+        *hold = NULL;
+    }
     sluice_context *context = array->root->context;
     item *wanted = NULL;
     SLUICE_TRY(item_for_box(context, ITEM_HOLD, &(sluice_operand){.array = array, .access = access},

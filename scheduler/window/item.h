@@ -9,8 +9,16 @@
 typedef enum { ITEM_TASK, ITEM_FLUSH, ITEM_EVICT, ITEM_DISCARD, ITEM_HOLD, ITEM_RETIRE } item_kind;
 
 typedef struct item item;
+typedef struct operand operand;
 
+/* An operand's place in the window's look-ahead. */
 typedef struct {
+    operand *of;
+    region *region; /* shared by the uses that have this box */
+    list with_same_box;
+} use;
+
+struct operand {
     item *item;
     root *root;
     sluice_box box; /* on the root's axes */
@@ -21,11 +29,10 @@ typedef struct {
     root *in; /* NULL if it accumulates onto itself */
     mapping to_in;
 
-    region *use; /* shared by the operands in the window that have this box */
-    list with_same_box;
+    use own_use, in_use;
     buffer *buffer;
     enum { IN_FULL, STARTS_PARTIAL, CONTINUES_PARTIAL } sum;
-} operand;
+};
 
 struct item {
     item_kind kind;
@@ -51,6 +58,11 @@ struct item {
     operand operands[];
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
+#define FOR_OPERANDS(each, of)                                                                     \
+    for (operand *each = (of)->operands; each < (of)->operands + (of)->operand_count; each++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 struct sluice_sequence {
     sluice_context *context;
     failure *failed;
@@ -62,6 +74,7 @@ struct sluice_sequence {
     uint32_t group_devices;
     list group, with_open_groups; /* submitted, but not yet in the window */
     int64_t group_size;
+    list waiting, with_waiting_sequences; /* in the window */
 
     device *placed_on;               /* the group being planned */
     bool group_is_planned;           /* in part */

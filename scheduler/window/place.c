@@ -41,7 +41,7 @@ sluice_status fail_for_room(const char *name, const device *runner, int64_t byte
 
 /* The group's next task, or NULL. Of a very long group, the first batch stands for the rest. */
 static item *next_task(const item *current) {
-    const list *end = &current->sequence->context->window.waiting;
+    const list *end = &current->sequence->waiting;
     for (list *link = current->in_window.next; link != end; link = link->next) {
         item *next = CONTAINER(link, item, in_window);
         if (next->opens_batch)
@@ -85,7 +85,7 @@ static group_cost cost_on(const item *first, const device *runner) {
                 continue;
             root *array = used->root;
             bool in_place = used_in_place(array, runner, &used->box, used->dense);
-            if (sees_cache && operand_reads(used))
+            if (sees_cache && operand_reads(used) && !cache_assembled(array, runner, &used->box))
                 cost.inputs_ready =
                     fmax(cost.inputs_ready, coherence_expected_end(array, &used->box));
             if (in_place && sees_cache && !coherence_home_is_current(array, &used->box))
@@ -140,12 +140,16 @@ static void consider_opening_cards(sluice_context *context, const item *first) {
 sluice_status place_group(sluice_context *context, item *first) {
     if (context->is_auto && !context->cards_probed && first->devices != 1U)
         consider_opening_cards(context, first);
+    uint32_t computing = 0;
+    for (int i = 0; i < context->device_count; i++)
+        computing |= (uint32_t)context->devices[i]->computes << i;
+    uint32_t allowed = computing & first->devices ? computing & first->devices : computing;
     device *candidates[SLUICE_MAX_DEVICES];
     int count = 0;
     device *too_small = NULL;
     for (int i = 0; i < context->device_count; i++) {
         device *runner = context->devices[i];
-        if (!runner->computes || !(first->devices >> i & 1U) || !has_bodies(first, runner))
+        if (!(allowed >> i & 1U) || !has_bodies(first, runner))
             continue;
         if (largest_footprint(first, runner) <= runner->arena.capacity)
             candidates[count++] = runner;

@@ -10,11 +10,6 @@
 
 #include <math.h>
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
-#define FOR_OPERANDS(each, of)                                                                     \
-    for (operand *each = (of)->operands; each < (of)->operands + (of)->operand_count; each++)
-// NOLINTEND(bugprone-macro-parentheses)
-
 static void item_step_finished(sluice_context *context, step *finished) {
     (void)context;
     window_finish(finished->item, finished->failed);
@@ -56,8 +51,8 @@ static bool should_start_partial(const operand *sum, const device *runner) {
         !home_is_on_host_side(sum->root) || !home_is_on_host_side(addend))
         return false;
     sluice_box box = sum->in ? box_mapped(&sum->box, &sum->to_in) : sum->box;
-    return uses_end_in_flush(sum->root, &sum->box) && coherence_home_is_current(addend, &box) &&
-           !coherence_is_cached(addend, runner, &box);
+    return !coherence_is_cached(addend, runner, &box) && coherence_home_is_current(addend, &box) &&
+           uses_end_in_flush(sum->root, &sum->box);
 }
 
 static void find_buffer(operand *used, device *runner) {
@@ -180,11 +175,14 @@ static void record_writes(item *task) {
     }
 }
 
-/* A task that cannot run leaves what it would have written poisoned. */
+/* A task that cannot run leaves what it would have written poisoned. What earlier tasks wrote there
+ * still goes home. */
 static void plan_failed_task(sluice_context *context, item *task) {
     FOR_OPERANDS (used, task) {
         if (operand_writes(used)) {
             partials_settle(used->root, &used->box, true, NULL);
+            if (!used->root->is_scratch)
+                coherence_write_back(used->root, &used->box);
             coherence_forget(used->root, &used->box);
         }
     }

@@ -12,6 +12,8 @@ void sequence_init(sluice_context *context, sluice_sequence *sequence) {
         .context = context, .wake = PTHREAD_COND_INITIALIZER, .streams = DEFAULT_STREAMS};
     list_init(&sequence->group);
     list_init(&sequence->with_open_groups);
+    list_init(&sequence->waiting);
+    list_init(&sequence->with_waiting_sequences);
 }
 
 static void end_group(sluice_sequence *sequence, double help_seconds) {

@@ -1,38 +1,84 @@
-/* Each distinct box is one region, whose `with_owner` heads the queue of its operands. */
+/* Each distinct box is one region, whose `with_owner` heads the queue of its uses, oldest first. */
 #include "uses.h"
 
 #include "../runtime.h"
 
+static void enter(use *next, operand *of, root *array, const sluice_box *box) {
+    *next = (use){.of = of, .region = boxmap_find(&array->uses, box)};
+    if (!next->region)
+        next->region = boxmap_add(&array->uses, box, array, NULL);
+    list_append(&next->region->with_owner, &next->with_same_box);
+    array->uses_changed++;
+}
+
+static void leave(use *gone) {
+    root *array = gone->region->owner;
+    list_remove(&gone->with_same_box);
+    if (list_empty(&gone->region->with_owner))
+        region_remove(gone->region);
+    array->uses_changed++;
+}
+
 void uses_add(item *waiting) {
-    for (int i = 0; i < waiting->operand_count; i++) {
-        operand *next = &waiting->operands[i];
-        boxmap *uses = &next->root->uses;
-        next->use = boxmap_find(uses, &next->box);
-        if (!next->use)
-            next->use = boxmap_add(uses, &next->box, NULL, NULL);
-        list_append(&next->use->with_owner, &next->with_same_box);
-        next->root->uses_changed++;
+    FOR_OPERANDS (next, waiting) {
+        enter(&next->own_use, next, next->root, &next->box);
+        if (next->in) {
+            sluice_box addend = box_mapped(&next->box, &next->to_in);
+            enter(&next->in_use, next, next->in, &addend);
+        }
     }
 }
 
 void uses_remove(item *leaving) {
-    for (int i = 0; i < leaving->operand_count; i++) {
-        operand *gone = &leaving->operands[i];
-        list_remove(&gone->with_same_box);
-        if (list_empty(&gone->use->with_owner))
-            region_remove(gone->use);
-        gone->root->uses_changed++;
+    FOR_OPERANDS (gone, leaving) {
+        leave(&gone->own_use);
+        if (gone->in)
+            leave(&gone->in_use);
     }
 }
 
-static const operand *earliest_use(root *array, const sluice_box *box, bool past_sums) {
-    const operand *earliest = NULL;
-    FOR_HITS (use, boxmap_query(&array->uses, box)) {
-        FOR_EACH (link, &use->with_owner) {
-            const operand *next = CONTAINER(link, operand, with_same_box);
-            if (past_sums && operand_adds_on(next))
+static bool is_of_addend(const use *which) {
+    return which == &which->of->in_use;
+}
+
+static bool flushes(const use *which) {
+    return which->of->item->kind == ITEM_FLUSH || which->of->item->kind == ITEM_EVICT;
+}
+
+static bool only_reads(const use *which) {
+    return is_of_addend(which) || which->of->access == SLUICE_READ || flushes(which);
+}
+
+static bool conflicts_with_older(const use *own) {
+    root *array = own->region->owner;
+    FOR_HITS (shared, boxmap_query(&array->uses, &own->region->box)) {
+        FOR_EACH (link, &shared->with_owner) {
+            const use *other = CONTAINER(link, use, with_same_box);
+            if (other->of->item->order >= own->of->item->order)
+                break;
+            if (!only_reads(own) || !only_reads(other))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool uses_must_wait(item *waiting) {
+    FOR_OPERANDS (used, waiting)
+        if (conflicts_with_older(&used->own_use) ||
+            (used->in && conflicts_with_older(&used->in_use)))
+            return true;
+    return false;
+}
+
+static const use *earliest_use(root *array, const sluice_box *box, bool past_sums) {
+    const use *earliest = NULL;
+    FOR_HITS (shared, boxmap_query(&array->uses, box)) {
+        FOR_EACH (link, &shared->with_owner) {
+            const use *next = CONTAINER(link, use, with_same_box);
+            if (past_sums && operand_adds_on(next->of))
                 continue;
-            if (!earliest || next->item->order < earliest->item->order)
+            if (!earliest || next->of->item->order < earliest->of->item->order)
                 earliest = next;
             break;
         }
@@ -46,18 +92,19 @@ int64_t uses_distance(buffer *holder) {
     bool known = holder->next_use == NEVER_USED ? holder->uses_seen == array->uses_changed
                                                 : holder->next_use > now;
     if (!known) {
-        const operand *next = earliest_use(array, &holder->box, false);
-        holder->next_use = next && operand_reads(next) ? next->item->order : NEVER_USED;
+        const use *next = earliest_use(array, &holder->box, false);
+        bool is_read = next && (is_of_addend(next) || operand_reads(next->of));
+        holder->next_use = is_read ? next->of->item->order : NEVER_USED;
         holder->uses_seen = array->uses_changed;
     }
-    return holder->next_use == NEVER_USED ? NEVER_USED : holder->next_use - now;
+    return holder->next_use == NEVER_USED ? NEVER_USED : most(0, holder->next_use - now);
 }
 
 bool uses_end_in_flush(root *array, const sluice_box *box) {
-    const operand *next = earliest_use(array, box, true);
-    return next && (next->item->kind == ITEM_FLUSH || next->item->kind == ITEM_EVICT);
+    const use *next = earliest_use(array, box, true);
+    return next && flushes(next);
 }
 
 bool uses_is_first(const operand *waiting) {
-    return waiting->use->with_owner.next == &waiting->with_same_box;
+    return waiting->own_use.region->with_owner.next == &waiting->own_use.with_same_box;
 }

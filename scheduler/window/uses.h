@@ -1,4 +1,5 @@
-/* Look-ahead: which boxes the items in the window will use, and when. */
+/* Look-ahead: which boxes the items in the window will use, and when. A hold stays until its
+ * release. */
 #ifndef SLUICE_USES_H
 #define SLUICE_USES_H
 
@@ -8,6 +9,9 @@
 
 void uses_add(item *waiting);
 void uses_remove(item *leaving);
+
+/* Whether an older item that is waiting or held conflicts with it. */
+bool uses_must_wait(item *waiting);
 
 /* How many items ahead a buffer is next read, or NEVER_USED. */
 int64_t uses_distance(buffer *holder);

@@ -24,7 +24,7 @@ void window_advance(sluice_context *context);
 /* Ends a planned item, and frees it. */
 void window_finish(item *over, failure *failed);
 
-/* Writes an array back, drops its copies, and waits until nothing uses its home. */
+/* Writes an array back, drops its copies, and waits until nothing uses it. */
 sluice_status window_retire(root *array);
 
 void sequence_init(sluice_context *context, sluice_sequence *sequence);

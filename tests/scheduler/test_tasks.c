@@ -294,6 +294,64 @@ static void no_streams_means_no_overlap(void) {
     rig_close(r);
 }
 
+static void a_hold_delays_only_what_conflicts_with_it(void) {
+    static const char *const settings[][2] = {
+        {"streams", "auto"}, {"streams", "0"}, {"device-memory", "32K"}};
+    for (int i = 0; i < 3; i++) {
+        rig *r = rig_open(open_context("sim", settings[i][0], settings[i][1], NULL));
+        sluice_tile tile;
+        sluice_hold *hold = NULL;
+        sluice_sequence *other = NULL;
+        ASSERT_OK(sluice_array_acquire(r->x, NULL, SLUICE_READ, &tile, &hold));
+        ASSERT_OK(sluice_sequence_create(r->context, &other));
+        ASSERT_OK(sluice_evict(other, r->x, NULL));
+        for (int task = 0; task < 2000; task++)
+            submit(r->sequence, &counting, all_of(r->x, SLUICE_READ_WRITE), NULL);
+        ASSERT_OK(submit(other, &counting, all_of(r->y, SLUICE_WRITE), NULL));
+        ASSERT_OK(sluice_flush(other, r->y, NULL));
+        ASSERT_OK(sluice_sequence_destroy(other));
+        CU_ASSERT(all_equal(r->values[0], 0) && all_equal(r->values[1], 1));
+        sluice_array_release(hold);
+        ASSERT_OK(sluice_flush(r->sequence, r->x, NULL));
+        ASSERT_OK(sluice_sequence_wait(r->sequence));
+        CU_ASSERT(all_equal(r->values[0], 2000));
+        rig_close(r);
+    }
+}
+
+static void a_refused_task_loses_no_earlier_result(void) {
+    rig *r = rig_open(open_context("sim", "device-memory", "32K", NULL));
+    ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_WRITE), NULL));
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    ASSERT_FAILS(count_in_parts(r, 1), SLUICE_ERROR_INPUT, "does not fit");
+    CU_ASSERT(all_equal(r->values[0], 1));
+    rig_close(r);
+}
+
+static void a_failed_acquire_spoils_nothing_more(void) {
+    rig *r = rig_open(open_context("sim", NULL));
+    submit(r->sequence, &spoiling,
+           (sluice_operand){.array = r->x, .box = {.hi = {10}}, .access = SLUICE_WRITE}, NULL);
+    sluice_tile tile;
+    sluice_hold *hold = NULL;
+    ASSERT_FAILS(sluice_array_acquire(r->x, NULL, SLUICE_READ_WRITE, &tile, &hold),
+                 SLUICE_ERROR_INPUT, "gave up");
+    ASSERT_OK(sluice_array_acquire(r->x, &(sluice_box){{10}, {LENGTH}}, SLUICE_READ, &tile, &hold));
+    sluice_array_release(hold);
+    rig_close(r);
+}
+
+static void destroying_scratch_waits_for_its_tasks(void) {
+    rig *r = rig_open(open_context("sim", NULL));
+    sluice_array *scratch = NULL;
+    ASSERT_OK(sluice_array_scratch(r->context, &vector, &scratch));
+    for (int i = 0; i < 100; i++)
+        ASSERT_OK(submit(r->sequence, &counting, all_of(scratch, SLUICE_WRITE), NULL));
+    ASSERT_OK(sluice_array_destroy(scratch));
+    CU_ASSERT_EQUAL(sluice_context_totals(r->context).tasks, 100);
+    rig_close(r);
+}
+
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(tiles_stay_on_the_card_until_flushed),
@@ -306,6 +364,10 @@ int main(void) {
         TEST_CASE(scratch_spills_to_a_file_and_comes_back),
         TEST_CASE(wrong_tasks_are_refused_by_name),
         TEST_CASE(threads_share_a_context_and_an_array),
-        TEST_CASE(no_streams_means_no_overlap)};
+        TEST_CASE(no_streams_means_no_overlap),
+        TEST_CASE(a_hold_delays_only_what_conflicts_with_it),
+        TEST_CASE(a_refused_task_loses_no_earlier_result),
+        TEST_CASE(a_failed_acquire_spoils_nothing_more),
+        TEST_CASE(destroying_scratch_waits_for_its_tasks)};
     return RUN_TESTS(cases);
 }

@@ -90,8 +90,9 @@ SLUICE_API int64_t sluice_array_granule(const sluice_array *array, int axis);
 typedef struct sluice_hold sluice_hold;
 
 /* Waits for earlier tasks and hands `box` (NULL: all) to the caller: in place for a wrapped array,
- * else in the host cache. Later tasks that conflict wait for the release, so the caller must not
- * wait for those, or submit more than a window of them, before it. */
+ * else in the host cache. A later task that conflicts with it, and the rest of that task's
+ * sequence, wait for the release: before it, the caller must not wait for those, or submit 4096 of
+ * them. */
 SLUICE_API sluice_status sluice_array_acquire(sluice_array *array, const sluice_box *box,
                                               sluice_access access, sluice_tile *tile,
                                               sluice_hold **hold);

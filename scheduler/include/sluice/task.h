@@ -102,8 +102,9 @@ SLUICE_API sluice_status sluice_discard(sluice_sequence *sequence, sluice_array 
 #define SLUICE_ANY_DEVICE UINT32_MAX
 
 /* What is submitted up to the group's end, the next group or a wait is costed as a whole, and runs
- * on the device that finishes it first among `devices`, a bit for each device number. It takes its
- * place among other sequences' tasks when it ends. Outside a group, each task is placed alone. */
+ * on the device that finishes it first among `devices`, a bit for each device number; if none of
+ * those computes, among all. It takes its place among other sequences' tasks when it ends. Outside
+ * a group, each task is placed alone. */
 SLUICE_API void sluice_group_begin(sluice_sequence *sequence, uint32_t devices);
 SLUICE_API void sluice_group_end(sluice_sequence *sequence);
 
