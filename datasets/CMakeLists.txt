@@ -9,14 +9,15 @@ target_link_libraries(sluice_hdf5 INTERFACE ${HDF5_C_LIBRARIES})
 
 add_library(sluice_datasets SHARED
     attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c convert.c
-    external.c generate.c hdf5_access.c input.c input_file.c inspect.c matlab.c netcdf.c
-    new_file.c output.c source.c stored_type.c text.c)
+    external.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c lzf.c
+    matlab.c netcdf.c new_file.c output.c source.c stored_type.c text.c)
 add_library(Sluice::datasets ALIAS sluice_datasets)
 set_target_properties(sluice_datasets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(sluice_datasets
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(sluice_datasets
     PUBLIC sluice
-    PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m)
+    PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m
+        ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_datasets)
 target_link_libraries(sluice_datasets PRIVATE sluice_sizes)

@@ -1,108 +1,13 @@
-/* Lists a file's datasets, and finds the one that a name means. */
+/* Finds the datasets that a name covers, and the one that it means. */
 #include "input_file.h"
-#include "inspect.h"
+#include "listing.h"
 #include "text.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#if H5_VERSION_GE(1, 12, 0)
-typedef H5L_info2_t link_info;
-#define visit_links H5Lvisit2
-#else
-typedef H5L_info_t link_info;
-#define visit_links H5Lvisit
-#endif
 
 /* A message stays readable, and within what sluice_fail() keeps. */
 enum { MAX_LISTED = 12, LISTING_BYTES = 1400 };
-
-void sluice_dataset_info_free(sluice_dataset_info *info) {
-    free(info->file);
-    free(info->path);
-    *info = (sluice_dataset_info){0};
-}
-
-void sluice_dataset_list_free(sluice_dataset_list *list) {
-    for (int64_t i = 0; i < list->count; i++)
-        sluice_dataset_info_free(&list->datasets[i]);
-    free(list->datasets);
-    *list = (sluice_dataset_list){0};
-}
-
-static sluice_status copy_info(const sluice_dataset_info *from, sluice_dataset_info *to) {
-    *to = *from;
-    to->file = strdup(from->file);
-    to->path = strdup(from->path);
-    if (to->file && to->path)
-        return SLUICE_OK;
-    sluice_dataset_info_free(to);
-    return out_of_memory();
-}
-
-static sluice_status list_add(sluice_dataset_list *list, const sluice_dataset_info *info) {
-    bool full = (list->count & (list->count - 1)) == 0; /* capacities are powers of two */
-    if (full) {
-        size_t capacity = list->count ? 2 * list->count : 1;
-        sluice_dataset_info *grown = realloc(list->datasets, capacity * sizeof *grown);
-        if (!grown)
-            return out_of_memory();
-        list->datasets = grown;
-    }
-    SLUICE_TRY(copy_info(info, &list->datasets[list->count]));
-    list->count++;
-    return SLUICE_OK;
-}
-
-typedef struct {
-    hid_t file;
-    const sluice_dataset_info *group;
-    sluice_dataset_list *list;
-    bool after_sparse; /* the list's last entry is a sparse matrix, whose parts follow */
-    sluice_status status;
-} visit;
-
-static bool is_hidden(const visit *state, const char *path) {
-    if (!state->after_sparse)
-        return is_matlab_internal(path);
-    const char *matrix = state->list->datasets[state->list->count - 1].path;
-    size_t length = strlen(matrix);
-    return is_matlab_internal(path) || (strncmp(path, matrix, length) == 0 && path[length] == '/');
-}
-
-static herr_t visit_link(hid_t group, const char *name, const link_info *link, void *data) {
-    (void)group;
-    visit *state = data;
-    if (link->type == H5L_TYPE_SOFT)
-        return 0; /* another name for what is listed anyway */
-    sluice_dataset_info which = *state->group;
-    if (asprintf(&which.path, "%s/%s", which.path[1] ? which.path : "", name) < 0) {
-        state->status = out_of_memory();
-        return -1;
-    }
-    if (!is_hidden(state, which.path)) {
-        inspection found;
-        inspect(state->file, &which, &found);
-        if (!found.plain_group) {
-            state->status = list_add(state->list, &found.info);
-            state->after_sparse = found.object >= 0 && is_matlab_sparse(found.object);
-        }
-        hdf5_release(&found.object);
-    }
-    free(which.path);
-    return state->status == SLUICE_OK ? 0 : -1;
-}
-
-static sluice_status list_group(hid_t file, const inspection *group, sluice_dataset_list *list) {
-    visit state = {.file = file, .group = &group->info, .list = list};
-    if (visit_links(group->object, H5_INDEX_NAME, H5_ITER_INC, visit_link, &state) >= 0 ||
-        state.status != SLUICE_OK)
-        return state.status;
-    return sluice_fail(SLUICE_ERROR_INPUT, "%s is damaged (HDF5: %s); copy or write it again",
-                       group->info.file, hdf5_cause());
-}
 
 typedef struct {
     char text[LISTING_BYTES];
@@ -209,22 +114,29 @@ static sluice_status explain_misfit(const sluice_dataset_info *info, int rank) {
                        info->file, info->path, info->rank, shape.text, rank);
 }
 
-/* What a bare name could mean. A dataset of numbers that cannot be read here counts too, lest a
- * missing filter quietly turn the choice to its neighbour. */
+/* What a bare name could mean. What cannot be read counts too, lest the choice quietly fall on its
+ * neighbour. */
 static bool is_candidate(const sluice_dataset_info *info, int rank) {
-    return fits(info, rank) || (strstr(info->problem, "HDF5 filter") &&
-                                (rank == SLUICE_ANY_RANK || info->rank == rank));
+    if (info->content == SLUICE_CONTENT_UNKNOWN)
+        return true;
+    return info->content == SLUICE_CONTENT_NUMBERS && !info->is_alias &&
+           (rank == SLUICE_ANY_RANK || info->rank == rank);
 }
 
 static sluice_status choose(const char *name, const sluice_dataset_info *which,
                             const sluice_dataset_list *list, int rank, sluice_dataset_info *info) {
     const sluice_dataset_info *chosen = NULL;
     int64_t candidates = 0;
-    for (int64_t i = 0; i < list->count; i++)
-        if (is_candidate(&list->datasets[i], rank)) {
-            chosen = &list->datasets[i];
-            candidates++;
-        }
+    bool any_unreadable = false;
+    for (int64_t i = 0; i < list->count; i++) {
+        const sluice_dataset_info *entry = &list->datasets[i];
+        if (!is_candidate(entry, rank))
+            continue;
+        candidates++;
+        any_unreadable |= !fits(entry, rank);
+        if (!chosen || fits(entry, rank))
+            chosen = entry;
+    }
     if (list->count == 1)
         chosen = list->datasets;
     if (chosen && candidates <= 1)
@@ -236,9 +148,10 @@ static sluice_status choose(const char *name, const sluice_dataset_info *which,
     if (candidates == 0)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s has no readable %sdataset of real numbers. %s",
                            name, kind, format_list(list, rank, true).text);
-    return sluice_fail(SLUICE_ERROR_INPUT, "%s has %" PRId64 " %sdatasets; name one, as %s:%s. %s",
-                       name, candidates, kind, which->file, chosen->path,
-                       format_list(list, rank, false).text);
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "%s has %" PRId64 " %sdatasets%s; name one, as %s:%s. %s", name, candidates,
+                       any_unreadable ? "" : kind, any_unreadable ? " that could be meant" : "",
+                       which->file, chosen->path, format_list(list, rank, any_unreadable).text);
 }
 
 sluice_status sluice_dataset_describe(const char *name, int rank,

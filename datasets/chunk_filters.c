@@ -1,6 +1,7 @@
 #include "chunk_filters.h"
 
 #include "boxes.h"
+#include "lzf.h"
 #include "text.h"
 
 #include <libdeflate.h>
@@ -18,6 +19,7 @@ bool pipeline_read(hid_t creation, int64_t element_size, pipeline *filters) {
         H5Z_filter_t id = H5Pget_filter2(creation, i, &flags, &value_count, &value, 0, NULL, NULL);
         filters->filters[i] = id;
         if (id != H5Z_FILTER_DEFLATE && id != H5Z_FILTER_FLETCHER32 &&
+            !(id == FILTER_LZF && lzf_is_available()) &&
             !(id == H5Z_FILTER_SHUFFLE && value == element_size))
             return false;
     }
@@ -41,6 +43,14 @@ static sluice_status inflate_chunk(chunk_buffers *chunk) {
     if (result != LIBDEFLATE_SUCCESS)
         return sluice_fail(SLUICE_ERROR_INPUT, "the chunk does not inflate");
     chunk->bytes = (int64_t)bytes;
+    swap_buffers(chunk);
+    return SLUICE_OK;
+}
+
+static sluice_status expand_lzf_chunk(chunk_buffers *chunk) {
+    chunk->bytes = lzf_decode(chunk->data, chunk->bytes, chunk->spare, chunk->capacity);
+    if (chunk->bytes == 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the chunk is not valid LZF");
     swap_buffers(chunk);
     return SLUICE_OK;
 }
@@ -111,6 +121,8 @@ sluice_status pipeline_decode(const pipeline *filters, uint32_t skipped, chunk_b
             continue;
         if (filters->filters[i] == H5Z_FILTER_DEFLATE)
             SLUICE_TRY(inflate_chunk(chunk));
+        else if (filters->filters[i] == FILTER_LZF)
+            SLUICE_TRY(expand_lzf_chunk(chunk));
         else if (filters->filters[i] == H5Z_FILTER_FLETCHER32)
             SLUICE_TRY(strip_checksum(chunk));
         else

@@ -10,7 +10,7 @@ typedef struct {
     int64_t element_size;
 } pipeline;
 
-/* False if the dataset has a filter other than deflate, shuffle and fletcher32. */
+/* False if the dataset has a filter other than deflate, LZF, shuffle and fletcher32. */
 bool pipeline_read(hid_t creation, int64_t element_size, pipeline *filters);
 
 /* Decoding moves the `bytes` at `data` back and forth between two buffers of `capacity`. */

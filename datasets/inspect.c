@@ -1,6 +1,7 @@
 #include "inspect.h"
 
 #include "boxes.h"
+#include "lzf.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -22,7 +23,7 @@ static const known_filter known_filters[] = {
     {H5Z_FILTER_NBIT, "nbit", NULL},
     {H5Z_FILTER_SCALEOFFSET, "scaleoffset", NULL},
     {307, "bzip2", "hdf5-filter-plugin"},
-    {32000, "lzf", "hdf5-plugin-lzf"},
+    {FILTER_LZF, "lzf", "liblzf1 (liblzf in conda-forge)"},
     {32001, "blosc", "hdf5-filter-plugin-blosc-serial"},
     {32004, "lz4", "hdf5-filter-plugin"},
     {32008, "bitshuffle", "hdf5-filter-plugin"},
@@ -42,6 +43,8 @@ static void inspect_filter(inspection *found, hid_t creation, int index) {
         if (known_filters[i].id == id)
             filter = known_filters[i];
     APPEND(found->info.filters, "%s%s", index ? ", " : "", filter.name);
+    if (id == FILTER_LZF)
+        lzf_register_with_hdf5();
     if (H5Zfilter_avail(id) <= 0)
         REFUSE(found,
                "needs the HDF5 filter %s (%d), which is not installed; install %s%s, or set "
@@ -55,8 +58,13 @@ static void inspect_shape(inspection *found) {
     SCOPED_ID space = H5Dget_space(found->object);
     hsize_t shape[H5S_MAX_RANK];
     int rank = H5Sget_simple_extent_dims(space, shape, NULL);
-    if (rank < 0 || H5Sget_simple_extent_type(space) == H5S_NULL) {
-        REFUSE(found, "has no shape and no values; name another dataset");
+    if (rank < 0) {
+        info->content = SLUICE_CONTENT_UNKNOWN;
+        REFUSE(found, DAMAGED_OR_TOO_NEW, hdf5_cause());
+        return;
+    }
+    if (H5Sget_simple_extent_type(space) == H5S_NULL) {
+        RULE_OUT(found, "has no shape and no values; name another dataset");
         return;
     }
     info->rank = rank;
@@ -116,7 +124,8 @@ static void inspect_dataset(inspection *found) {
     sluice_dataset_info *info = &found->info;
     SCOPED_ID creation = H5Dget_create_plist(found->object);
     if (creation < 0) {
-        REFUSE(found, "is damaged (HDF5: %s); copy or write the file again", hdf5_cause());
+        info->content = SLUICE_CONTENT_UNKNOWN;
+        REFUSE(found, DAMAGED_OR_TOO_NEW, hdf5_cause());
         return;
     }
     APPEND(info->layout, "%s", layout_name(creation));
@@ -126,8 +135,10 @@ static void inspect_dataset(inspection *found) {
     if ((virtual || external) && !info->options.follow_external) {
         REFUSE(found, "%s, " EXTERNAL_CURE,
                virtual ? "is a virtual dataset" : "has external storage");
-        if (virtual)
-            return; /* even asking for its shape may open its sources */
+        if (virtual) {
+            info->content = SLUICE_CONTENT_UNKNOWN; /* asking for its shape may open its sources */
+            return;
+        }
     }
     if (virtual)
         inspect_virtual_sources(found, creation);
@@ -141,28 +152,17 @@ static void inspect_dataset(inspection *found) {
     inspect_netcdf(found);
 }
 
-typedef struct {
-    bool allowed;
-    char target[160]; /* of the latest external link met, or "" */
-} link_guard;
-
-static herr_t guard_link(const char *parent_file, const char *parent_group, const char *file,
-                         const char *path, unsigned *flags, hid_t access, void *data) {
-    (void)parent_file, (void)parent_group, (void)flags;
-    link_guard *guard = data;
-    guard->target[0] = '\0';
-    APPEND(guard->target, "%s:%s", file, path);
-    return guard->allowed ? H5Pset_file_locking(access, false, true) : -1;
-}
-
 static void open_object(hid_t file, inspection *found) {
-    link_guard guard = {.allowed = found->info.options.follow_external};
-    SCOPED_ID access = H5Pcreate(H5P_LINK_ACCESS);
-    H5Pset_elink_cb(access, guard_link, &guard);
-    found->object = H5Oopen(file, found->info.path, access);
-    if (found->object >= 0)
+    link_guard guard = {.found = found};
+    SCOPED_ID access = guarded_link_access(&guard);
+    const char *path = found->info.path;
+    found->object = H5Oopen(file, path, access);
+    if (found->object >= 0) {
+        report_file_of(found, found->object);
         return;
-    if (guard.target[0] && !guard.allowed) {
+    }
+    found->info.content = SLUICE_CONTENT_UNKNOWN;
+    if (guard.target[0] && !found->info.options.follow_external) {
         REFUSE(found, "is behind an external link to %s, " EXTERNAL_CURE, guard.target);
     } else if (guard.target[0]) {
         REFUSE(found,
@@ -170,18 +170,26 @@ static void open_object(hid_t file, inspection *found) {
                "beside this file",
                guard.target);
     } else {
-        REFUSE(found, "is damaged, or too new for this HDF5 (%s); copy or write the file again",
-               hdf5_cause());
-        found->missing = H5Oexists_by_name(file, found->info.path, access) == 0 ||
-                         H5Lexists(file, found->info.path, access) <= 0;
-        if (found->missing) {
+        REFUSE(found, DAMAGED_OR_TOO_NEW, hdf5_cause());
+        bool is_link = H5Lexists(file, path, access) > 0;
+        char target[160] = "";
+        bool is_soft = is_link && H5Lget_val(file, path, target, sizeof target - 1, access) >= 0;
+        htri_t exists = H5Oexists_by_name(file, path, access);
+        found->missing = !is_link || exists == 0 || (is_soft && exists < 0);
+        if (found->missing)
             found->info.problem[0] = '\0';
-            REFUSE(found, "does not exist");
-        }
+        if (is_soft)
+            REFUSE(found, "is a soft link to %s, which does not exist", target);
+        REFUSE(found, "does not exist");
     }
 }
 
 void inspect(hid_t file, const sluice_dataset_info *which, inspection *found) {
+    inspect_watched(file, which, NULL, found);
+}
+
+void inspect_watched(hid_t file, const sluice_dataset_info *which, file_watcher *watcher,
+                     inspection *found) {
     *found = (inspection){
         .info = {.file = which->file,
                  .path = which->path,
@@ -189,6 +197,7 @@ void inspect(hid_t file, const sluice_dataset_info *which, inspection *found) {
                  .type = SLUICE_F64},
         .reversed = which->options.order == SLUICE_ORDER_FORTRAN,
         .offset = -1,
+        .watcher = watcher,
     };
     open_object(file, found);
     if (found->object < 0)
@@ -197,8 +206,8 @@ void inspect(hid_t file, const sluice_dataset_info *which, inspection *found) {
         inspect_dataset(found);
     } else {
         found->plain_group = true;
-        REFUSE(found, "is %s, not a dataset",
-               H5Iget_type(found->object) == H5I_GROUP ? "a group" : "a named type");
+        RULE_OUT(found, "is %s, not a dataset",
+                 H5Iget_type(found->object) == H5I_GROUP ? "a group" : "a named type");
     }
     inspect_matlab(found);
     if (found->info.rank > SLUICE_MAX_RANK)

@@ -7,6 +7,13 @@
 
 #include <sluice/datasets.h>
 
+/* Is told of the other files that an inspection is led to, until it fails. */
+typedef struct {
+    sluice_file_visitor *visit;
+    void *data;
+    sluice_status status;
+} file_watcher;
+
 typedef struct {
     sluice_dataset_info info; /* `file` and `path` are borrowed */
     hid_t object;             /* invalid if it could not be opened */
@@ -15,15 +22,27 @@ typedef struct {
     bool reversed;            /* the user sees the stored axes in reverse */
     number_format format;
     packing packed;
-    int64_t offset; /* of contiguous data in the file that holds it, or -1 */
+    int64_t offset;        /* of contiguous data in the file that holds it, or -1 */
+    file_watcher *watcher; /* or NULL */
 } inspection;
 
 /* What stands against reading it is left in info.problem. Release `object` afterwards. */
 void inspect(hid_t file, const sluice_dataset_info *which, inspection *found);
+void inspect_watched(hid_t file, const sluice_dataset_info *which, file_watcher *watcher,
+                     inspection *found);
 
 /* Keeps the first problem only. The text continues "FILE:/path ". */
 #define REFUSE(found, ...)                                                                         \
     ((found)->info.problem[0] ? (void)0 : APPEND((found)->info.problem, __VA_ARGS__))
+
+/* The same, for what is known to be no array of real numbers. */
+#define RULE_OUT(found, ...)                                                                       \
+    ((found)->info.content = SLUICE_CONTENT_OTHER, REFUSE(found, __VA_ARGS__))
+
+/* For what HDF5 cannot parse. It takes hdf5_cause(). */
+#define DAMAGED_OR_TOO_NEW                                                                         \
+    "is damaged, or too new for this HDF5 (%s); copy it again, save it without libver='latest', "  \
+    "or build Sluice with a newer HDF5"
 
 /* Fails with info->problem. */
 sluice_status fail_with_problem(const sluice_dataset_info *info);
@@ -34,6 +53,16 @@ void inspect_virtual_sources(inspection *found, hid_t creation);
 void inspect_external_storage(inspection *found, hid_t creation);
 void inspect_netcdf(inspection *found);
 void inspect_matlab(inspection *found);
+
+/* A link access list that follows external links only if the options allow it. */
+typedef struct {
+    inspection *found;
+    char target[160]; /* of the latest external link met, or "" */
+} link_guard;
+hid_t guarded_link_access(link_guard *guard);
+
+/* Tells the watcher of the file that holds `object`. */
+void report_file_of(inspection *found, hid_t object);
 
 /* Whether a path lies in the groups that MATLAB keeps for itself. */
 bool is_matlab_internal(const char *path);

@@ -46,6 +46,7 @@ static void inspect_empty(inspection *found, const char *class) {
     if (rank < 1 || rank > SLUICE_MAX_FILE_RANK ||
         H5Dread(found->object, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, shape) < 0 ||
         shape_elements((int)rank, shape) != 0) {
+        info->content = SLUICE_CONTENT_UNKNOWN;
         REFUSE(found, "is marked MATLAB_empty but holds no empty shape; save it again");
         return;
     }
@@ -76,6 +77,6 @@ void inspect_matlab(inspection *found) {
     if (!is_numeric_class(class)) {
         name_stored_type(&found->info, class);
         found->info.problem[0] = '\0'; /* this says more than what was found of its storage */
-        REFUSE(found, "is a MATLAB %s array, not a full numeric one; %s", class, cure_for(class));
+        RULE_OUT(found, "is a MATLAB %s array, not a full numeric one; %s", class, cure_for(class));
     }
 }

@@ -61,7 +61,7 @@ void inspect_netcdf(inspection *found) {
     hid_t dataset = found->object;
     packing *packed = &found->packed;
     if (is_bare_dimension(dataset))
-        REFUSE(found, "is a netCDF dimension, which has no values; name a variable");
+        RULE_OUT(found, "is a netCDF dimension, which has no values; name a variable");
     if (found->info.options.raw || found->info.problem[0])
         return;
     if (!is_netcdf_variable(dataset)) {

@@ -16,7 +16,8 @@
 
 struct sluice_new_file {
     int descriptor;
-    bool force;
+    bool force, replaces;
+    struct stat replaced;
     char path[PATH_MAX]; /* where a symbolic link leads, if it is one */
     char temporary[PATH_MAX + 16];
 };
@@ -45,6 +46,14 @@ sluice_status sluice_refuse_same_file(const char *path, const char *input) {
     return SLUICE_OK;
 }
 
+static sluice_status refuse_if_at(const char *input, void *path) {
+    return sluice_refuse_same_file(path, input);
+}
+
+sluice_status sluice_refuse_input_files(const char *path, const sluice_dataset_info *input) {
+    return sluice_dataset_visit_files(input, refuse_if_at, (void *)path);
+}
+
 static sluice_status find_target(sluice_new_file *file, const char *path) {
     struct stat status;
     if (lstat(path, &status) != 0) {
@@ -58,10 +67,13 @@ static sluice_status find_target(sluice_new_file *file, const char *path) {
                            S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");
     if (!file->force)
         return refuse_existing(path);
+    file->replaces = true;
+    file->replaced = status;
     return realpath(path, file->path) ? SLUICE_OK : fail_to_create(path, errno);
 }
 
-/* Not mkstemp(), whose files ignore the umask and default ACLs. */
+/* Not mkstemp(), whose files ignore the umask and default ACLs. A replacement stays private until
+ * it is complete, since the permissions that it inherits may not let it be written. */
 static sluice_status open_temporary(sluice_new_file *file) {
     const char *slash = strrchr(file->path, '/');
     int longest_stem = (slash ? (int)(slash + 1 - file->path) : 0) + NAME_MAX - 16;
@@ -71,7 +83,8 @@ static sluice_status open_temporary(sluice_new_file *file) {
             return fail_to_create(file->path, errno);
         file->temporary[0] = '\0';
         APPEND(file->temporary, "%.*s.partial-%06x", longest_stem, file->path, suffix >> 8);
-        file->descriptor = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file->descriptor = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+                                file->replaces ? 0600 : 0666);
     } while (file->descriptor < 0 && errno == EEXIST);
     return file->descriptor >= 0 ? SLUICE_OK : fail_to_create(file->path, errno);
 }
@@ -100,6 +113,12 @@ const char *sluice_new_file_temporary(const sluice_new_file *file) {
     return file->temporary;
 }
 
+/* The group's rights go to no other group. Some file systems have no modes, which is no failure. */
+static void inherit_permissions(const sluice_new_file *file) {
+    bool same_group = fchown(file->descriptor, (uid_t)-1, file->replaced.st_gid) == 0;
+    fchmod(file->descriptor, file->replaced.st_mode & (same_group ? 0777 : 0707));
+}
+
 static int take_name(const sluice_new_file *file) {
     if (file->force)
         return rename(file->temporary, file->path);
@@ -122,6 +141,8 @@ static void sync_directory_of(char *path) {
 }
 
 sluice_status sluice_new_file_commit(sluice_new_file *file) {
+    if (file->replaces)
+        inherit_permissions(file);
     if (fsync(file->descriptor) != 0 || take_name(file) != 0) {
         sluice_status status = errno == EEXIST ? refuse_existing(file->path)
                                                : sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s",

@@ -102,8 +102,8 @@ void inspect_type(inspection *found) {
     } else {
         const char *name = other_type_name(type);
         APPEND(found->info.stored_type, "%s", name);
-        REFUSE(found, "holds %s values, not real numbers; save %s", name,
-               strcmp(name, "complex") == 0 ? "the real and imaginary parts as two arrays"
-                                            : "them as integers or floats");
+        RULE_OUT(found, "holds %s values, not real numbers; save %s", name,
+                 strcmp(name, "complex") == 0 ? "the real and imaginary parts as two arrays"
+                                              : "them as integers or floats");
     }
 }

@@ -7,10 +7,11 @@ function(datasets_test_program name)
     target_link_libraries(test_datasets_${name} PRIVATE test_datasets_support)
 endfunction()
 
-foreach(name conventions damage external generate layouts names outputs samples types)
+foreach(name conventions damage external generate layouts lzf names outputs samples types)
     datasets_test_program(${name})
     sluice_test(datasets.${name} datasets test_datasets_${name})
 endforeach()
+target_link_libraries(test_datasets_lzf PRIVATE ${CMAKE_DL_LIBS})
 
 datasets_test_program(gemm)
 foreach(devices cpu sim,sim,cpu cuda:0)

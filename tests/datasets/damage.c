@@ -102,6 +102,35 @@ static void filter_is_used_if_installed_and_named_if_not(void) {
     ASSERT_REFUSED("a.h5", "has 2 datasets");
 }
 
+/* A layout message is its version, its class (1: contiguous) and the address of the data. */
+static void give_layout_a_future_version(const char *name, haddr_t address) {
+    unsigned char message[10] = {3, 1}, start[4096];
+    for (int i = 0; i < 8; i++)
+        message[2 + i] = (unsigned char)(address >> 8 * i);
+    FILE *file = fopen(name, "r");
+    CU_ASSERT_FATAL(file != NULL);
+    const unsigned char *found =
+        memmem(start, fread(start, 1, sizeof start, file), message, sizeof message);
+    fclose(file);
+    CU_ASSERT_FATAL(found != NULL);
+    write_bytes(name, found - start, "\x63", 1);
+}
+
+static void dataset_from_a_newer_hdf5_is_not_passed_over(void) {
+    hid_t file = file_create("a.h5");
+    file_add(file, &(fixture){.rank = 2, {3, 4}});
+    file_add(file, &(fixture){"/plain", .rank = 2, {2, 2}});
+    hid_t dataset = H5Dopen2(file, "/x", H5P_DEFAULT);
+    haddr_t address = H5Dget_offset(dataset);
+    H5Dclose(dataset);
+    H5Fclose(file);
+    give_layout_a_future_version("a.h5", address);
+    ASSERT_REFUSED("a.h5:/x", "without libver='latest', or build Sluice with a newer HDF5");
+    sluice_dataset_info info;
+    ASSERT_FAILS(sluice_dataset_describe("a.h5", 2, NULL, &info), SLUICE_ERROR_INPUT,
+                 "has 2 datasets that could be meant");
+}
+
 static herr_t count_error(hid_t stack, void *count) {
     (void)stack;
     ++*(int *)count;
@@ -126,6 +155,7 @@ int main(void) {
         TEST_CASE(truncated_while_open),
         TEST_CASE(corrupt_chunk_is_located),
         TEST_CASE(filter_is_used_if_installed_and_named_if_not),
+        TEST_CASE(dataset_from_a_newer_hdf5_is_not_passed_over),
         TEST_CASE(error_handler_of_the_caller_is_kept_and_not_called),
     };
     enter_temporary_folder();

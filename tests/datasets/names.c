@@ -10,7 +10,6 @@ static void write_mixed_file(const char *name) {
     file_add(file, &(fixture){"/run/steps", .rank = 1, {7}});
     file_add(file, &(fixture){"/title", H5T_C_S1, .rank = 1, {2}, .unwritten = true});
     H5Lcreate_soft("/run/B", file, "/alias", H5P_DEFAULT, H5P_DEFAULT);
-    H5Lcreate_soft("/gone", file, "/dangling", H5P_DEFAULT, H5P_DEFAULT);
     H5Lcreate_hard(file, "/", file, "/run/up", H5P_DEFAULT, H5P_DEFAULT);
     H5Fclose(file);
 }
@@ -57,7 +56,7 @@ static void bare_file_needs_exactly_one_fit(void) {
 
 static void missing_dataset_lists_the_others(void) {
     write_mixed_file("a.h5");
-    const char *const names[] = {"a.h5:/C", "a.h5:/no/such/path", "a.h5:/A/x", "a.h5:/dangling"};
+    const char *const names[] = {"a.h5:/C", "a.h5:/no/such/path", "a.h5:/A/x"};
     for (size_t i = 0; i < COUNT(names); i++) {
         assert_means_nothing(names[i], 2, "a.h5 has no dataset /");
         ASSERT_MESSAGE_HAS("/run/B  5 x 6");
@@ -82,15 +81,16 @@ static void long_listings_are_cut_short(void) {
     assert_means_nothing("many.h5", 2, "and 88 more");
 }
 
-static void lists_hold_each_dataset_once(void) {
+static void lists_hold_each_path_once(void) {
     write_mixed_file("a.h5");
     sluice_dataset_list list;
     ASSERT_OK(sluice_dataset_list_read("a.h5", NULL, &list));
-    const char *const paths[] = {"/A", "/run/B", "/run/steps", "/title"};
+    const char *const paths[] = {"/A", "/alias", "/run/B", "/run/steps", "/title"};
     CU_ASSERT_EQUAL_FATAL(list.count, COUNT(paths));
     for (size_t i = 0; i < COUNT(paths); i++) {
         CU_ASSERT_STRING_EQUAL(list.datasets[i].path, paths[i]);
-        CU_ASSERT_EQUAL(list.datasets[i].problem[0] != '\0', i == 3);
+        CU_ASSERT_EQUAL(list.datasets[i].problem[0] != '\0', i == 4);
+        CU_ASSERT_EQUAL(list.datasets[i].is_alias, i == 1);
     }
     sluice_dataset_list_free(&list);
 }
@@ -101,6 +101,43 @@ static void group_stands_for_what_is_under_it(void) {
     file_add(file, &(fixture){"/second/u", .rank = 2, {2, 2}});
     H5Fclose(file);
     assert_means("a.h5:/second/", 2, "a.h5", "/second/u");
+}
+
+/* /data/u, and a group /cur whose soft links have these targets, named a, b and so on. */
+static void write_links(const char *const *targets, size_t count) {
+    hid_t file = file_create("a.h5");
+    file_add(file, &(fixture){"/data/u", .rank = 2, {2, 2}});
+    file_add(file, &(fixture){"/cur/steps", .rank = 1, {7}});
+    for (size_t i = 0; i < count; i++) {
+        char path[16];
+        snprintf(path, sizeof path, "/cur/%c", (char)('a' + i));
+        H5Lcreate_soft(targets[i], file, path, H5P_DEFAULT, H5P_DEFAULT);
+    }
+    H5Fclose(file);
+}
+
+static void soft_links_lead_out_of_a_group(void) {
+    write_links((const char *[]){"/data/u"}, 1);
+    assert_means("a.h5:/cur", 2, "a.h5", "/cur/a");
+    write_links((const char *[]){"/data"}, 1);
+    assert_means("a.h5:/cur", 2, "a.h5", "/cur/a/u");
+}
+
+static void links_to_one_dataset_are_one_candidate(void) {
+    write_links((const char *[]){"/data/u", "/data/u", "/data", "/cur", "/"}, 5);
+    assert_means("a.h5", 2, "a.h5", "/data/u");
+    assert_means("a.h5:/cur", 2, "a.h5", "/cur/a");
+    assert_means("a.h5:/cur", 1, "a.h5", "/cur/steps");
+}
+
+static void dangling_link_might_have_been_meant(void) {
+    const char *const targets[] = {"/gone", "/gone/too", "/cur/a"};
+    for (size_t i = 0; i < COUNT(targets); i++) {
+        write_links(&targets[i], 1);
+        assert_means_nothing("a.h5:/cur/a", 2, "a.h5 has no dataset /cur/a");
+        assert_means_nothing("a.h5", 2, "could be meant; name one, as a.h5:/data/u");
+        ASSERT_MESSAGE_HAS("is a soft link to /");
+    }
 }
 
 static void empty_dataset_opens(void) {
@@ -131,7 +168,10 @@ int main(void) {
         TEST_CASE(missing_dataset_lists_the_others),
         TEST_CASE(wrong_rank_shows_the_shape),
         TEST_CASE(long_listings_are_cut_short),
-        TEST_CASE(lists_hold_each_dataset_once),
+        TEST_CASE(lists_hold_each_path_once),
+        TEST_CASE(soft_links_lead_out_of_a_group),
+        TEST_CASE(links_to_one_dataset_are_one_candidate),
+        TEST_CASE(dangling_link_might_have_been_meant),
         TEST_CASE(group_stands_for_what_is_under_it),
         TEST_CASE(empty_dataset_opens),
         TEST_CASE(dataset_replaced_since_it_was_described),

@@ -138,16 +138,36 @@ static void input_is_known_under_any_name(void) {
     ASSERT_OK(sluice_refuse_same_file("another.h5", "in.h5"));
 }
 
-static void link_is_written_through_and_the_umask_holds(void) {
-    write_bytes("target", 0, "old", 3);
-    CU_ASSERT_EQUAL(symlink("target", "link"), 0);
-    umask(027);
+static struct stat write_new_file(const char *path) {
     sluice_new_file *file = NULL;
-    ASSERT_OK(sluice_new_file_create("link", true, &file));
+    ASSERT_OK(sluice_new_file_create(path, true, &file));
     CU_ASSERT_EQUAL(write(sluice_new_file_descriptor(file), "newer", 5), 5);
     ASSERT_OK(sluice_new_file_commit(file));
-    struct stat status;
-    CU_ASSERT(stat("target", &status) == 0 && status.st_size == 5 && !(status.st_mode & 027));
+    struct stat status = {0};
+    CU_ASSERT_EQUAL(stat(path, &status), 0);
+    return status;
+}
+
+static void link_is_written_through(void) {
+    write_bytes("target", 0, "old", 3);
+    CU_ASSERT_EQUAL(symlink("target", "link"), 0);
+    write_new_file("link");
+    CU_ASSERT_EQUAL(file_size("target"), 5);
+}
+
+static void permissions_are_the_umasks_or_the_replaced_files(void) {
+    umask(027);
+    CU_ASSERT_EQUAL(write_new_file("fresh").st_mode & 0777, 0640);
+    const mode_t modes[] = {0400, 0600, 0664};
+    for (size_t i = 0; i < COUNT(modes); i++) {
+        CU_ASSERT_EQUAL(chmod("fresh", modes[i]), 0);
+        sluice_output *output = NULL;
+        ASSERT_OK(sluice_output_create("fresh", &force, &output));
+        struct stat status;
+        CU_ASSERT(stat(sluice_output_temporary(output), &status) == 0 && !(status.st_mode & 077));
+        ASSERT_OK(sluice_output_commit(output));
+        CU_ASSERT(stat("fresh", &status) == 0 && (status.st_mode & 0777) == modes[i]);
+    }
 }
 
 static void names_that_cannot_be_files(void) {
@@ -207,7 +227,8 @@ int main(void) {
         TEST_CASE(existing_file_is_replaced_only_by_a_forced_commit),
         TEST_CASE(file_that_appears_meanwhile_is_kept),
         TEST_CASE(input_is_known_under_any_name),
-        TEST_CASE(link_is_written_through_and_the_umask_holds),
+        TEST_CASE(link_is_written_through),
+        TEST_CASE(permissions_are_the_umasks_or_the_replaced_files),
         TEST_CASE(names_that_cannot_be_files),
         TEST_CASE(space_is_reserved_or_refused_up_front),
         TEST_CASE(failed_write_is_never_committed),

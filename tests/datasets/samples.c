@@ -11,7 +11,7 @@
 
 static const sluice_input_options raw = {.raw = true};
 
-/* Returns how many datasets were compared, or refused for want of the LZF plugin. */
+/* Returns how many datasets were compared. */
 static int compare_file(const char *file) {
     sluice_dataset_list list;
     ASSERT_OK(sluice_dataset_list_read(file, &raw, &list));
@@ -20,12 +20,9 @@ static int compare_file(const char *file) {
         const sluice_dataset_info *info = &list.datasets[i];
         char name[PATH_MAX];
         snprintf(name, sizeof name, "%s:%s", file, info->path);
-        if (strstr(info->filters, "lzf") && H5Zfilter_avail(32000) <= 0)
-            ASSERT_REFUSED(name, "hdf5-plugin-lzf");
-        else if (!info->problem[0] && (info->rank == 0 || info->shape[0] > 0))
-            assert_matches_hdf5(name, &raw, info->type, strstr(file, ".mat"));
-        else
+        if (info->problem[0] || (info->rank > 0 && info->shape[0] == 0))
             continue;
+        assert_matches_hdf5(name, &raw, info->type, strstr(file, ".mat"));
         checked++;
     }
     sluice_dataset_list_free(&list);
@@ -54,6 +51,15 @@ static void every_numeric_dataset_matches_hdf5(void) {
     };
     for (size_t i = 0; i < COUNT(samples); i++)
         CU_ASSERT_EQUAL(compare_file(samples[i].file), samples[i].datasets);
+}
+
+/* H5Dread() is no reference here, since it decodes LZF through Sluice. */
+static void lzf_from_h5py_counts_up(void) {
+    double expected[7 * 5];
+    for (size_t i = 0; i < COUNT(expected); i++)
+        expected[i] = (double)i;
+    assert_values("jhdf/test_compressed_chunked_datasets_latest.hdf5:/float/float64lzf", NULL,
+                  expected, COUNT(expected));
 }
 
 static void matlab_variables_are_as_matlab_shows_them(void) {
@@ -98,6 +104,7 @@ static void netcdf_that_has_no_values_or_is_not_hdf5(void) {
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(every_numeric_dataset_matches_hdf5),
+        TEST_CASE(lzf_from_h5py_counts_up),
         TEST_CASE(matlab_variables_are_as_matlab_shows_them),
         TEST_CASE(matlab_variables_that_are_no_real_arrays),
         TEST_CASE(cloud_heights_agree_with_their_own_statistics),

@@ -23,11 +23,20 @@ typedef struct {
 #define SLUICE_MAX_FILE_RANK 32
 #define SLUICE_ANY_RANK (-1)
 
+/* What a dataset holds, whether or not it can be read. */
+typedef enum {
+    SLUICE_CONTENT_NUMBERS, /* real ones, in `rank` axes */
+    SLUICE_CONTENT_OTHER,   /* such as strings, complex numbers, or nothing */
+    SLUICE_CONTENT_UNKNOWN  /* not even its rank could be learnt */
+} sluice_content;
+
 typedef struct {
     char *file;
     char *path; /* within the file, from its leading slash */
     sluice_input_options options;
-    int rank;                            /* 0 for a scalar, and for what has no shape */
+    sluice_content content;
+    bool is_alias; /* in a list: a link to a dataset that is listed under another path too */
+    int rank;      /* 0 for a scalar, and for what has no shape */
     int64_t shape[SLUICE_MAX_FILE_RANK]; /* as the user sees it */
     int64_t chunk[SLUICE_MAX_FILE_RANK]; /* in the same order; zeros unless chunked */
     sluice_type type;                    /* SLUICE_F32 if stored as f32 or f16, else SLUICE_F64 */
@@ -39,9 +48,9 @@ typedef struct {
 } sluice_dataset_info;
 
 /* Finds the readable dataset of `rank` axes (or SLUICE_ANY_RANK) that `name` means: FILE:/dataset,
- * or a FILE in which exactly one fits. File names may hold colons. Whatever is wrong with the name
- * or the file is SLUICE_ERROR_INPUT. Free `info` with sluice_dataset_info_free(); after a failure
- * it is all zeros. */
+ * or a FILE in which exactly one fits, counting the unreadable that might. File names may hold
+ * colons. Whatever is wrong with the name or the file is SLUICE_ERROR_INPUT. Free `info` with
+ * sluice_dataset_info_free(); after a failure it is all zeros. */
 SLUICE_API sluice_status sluice_dataset_describe(const char *name, int rank,
                                                  const sluice_input_options *options,
                                                  sluice_dataset_info *info);
@@ -55,6 +64,13 @@ SLUICE_API void sluice_dataset_info_free(sluice_dataset_info *info);
 SLUICE_API sluice_status sluice_dataset_open(sluice_context *context,
                                              const sluice_dataset_info *info, sluice_type type,
                                              sluice_array **array);
+
+/* Calls `visit` for each file that reading the dataset opens: its own first, then those that
+ * follow_external leads to, some perhaps more than once. Returns the first failure. `visit` must
+ * not open or describe a dataset or an output. */
+typedef sluice_status sluice_file_visitor(const char *file, void *data);
+SLUICE_API sluice_status sluice_dataset_visit_files(const sluice_dataset_info *info,
+                                                    sluice_file_visitor *visit, void *data);
 
 typedef struct {
     sluice_dataset_info *datasets;
@@ -76,7 +92,12 @@ typedef struct sluice_new_file sluice_new_file;
 /* Refuses, with SLUICE_ERROR_INPUT, a `path` that is the file `input` under any name or link. */
 SLUICE_API sluice_status sluice_refuse_same_file(const char *path, const char *input);
 
-/* Refuses a `path` that exists unless `force` is set, and always one that is not a regular file. */
+/* The same, for every file that reading `input` opens. */
+SLUICE_API sluice_status sluice_refuse_input_files(const char *path,
+                                                   const sluice_dataset_info *input);
+
+/* Refuses a `path` that exists unless `force` is set, and always one that is not a regular file.
+ * A file that is replaced passes on its permissions. */
 SLUICE_API sluice_status sluice_new_file_create(const char *path, bool force,
                                                 sluice_new_file **file);
 
