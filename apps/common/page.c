@@ -33,10 +33,13 @@ static const char style_sheet[] =
     "svg .muted{fill:var(--muted)}\n"
     "svg .grid{stroke:var(--rule)}\n";
 
+const file_kind report_kind = {"report", "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n"
+                                         "<meta charset=\"utf-8\">\n"
+                                         "<meta name=\"generator\" content=\"Sluice\">\n"};
+
 void page_begin(FILE *page, const char *title, const char *subtitle) {
-    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n<title>",
-          page);
+    fputs(report_kind.signature, page);
+    fputs("<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n<title>", page);
     write_markup_text(page, title);
     fprintf(page, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>", style_sheet);
     write_markup_text(page, title);

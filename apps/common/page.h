@@ -2,7 +2,11 @@
 #ifndef APPS_PAGE_H
 #define APPS_PAGE_H
 
+#include "replaceable.h"
+
 #include <stdio.h>
+
+extern const file_kind report_kind;
 
 /* Writes up to the heading, and `subtitle` (a command line, say) below it. The style sheet covers
  * h2, p, table (class "number" aligns a cell right), figure, figcaption and svg (classes "grid"

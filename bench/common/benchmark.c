@@ -54,6 +54,8 @@ static const struct argp_child children[] = {{.argp = &sweep_argp}, {0}};
 const struct argp benchmark_argp = {
     .options = option_table, .parser = parse_option, .children = children};
 
+static const char replacing_cure[] = "remove it";
+
 static sluice_status survey(benchmark *bench) {
     json_t *devices = json_array();
     json_t *description = json_pack("{s:o}", "devices", devices);
@@ -97,6 +99,8 @@ static sluice_status run_and_write(benchmark *bench, const workload *work, void 
 }
 
 sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self) {
+    SLUICE_TRY(check_replaceable(&plot_kind, options->plot, replacing_cure));
+    SLUICE_TRY(check_replaceable(&trace_kind, options->trace, replacing_cure));
     benchmark bench = {.options = options,
                        .metric = &work->metric,
                        .table.stream = options->json ? stderr : stdout,
@@ -160,14 +164,14 @@ static void name_trace(benchmark *bench, char path[PATH_MAX]) {
                  suffix);
 }
 
-static sluice_status measure_in_context(benchmark *bench, sluice_settings settings, json_t *row,
+static sluice_status name_trace_of_row(benchmark *bench, json_t *row, char path[PATH_MAX]) {
+    name_trace(bench, path);
+    json_object_set_new(row, "trace", json_text(path));
+    return check_replaceable(&trace_kind, path, replacing_cure);
+}
+
+static sluice_status measure_in_context(sluice_settings settings, json_t *row,
                                         row_function *measure, void *self) {
-    char trace[PATH_MAX];
-    if (bench->options->trace) {
-        name_trace(bench, trace);
-        settings.trace = trace;
-        json_object_set_new(row, "trace", json_text(trace));
-    }
     sluice_context *context = NULL;
     SLUICE_TRY(sluice_context_create(&settings, &context));
     sluice_status status = measure(self, context, row);
@@ -184,7 +188,16 @@ sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
                                                   sweep_label(point).text, "settings", described,
                                                   "shell", sweep_shell_line(point).text,
                                                   "automatic", automatic, "is_timing", is_timing));
-    sluice_status status = measure_in_context(bench, *settings, row, measure, self);
+    sluice_settings traced = *settings;
+    char trace[PATH_MAX];
+    if (bench->options->trace) {
+        traced.trace = trace;
+        if (name_trace_of_row(bench, row, trace) != SLUICE_OK) {
+            json_decref(row);
+            return SLUICE_ERROR_INPUT;
+        }
+    }
+    sluice_status status = measure_in_context(traced, row, measure, self);
     if (status == SLUICE_ERROR_INPUT && !automatic && !bench->options->sweep.no_sweep) {
         json_object_set_new(row, "refused", json_true());
         json_object_set_new(row, "note", json_text(sluice_last_error()));

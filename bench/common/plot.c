@@ -105,6 +105,8 @@ static void draw_problem(canvas *plot, const json_t *problem) {
     plot->top += AXIS;
 }
 
+const file_kind plot_kind = {"plot", "<svg class='sluice-bench'"};
+
 void plot_write(FILE *image, const json_t *document, const plot_metric *metric) {
     const json_t *problems = json_object_get(document, "problems");
     int height = 2 * MARGIN + LINE;
@@ -124,11 +126,11 @@ void plot_write(FILE *image, const json_t *document, const plot_metric *metric) 
                    .top = MARGIN + LINE};
     int width = plot.left + BARS_WIDTH + VALUES;
     fprintf(image,
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
+            "%s xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='Liberation Sans, Arial, sans-serif' font-size='12' fill='#1c2430'>\n"
             "<rect width='100%%' height='100%%' fill='#fff'/>\n"
             "<text x='%d' y='%d' fill='#5d6878'>",
-            width, height, width, height, MARGIN, MARGIN + 12);
+            plot_kind.signature, width, height, width, height, MARGIN, MARGIN + 12);
     write_markup_text(image, get_text(json_object_get(document, "machine"), "summary"));
     fputs("</text>\n", image);
     for (size_t p = 0; p < json_array_size(problems); p++)

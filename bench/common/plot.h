@@ -2,6 +2,8 @@
 #ifndef BENCH_PLOT_H
 #define BENCH_PLOT_H
 
+#include "replaceable.h"
+
 #include <jansson.h>
 #include <stdio.h>
 
@@ -9,6 +11,8 @@ typedef struct {
     const char *key; /* of the figure in rows and references */
     const char *unit;
 } plot_metric;
+
+extern const file_kind plot_kind;
 
 /* Writes an SVG image with a panel for each of the document's problems. */
 void plot_write(FILE *image, const json_t *document, const plot_metric *metric);

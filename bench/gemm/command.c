@@ -22,12 +22,13 @@ static sluice_status describe_inputs(gemm_run *run) {
     gemm_options *options = &run->options;
     const sluice_dataset_info *inputs = run->inputs;
     for (int i = 0; i < OPERAND_COUNT && options->inputs[i]; i++) {
-        SLUICE_TRY(sluice_dataset_describe(options->inputs[i], 2, NULL, &run->inputs[i]));
+        SLUICE_TRY(
+            sluice_dataset_describe(options->inputs[i], 2, &options->reading, &run->inputs[i]));
         run->state.datasets[i] = &inputs[i];
         if (options->common.plot)
-            SLUICE_TRY(sluice_refuse_same_file(options->common.plot, inputs[i].file));
+            SLUICE_TRY(sluice_refuse_input_files(options->common.plot, &inputs[i]));
         if (options->common.trace)
-            SLUICE_TRY(sluice_refuse_same_file(options->common.trace, inputs[i].file));
+            SLUICE_TRY(sluice_refuse_input_files(options->common.trace, &inputs[i]));
         if (!shape_is_supported(inputs[i].shape))
             return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s; " SUPPORTED_SHAPES,
                                options->inputs[i], format_shape(2, inputs[i].shape).text);
@@ -42,7 +43,7 @@ static sluice_status describe_inputs(gemm_run *run) {
         if (inputs[i].shape[0] != needed.shape[0] || inputs[i].shape[1] != needed.shape[1])
             return sluice_fail(SLUICE_ERROR_INPUT,
                                "the shapes do not match: %s is %s, and would have to be %s; check "
-                               "the order, --trans-a and --trans-b",
+                               "their order, --trans-a, --trans-b and --order",
                                options->inputs[i], format_shape(2, inputs[i].shape).text,
                                format_shape(2, needed.shape).text);
     }

@@ -12,6 +12,7 @@
 
 #include <sluice/monitor.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { WARM_UP_EDGE = 2048, LEAST_DEFAULT_BUDGET = 64 << 20, OPERANDS_PER_BUDGET = 4 };
@@ -78,7 +79,8 @@ static sluice_status open_and_multiply(file_row *run, sluice_output *output) {
 static sluice_status write_result(file_row *run, double *seconds) {
     double start = start_clock();
     sluice_output *output = NULL;
-    SLUICE_TRY(sluice_output_create(scratch_file(result_name).text, NULL, &output));
+    const sluice_output_options options = {.order = run->problem->state->options->reading.order};
+    SLUICE_TRY(sluice_output_create(scratch_file(result_name).text, &options, &output));
     SLUICE_TRY(finish_output(output, open_and_multiply(run, output)));
     *seconds = sluice_seconds() - start - run->explain_seconds;
     return SLUICE_OK;
@@ -86,18 +88,25 @@ static sluice_status write_result(file_row *run, double *seconds) {
 
 static sluice_status verify_result(file_row *run) {
     sluice_dataset_info written;
-    SLUICE_TRY(sluice_dataset_describe(scratch_file(result_name).text, 2, NULL, &written));
+    const sluice_input_options *options = &run->problem->state->options->reading;
+    SLUICE_TRY(sluice_dataset_describe(scratch_file(result_name).text, 2, options, &written));
     const matrix result = {.dataset = &written, .extent = run->problem->inputs[C].extent};
     sluice_status status = verifier_check(&run->problem->check, &result, 1, &run->error);
     sluice_dataset_info_free(&written);
     return status;
 }
 
+static sluice_status evict_file(const char *file, void *unused) {
+    (void)unused;
+    return disk_evict(file);
+}
+
 static sluice_status multiply_cold(void *self, double *seconds) {
     file_row *run = self;
     for (int i = 0; i < OPERAND_COUNT; i++)
         if (run->problem->inputs[i].dataset)
-            SLUICE_TRY(disk_evict(run->problem->inputs[i].dataset->file));
+            SLUICE_TRY(
+                sluice_dataset_visit_files(run->problem->inputs[i].dataset, evict_file, NULL));
     sluice_context_reset_counters(run->context);
     resident_watch watch;
     SLUICE_TRY(resident_watch_start(&watch));
@@ -169,16 +178,34 @@ static int64_t bytes_to_read(const matrix *inputs, int operand) {
     return bytes;
 }
 
+typedef struct {
+    int64_t bytes_left;
+    double seconds;
+} timed_read;
+
+/* Data behind --follow-external is spread over files, so each gives as much as it has. */
+static sluice_status time_reading(const char *file, void *self) {
+    timed_read *reading = self;
+    struct stat status;
+    if (reading->bytes_left <= 0 || stat(file, &status) != 0)
+        return SLUICE_OK;
+    double seconds = 0;
+    SLUICE_TRY(disk_time_read(file, reading->bytes_left, &seconds));
+    reading->bytes_left -= status.st_size;
+    reading->seconds += seconds;
+    return SLUICE_OK;
+}
+
 static sluice_status add_floor(file_problem *problem) {
     const gemm_state *state = problem->state;
     double reading = 0;
     double writing = 0;
     for (int i = 0; i < OPERAND_COUNT; i++) {
-        int64_t bytes = problem->inputs[i].dataset ? bytes_to_read(problem->inputs, i) : 0;
-        double seconds = 0;
-        if (bytes > 0)
-            SLUICE_TRY(disk_time_read(problem->inputs[i].dataset->file, bytes, &seconds));
-        reading += seconds;
+        if (!problem->inputs[i].dataset)
+            continue;
+        timed_read timed = {.bytes_left = bytes_to_read(problem->inputs, i)};
+        SLUICE_TRY(sluice_dataset_visit_files(problem->inputs[i].dataset, time_reading, &timed));
+        reading += timed.seconds;
     }
     SLUICE_TRY(
         disk_time_write(scratch_file("floor").text, shape_bytes(&state->shape, C), &writing));

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "input_options.h"
 #include "parse.h"
 #include "program.h"
 
@@ -58,6 +59,9 @@ static void finish_options(gemm_options *options, const struct argp_state *state
         (options->inputs[C] || options->transposed[A] || options->transposed[B]))
         REFUSE_ARGUMENTS(state, "--c, --trans-a and --trans-b go with the files A and B; a size "
                                 "takes a suffix, as in --size 4096:tn");
+    const sluice_input_options *reading = &options->reading;
+    if (!options->inputs[A] && (reading->order || reading->raw || reading->follow_external))
+        REFUSE_ARGUMENTS(state, "--order, --raw and --follow-external go with the files A and B");
     if (!options->memories)
         options->memories = 1U << (options->inputs[A] ? IN_FILE : IN_MALLOC);
 }
@@ -67,6 +71,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->common;
+        state->child_inputs[1] = state->child_inputs[2] = &options->reading;
         break;
     case KEY_SIZE:
         require_argument(state, parse_sizes(text, options));
@@ -113,7 +118,11 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 }
 
 sluice_status gemm_options_parse(int argc, char **argv, gemm_options *options) {
-    static const struct argp_child children[] = {{.argp = &benchmark_argp}, {0}};
+    static const struct argp_child children[] = {
+        {.argp = &benchmark_argp},
+        {.argp = &reading_argp, .header = "Reading A and B:", .group = 5},
+        {.argp = &order_argp, .group = 6},
+        {0}};
     static const struct argp parser = {
         .options = option_table,
         .parser = parse_option,

@@ -5,6 +5,8 @@
 #include "benchmark.h"
 #include "shape.h"
 
+#include <sluice/datasets.h>
+
 typedef enum { IN_MALLOC, IN_PINNED, IN_CARD, IN_FILE, MEMORY_KIND_COUNT } memory_kind;
 
 extern const char *const memory_names[MEMORY_KIND_COUNT];
@@ -15,7 +17,8 @@ typedef struct {
     int shape_count;
     const char *inputs[OPERAND_COUNT]; /* the user's datasets, or NULL */
     bool transposed[OPERAND_COUNT];    /* of those */
-    unsigned memories;                 /* a bit for each memory_kind */
+    sluice_input_options reading;
+    unsigned memories; /* a bit for each memory_kind */
     const char *directory;
     int64_t peer_block; /* 0 to search for the best */
     bool no_peers, no_ceiling, huge_pages;

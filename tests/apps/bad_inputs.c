@@ -60,6 +60,14 @@ static void external_link_is_followed_only_on_request(void) {
                "20 x 20");
 }
 
+static void small_budget_is_explained_for_every_input(void) {
+    enter_empty_folder();
+    WRITE_MATRIX("a.h5", 1024, 1024, .chunk = 512, .unwritten = true);
+    WRITE_MATRIX("b.h5", 1024, 1024, .chunk = 1024, .unwritten = true);
+    ASSERT_REFUSED(2, "sluice gemm a.h5 b.h5 -o c.h5 --host-memory 8M", "a.h5:/M: decoding",
+                   "b.h5:/M: decoding", "least host budget");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(mismatched_shapes_are_both_shown),
@@ -68,6 +76,7 @@ int main(int argc, char **argv) {
         TEST_CASE(truncated_file_is_called_so),
         TEST_CASE(what_is_not_hdf5_is_refused),
         TEST_CASE(external_link_is_followed_only_on_request),
+        TEST_CASE(small_budget_is_explained_for_every_input),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

@@ -25,6 +25,31 @@ static void input_is_never_replaced(void) {
     ASSERT_REFUSED(2, "SLUICE_TRACE=a.h5 " GEMM "-o c.h5", "--trace", "input");
 }
 
+static void file_behind_an_input_is_never_replaced(void) {
+    prepare_folder();
+    write_external_link("link.h5", "a.h5");
+#define FOLLOWING "sluice gemm link.h5 link.h5 --follow-external --force "
+    ASSERT_REFUSED(2, FOLLOWING "-o a.h5", "-o: a.h5", "input");
+    ASSERT_REFUSED(2, FOLLOWING "-o c.h5 --report a.h5", "--report", "input");
+    ASSERT_REFUSED(2, FOLLOWING "-o c.h5 --trace a.h5", "--trace", "input");
+}
+
+static void report_and_trace_replace_only_their_own_kind(void) {
+    prepare_folder();
+    SUCCEED("cp a.h5 keep.h5 && echo '<!DOCTYPE html>' > page.html && touch r.html t.json");
+    ASSERT_REFUSED(2, GEMM "-o c.h5 --report keep.h5", "--report", "keep.h5", "--force");
+    ASSERT_REFUSED(2, GEMM "-o c.h5 --report page.html", "not a Sluice report");
+    ASSERT_REFUSED(2, GEMM "-o c.h5 --trace keep.h5", "--trace", "keep.h5", "--force");
+    SUCCEED(GEMM "-o c.h5 --report r.html --trace t.json");
+    SUCCEED(GEMM "-o d.h5 --report r.html --trace t.json");
+    SUCCEED(GEMM "-o e.h5 --trace /dev/null");
+    ASSERT_REFUSED(2, GEMM "-o f.h5 --trace r.html", "not a Sluice trace");
+    SUCCEED(GEMM "-o f.h5 --report page.html --trace keep.h5 --force");
+    CU_ASSERT_STRING_EQUAL(
+        SUCCEED("grep -l d.h5 r.html; grep -l f.h5 page.html; grep -l traceEvents keep.h5"),
+        "r.html\npage.html\nkeep.h5\n");
+}
+
 static void destinations_must_differ(void) {
     prepare_folder();
     ASSERT_REFUSED(2, GEMM "-o c.h5 --report ./c.h5", "--report", "same file");
@@ -61,6 +86,8 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(existing_output_needs_force),
         TEST_CASE(input_is_never_replaced),
+        TEST_CASE(file_behind_an_input_is_never_replaced),
+        TEST_CASE(report_and_trace_replace_only_their_own_kind),
         TEST_CASE(destinations_must_differ),
         TEST_CASE(unwritable_path_is_refused_before_the_work),
         TEST_CASE(limit_on_file_size_is_a_failure_with_a_cure),

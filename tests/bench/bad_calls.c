@@ -18,6 +18,7 @@ static void wrong_options_are_refused(void) {
         {"gemm --repeat 0", "--repeat"},
         {"gemm --devices abacus", "abacus"},
         {"gemm --trans-a", "go with the files"},
+        {"gemm --order fortran", "go with the files"},
         {"gemm a.h5", "both A and B"},
         {"gemm a.h5 b.h5 --size 8", "not both"},
         {"gemm missing.h5 missing.h5", "missing.h5"},
@@ -43,6 +44,19 @@ static void an_input_is_never_overwritten(void) {
     WRITE_MATRIX("a.h5", 4, 4);
     ASSERT_REFUSED(2, "sluice-bench gemm a.h5 a.h5 --plot ./a.h5", "a.h5");
     ASSERT_REFUSED(2, "sluice-bench gemm a.h5 a.h5 --trace a.h5", "a.h5");
+    write_external_link("link.h5", "a.h5");
+    ASSERT_REFUSED(2, "sluice-bench gemm link.h5 link.h5 --follow-external --plot a.h5", "input");
+}
+
+static void plots_and_traces_replace_only_their_own_kind(void) {
+    enter_empty_folder();
+#define TWO_ROWS "sluice-bench gemm --size 8 --tile 4 --repeat 1 --no-ceiling >/dev/null "
+    SUCCEED(TWO_ROWS "--plot p.svg --trace t.json && " TWO_ROWS "--plot p.svg --trace t.json");
+    SUCCEED("echo kept > t.2.json");
+    ASSERT_REFUSED(2, TWO_ROWS "--plot t.2.json", "not a Sluice plot");
+    ASSERT_REFUSED(2, TWO_ROWS "--trace p.svg", "not a Sluice trace");
+    CU_ASSERT_EQUAL(shell(TWO_ROWS "--trace t.json")->status, 2);
+    CU_ASSERT_STRING_EQUAL(SUCCEED("cat t.2.json"), "kept\n");
 }
 
 static void what_this_machine_cannot_do_is_refused_before_any_row(void) {
@@ -57,6 +71,7 @@ int main(int argc, char **argv) {
         TEST_CASE(wrong_options_are_refused),
         TEST_CASE(mismatched_files_are_refused),
         TEST_CASE(an_input_is_never_overwritten),
+        TEST_CASE(plots_and_traces_replace_only_their_own_kind),
         TEST_CASE(what_this_machine_cannot_do_is_refused_before_any_row),
     };
     shell_set_up(argc, argv);

@@ -109,6 +109,19 @@ static void the_users_files_are_read_and_left_alone(void) {
     CU_ASSERT(folder_is_unchanged());
 }
 
+static void the_users_files_are_read_as_sluice_gemm_reads_them(void) {
+    enter_empty_folder();
+    WRITE_MATRIX("a.h5", 60, 40);
+    WRITE_MATRIX("b.h5", 50, 60);
+    write_external_link("link.h5", "b.h5");
+    ASSERT_REFUSED(2, GEMM "a.h5 link.h5 --order fortran", "--follow-external");
+    json_t *said = SUCCEED_AS_JSON(GEMM "a.h5 link.h5 --order fortran --follow-external --no-peers "
+                                        "--no-sweep --json --memory malloc,file");
+    CU_ASSERT(has_fields(item_of(said, "problems", 1), "{'m': 40, 'n': 50, 'k': 60}"));
+    assert_rows(item_of(said, "problems", 0), 1);
+    assert_rows(item_of(said, "problems", 1), 1);
+}
+
 static void an_interrupted_run_leaves_no_files(void) {
     enter_empty_folder();
     remember_folder();
@@ -129,6 +142,7 @@ int main(int argc, char **argv) {
         TEST_CASE(a_refused_setting_does_not_end_the_sweep),
         TEST_CASE(generated_files_have_a_floor_and_are_removed),
         TEST_CASE(the_users_files_are_read_and_left_alone),
+        TEST_CASE(the_users_files_are_read_as_sluice_gemm_reads_them),
         TEST_CASE(an_interrupted_run_leaves_no_files),
     };
     shell_set_up(argc, argv);

@@ -60,10 +60,11 @@ static void add_dataset(summary *said, const sluice_dataset_info *info) {
     if (chunked)
         json_object_set_new(entry, "chunk", json_shape(info->rank, info->chunk));
     bool has_shape = info->rank > 0 || !info->problem[0];
-    summary_line(said, info->path, "%s, %s%s%s%s%s",
+    summary_line(said, info->path, "%s%s%s%s%s%s%s",
                  has_shape ? format_shape(info->rank, info->shape).text : "no shape",
-                 info->stored_type, info->layout[0] ? ", " : "", info->layout,
-                 chunked ? " as " : "", chunked ? format_shape(info->rank, info->chunk).text : "");
+                 info->stored_type[0] ? ", " : "", info->stored_type, info->layout[0] ? ", " : "",
+                 info->layout, chunked ? " as " : "",
+                 chunked ? format_shape(info->rank, info->chunk).text : "");
     add_remark(said, entry, "filters", info->filters);
     add_remark(said, entry, "note", info->note);
     add_remark(said, entry, "problem", info->problem);

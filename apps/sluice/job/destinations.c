@@ -1,5 +1,7 @@
 #include "destinations.h"
 
+#include "page.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -16,9 +18,10 @@ static const char *path_of(const common_options *options, int destination) {
     return paths[destination];
 }
 
-sluice_status destinations_spare(const common_options *options, const char *input) {
+sluice_status destinations_spare(const common_options *options, const sluice_dataset_info *input) {
     for (int i = 0; i < DESTINATION_COUNT; i++)
-        if (path_of(options, i) && sluice_refuse_same_file(path_of(options, i), input) != SLUICE_OK)
+        if (path_of(options, i) &&
+            sluice_refuse_input_files(path_of(options, i), input) != SLUICE_OK)
             return sluice_fail(SLUICE_ERROR_INPUT, "%s: %s", option_names[i], sluice_last_error());
     return SLUICE_OK;
 }
@@ -61,6 +64,11 @@ sluice_status destinations_check(const common_options *options) {
                     SLUICE_ERROR_INPUT, "%s %s and %s %s are the same file; give each its own",
                     option_names[j], path_of(options, j), option_names[i], path_of(options, i));
     const char *trace = options->settings.trace;
+    if (!options->force) {
+        const char *cure = "replace it with --force";
+        SLUICE_TRY(check_replaceable(&report_kind, options->report, cure));
+        SLUICE_TRY(check_replaceable(&trace_kind, trace, cure));
+    }
     int error = trace ? why_unwritable(trace) : 0;
     if (error)
         return sluice_fail(SLUICE_ERROR_INPUT, "--trace: cannot write %s: %s; choose another path",

@@ -9,6 +9,7 @@
 
 #include <sluice/monitor.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_INPUTS = 16, MAX_ARRAYS = 64, MAX_MESSAGE = 4096 };
 
@@ -59,7 +60,7 @@ sluice_status job_describe_input(job *run, const char *role, const char *name, i
     SLUICE_TRY(sluice_dataset_describe(name, rank, &run->options.input, found));
     summarise_input(&run->said, role, found);
     *info = found;
-    return destinations_spare(&run->options, found->file);
+    return destinations_spare(&run->options, found);
 }
 
 static sluice_status create_output(job *run, uint64_t seed) {
@@ -96,10 +97,31 @@ static sluice_status check_room_for_array(const job *run) {
     return sluice_fail(SLUICE_ERROR_INPUT, "a run can have at most %d datasets", MAX_ARRAYS);
 }
 
+/* Adds to the latest failure those of the later inputs, so that one message has the budget that
+ * each of them needs. */
+static sluice_status fail_with_later_inputs(job *run, const sluice_dataset_info *failed,
+                                            sluice_type type) {
+    char message[MAX_MESSAGE];
+    snprintf(message, sizeof message, "%s", sluice_last_error());
+    for (const sluice_dataset_info *later = failed + 1; later < run->inputs + run->input_count;
+         later++) {
+        sluice_array *array = NULL;
+        size_t used = strlen(message);
+        if (sluice_dataset_open(run->context, later, type, &array) == SLUICE_OK)
+            sluice_array_destroy(array);
+        else if (!strstr(message, sluice_last_error()))
+            snprintf(message + used, sizeof message - used, "\n  %s", sluice_last_error());
+    }
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s", message);
+}
+
 sluice_status job_open_input(job *run, const sluice_dataset_info *info, sluice_type type,
                              sluice_array **array) {
     SLUICE_TRY(check_room_for_array(run));
-    SLUICE_TRY(sluice_dataset_open(run->context, info, type, array));
+    sluice_status status = sluice_dataset_open(run->context, info, type, array);
+    if (status == SLUICE_ERROR_INPUT)
+        return fail_with_later_inputs(run, info, type);
+    SLUICE_TRY(status);
     run->arrays[run->array_count++] = *array;
     return SLUICE_OK;
 }

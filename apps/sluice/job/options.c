@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "input_options.h"
 #include "parse.h"
 #include "program.h"
 #include "runtime_options.h"
@@ -19,15 +20,7 @@ const char *type_name(sluice_type type) {
     return type_names[type];
 }
 
-static sluice_status parse_order(const char *text, sluice_order *order) {
-    static const char *const names[] = {[SLUICE_ORDER_C] = "c", [SLUICE_ORDER_FORTRAN] = "fortran"};
-    int choice = 0;
-    SLUICE_TRY(parse_choice("--order", text, names, COUNT_OF(names), &choice));
-    *order = choice;
-    return SLUICE_OK;
-}
-
-enum { OPTION_FORCE = 0x800, OPTION_REPORT, OPTION_JSON, OPTION_ORDER, OPTION_RAW, OPTION_FOLLOW };
+enum { OPTION_FORCE = 0x800, OPTION_REPORT, OPTION_JSON };
 
 static error_t parse_common_option(int key, char *argument, struct argp_state *state) {
     common_options *options = state->input;
@@ -44,44 +37,24 @@ static error_t parse_common_option(int key, char *argument, struct argp_state *s
     case OPTION_JSON:
         options->json = true;
         return 0;
-    case OPTION_ORDER:
-        require_argument(state, parse_order(argument, &options->input.order));
-        return 0;
-    case OPTION_RAW:
-        options->input.raw = true;
-        return 0;
-    case OPTION_FOLLOW:
-        options->input.follow_external = true;
-        return 0;
     default:
         return ARGP_ERR_UNKNOWN;
     }
 }
 
 static const struct argp_option general_options[] = {
-    {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0},
-    {"order", OPTION_ORDER, "c|fortran", 0,
-     "See datasets as h5py does (the default), or as Fortran and Julia do", 0},
-    {0}};
-
-static const struct argp_option reading_options[] = {
-    {"raw", OPTION_RAW, NULL, 0, "Take netCDF values as stored: no unpacking, no NaN for missing",
-     0},
-    {"follow-external", OPTION_FOLLOW, NULL, 0, "Let an input open the other files that it names",
-     0},
-    {0}};
+    {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0}, {0}};
 
 static const struct argp_option writing_options[] = {
     {"output", 'o', "FILE", 0, "The new HDF5 file (required)", 0},
-    {"force", OPTION_FORCE, NULL, 0, "Replace it if it exists", 0},
+    {"force", OPTION_FORCE, NULL, 0, "Replace existing files, but never an input", 0},
     {"report", OPTION_REPORT, "FILE.html", 0, "Write a page with the result and the timeline", 0},
     {0}};
 
 static const struct argp general_argp = {.options = general_options, .parser = parse_common_option};
-static const struct argp reading_argp = {.options = reading_options, .parser = parse_common_option};
 static const struct argp writing_argp = {.options = writing_options, .parser = parse_common_option};
 
-enum { MAX_PARTS = 5 };
+enum { MAX_PARTS = 6 };
 
 typedef struct {
     struct argp_child parts[MAX_PARTS + 1];
@@ -117,8 +90,9 @@ sluice_status parse_command_line(const struct argp *own, void *arguments, int ab
     if (abilities & WRITES_FILE)
         add_part(&joint, &writing_argp, options, "Output:");
     if (abilities & READS_FILES)
-        add_part(&joint, &reading_argp, options, "Inputs:");
+        add_part(&joint, &reading_argp, &options->input, "Inputs:");
     add_part(&joint, &general_argp, options, "Formats:");
+    add_part(&joint, &order_argp, &options->input, NULL);
     add_part(&joint, &runtime_argp, &options->settings, NULL);
     const struct argp parser = {.parser = parse_jointly, .children = joint.parts};
     return parse_arguments(&parser, argc, argv, &joint);

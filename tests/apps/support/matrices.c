@@ -38,6 +38,12 @@ void write_matrix(matrix_recipe recipe) {
     H5Fclose(file);
 }
 
+void write_external_link(const char *file, const char *target) {
+    hid_t created = H5Fcreate(file, H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
+    CU_ASSERT(H5Lcreate_external(target, "/M", created, "/M", H5P_DEFAULT, H5P_DEFAULT) >= 0);
+    H5Fclose(created);
+}
+
 void write_long_input(void) {
     WRITE_MATRIX("long.h5", 4096, 1 << 18, .unwritten = true);
 }

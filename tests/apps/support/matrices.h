@@ -20,6 +20,9 @@ typedef struct {
 #define WRITE_MATRIX(...) write_matrix((matrix_recipe){.file = __VA_ARGS__})
 void write_matrix(matrix_recipe recipe);
 
+/* Writes `file`, whose /M is an external link to that of `target`. */
+void write_external_link(const char *file, const char *target);
+
 /* Writes long.h5, for a command that computes and writes for far longer than any test waits. */
 void write_long_input(void);
 #define LONG_COMMAND "sluice gemm long.h5 long.h5 --trans-b --tile 64 --host-memory 8M -o c.h5"
