@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <sluice/datasets.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -26,6 +27,7 @@ struct sluice_output {
     sluice_order order;
     atomic_int holders; /* the caller, and each array */
     atomic_bool failed;
+    pthread_mutex_t writing; /* the kernel takes a file's writers in turn too, but they spin */
 };
 
 typedef struct {
@@ -117,7 +119,10 @@ sluice_status sluice_output_create(const char *path, const sluice_output_options
     sluice_output *created = malloc(sizeof *created);
     if (!created)
         return out_of_memory();
-    *created = (sluice_output){.path = strdup(path), .order = options->order, .holders = 1};
+    *created = (sluice_output){.path = strdup(path),
+                               .order = options->order,
+                               .holders = 1,
+                               .writing = PTHREAD_MUTEX_INITIALIZER};
     sluice_status status = created->path ? start_file(created, options) : out_of_memory();
     if (status == SLUICE_OK)
         *output = created;
@@ -176,7 +181,9 @@ static void write_behind(const sluice_flat_file *flat, const sluice_box *box) {
 
 static sluice_status write_dataset(void *self, const sluice_store_request *request) {
     output_dataset *dataset = self;
+    pthread_mutex_lock(&dataset->output->writing);
     sluice_status status = sluice_flat_file_write(&dataset->flat, request);
+    pthread_mutex_unlock(&dataset->output->writing);
     if (status == SLUICE_OK)
         write_behind(&dataset->flat, &request->box);
     else
