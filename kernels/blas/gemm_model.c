@@ -8,6 +8,7 @@ static const double usable_room = 0.92; /* the rest is lost between blocks of un
 static const double link_margin = 1.15; /* for a link that also carries results down */
 static const double link_price =
     0.01; /* so that of two equal plans, the one that moves less wins */
+static const double flush_price = 8e-5; /* seconds that uploads lose as movers turn round */
 
 /* Of one block of C, with edge blocks averaged in. */
 typedef struct {
@@ -80,7 +81,8 @@ static double run_pipeline(const tiling *tiles, const block_cost *cost, sluice_b
     }
     double scale = (double)walk.count[ROWS] * (double)walk.count[COLUMNS] / blocks;
     double uneven_end = (cost->compute + cost->flush) * (tiles->devices - 1) / tiles->devices;
-    return (at.downloaded + link_price * at.link_seconds) * scale + uneven_end;
+    double turns = cost->flush > 0 ? flush_price * blocks / tiles->devices : 0;
+    return (at.downloaded + link_price * at.link_seconds + turns) * scale + uneven_end;
 }
 
 static void consider(prediction *best, double seconds, sluice_block_order order) {
