@@ -106,8 +106,8 @@ static device *earliest_finisher(const item *first, device **candidates, int cou
     sluice_sequence *sequence = first->sequence;
     bool live = follows_measurements(sequence->context);
     double now = live ? sluice_seconds() : 0;
-    device *best = NULL;
-    double best_finish = 0;
+    device *best = candidates[0];
+    double best_finish = INFINITY;
     double best_seconds = 0;
     for (int i = 0; i < count; i++) {
         device *runner = candidates[i];
@@ -115,7 +115,7 @@ static device *earliest_finisher(const item *first, device **candidates, int cou
         double start = sequence->load[runner->index];
         if (live)
             start = fmax(fmax(now, cost.inputs_ready), runner->last_progress + runner->backlog);
-        if (!best || start + cost.seconds < best_finish) {
+        if (start + cost.seconds < best_finish) {
             best = runner;
             best_finish = start + cost.seconds;
             best_seconds = cost.seconds;
