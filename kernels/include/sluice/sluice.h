@@ -6,6 +6,8 @@
 #include <sluice/blas.h>
 #include <sluice/context.h>
 #include <sluice/estimate.h>
+#include <sluice/lapack.h>
+#include <sluice/matrix.h>
 #include <sluice/monitor.h>
 #include <sluice/sim.h>
 #include <sluice/status.h>

@@ -87,6 +87,12 @@ SLUICE_API bool sluice_array_same(const sluice_array *first, const sluice_array 
 /* The multiple at which a tile edge on `axis` suits the array's store; 1 in memory. */
 SLUICE_API int64_t sluice_array_granule(const sluice_array *array, int axis);
 
+/* The axis along which the elements of its tiles are adjacent. */
+SLUICE_API int sluice_array_inner_axis(const sluice_array *array);
+
+/* Whether tasks may write it. */
+SLUICE_API bool sluice_array_is_writable(const sluice_array *array);
+
 typedef struct sluice_hold sluice_hold;
 
 /* Waits for earlier tasks and hands `box` (NULL: all) to the caller: in place for a wrapped array,

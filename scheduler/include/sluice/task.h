@@ -78,6 +78,12 @@ SLUICE_API sluice_status sluice_sequence_wait(sluice_sequence *sequence);
 /* Waits as above, then frees the sequence. NULL is fine. */
 SLUICE_API sluice_status sluice_sequence_destroy(sluice_sequence *sequence);
 
+SLUICE_API sluice_context *sluice_sequence_context(const sluice_sequence *sequence);
+
+/* Fails the sequence with the calling thread's message, unless `status` is SLUICE_OK: how a call
+ * that submits tasks refuses its arguments. Returns the sequence's status. */
+SLUICE_API sluice_status sluice_sequence_report(sluice_sequence *sequence, sluice_status status);
+
 /* How many streams of a card its later tasks spread over, unless the settings fix that. */
 SLUICE_API void sluice_sequence_use_streams(sluice_sequence *sequence, int streams);
 
