@@ -9,11 +9,13 @@ set(SLUICE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,un
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Cuda.cmake)
 
 add_library(sluice SHARED)
 add_library(Sluice::sluice ALIAS sluice)
 set_target_properties(sluice PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 sluice_strict_warnings(sluice)
+sluice_link_as_c(sluice)
 add_subdirectory(scheduler)
 add_subdirectory(kernels)
 

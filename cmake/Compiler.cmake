@@ -14,13 +14,24 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_definitions(_GNU_SOURCE)
 
 if(SLUICE_SANITIZE)
-    add_compile_options(-fsanitize=${SLUICE_SANITIZE} -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer -g)
+    set(sanitizer_flags
+        -fsanitize=${SLUICE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizer_flags}>")
     add_link_options(-fsanitize=${SLUICE_SANITIZE})
 endif()
 
 function(sluice_strict_warnings target)
+    set(c -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
+        -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
+    set(cuda -Xcompiler=-Wall,-Wextra,-Wshadow)
+    set(fortran -Wall -Wextra -std=f2018)
+    if(SLUICE_WERROR)
+        list(APPEND c -Werror)
+        list(APPEND cuda -Werror=all-warnings -Xcompiler=-Werror)
+        list(APPEND fortran -Werror)
+    endif()
     target_compile_options(${target} PRIVATE
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
-        -Wmissing-prototypes -Wformat=2 -Wvla -Wundef $<$<BOOL:${SLUICE_WERROR}>:-Werror>)
+        "$<$<COMPILE_LANGUAGE:C>:${c}>"
+        "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>"
+        "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${fortran}>")
 endfunction()

@@ -12,7 +12,7 @@ add_library(sluice_sizes INTERFACE)
 target_include_directories(sluice_sizes INTERFACE sizes)
 target_link_libraries(sluice PRIVATE sluice_sizes)
 target_compile_definitions(sluice PRIVATE SLUICE_VERSION="${PROJECT_VERSION}")
-target_compile_options(sluice PRIVATE -fopenmp-simd)
+target_compile_options(sluice PRIVATE $<$<COMPILE_LANGUAGE:C>:-fopenmp-simd>)
 target_link_libraries(sluice PRIVATE PkgConfig::HWLOC PkgConfig::JANSSON Threads::Threads
                                      ${CMAKE_DL_LIBS} m)
 

@@ -1,14 +1,10 @@
 add_library(task_fixtures STATIC mix.c ram_store.c)
 target_link_libraries(task_fixtures PUBLIC sluice)
 
-# The sanitizers check host code, and nvcc does not take their options.
-if(SLUICE_HAVE_CUDA AND NOT SLUICE_SANITIZE)
-    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "CUDA compiler")
-    enable_language(CUDA)
-    set_target_properties(task_fixtures PROPERTIES CUDA_ARCHITECTURES all-major)
+if(SLUICE_HAVE_CUDA)
     target_sources(task_fixtures PRIVATE mix_kernel.cu)
     target_compile_definitions(task_fixtures PRIVATE MIX_HAS_KERNEL)
-    target_link_libraries(task_fixtures PRIVATE CUDA::cudart_static stdc++)
+    target_link_libraries(task_fixtures PRIVATE CUDA::cudart_static)
 endif()
 
 sluice_test_program(test_random_graphs test_random_graphs.c)
