@@ -2,17 +2,23 @@ target_include_directories(sluice PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/blas/include>)
 target_sources(sluice PRIVATE
-    blas/gemm.c blas/gemm_model.c blas/gemm_plan.c blas/gemm_pointers.c blas/gemm_task.c
-    blas/host_blas.c)
+    blas/cholesky.c blas/lu.c blas/product.c blas/rearrange.c blas/triangular.c blas/work.c
+    blas/calls/arrays.c blas/calls/pointers.c blas/calls/signature.c blas/calls/stages.c
+    blas/calls/typed.c
+    blas/plan/gemm_model.c blas/plan/gemm_plan.c blas/plan/survey.c blas/plan/sweep_plan.c
+    blas/tile/body.c blas/tile/host_blas.c blas/tile/host_loops.c blas/tile/task.c)
 target_compile_definitions(sluice PRIVATE SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 
-# OpenBLAS and cuBLAS are loaded at run time, through the library's run path.
-target_include_directories(sluice SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIRS})
+# OpenBLAS, cuBLAS and cuSOLVER are loaded at run time, through the library's run path.
 set(blas_folders ${OPENBLAS_LIBRARY_DIRS})
 if(SLUICE_HAVE_CUDA)
-    target_sources(sluice PRIVATE blas/card_blas.c)
-    get_target_property(cublas_file CUDA::cublas IMPORTED_LOCATION)
-    cmake_path(GET cublas_file PARENT_PATH cublas_folder)
-    list(APPEND blas_folders ${cublas_folder})
+    target_sources(sluice PRIVATE
+        blas/tile/card_blas.c blas/tile/card_kernels.cu blas/tile/card_solver.c)
+    sluice_link_as_c(sluice)
+    foreach(library CUDA::cublas CUDA::cusolver)
+        get_target_property(file ${library} IMPORTED_LOCATION)
+        cmake_path(GET file PARENT_PATH folder)
+        list(APPEND blas_folders ${folder})
+    endforeach()
 endif()
 set_property(TARGET sluice APPEND PROPERTY BUILD_RPATH ${blas_folders})

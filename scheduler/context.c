@@ -1,3 +1,4 @@
+#include "memory/cache.h"
 #include "runtime.h"
 #include "settings.h"
 #include "window/window.h"
@@ -123,6 +124,15 @@ const sluice_settings *sluice_context_settings(const sluice_context *context) {
 void sluice_context_open_cards(sluice_context *context) {
     context_lock(context);
     devices_open_cards(context);
+    context_unlock(context);
+}
+
+void sluice_context_trim(sluice_context *context) {
+    context_lock(context);
+    for (int i = 1; i < context->device_count; i++) {
+        cache_drop_workspace(context->devices[i]);
+        arena_trim(context->devices[i]);
+    }
     context_unlock(context);
 }
 

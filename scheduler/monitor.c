@@ -36,6 +36,7 @@ sluice_device_info sluice_device_describe(sluice_context *context, int device_in
                                     .counters = counters_of(shown)};
         if (is_card(shown)) {
             info.streams = streams == SLUICE_AUTO ? DEFAULT_STREAMS : (int)streams;
+            info.held = shown->arena.backed;
             info.movers = shown->movers.wanted;
         }
         memcpy(info.name, shown->name, sizeof info.name);

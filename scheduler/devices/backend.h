@@ -34,6 +34,8 @@ typedef struct {
     /* One range of addresses, of `*bytes` or as near as can be had, that is backed as it grows. */
     char *(*reserve)(void *self, int64_t *bytes);
     bool (*grow)(void *self, int64_t from, int64_t to);
+    /* Gives back what it can beyond `to`, and returns how far the range is still backed. */
+    int64_t (*shrink)(void *self, int64_t to);
     void (*enter)(void *self); /* makes it the calling thread's device */
     sluice_status (*launch)(void *self, void *stream, const sluice_operation *operation,
                             const sluice_call *call);

@@ -204,14 +204,21 @@ static sluice_status cuda_open(int ordinal, hardware *description, void **self) 
     return SLUICE_OK;
 }
 
-static void cuda_close(void *self) {
+/* The ranges are listed from the highest down. */
+static int64_t cuda_shrink(void *self, int64_t to) {
     card *gpu = self;
-    while (gpu->ranges) {
+    while (gpu->ranges && gpu->ranges->address >= gpu->base + (size_t)to) {
         mapped_range *range = gpu->ranges;
         gpu->ranges = range->next;
         driver.cuMemUnmap(range->address, range->bytes);
         free(range);
     }
+    return gpu->ranges ? (int64_t)(gpu->ranges->address + gpu->ranges->bytes - gpu->base) : 0;
+}
+
+static void cuda_close(void *self) {
+    card *gpu = self;
+    cuda_shrink(gpu, 0);
     if (gpu->base)
         driver.cuMemAddressFree(gpu->base, gpu->reserved);
     free(gpu);
@@ -364,6 +371,7 @@ const backend *const cuda_backend = &(const backend){.kind = SLUICE_CUDA,
                                                      .free_memory = cuda_free_memory,
                                                      .reserve = cuda_reserve,
                                                      .grow = cuda_grow,
+                                                     .shrink = cuda_shrink,
                                                      .enter = cuda_enter,
                                                      .launch = cuda_launch,
                                                      .copy = cuda_copy,

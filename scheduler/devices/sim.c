@@ -101,6 +101,11 @@ static bool sim_grow(void *self, int64_t from, int64_t to) {
     return true;
 }
 
+static int64_t sim_shrink(void *self, int64_t to) {
+    (void)self;
+    return to; /* growing poisons it again */
+}
+
 static void sim_enter(void *self) {
     (void)self;
 }
@@ -261,6 +266,7 @@ const backend sim_backend = {.kind = SLUICE_SIM,
                              .free_memory = sim_free_memory,
                              .reserve = sim_reserve,
                              .grow = sim_grow,
+                             .shrink = sim_shrink,
                              .enter = sim_enter,
                              .launch = sim_launch,
                              .copy = sim_copy,

@@ -64,6 +64,12 @@ bool arena_back(device *owner, int64_t end) {
     return false;
 }
 
+void arena_trim(device *card) {
+    arena *memory = &card->arena;
+    memory->backed =
+        card->backend->shrink(card->self, round_up(memory->top, card->hardware.growth_unit));
+}
+
 static block *claimed(block *taken) {
     arena *memory = &taken->device->arena;
     list_remove(&taken->with_idle);

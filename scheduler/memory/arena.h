@@ -34,6 +34,9 @@ void arena_close(arena *memory);
 /* Makes the arena reach `end`; if it cannot, its capacity drops to what it has. */
 bool arena_back(device *owner, int64_t end);
 
+/* Gives a card back what is backed beyond the last block. */
+void arena_trim(device *card);
+
 /* An idle or new block, or NULL. */
 block *arena_take(device *owner, int64_t bytes);
 

@@ -246,3 +246,15 @@ bool sluice_array_same(const sluice_array *first, const sluice_array *second) {
 int64_t sluice_array_granule(const sluice_array *array, int axis) {
     return array->root->store.granule[array->to_root.axes[axis]];
 }
+
+int sluice_array_inner_axis(const sluice_array *array) {
+    return mapping_inverse(&array->to_root).axes[array->extent.rank - 1];
+}
+
+int64_t sluice_array_stride(const sluice_array *array, int axis) {
+    return array->root->home.at.strides[array->to_root.axes[axis]];
+}
+
+bool sluice_array_is_writable(const sluice_array *array) {
+    return array->root->writable;
+}

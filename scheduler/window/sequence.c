@@ -60,6 +60,10 @@ sluice_status sluice_sequence_destroy(sluice_sequence *sequence) {
     return status;
 }
 
+sluice_context *sluice_sequence_context(const sluice_sequence *sequence) {
+    return sequence->context;
+}
+
 void sluice_sequence_use_streams(sluice_sequence *sequence, int streams) {
     sequence->streams = (int)most(1, least(streams, SLUICE_MAX_STREAMS));
 }
@@ -78,6 +82,10 @@ static sluice_status submit_item(sluice_sequence *sequence, sluice_status checke
     sluice_status status = failure_raise(sequence->failed);
     context_unlock(sequence->context);
     return status;
+}
+
+sluice_status sluice_sequence_report(sluice_sequence *sequence, sluice_status status) {
+    return submit_item(sequence, status, NULL);
 }
 
 sluice_status sluice_submit(sluice_sequence *sequence, const sluice_task *task) {

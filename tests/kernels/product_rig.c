@@ -5,9 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef RIG_HAS_CUDA
-#include <cuda_runtime_api.h>
-#endif
 
 typedef struct {
     bool single;
@@ -43,37 +40,6 @@ static matrix matrix_new(int64_t rows, int64_t columns, bool by_rows, int varian
             ((double *)x.host)[at] = value;
     }
     return x;
-}
-
-/* A sim remembers one range of each kind, so of two operands the first counts as pageable again. */
-static void place(sluice_context *context, matrix *x, memory_kind kind) {
-    int last = sluice_device_count(context) - 1;
-    sluice_device_kind device = sluice_device_describe(context, last).kind;
-    if (kind != PAGEABLE && device == SLUICE_SIM)
-        ASSERT_OK(sluice_sim_claim(context, last, x->host, (int64_t)bytes_of(x), kind == ON_CARD));
-#ifdef RIG_HAS_CUDA
-    if (kind == PAGEABLE || device != SLUICE_CUDA)
-        return;
-    void **copy = (void **)&x->passed;
-    CU_ASSERT_FATAL((kind == PINNED ? cudaMallocHost(copy, bytes_of(x))
-                                    : cudaMallocAsync(copy, bytes_of(x), NULL)) == cudaSuccess);
-    cudaMemcpy(x->passed, x->host, bytes_of(x), cudaMemcpyDefault);
-#endif
-}
-
-static void bring_back(sluice_context *context, matrix *x, memory_kind kind) {
-    int last = sluice_device_count(context) - 1;
-    if (sluice_device_describe(context, last).kind == SLUICE_SIM)
-        ASSERT_OK(sluice_sim_claim(context, last, NULL, 0, kind == ON_CARD));
-#ifdef RIG_HAS_CUDA
-    if (x->passed == x->host)
-        return;
-    cudaMemcpy(x->host, x->passed, bytes_of(x), cudaMemcpyDefault);
-    CU_ASSERT((kind == PINNED ? cudaFreeHost(x->passed) : cudaFreeAsync(x->passed, NULL)) ==
-              cudaSuccess);
-#else
-    (void)x;
-#endif
 }
 
 static double *expected_c(const product_case *p, const matrix *a, const matrix *b,
@@ -119,12 +85,10 @@ sluice_status check_product(sluice_context *context, const product_case *wanted,
         matrix_new(p->m, p->n, row_major, variant, p->nan_in_c, &seed)};
     double *expected = expected_c(p, &x[0], &x[1], &x[2]);
     for (int i = 0; i < 3; i++)
-        if (p->memory[i] != PAGEABLE)
-            place(context, &x[i], p->memory[i]);
+        x[i].passed = memory_place(context, x[i].host, bytes_of(&x[i]), p->memory[i]);
     sluice_status status = multiply(context, p, variant, x);
     for (int i = 0; i < 3; i++)
-        if (p->memory[i] != PAGEABLE)
-            bring_back(context, &x[i], p->memory[i]);
+        memory_bring_back(context, x[i].host, x[i].passed, bytes_of(&x[i]), p->memory[i]);
     for (int64_t at = 0; at < x[2].count && status == SLUICE_OK; at++)
         if (get(&x[2], at) != expected[at])
             status = sluice_fail(SLUICE_ERROR_DEVICE,

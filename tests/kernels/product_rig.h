@@ -3,9 +3,7 @@
 #ifndef TESTS_PRODUCT_RIG_H
 #define TESTS_PRODUCT_RIG_H
 
-#include <sluice/sluice.h>
-
-typedef enum { PAGEABLE, PINNED, ON_CARD } memory_kind;
+#include "memory.h"
 
 typedef struct {
     int64_t m, n, k;

@@ -90,6 +90,9 @@ SLUICE_API int64_t sluice_array_granule(const sluice_array *array, int axis);
 /* The axis along which the elements of its tiles are adjacent. */
 SLUICE_API int sluice_array_inner_axis(const sluice_array *array);
 
+/* In elements, of the memory that it wraps; 0 if it wraps none. */
+SLUICE_API int64_t sluice_array_stride(const sluice_array *array, int axis);
+
 /* Whether tasks may write it. */
 SLUICE_API bool sluice_array_is_writable(const sluice_array *array);
 

@@ -22,6 +22,7 @@ typedef struct {
     int64_t total_memory; /* of the card, or the host's RAM within its cgroup */
     int64_t budget;
     int64_t tile_room; /* the part of the budget that a task's tiles and workspace can have now */
+    int64_t held;      /* the part of it that has been taken from a card */
     int streams, movers;
     int cores;     /* of the CPU; for a card, those that its movers are bound to */
     int numa_node; /* of a card, or -1 */

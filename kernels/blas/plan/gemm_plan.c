@@ -2,49 +2,54 @@
 #include "gemm_plan.h"
 
 #include "gemm_model.h"
-#include "gemm_task.h"
+#include "survey.h"
 
 #include <math.h>
-#include <sluice/monitor.h>
 
-enum { MAX_SIZES = 32, USUAL_LEAST_TILE = 256, LEAST_TILE = 16, REPRODUCIBLE_TILE = 4096 };
+enum { MAX_SIZES = 32, USUAL_LEAST_TILE = 256 };
 
-static const double card_latency_seconds = 3e-4; /* to wake movers, there and back */
 static const double least_cpu_share = 0.04; /* below this, its cores are worth more as movers */
 
-/* Devices that share a plan. The one with the least room stands for all. */
+/* The work as the plain product that it is away from the diagonal. */
 typedef struct {
-    uint32_t mask;
-    int count, smallest;
-    sluice_device_info info;
-} crew;
+    sluice_context *context;
+    const work *job;
+    int64_t shape[3]; /* by ROWS, COLUMNS and DEPTH */
+    matrix factor[2]; /* which go with ROWS and COLUMNS */
+    int tied_axis;    /* whose tiles have the size of those along ROWS */
+    bool stages;
+} gemm_problem;
 
 typedef struct {
     tiling tiles;
     prediction time;
 } choice;
 
-static crew crew_of(sluice_context *context, bool cards) {
-    crew members = {0};
-    for (int i = cards; i < (cards ? sluice_device_count(context) : 1); i++) {
-        sluice_device_info info = sluice_device_describe(context, i);
-        if (!info.computes)
-            continue;
-        if (members.count++ == 0 || info.tile_room < members.info.tile_room) {
-            members.smallest = i;
-            members.info = info;
-        }
-        members.mask |= 1U << i;
+static gemm_problem problem_of(sluice_context *context, const work *job) {
+    gemm_problem problem = {.context = context,
+                            .job = job,
+                            .shape = {job->c.shape[ROWS], job->c.shape[COLUMNS], depth_of(job)},
+                            .factor = {job->a, job->b},
+                            .tied_axis = is_symmetric_product(job->routine) ? DEPTH : ROWS,
+                            .stages = tile_stages(*job)};
+    if (is_rank_update(job->routine)) {
+        problem.factor[COLUMNS] = transposed(job->b.array ? job->b : job->a);
+        problem.tied_axis = COLUMNS;
     }
-    return members;
+    return problem;
 }
 
 static sluice_tile_estimate estimate_panel(const gemm_problem *problem, const crew *members,
                                            int axis, int64_t size, int64_t depth) {
-    int64_t shape[2];
-    shape[axis] = size;
-    shape[!axis] = depth;
-    return sluice_estimate_tile(problem->factor[axis], members->smallest, shape, false);
+    matrix panel =
+        corner_of(problem->factor[axis], axis == ROWS ? size : depth, axis == ROWS ? depth : size);
+    return matrix_estimate(panel, members->smallest);
+}
+
+static sluice_tile_estimate estimate_block(const gemm_problem *problem, const crew *members,
+                                           const int64_t *size) {
+    return matrix_estimate(corner_of(problem->job->c, size[ROWS], size[COLUMNS]),
+                           members->smallest);
 }
 
 /* Cutting a product costs: each tile is packed again, and a card's last wave of blocks is part
@@ -66,14 +71,20 @@ static double cutting_overhead(const tiling *tiles, bool on_card) {
 /* Completes a tiling that has its sizes and its tiles' estimates. */
 static void cost_tasks(const gemm_problem *problem, const crew *members, tiling *tiles) {
     bool on_card = members->smallest > 0;
-    sluice_cost cost =
-        gemm_cost(problem->type, tiles->size[ROWS], tiles->size[COLUMNS], tiles->size[DEPTH]);
+    const work *job = problem->job;
+    const int64_t *size = tiles->size;
+    sluice_cost cost = gemm_cost(job->type, size[ROWS], size[COLUMNS], size[DEPTH]);
     for (int axis = ROWS; axis <= DEPTH; axis++)
         tiles->shape[axis] = problem->shape[axis];
     tiles->task_seconds = cutting_overhead(tiles, on_card) *
                           sluice_estimate_task(problem->context, members->smallest,
-                                               gemm_operation(problem->type), &cost);
+                                               tile_operation(SLUICE_GEMM, job->type), &cost);
     tiles->workspace_bytes = on_card ? cost.cuda_workspace : 0;
+    if (problem->stages)
+        tiles->workspace_bytes += staging_bytes(job->type, size[ROWS], size[DEPTH]) +
+                                  staging_bytes(job->type, size[DEPTH], size[COLUMNS]);
+    tiles->is_triangle = is_rank_update(job->routine);
+    tiles->terms = tiles->is_triangle && job->b.array ? 2 : 1;
     tiles->room = members->info.tile_room;
     tiles->devices = members->count;
 }
@@ -85,7 +96,7 @@ static tiling tiling_of(const gemm_problem *problem, const crew *members, const 
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         tiles.panels[axis] =
             estimate_panel(problem, members, axis, tiles.size[axis], tiles.size[DEPTH]);
-    tiles.block = sluice_estimate_tile(problem->c, members->smallest, tiles.size, false);
+    tiles.block = estimate_block(problem, members, tiles.size);
     cost_tasks(problem, members, &tiles);
     return tiles;
 }
@@ -97,12 +108,12 @@ static tiling square_tiling(const gemm_problem *problem, const crew *members, in
 /* Rounds up to the largest granule of the stores that is no larger, or else to what kernels like.
  */
 static int64_t rounded_size(const gemm_problem *problem, int axis, int64_t size) {
+    const work *job = problem->job;
     int64_t granules[] = {
-        sluice_array_granule(problem->factor[axis == COLUMNS], axis != ROWS),
-        sluice_array_granule(axis == DEPTH ? problem->factor[COLUMNS] : problem->c,
-                             axis == COLUMNS),
-        axis == DEPTH ? 1 : sluice_array_granule(problem->c_in ? problem->c_in : problem->c, axis)};
-    int64_t unit = size >= 512 ? 128 : LEAST_TILE;
+        matrix_granule(problem->factor[axis == COLUMNS], axis != ROWS),
+        matrix_granule(axis == DEPTH ? problem->factor[COLUMNS] : job->c, axis == COLUMNS),
+        axis == DEPTH ? 1 : matrix_granule(matrix_of(job->addend), axis)};
+    int64_t unit = size_unit(size);
     int64_t largest = 1;
     for (size_t i = 0; i < sizeof granules / sizeof *granules; i++)
         if (granules[i] <= size && granules[i] > largest)
@@ -122,7 +133,7 @@ typedef struct {
  */
 static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest) {
     int64_t length = problem->shape[axis];
-    sizes list = {.count = 1, .of = {length}};
+    sizes list = {.count = 1, .of = {least(length, LONGEST_TILE)}};
     for (int64_t power = 2; length / power >= shortest; power *= 2) {
         for (int64_t parts = power; parts <= power * 3 / 2; parts += power / 2) {
             int64_t size = rounded_size(problem, axis, divide_up(length, parts));
@@ -139,7 +150,7 @@ static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest
 static choice search(const gemm_problem *problem, const crew *members, int64_t shortest) {
     sizes along[3];
     for (int axis = ROWS; axis <= DEPTH; axis++)
-        along[axis] = sizes_along(problem, axis, shortest);
+        along[axis] = sizes_along(problem, axis == problem->tied_axis ? ROWS : axis, shortest);
     sluice_tile_estimate panels[2][MAX_SIZES][MAX_SIZES];
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         for (int i = 0; i < along[axis].count; i++)
@@ -150,9 +161,11 @@ static choice search(const gemm_problem *problem, const crew *members, int64_t s
     for (int i = 0; i < along[ROWS].count; i++) {
         for (int j = 0; j < along[COLUMNS].count; j++) {
             tiling tiles = {.size = {along[ROWS].of[i], along[COLUMNS].of[j]}};
-            tiles.block = sluice_estimate_tile(problem->c, members->smallest, tiles.size, false);
+            tiles.block = estimate_block(problem, members, tiles.size);
             for (int l = 0; l < along[DEPTH].count; l++) {
                 tiles.size[DEPTH] = along[DEPTH].of[l];
+                if (tiles.size[problem->tied_axis] != tiles.size[ROWS])
+                    continue;
                 tiles.panels[ROWS] = panels[ROWS][i][l];
                 tiles.panels[COLUMNS] = panels[COLUMNS][j][l];
                 cost_tasks(problem, members, &tiles);
@@ -163,10 +176,6 @@ static choice search(const gemm_problem *problem, const crew *members, int64_t s
         }
     }
     return best;
-}
-
-static int64_t least_tile(int64_t fixed) {
-    return fixed > 0 && fixed < LEAST_TILE ? fixed : LEAST_TILE;
 }
 
 /* Square tiles of `edge`, halved until they fit. */
@@ -181,9 +190,9 @@ static choice shrink_to_fit(const gemm_problem *problem, const crew *members, in
 }
 
 static bool has_coarse_granules(const gemm_problem *problem) {
-    const sluice_array *arrays[] = {problem->factor[ROWS], problem->factor[COLUMNS], problem->c};
+    const matrix operands[] = {problem->factor[ROWS], problem->factor[COLUMNS], problem->job->c};
     for (int i = 0; i < 3; i++)
-        if (most(sluice_array_granule(arrays[i], 0), sluice_array_granule(arrays[i], 1)) >
+        if (most(matrix_granule(operands[i], ROWS), matrix_granule(operands[i], COLUMNS)) >
             USUAL_LEAST_TILE)
             return true;
     return false;
@@ -206,14 +215,22 @@ static choice choose_for(const gemm_problem *problem, const crew *members, int64
     return isfinite(best.time.seconds) ? best : shrink_to_fit(problem, members, LEAST_TILE);
 }
 
-static sluice_status fail_for_budget(const gemm_problem *problem, const crew *members,
-                                     int64_t fixed) {
-    tiling smallest = square_tiling(problem, members, least_tile(fixed));
-    return sluice_fail(SLUICE_ERROR_INPUT,
-                       "the product does not fit on %s: the least %s that works is %lld bytes",
-                       members->info.name, members->smallest > 0 ? "device-memory" : "host-memory",
-                       (long long)sluice_budget_for(problem->context, members->smallest,
-                                                    tiling_least_room(&smallest)));
+/* An operand is cut alike in every call. The tiles of thin ones are joined, in pairs that nest. */
+static choice choose_shared(const gemm_problem *problem, const crew *members) {
+    int64_t edge = shared_edge(members, problem->job->type);
+    int64_t size[3];
+    for (int axis = ROWS; axis <= DEPTH; axis++)
+        size[axis] = even_cut(problem->shape[axis], edge);
+    for (int axis = ROWS; axis <= DEPTH; axis++) {
+        int64_t across = most(size[(axis + 1) % 3], size[(axis + 2) % 3]);
+        bool is_tied = problem->tied_axis != ROWS && (axis == ROWS || axis == problem->tied_axis);
+        while (!is_tied && size[axis] < problem->shape[axis] &&
+               8 * size[axis] * across <= edge * edge)
+            size[axis] *= 2;
+    }
+    choice made = {.tiles = tiling_of(problem, members, size)};
+    made.time = tiling_predict(&made.tiles, INFINITY);
+    return made;
 }
 
 /* The CPU helps only cards that are held back by their arithmetic: otherwise it would take the
@@ -222,7 +239,8 @@ static double share_for_cpu(const gemm_problem *problem, const crew *host, const
                             const choice *cpu) {
     const double least_seconds = 5e-3;
     double share = cards->time.seconds / (cards->time.seconds + cpu->time.seconds);
-    if (!(share >= least_cpu_share && share <= 1 - least_cpu_share) ||
+    if (problem->job->routine != SLUICE_GEMM ||
+        !(share >= least_cpu_share && share <= 1 - least_cpu_share) ||
         cards->time.seconds > 1.2 * cards->time.compute_seconds ||
         cards->time.seconds < least_seconds)
         return 0;
@@ -233,37 +251,36 @@ static double share_for_cpu(const gemm_problem *problem, const crew *host, const
     return 2 * tiling_least_room(&part) <= part.room ? share : 0;
 }
 
-sluice_status gemm_choose_plan(const gemm_problem *problem, sluice_gemm_plan *plan) {
-    sluice_context *context = problem->context;
-    const sluice_settings *settings = sluice_context_settings(context);
-    const int64_t *shape = problem->shape;
-    sluice_cost whole = gemm_cost(problem->type, shape[ROWS], shape[COLUMNS], shape[DEPTH]);
-    sluice_expect_work(context, gemm_operation(problem->type), &whole);
-    int64_t fixed = settings->tile != SLUICE_AUTO ? settings->tile
-                    : settings->reproducible      ? REPRODUCIBLE_TILE
-                                                  : 0;
-    crew host = crew_of(context, false);
-    crew cards = crew_of(context, true);
-    choice on_host = choose_for(problem, &host, fixed);
-    choice on_cards = choose_for(problem, &cards, fixed);
+sluice_status gemm_choose_plan(blas_run *run, const work *job) {
+    const gemm_problem problem = problem_of(run->context, job);
+    survey seen = survey_for(run, job);
+    int64_t fixed = seen.fixed_tile;
+    choice on_cards = seen.stays_on_cards && !fixed ? choose_shared(&problem, &seen.cards)
+                                                    : choose_for(&problem, &seen.cards, fixed);
     on_cards.time.seconds += card_latency_seconds;
-    if (!isfinite(on_host.time.seconds) && !isfinite(on_cards.time.seconds))
-        return fail_for_budget(problem, cards.count > 0 ? &cards : &host, fixed);
+    bool is_settled = seen.stays_on_cards && isfinite(on_cards.time.seconds);
+    choice on_host =
+        is_settled ? (choice){.time.seconds = INFINITY} : choose_for(&problem, &seen.host, fixed);
+    if (!isfinite(on_host.time.seconds) && !isfinite(on_cards.time.seconds)) {
+        tiling smallest = square_tiling(&problem, preferred_crew(&seen), least_tile(fixed));
+        return survey_refuse(run, &seen, job, tiling_least_room(&smallest));
+    }
 
     /* With fixed tiles, placement alone decides where each block goes. */
-    double share = fixed ? 0 : share_for_cpu(problem, &host, &on_cards, &on_host);
-    bool shared = share > 0 || (fixed && isfinite(on_cards.time.seconds));
+    double share = fixed ? 0 : share_for_cpu(&problem, &seen.host, &on_cards, &on_host);
+    bool shared = share > 0 || (fixed && !is_settled && isfinite(on_cards.time.seconds));
     bool uses_cards = shared || on_cards.time.seconds < on_host.time.seconds;
     const choice *best = uses_cards ? &on_cards : &on_host;
-    *plan = (sluice_gemm_plan){.block_rows = best->tiles.size[ROWS],
-                               .block_columns = best->tiles.size[COLUMNS],
-                               .panel_depth = best->tiles.size[DEPTH],
-                               .order = best->time.order,
-                               .streams = uses_cards ? cards.info.streams : 0,
-                               .devices = (uses_cards ? cards.mask : 0) |
-                                          (shared || !uses_cards ? host.mask : 0),
-                               .cpu_share = share,
-                               .workspace_bytes = best->tiles.workspace_bytes,
-                               .seconds = best->time.seconds * (1 - share)};
+    run->product = (sluice_gemm_plan){.block_rows = best->tiles.size[ROWS],
+                                      .block_columns = best->tiles.size[COLUMNS],
+                                      .panel_depth = best->tiles.size[DEPTH],
+                                      .order = best->time.order,
+                                      .streams = uses_cards ? seen.cards.info.streams : 0,
+                                      .devices = (uses_cards ? seen.cards.mask : 0) |
+                                                 (shared || !uses_cards ? seen.host.mask : 0),
+                                      .cpu_share = share,
+                                      .workspace_bytes = best->tiles.workspace_bytes,
+                                      .seconds = best->time.seconds * (1 - share)};
+    survey_conclude(run, run->product.devices, run->product.seconds);
     return SLUICE_OK;
 }

@@ -27,6 +27,13 @@ int64_t tiling_least_room(const tiling *tiles) {
            tiles->workspace_bytes;
 }
 
+static double block_count(const tiling *tiles) {
+    double rows = (double)divide_up(tiles->shape[ROWS], tiles->size[ROWS]);
+    return rows * (tiles->is_triangle
+                       ? (rows + 1) / 2
+                       : (double)divide_up(tiles->shape[COLUMNS], tiles->size[COLUMNS]));
+}
+
 static block_cost cost_of_block(const tiling *tiles) {
     double fill[3];
     for (int axis = ROWS; axis <= DEPTH; axis++) {
@@ -35,8 +42,11 @@ static block_cost cost_of_block(const tiling *tiles) {
     }
     block_cost cost = {.panel_count = fmax(
                            1, (double)divide_up(tiles->shape[DEPTH], most(1, tiles->size[DEPTH])))};
+    cost.panel_count *= tiles->terms;
     double panels = cost.panel_count * fill[DEPTH];
     cost.compute = tiles->task_seconds * panels * fill[ROWS] * fill[COLUMNS];
+    if (tiles->is_triangle) /* blocks on the diagonal have half of the work */
+        cost.compute /= 1 + 1 / (double)divide_up(tiles->shape[ROWS], tiles->size[ROWS]);
     cost.flush = tiles->block.flush_seconds * fill[ROWS] * fill[COLUMNS];
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         cost.fetch[axis] = tiles->panels[axis].fetch_seconds * panels * fill[axis];
@@ -69,17 +79,22 @@ static double run_pipeline(const tiling *tiles, const block_cost *cost, sluice_b
     double again[2];
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         again[axis] = keeps[axis] ? 0 : link_margin * cost->fetch[axis] / tiles->devices;
-    strips walk = strips_of(order, tiles->shape, tiles->size);
+    strips walk = strips_of(order, tiles->shape, tiles->size, tiles->is_triangle);
     pipeline at = {0};
     double blocks = 0;
     for (int i = 0; i < MODELLED_STRIPS && strips_next(&walk); i++) {
         int across = !walk.axis;
         double crossing = i == 0 && keeps[across] ? cost->fetch[across] : again[across];
-        advance(&at, cost, 1, crossing + cost->fetch[walk.axis], tiles->devices);
+        double first = crossing;
+        if (tiles->is_triangle) { /* the diagonal's block is uploaded, and has no other panels */
+            first = tiles->block.fetch_seconds;
+            crossing = again[across];
+        }
+        advance(&at, cost, 1, first + cost->fetch[walk.axis], tiles->devices);
         advance(&at, cost, (double)walk.length - 1, crossing + again[walk.axis], tiles->devices);
         blocks += (double)walk.length;
     }
-    double scale = (double)walk.count[ROWS] * (double)walk.count[COLUMNS] / blocks;
+    double scale = block_count(tiles) / blocks;
     double uneven_end = (cost->compute + cost->flush) * (tiles->devices - 1) / tiles->devices;
     double turns = cost->flush > 0 ? flush_price * blocks / tiles->devices : 0;
     return (at.downloaded + link_price * at.link_seconds + turns) * scale + uneven_end;
@@ -97,7 +112,7 @@ prediction tiling_predict(const tiling *tiles, double bound) {
     double count[2];
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         count[axis] = (double)divide_up(tiles->shape[axis], tiles->size[axis]);
-    double blocks = count[ROWS] * count[COLUMNS];
+    double blocks = block_count(tiles);
     prediction best = {.seconds = INFINITY,
                        .compute_seconds = blocks * cost.compute / tiles->devices,
                        .order = SLUICE_BY_ROWS};
@@ -121,12 +136,12 @@ prediction tiling_predict(const tiling *tiles, double bound) {
         shell_bytes +=
             cost.line_bytes[axis] *
             fmin(count[axis], (double)tiles->shape[!axis] / (double)tiles->size[axis] + 2);
-    if (shell_bytes <= spare) {
+    if (shell_bytes <= spare && !tiles->is_triangle) {
         consider(&best, run_pipeline(tiles, &cost, SLUICE_BY_SHELLS, (bool[]){true, true}),
                  SLUICE_BY_SHELLS);
         return best;
     }
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+    for (int axis = ROWS; axis <= (tiles->is_triangle ? ROWS : COLUMNS); axis++) {
         double own =
             fmin(cost.line_bytes[axis] + streamed[axis], cost.line_bytes[axis] * count[axis]);
         bool keeps[2];

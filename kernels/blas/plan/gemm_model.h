@@ -13,6 +13,8 @@ typedef struct {
     double task_seconds;
     int64_t workspace_bytes, room;
     int devices;
+    bool is_triangle;
+    int terms; /* products that each block sums */
 } tiling;
 
 typedef struct {

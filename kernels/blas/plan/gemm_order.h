@@ -2,13 +2,11 @@
 #ifndef SLUICE_GEMM_ORDER_H
 #define SLUICE_GEMM_ORDER_H
 
-#include <sizes.h>
-#include <sluice/blas.h>
-
-enum { ROWS, COLUMNS, DEPTH };
+#include "../work.h"
 
 typedef struct {
     sluice_block_order order;
+    bool is_triangle;          /* the lower one, by rows of square blocks */
     int64_t size[2], count[2]; /* of blocks, by ROWS and COLUMNS */
     int64_t begun[2];
 
@@ -17,9 +15,9 @@ typedef struct {
     int64_t length;
 } strips;
 
-static inline strips strips_of(sluice_block_order order, const int64_t *shape,
-                               const int64_t *size) {
-    strips walk = {.order = order};
+static inline strips strips_of(sluice_block_order order, const int64_t *shape, const int64_t *size,
+                               bool is_triangle) {
+    strips walk = {.order = order, .is_triangle = is_triangle};
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         walk.size[axis] = size[axis];
         walk.count[axis] = divide_up(shape[axis], size[axis]);
@@ -39,7 +37,7 @@ static inline bool strips_next(strips *walk) {
         walk->begun[ROWS] * walk->size[ROWS] <= walk->begun[COLUMNS] * walk->size[COLUMNS];
     walk->axis = rows_left && (is_wide || !columns_left) ? ROWS : COLUMNS;
     walk->begun[walk->axis]++;
-    walk->length = walk->begun[!walk->axis];
+    walk->length = walk->begun[walk->is_triangle ? ROWS : !walk->axis];
     return true;
 }
 

@@ -1,0 +1,64 @@
+#include "survey.h"
+
+static crew crew_of(sluice_context *context, bool cards) {
+    crew members = {0};
+    for (int i = cards; i < (cards ? sluice_device_count(context) : 1); i++) {
+        sluice_device_info info = sluice_device_describe(context, i);
+        if (!info.computes)
+            continue;
+        if (members.count++ == 0 || info.tile_room < members.info.tile_room) {
+            members.smallest = i;
+            members.info = info;
+        }
+        members.mask |= 1U << i;
+    }
+    return members;
+}
+
+static bool holds_operands(const crew *members, const work *job) {
+    double bytes = 0;
+    for (int i = 0; i < OPERAND_COUNT; i++)
+        bytes += (double)matrix_estimate(*operand_of(job, i), members->smallest).bytes;
+    if (job->a.array && job->b.array && sluice_array_same(job->a.array, job->b.array))
+        bytes -= (double)matrix_estimate(job->b, members->smallest).bytes;
+    return bytes <= 0.9 * (double)members->info.tile_room;
+}
+
+survey survey_for(blas_run *run, const work *job) {
+    const sluice_settings *settings = sluice_context_settings(run->context);
+    sluice_cost whole = tile_cost(*job);
+    sluice_expect_work(run->context, tile_operation(job->routine, job->type), &whole);
+    survey seen = {.host = crew_of(run->context, false), .cards = crew_of(run->context, true)};
+    if (settings->tile != SLUICE_AUTO)
+        seen.fixed_tile = least(settings->tile, LONGEST_TILE);
+    else if (settings->reproducible)
+        seen.fixed_tile = USUAL_TILE;
+    run->keeps_tiles = !run->is_last_stage && holds_operands(preferred_crew(&seen), job);
+    seen.stays_on_cards = run->is_async && run->keeps_tiles && seen.cards.count > 0;
+    return seen;
+}
+
+void survey_conclude(blas_run *run, uint32_t devices, double seconds) {
+    run->devices = devices;
+    run->forecast.devices |= devices;
+    run->forecast.seconds += seconds;
+}
+
+sluice_status survey_refuse(const blas_run *run, const survey *seen, const work *job,
+                            int64_t bytes) {
+    const crew *members = preferred_crew(seen);
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "%s does not fit on %s: the least %s that works is %lld bytes",
+                       tile_operation(job->routine, job->type)->name, members->info.name,
+                       members->smallest > 0 ? "device-memory" : "host-memory",
+                       (long long)sluice_budget_for(run->context, members->smallest, bytes));
+}
+
+int64_t shared_edge(const crew *members, sluice_type type) {
+    const int64_t tiles_in_room = 16;
+    int64_t edge = USUAL_TILE;
+    while (edge > LEAST_TILE &&
+           edge * edge * sluice_type_size(type) * tiles_in_room > members->info.tile_room)
+        edge /= 2;
+    return edge;
+}

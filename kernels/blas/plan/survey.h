@@ -1,0 +1,62 @@
+/* What every planner first finds out: the devices that could take a call, and the room on them. */
+#ifndef SLUICE_BLAS_SURVEY_H
+#define SLUICE_BLAS_SURVEY_H
+
+#include "../run.h"
+
+#include <sluice/monitor.h>
+
+enum {
+    LEAST_TILE = 16,
+    USUAL_TILE = 4096, /* a card's kernels run at their full rate on it */
+    LONGEST_TILE = 1 << 30
+};
+
+static const double card_latency_seconds = 3e-4; /* to wake movers, there and back */
+
+/* Devices that share a plan. The one with the least room stands for all. */
+typedef struct {
+    uint32_t mask;
+    int count, smallest;
+    sluice_device_info info;
+} crew;
+
+typedef struct {
+    crew host, cards;
+    int64_t fixed_tile;  /* 0 unless the settings fix it */
+    bool stays_on_cards; /* an asynchronous call whose operands fit there */
+} survey;
+
+/* Also settles whether the run keeps its tiles. */
+survey survey_for(blas_run *run, const work *job);
+
+void survey_conclude(blas_run *run, uint32_t devices, double seconds);
+
+/* Names the least budget that leaves `bytes` of room, on the cards if there are any. */
+sluice_status survey_refuse(const blas_run *run, const survey *seen, const work *job,
+                            int64_t bytes);
+
+static inline const crew *preferred_crew(const survey *seen) {
+    return seen->cards.count > 0 ? &seen->cards : &seen->host;
+}
+
+static inline int64_t least_tile(int64_t fixed) {
+    return fixed > 0 && fixed < LEAST_TILE ? fixed : LEAST_TILE;
+}
+
+/* Kernels like multiples of this. */
+static inline int64_t size_unit(int64_t size) {
+    return size >= 512 ? 128 : least(LEAST_TILE, size);
+}
+
+/* The size that cuts `length` evenly into the fewest parts of at most `edge`, a power of two. */
+static inline int64_t even_cut(int64_t length, int64_t edge) {
+    if (length <= edge)
+        return length;
+    return round_up(divide_up(length, divide_up(length, edge)), size_unit(edge));
+}
+
+/* The edge on which asynchronous calls agree, so that each finds the tiles of the one before. */
+int64_t shared_edge(const crew *members, sluice_type type);
+
+#endif

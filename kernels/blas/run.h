@@ -1,0 +1,54 @@
+/* One call while its algorithm plans and submits it. */
+#ifndef SLUICE_BLAS_RUN_H
+#define SLUICE_BLAS_RUN_H
+
+#include "tile/task.h"
+
+typedef struct {
+    sluice_context *context;
+    sluice_sequence *sequence; /* NULL to plan and no more */
+    bool is_async;             /* then it goes to the cards if it fits there, to be used again */
+    bool is_last_stage;        /* of a blocking call: nothing is kept for later */
+
+    /* The latest plan's. */
+    bool keeps_tiles;
+    uint32_t devices;
+    sluice_gemm_plan product;
+
+    sluice_blas_forecast forecast; /* of all stages so far */
+} blas_run;
+
+/* Submissions need no checking one by one: a failure stays with the sequence. */
+static inline void submit(const blas_run *run, work job) {
+    tile_submit(run->sequence, job);
+}
+
+/* Starts a group, whose tasks go to one of the plan's devices. Gives whether all is well so far. */
+static inline bool begin_group(const blas_run *run) {
+    sluice_group_begin(run->sequence, run->devices);
+    return sluice_sequence_report(run->sequence, SLUICE_OK) == SLUICE_OK;
+}
+
+/* Says that `x` has its final values. */
+static inline void send_home(const blas_run *run, matrix x) {
+    sluice_box box = matrix_box(x);
+    if (!run->keeps_tiles)
+        sluice_flush(run->sequence, x.array, &box);
+}
+
+/* Says that the call is done with `x`. */
+static inline void let_go(const blas_run *run, matrix x) {
+    sluice_box box = matrix_box(x);
+    if (!run->keeps_tiles && x.array)
+        sluice_evict(run->sequence, x.array, &box);
+}
+
+/* The algorithms. They take work that is checked and whose `c` is not empty, and fail only if it
+ * fits no device, before they have submitted anything. */
+sluice_status product_run(blas_run *run, work job); /* GEMM to HER2K */
+sluice_status triangular_run(blas_run *run, work job);
+sluice_status cholesky_run(blas_run *run, work job);
+sluice_status lu_run(blas_run *run, work job);
+sluice_status rearrange_run(blas_run *run, work job); /* COPY and SWAP_ROWS */
+
+#endif

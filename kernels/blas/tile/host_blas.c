@@ -1,0 +1,128 @@
+/* OpenBLAS, through its Fortran names. Tiles are planned so that their sizes fit 32 bits. */
+#include "library.h"
+#include "symbols.h"
+
+#include <pthread.h>
+#include <sizes.h>
+
+/* Every argument is an address. */
+typedef const void *in;
+typedef void gemm_function(in, in, in, in, in, in, in, in, in, in, in, void *, in);
+typedef void gemv_function(in, in, in, in, in, in, in, in, in, void *, in);
+typedef void symm_function(in, in, in, in, in, in, in, in, in, in, void *, in);
+typedef void syrk_function(in, in, in, in, in, in, in, in, void *, in);
+typedef void trsm_function(in, in, in, in, in, in, in, in, in, void *, in);
+typedef void potrf_function(in, in, void *, in, int *);
+typedef void getrf_function(in, in, void *, in, int *, int *);
+
+static struct {
+    routine_table routines;
+    int (*get_threads)(void);
+    void (*set_threads)(int);
+} openblas;
+
+/* Its thread count is global, and a fork in the middle of a call would hang. */
+static pthread_mutex_t one_call = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_calls(void) {
+    pthread_mutex_lock(&one_call);
+}
+
+static void unlock_calls(void) {
+    pthread_mutex_unlock(&one_call);
+}
+
+static pthread_once_t load_once = PTHREAD_ONCE_INIT;
+static const char library_name[] = "libopenblas.so.0";
+
+static void load(void) {
+    void *library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return;
+    look_up_routines(library, "", "sdcz", "_", openblas.routines);
+    *(void **)&openblas.get_threads = dlsym(library, "openblas_get_num_threads");
+    *(void **)&openblas.set_threads = dlsym(library, "openblas_set_num_threads");
+    pthread_atfork(lock_calls, unlock_calls, unlock_calls);
+}
+
+static const char *letter_of(sluice_transpose trans) {
+    return trans == SLUICE_NO_TRANS ? "N" : trans == SLUICE_TRANS ? "T" : "C";
+}
+
+static void dispatch(any_function function, const library_call *p, int *pivots, int *info) {
+    const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
+    const int lda = (int)p->a.leading, ldb = (int)p->b.leading, ldc = (int)p->c.leading;
+    const char *side = p->right ? "R" : "L", *uplo = p->lower ? "L" : "U";
+    const char *trans = letter_of(p->a.trans);
+    char *a = p->a.data, *b = p->b.data, *c = p->c.data;
+    switch (p->routine) {
+    case SLUICE_GEMM:
+        ((gemm_function *)function)(trans, letter_of(p->b.trans), &m, &n, &k, &p->alpha, a, &lda, b,
+                                    &ldb, &p->beta, c, &ldc);
+        break;
+    case SLUICE_GEMV:
+        ((gemv_function *)function)(trans, &m, &n, &p->alpha, a, &lda, b, &ldb, &p->beta, c, &ldc);
+        break;
+    case SLUICE_SYMM:
+    case SLUICE_HEMM:
+        ((symm_function *)function)(side, uplo, &m, &n, &p->alpha, a, &lda, b, &ldb, &p->beta, c,
+                                    &ldc);
+        break;
+    case SLUICE_SYRK:
+    case SLUICE_HERK:
+        ((syrk_function *)function)(uplo, trans, &n, &k, &p->alpha, a, &lda, &p->beta, c, &ldc);
+        break;
+    case SLUICE_SYR2K:
+    case SLUICE_HER2K:
+        ((symm_function *)function)(uplo, trans, &n, &k, &p->alpha, a, &lda, b, &ldb, &p->beta, c,
+                                    &ldc);
+        break;
+    case SLUICE_TRMM:
+    case SLUICE_TRSM:
+        ((trsm_function *)function)(side, uplo, trans, p->unit ? "U" : "N", &m, &n, &p->alpha, a,
+                                    &lda, c, &ldc);
+        break;
+    case SLUICE_POTRF:
+        ((potrf_function *)function)(uplo, &n, c, &ldc, info);
+        break;
+    default:
+        ((getrf_function *)function)(&m, &n, c, &ldc, pivots, info);
+    }
+}
+
+static sluice_status call_openblas(const library_call *blas, int threads, int *pivots, int *info) {
+    pthread_once(&load_once, load);
+    any_function function = openblas.routines[blas->routine][blas->type];
+    if (!function)
+        return sluice_fail(SLUICE_ERROR_DEVICE, "cannot load %s: install OpenBLAS, with LAPACK",
+                           library_name);
+    lock_calls();
+    int before = openblas.get_threads();
+    if (threads < before)
+        openblas.set_threads(threads);
+    dispatch(function, blas, pivots, info);
+    if (threads < before)
+        openblas.set_threads(before);
+    unlock_calls();
+    return SLUICE_OK;
+}
+
+sluice_status host_blas(const library_call *blas, const sluice_call *call) {
+    return call_openblas(blas, call->threads, NULL, NULL);
+}
+
+sluice_status host_factor(const library_call *lapack, const factor_outcome *outcome,
+                          const sluice_call *call) {
+    int *pivots = call->workspace;
+    int info = 0;
+    SLUICE_TRY(call_openblas(lapack, call->threads, pivots, &info));
+    int order = (int)least(lapack->m, lapack->n);
+    for (int i = 0; i < order; i++) {
+        if (outcome->pivots)
+            outcome->pivots[i] = outcome->offset + pivots[i];
+        else if ((info == 0 || i < info) && !diagonal_is_positive(&outcome->factor, i))
+            info = i + 1;
+    }
+    note_info(outcome, info);
+    return SLUICE_OK;
+}

@@ -1,0 +1,97 @@
+#include "trials.h"
+
+#include "harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *tile, *budget;
+    int64_t longest;
+    int count; /* for each routine */
+} settings[] = {{"auto", "auto", 40, 24},
+                {"7", "auto", 30, 48},
+                {"16", "48K", 70, 24},
+                {"auto", "200K", 150, 8},
+                {"290", "auto", 330, 1}};
+
+dense trial_matrix(trial *t, int64_t rows, int64_t columns) {
+    bool by_rows =
+        t->form == ON_ARRAYS ? random_below(&t->seed, 2) : t->call.layout == SLUICE_ROW_MAJOR;
+    return dense_random(t->call.type, rows, columns, by_rows, 3 * random_below(&t->seed, 2),
+                        &t->seed);
+}
+
+static int64_t some_size(uint64_t *seed, int64_t longest, int count) {
+    if (count == 1)
+        return longest - random_below(seed, 30);
+    return random_below(seed, 8) == 0 ? random_below(seed, 2) : 1 + random_below(seed, longest);
+}
+
+/* All are exact in f32. */
+static sluice_scalar some_factor(uint64_t *seed, bool is_complex) {
+    static const sluice_scalar factors[] = {{0, 0},    {1, 0}, {1, 0}, {-1.5, 0.25},
+                                            {0.5, -2}, {2, 1}, {-1, 1}};
+    sluice_scalar factor = factors[random_below(seed, sizeof factors / sizeof *factors)];
+    factor.im *= is_complex;
+    return factor;
+}
+
+static trial trial_of(sluice_context *context, sluice_routine routine, uint64_t seed,
+                      int64_t longest, int count) {
+    trial t = {context, seed};
+    uint64_t *from = &t.seed;
+    sluice_blas_call *call = &t.call;
+    bool is_hermitian = routine == SLUICE_HEMM || routine == SLUICE_HERK || routine == SLUICE_HER2K;
+    t.form = (call_form)random_below(from, 2);
+    t.memory = random_below(from, 6) == 0 ? ON_CARD : PAGEABLE;
+    call->routine = routine;
+    call->type =
+        (sluice_type)(is_hermitian ? SLUICE_C64 + random_below(from, 2) : random_below(from, 4));
+    call->layout = (sluice_layout)(SLUICE_ROW_MAJOR + random_below(from, 2));
+    call->side = (sluice_side)(SLUICE_LEFT + random_below(from, 2));
+    call->uplo = (sluice_uplo)(SLUICE_UPPER + random_below(from, 2));
+    call->diag = (sluice_diag)(SLUICE_NON_UNIT + random_below(from, 2));
+    call->trans_a = (sluice_transpose)(SLUICE_NO_TRANS + random_below(from, 3));
+    call->trans_b = (sluice_transpose)(SLUICE_NO_TRANS + random_below(from, 3));
+    call->m = some_size(from, longest, count);
+    call->n = some_size(from, longest, count);
+    call->k = some_size(from, longest, count);
+    call->alpha = some_factor(from, has_imaginary_part(call->type) && routine != SLUICE_HERK);
+    call->beta = some_factor(from, has_imaginary_part(call->type) && routine != SLUICE_HERK &&
+                                       routine != SLUICE_HER2K);
+    return t;
+}
+
+void run_trials(const char *devices, sluice_routine first, sluice_routine last,
+                double (*check)(trial *t)) {
+    const char *rounds_text = getenv("TEST_ROUNDS"); /* for a longer search than the usual one */
+    long rounds = rounds_text ? strtol(rounds_text, NULL, 10) : 1;
+    for (size_t row = 0; row < sizeof settings / sizeof *settings; row++) {
+        sluice_context *context = open_context(devices, "tile", settings[row].tile, "device-memory",
+                                               settings[row].budget, NULL);
+        configure_sims(context, (sluice_sim_behaviour){.seed = row, .max_delay_us = 20});
+        for (sluice_routine routine = first; routine <= last; routine++) {
+            for (long i = 0; i < rounds * settings[row].count; i++) {
+                uint64_t seed = ((row * 16 + routine) << 32 | (uint64_t)i) * 0x9E3779B97F4A7C15U;
+                trial t =
+                    trial_of(context, routine, seed, settings[row].longest, settings[row].count);
+                double error = check(&t);
+                const sluice_blas_call *p = &t.call;
+                if (!(error < 30))
+                    printf("\nerror %g in row %zu, trial %ld: routine %d, form %d, memory %d, type "
+                           "%d, flags %d %d %d %d %d %d, %lld x %lld x %lld: %s",
+                           error, row, i, routine, t.form, t.memory, p->type, p->layout, p->side,
+                           p->uplo, p->trans_a, p->trans_b, p->diag, (long long)p->m,
+                           (long long)p->n, (long long)p->k, sluice_last_error());
+                CU_ASSERT(error < 30);
+            }
+        }
+        for (int d = 0; d < sluice_device_count(context); d++) {
+            sluice_device_info info = sluice_device_describe(context, d);
+            CU_ASSERT(info.counters.peak_bytes <= info.budget);
+            CU_ASSERT(info.computes || info.counters.tasks == 0);
+        }
+        ASSERT_OK(sluice_context_destroy(context));
+    }
+}
