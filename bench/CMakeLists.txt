@@ -2,38 +2,57 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_bench_parts STATIC
+    blas/command.c
+    blas/equations.c
+    blas/instance.c
+    blas/on_card.c
+    blas/options.c
+    blas/problem.c
+    blas/references.c
+    blas/rows.c
+    chain/command.c
+    chain/products.c
+    common/backing.c
     common/benchmark.c
     common/card.c
+    common/comparison.c
     common/disk.c
+    common/generated.c
     common/lists.c
     common/machine.c
+    common/nvidia_blas.c
+    common/openblas.c
+    common/peer.c
     common/plot.c
+    common/pool.c
+    common/probe.c
     common/resident.c
+    common/runner.c
     common/scratch.c
     common/sweep.c
     common/table.c
+    common/tally.c
     common/timing.c
     gemm/ceiling.c
     gemm/command.c
     gemm/file_rows.c
     gemm/matrix.c
     gemm/memory_rows.c
-    gemm/nvidia_blas.c
     gemm/operands.c
     gemm/options.c
-    gemm/peer.c
     gemm/row.c
     gemm/shape.c
+    gemm/tuned_peer.c
     gemm/verify.c
     tasks/command.c
     tasks/graphs.c)
 target_include_directories(sluice_bench_parts PUBLIC . common)
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
-    PUBLIC sluice_app_common sluice_datasets
+    PUBLIC sluice_app_common sluice_datasets sluice_sizes
     PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
-    target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cudart_static)
+    target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)
 endif()
 sluice_strict_warnings(sluice_bench_parts)
 

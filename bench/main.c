@@ -1,3 +1,5 @@
+#include "blas/command.h"
+#include "chain/command.h"
 #include "gemm/command.h"
 #include "program.h"
 #include "tasks/command.h"
@@ -5,6 +7,9 @@
 int main(int argc, char **argv) {
     static const subcommand workloads[] = {
         {"gemm", "Matrix products, beside cuBLAS, cuBLASXt or OpenBLAS", gemm_command},
+        {"blas", "Level 3, GEMV, Cholesky and LU, beside cuBLAS, cuSOLVER and cuBLASXt",
+         blas_command},
+        {"chain", "Ten dependent products that stay on the card", chain_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

@@ -83,6 +83,10 @@ static sluice_status run_and_write(benchmark *bench, const workload *work, void 
     if (plot_path && !image)
         return sluice_fail(SLUICE_ERROR_INPUT, "cannot create %s: %s", plot_path, strerror(errno));
     sluice_status status = work->run(bench, self);
+    if (status == SLUICE_OK && bench->failure_count > 0)
+        status =
+            sluice_fail(SLUICE_ERROR_DEVICE, "%d of the measurements failed; their notes say why",
+                        bench->failure_count);
     if (status != SLUICE_OK)
         json_object_set_new(bench->document, "failure", json_text(sluice_last_error()));
     if (bench->options->json) {
@@ -103,6 +107,7 @@ sluice_status benchmark_run(const workload *work, const benchmark_options *optio
     SLUICE_TRY(check_replaceable(&trace_kind, options->trace, replacing_cure));
     benchmark bench = {.options = options,
                        .metric = &work->metric,
+                       .outlives_failures = work->outlives_failures,
                        .table.stream = options->json ? stderr : stdout,
                        .document =
                            json_pack("{s:s, s:o, s:s, s:{}, s:[]}", "workload", work->name,
@@ -129,10 +134,18 @@ void benchmark_add_reference(benchmark *bench, json_t *reference) {
     const plot_metric *metric = bench->metric;
     json_array_append_new(json_object_get(bench->problem, "references"), reference);
     double value = get_figure(reference, metric->key);
-    fprintf(bench->table.stream, "  %-7s  %-24s  %7.*f %s  %s\n", get_text(reference, "role"),
-            get_text(reference, "label"), decimals_for(value), value, metric->unit,
-            get_text(reference, "note"));
+    short_text figure = {"-"};
+    if (!isnan(value))
+        snprintf(figure.text, sizeof figure.text, "%.*f", decimals_for(value), value);
+    fprintf(bench->table.stream, "  %-7s  %-25s  %7s %s  %s\n", get_text(reference, "role"),
+            get_text(reference, "label"), figure.text, metric->unit, get_text(reference, "note"));
     fflush(bench->table.stream);
+}
+
+void benchmark_note_failure(benchmark *bench, json_t *measurement) {
+    bench->failure_count++;
+    json_object_set_new(measurement, "failed", json_true());
+    json_object_set_new(measurement, "note", json_text(sluice_last_error()));
 }
 
 void benchmark_begin_table(benchmark *bench, const table_column *columns, const sweep *points,
@@ -201,6 +214,8 @@ sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
     if (status == SLUICE_ERROR_INPUT && !automatic && !bench->options->sweep.no_sweep) {
         json_object_set_new(row, "refused", json_true());
         json_object_set_new(row, "note", json_text(sluice_last_error()));
+    } else if (status != SLUICE_OK && bench->outlives_failures) {
+        benchmark_note_failure(bench, row);
     } else if (status != SLUICE_OK) {
         sluice_fail(status, "row '%s': %s", get_text(row, "label"), sluice_last_error());
         json_decref(row);

@@ -25,12 +25,15 @@ typedef struct {
     json_t *document;
     json_t *problem; /* the latest */
     int trace_count;
+    bool outlives_failures;
+    int failure_count;
 } benchmark;
 
 typedef struct {
     const char *name;
     plot_metric metric;
     sluice_status (*run)(benchmark *bench, void *self);
+    bool outlives_failures; /* a row that fails gets a note, and fails the run only at its end */
 } workload;
 
 /* Surveys the machine, runs the workload, and writes the JSON and the plot: after a failure too,
@@ -43,6 +46,9 @@ void benchmark_begin_problem(benchmark *bench, json_t *problem);
 /* Takes over `reference`, which has a "label", a "role" (ceiling, floor or peer), the workload's
  * metric and perhaps a "note". */
 void benchmark_add_reference(benchmark *bench, json_t *reference);
+
+/* Puts the latest error in the "note" of a row or a reference, and fails the run at its end. */
+void benchmark_note_failure(benchmark *bench, json_t *measurement);
 
 /* Starts a table whose rows come from these points, with room for a longer "label". */
 void benchmark_begin_table(benchmark *bench, const table_column *columns, const sweep *points,

@@ -2,6 +2,7 @@
 
 #include "program.h"
 #include "text.h"
+#include "units.h"
 
 #include <sluice/monitor.h>
 #include <stdlib.h>
@@ -48,8 +49,29 @@ static sluice_status survey_set(const char *list, int set, machine *found, json_
 }
 
 sluice_status machine_survey(const sweep_options *options, machine *found, json_t *devices) {
-    *found = (machine){0};
+    *found = (machine){.set_count = options->device_set_count};
     for (int set = 0; set < options->device_set_count; set++)
         SLUICE_TRY(survey_set(options->device_sets[set], set, found, devices));
     return SLUICE_OK;
+}
+
+bool machine_has_any_card(const machine *found) {
+    for (int set = 0; set < found->set_count; set++)
+        if (found->sets[set].has_sim)
+            return true;
+    return found->card_count > 0;
+}
+
+bool machine_has_cpu_alone(const machine *found) {
+    for (int set = 0; set < found->set_count; set++)
+        if (!found->sets[set].cards && !found->sets[set].has_sim)
+            return true;
+    return false;
+}
+
+sluice_status machine_require_room(const machine *found, int64_t bytes, const char *cure) {
+    if (bytes <= found->host_bytes / 10 * 9)
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT, "the operands take %s, and the host has %s; %s",
+                       format_bytes(bytes).text, format_bytes(found->host_bytes).text, cure);
 }

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     device_set_kinds sets[MAX_LIST_ITEMS];
+    int set_count;
     int cards[SLUICE_MAX_DEVICES]; /* CUDA's numbers for the cards that any set uses */
     int card_count;
     int cores;
@@ -20,5 +21,14 @@ typedef struct {
 /* Opens each set once, so that a wrong one is refused before any time is spent. Appends an object
  * for the CPU and for each card to `devices`. */
 sluice_status machine_survey(const sweep_options *options, machine *found, json_t *devices);
+
+/* Whether any set has a card, real or simulated. */
+bool machine_has_any_card(const machine *found);
+
+/* Whether any set is the CPU alone. */
+bool machine_has_cpu_alone(const machine *found);
+
+/* Refuses operands of `bytes` that the host cannot hold, with `cure` in the message. */
+sluice_status machine_require_room(const machine *found, int64_t bytes, const char *cure);
 
 #endif

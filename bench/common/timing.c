@@ -32,6 +32,17 @@ sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *resul
     return SLUICE_OK;
 }
 
+sluice_status keep_calling(timed_call *call, void *self, double seconds, stretch *done) {
+    *done = (stretch){0};
+    do {
+        double taken = 0;
+        SLUICE_TRY(call(self, &taken));
+        done->seconds += taken;
+        done->calls++;
+    } while (done->seconds < seconds);
+    return SLUICE_OK;
+}
+
 double start_clock(void) {
     omp_pause_resource_all(omp_pause_soft);
     return sluice_seconds();

@@ -4,8 +4,12 @@
 
 #include <jansson.h>
 #include <sluice/status.h>
+#include <stdint.h>
 
 enum { MAX_REPEAT = 1000 };
+
+/* Below this, one more measurement costs little. */
+#define CHEAP_SECONDS 1.0
 
 /* Makes one call and times it; what it prepares and checks stays out of `seconds`. */
 typedef sluice_status timed_call(void *self, double *seconds);
@@ -13,6 +17,14 @@ typedef sluice_status timed_call(void *self, double *seconds);
 /* Makes `repeat` calls, or for 0 enough for half a second. Sets "seconds" (the median) and "calls"
  * (each one's time) in `result`. */
 sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *result);
+
+typedef struct {
+    int64_t calls;
+    double seconds;
+} stretch;
+
+/* Makes calls, at least one, until their times add up to `seconds`. */
+sluice_status keep_calling(timed_call *call, void *self, double seconds, stretch *done);
 
 /* sluice_seconds(), once this thread's OpenMP team has stopped spinning. */
 double start_clock(void);

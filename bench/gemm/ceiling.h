@@ -11,7 +11,4 @@ sluice_status ceiling_measure_cards(gemm_state *state);
  * on `held`, or for NULL on a corner of the problem in the pool's memory. */
 sluice_status ceiling_add_references(gemm_state *state, operands *held);
 
-/* In TFLOP/s: the sum over the set's cards, or OpenBLAS if it has none. */
-double ceiling_of_set(const gemm_state *state, int device_set);
-
 #endif

@@ -57,17 +57,14 @@ static sluice_status describe_inputs(gemm_run *run) {
 /* Refuses what cannot work before any time is spent. */
 static sluice_status prepare_memory(gemm_state *state) {
     const gemm_options *options = state->options;
-    if (options->memories & (1U << IN_PINNED | 1U << IN_CARD) && !has_any_card(state))
+    if (options->memories & (1U << IN_PINNED | 1U << IN_CARD) &&
+        !machine_has_any_card(&state->bench->machine))
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "--memory pinned and card need a card among the devices");
-    int64_t host_bytes = state->bench->machine.host_bytes;
     for (int i = 0; i < options->shape_count && options->memories & on_the_host; i++) {
         int64_t bytes = shape_total_bytes(&options->shapes[i]);
-        if (bytes > host_bytes / 10 * 9)
-            return sluice_fail(SLUICE_ERROR_INPUT,
-                               "the operands take %s, and the host has %s; give --memory file",
-                               format_bytes(bytes).text, format_bytes(host_bytes).text);
-        SLUICE_TRY(pool_reserve(&state->pool, &options->shapes[i]));
+        SLUICE_TRY(machine_require_room(&state->bench->machine, bytes, "give --memory file"));
+        SLUICE_TRY(operands_reserve(&state->pool, &options->shapes[i]));
     }
     return SLUICE_OK;
 }

@@ -48,6 +48,7 @@ typedef struct {
     const sweep_point *point;
     sluice_context *context;
     row_tally tally;
+    sluice_gemm_plan plan; /* of the last call */
     double error, peak_resident_bytes;
     double explain_seconds; /* of the latest call; they are not part of it */
 } file_row;
@@ -67,7 +68,7 @@ static sluice_status open_and_multiply(file_row *run, sluice_output *output) {
             status = sluice_dataset_open(run->context, inputs[i].dataset, SLUICE_F64, arrays[i]);
     double start = sluice_seconds();
     if (status == SLUICE_OK)
-        status = sluice_gemm_explain(run->context, &product, &run->tally.plan);
+        status = sluice_gemm_explain(run->context, &product, &run->plan);
     run->explain_seconds = sluice_seconds() - start;
     if (status == SLUICE_OK)
         status = sluice_gemm(run->context, &product);
@@ -131,7 +132,8 @@ static sluice_status warm_up(gemm_state *state, sluice_context *context) {
 }
 
 static double compute_seconds(const gemm_state *state, int device_set) {
-    return shape_teraflops(&state->shape, 1) / ceiling_of_set(state, device_set);
+    return shape_teraflops(&state->shape, 1) /
+           comparison_ceiling(&state->rates, &state->bench->machine, device_set);
 }
 
 /* NaN unless both parts are known. */
@@ -148,7 +150,7 @@ static sluice_status measure_row(void *self, sluice_context *context, json_t *ro
     set_figure(row, "resident_bytes_before", resident_bytes());
     SLUICE_TRY(warm_up(state, context));
     SLUICE_TRY(time_calls(multiply_cold, run, state->options->common.repeat, row));
-    row_set_figures(state, run->point, &run->tally, row);
+    row_set_figures(state, run->point, &run->tally, &run->plan, row);
     set_figure(row, "error", run->error);
     set_figure(row, "peak_resident_bytes", run->peak_resident_bytes);
     set_count(row, "host_budget_bytes", sluice_device_describe(context, 0).budget);
@@ -241,7 +243,7 @@ static sluice_status sweep_files(file_problem *problem) {
     SLUICE_TRY(ceiling_add_references(state, NULL));
     pool_release(&state->pool);
     SLUICE_TRY(provide_inputs(problem));
-    if (!state->options->no_ceiling)
+    if (!state->options->compared.no_ceiling)
         SLUICE_TRY(add_floor(problem));
     SLUICE_TRY(verifier_create(&state->shape, &inputs[A], &inputs[B], &problem->check));
     SLUICE_TRY(verifier_start_from(&problem->check, &inputs[C]));
@@ -251,10 +253,9 @@ static sluice_status sweep_files(file_problem *problem) {
         sluice_settings settings = sweep_settings(point);
         /* Generated files stand for ones that do not fit. */
         if (!state->datasets[A] && settings.host_memory == SLUICE_AUTO)
-            settings.host_memory =
-                smaller(larger(shape_total_bytes(&state->shape) / OPERANDS_PER_BUDGET,
-                               LEAST_DEFAULT_BUDGET),
-                        state->bench->machine.host_bytes / 2);
+            settings.host_memory = least(
+                most(shape_total_bytes(&state->shape) / OPERANDS_PER_BUDGET, LEAST_DEFAULT_BUDGET),
+                state->bench->machine.host_bytes / 2);
         file_row run = {.problem = problem, .point = point, .peak_resident_bytes = NAN};
         SLUICE_TRY(benchmark_row(state->bench, point, &settings,
                                  json_pack("{s:s}", "memory", memory_names[IN_FILE]), measure_row,

@@ -1,6 +1,7 @@
 #include "matrix.h"
 
 #include "cleanup.h"
+#include "random.h"
 #include "shape.h"
 
 enum { PIECE_ELEMENTS = 8 << 20, PIECE_COLUMNS = 16384, BUDGET_BYTES = 512 << 20 };
@@ -14,13 +15,12 @@ static sluice_status create_file_context(sluice_context **context) {
 
 static sluice_status visit_pieces(sluice_array *array, tile_visitor *visit, void *self) {
     const int64_t *shape = sluice_array_extent(array)->shape;
-    int64_t columns = smaller(shape[1], PIECE_COLUMNS);
+    int64_t columns = least(shape[1], PIECE_COLUMNS);
     int64_t rows = PIECE_ELEMENTS / columns;
     for (int64_t row = 0; row < shape[0]; row += rows)
         for (int64_t column = 0; column < shape[1]; column += columns) {
             const sluice_box box = {
-                {row, column},
-                {smaller(row + rows, shape[0]), smaller(column + columns, shape[1])}};
+                {row, column}, {least(row + rows, shape[0]), least(column + columns, shape[1])}};
             sluice_tile tile;
             sluice_hold *hold = NULL;
             SLUICE_TRY(sluice_array_acquire(array, &box, SLUICE_READ, &tile, &hold));
@@ -51,19 +51,11 @@ sluice_status matrix_visit(const matrix *source, tile_visitor *visit, void *self
     return first_failure(status, sluice_context_destroy(context));
 }
 
-/* SplitMix64, whose output at any position can be had directly. */
-static uint64_t mix(uint64_t position) {
-    uint64_t bits = position * 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return bits ^ bits >> 31;
-}
-
 void fill_random(double *values, int64_t count, uint64_t seed) {
-    uint64_t start = mix(seed + 1);
+    uint64_t start = random_start(seed);
 #pragma omp parallel for schedule(static)
     for (int64_t i = 0; i < count; i++)
-        values[i] = (double)(int64_t)(mix(start + i) >> 11) * 0x1p-52 - 1;
+        values[i] = random_real(start + i);
 }
 
 static sluice_status generate_dataset(sluice_output *output, const sluice_extent *extent,

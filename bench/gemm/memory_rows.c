@@ -4,9 +4,9 @@
 #include "ceiling.h"
 #include "cleanup.h"
 #include "figures.h"
-#include "peer.h"
 #include "program.h"
 #include "row.h"
+#include "tuned_peer.h"
 #include "units.h"
 
 #include <sluice/monitor.h>
@@ -42,6 +42,7 @@ typedef struct {
     const sweep_point *point;
     sluice_context *context;
     row_tally tally;
+    sluice_gemm_plan plan; /* of the last call */
 } memory_row;
 
 static sluice_status explain(sluice_context *context, const gemm_call *call,
@@ -64,9 +65,9 @@ static sluice_status explain(sluice_context *context, const gemm_call *call,
     return status;
 }
 
-static sluice_status multiply_and_tally(void *self, const gemm_call *call, double *seconds) {
+static sluice_status multiply_and_tally(void *self, const sluice_blas_call *call, double *seconds) {
     memory_row *run = self;
-    SLUICE_TRY(explain(run->context, call, &run->tally.plan));
+    SLUICE_TRY(explain(run->context, &run->held->call, &run->plan));
     sluice_context_reset_counters(run->context);
     SLUICE_TRY(multiply_by_sluice(run->context, call, seconds));
     tally_call(&run->tally, run->context, *seconds);
@@ -106,9 +107,7 @@ static sluice_status measure_row(void *self, sluice_context *context, json_t *ro
     SLUICE_TRY(warm_up(run));
     SLUICE_TRY(
         operands_time(run->held, multiply_and_tally, run, state->options->common.repeat, row));
-    row_set_figures(state, run->point, &run->tally, row);
-    set_figure(row, "pinned_peer_ratio", get_figure(row, "tflops") / state->pinned_peer);
-    set_figure(row, "malloc_peer_ratio", get_figure(row, "tflops") / state->malloc_peer);
+    row_set_figures(state, run->point, &run->tally, &run->plan, row);
     return SLUICE_OK;
 }
 
@@ -140,7 +139,7 @@ static sluice_status sweep_memory(gemm_state *state, operands *held, memory_kind
 static sluice_status place_and_sweep(gemm_state *state, operands *held, memory_kind memory) {
     const machine *found = &state->bench->machine;
     if (found->card_count > 0 && memory == IN_PINNED)
-        SLUICE_TRY(operands_pin(held, found->cards[0]));
+        SLUICE_TRY(pool_pin(held->pool, found->cards[0]));
     if (found->card_count > 0 && memory == IN_CARD) {
         int64_t room = 0;
         SLUICE_TRY(cuda.free_bytes(found->cards[0], &room));
@@ -158,10 +157,11 @@ static sluice_status place_and_sweep(gemm_state *state, operands *held, memory_k
 static sluice_status measure_operands(gemm_state *state, operands *held) {
     benchmark *bench = state->bench;
     SLUICE_TRY(ceiling_add_references(state, held));
-    if (bench->machine.card_count > 0 && !state->options->no_peers)
-        SLUICE_TRY(peer_add_references(state, held));
-    benchmark_begin_table(bench, has_any_card(state) ? card_columns : cpu_columns, &state->points,
-                          0);
+    if (bench->machine.card_count > 0 && !state->options->compared.no_peers)
+        SLUICE_TRY(tuned_peer_add_references(state, held));
+    benchmark_begin_table(bench,
+                          machine_has_any_card(&state->bench->machine) ? card_columns : cpu_columns,
+                          &state->points, 0);
     for (int memory = IN_MALLOC; memory <= IN_CARD; memory++)
         if (state->options->memories & 1U << memory)
             SLUICE_TRY(place_and_sweep(state, held, memory));

@@ -4,38 +4,12 @@
 #include "cleanup.h"
 #include "figures.h"
 #include "timing.h"
-#include "units.h"
 
 #include <sluice/store.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 
-/* Pinned ranges must not share a page, and this is a whole number of pages everywhere. */
-enum { ALIGNMENT = 64 << 10 };
-
-static int64_t padded_bytes(const gemm_shape *shape, int operand) {
-    return (shape_bytes(shape, operand) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-}
-
-sluice_status pool_reserve(host_pool *pool, const gemm_shape *shape) {
-    int64_t bytes = padded_bytes(shape, A) + padded_bytes(shape, B) + padded_bytes(shape, C);
-    if (bytes <= pool->bytes)
-        return SLUICE_OK;
-    pool_release(pool);
-    pool->base = aligned_alloc(ALIGNMENT, bytes);
-    if (!pool->base)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "cannot allocate %s for the operands",
-                           format_bytes(bytes).text);
-    pool->bytes = bytes;
-    if (pool->huge_pages)
-        madvise(pool->base, bytes, MADV_HUGEPAGE);
-    return SLUICE_OK;
-}
-
-void pool_release(host_pool *pool) {
-    free(pool->base);
-    pool->base = NULL;
-    pool->bytes = 0;
+sluice_status operands_reserve(host_pool *pool, const gemm_shape *shape) {
+    const int64_t bytes[] = {shape_bytes(shape, A), shape_bytes(shape, B), shape_bytes(shape, C)};
+    return pool_reserve(pool, bytes);
 }
 
 static void load_tile(const sluice_tile *tile, void *self) {
@@ -48,13 +22,12 @@ static void load_tile(const sluice_tile *tile, void *self) {
 
 sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
                               const sluice_dataset_info *const *datasets, operands *made) {
-    *made = (operands){.call.shape = *shape};
-    SLUICE_TRY(pool_reserve(pool, shape));
-    char *next = pool->base;
+    *made = (operands){.call.shape = *shape, .pool = pool};
+    SLUICE_TRY(operands_reserve(pool, shape));
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
         matrix *host = &made->host[operand];
-        *host = (matrix){.data = (double *)next, .extent = shape_extent(shape, operand)};
-        next += padded_bytes(shape, operand);
+        *host = (matrix){.data = (double *)pool->slots[operand],
+                         .extent = shape_extent(shape, operand)};
         made->call.data[operand] = host->data;
         made->call.strides[operand] = host->extent.shape[1];
         if (datasets && datasets[operand])
@@ -70,16 +43,8 @@ sluice_status operands_destroy(operands *held) {
     return operands_make_pageable(held);
 }
 
-sluice_status operands_pin(operands *held, int card) {
-    held->card = card;
-    for (; held->pinned_count < OPERAND_COUNT; held->pinned_count++)
-        SLUICE_TRY(cuda.pin(card, held->host[held->pinned_count].data,
-                            padded_bytes(&held->call.shape, held->pinned_count)));
-    return SLUICE_OK;
-}
-
 sluice_status operands_move_to_card(operands *held, int card) {
-    SLUICE_TRY(operands_pin(held, card));
+    SLUICE_TRY(pool_pin(held->pool, card));
     held->on_card = true;
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
         int64_t bytes = shape_bytes(&held->call.shape, operand);
@@ -93,30 +58,49 @@ sluice_status operands_move_to_card(operands *held, int card) {
 
 sluice_status operands_make_pageable(operands *held) {
     sluice_status status = SLUICE_OK;
-    for (int operand = 0; operand < held->pinned_count; operand++) {
+    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
         if (held->call.data[operand] != held->host[operand].data)
-            status = first_failure(status, cuda.release(held->card, held->call.data[operand]));
+            status =
+                first_failure(status, cuda.release(held->pool->card, held->call.data[operand]));
         held->call.data[operand] = held->host[operand].data;
-        status = first_failure(status, cuda.unpin(held->card, held->host[operand].data));
     }
-    held->pinned_count = 0;
     held->on_card = false;
-    return status;
+    return first_failure(status, pool_unpin(held->pool));
+}
+
+sluice_blas_call as_column_major(const gemm_call *call) {
+    return (sluice_blas_call){.routine = SLUICE_GEMM,
+                              .type = SLUICE_F64,
+                              .layout = SLUICE_COL_MAJOR,
+                              .trans_a = shape_transpose(&call->shape, B),
+                              .trans_b = shape_transpose(&call->shape, A),
+                              .m = call->shape.n,
+                              .n = call->shape.m,
+                              .k = call->shape.k,
+                              .alpha = {1, 0},
+                              .beta = {1, 0},
+                              .a = call->data[B],
+                              .b = call->data[A],
+                              .c = call->data[C],
+                              .lda = call->strides[B],
+                              .ldb = call->strides[A],
+                              .ldc = call->strides[C]};
 }
 
 static sluice_status fetch_result(const operands *held) {
     if (!held->on_card)
         return SLUICE_OK;
-    return cuda.copy(held->card, held->host[C].data, held->call.data[C],
+    return cuda.copy(held->pool->card, held->host[C].data, held->call.data[C],
                      shape_bytes(&held->call.shape, C));
 }
 
-sluice_status operands_warm_up(operands *held, multiplier *multiply, void *self,
+sluice_status operands_warm_up(operands *held, runner *multiply, void *self,
                                const gemm_shape *shape) {
     gemm_call corner = held->call;
     corner.shape = *shape;
     double seconds = 0;
-    SLUICE_TRY(multiply(self, &corner, &seconds));
+    const sluice_blas_call call = as_column_major(&corner);
+    SLUICE_TRY(multiply(self, &call, &seconds));
     SLUICE_TRY(fetch_result(held));
     return verifier_start_from(&held->check, &held->host[C]);
 }
@@ -130,18 +114,19 @@ sluice_status operands_verify(operands *held, int64_t calls, double *error) {
 
 typedef struct {
     operands *held;
-    multiplier *multiply;
+    runner *multiply;
     void *self;
     double error;
 } verified_call;
 
 static sluice_status multiply_and_verify(void *self, double *seconds) {
     verified_call *run = self;
-    SLUICE_TRY(run->multiply(run->self, &run->held->call, seconds));
+    const sluice_blas_call call = as_column_major(&run->held->call);
+    SLUICE_TRY(run->multiply(run->self, &call, seconds));
     return operands_verify(run->held, 1, &run->error);
 }
 
-sluice_status operands_time(operands *held, multiplier *multiply, void *self, int repeat,
+sluice_status operands_time(operands *held, runner *multiply, void *self, int repeat,
                             json_t *result) {
     verified_call run = {.held = held, .multiply = multiply, .self = self};
     SLUICE_TRY(time_calls(multiply_and_verify, &run, repeat, result));

@@ -3,18 +3,11 @@
 #ifndef BENCH_GEMM_OPERANDS_H
 #define BENCH_GEMM_OPERANDS_H
 
+#include "runner.h"
 #include "verify.h"
 
-/* Problems take turns in one allocation, since touching fresh memory is slow. */
-typedef struct {
-    bool huge_pages;
-    char *base;
-    int64_t bytes;
-} host_pool;
-
 /* Makes room for the operands of `shape`. What the pool held may be lost. */
-sluice_status pool_reserve(host_pool *pool, const gemm_shape *shape);
-void pool_release(host_pool *pool);
+sluice_status operands_reserve(host_pool *pool, const gemm_shape *shape);
 
 /* The arguments of a call. A corner of the operands has a smaller shape and the same strides. */
 typedef struct {
@@ -25,9 +18,8 @@ typedef struct {
 
 typedef struct {
     matrix host[OPERAND_COUNT];
-    gemm_call call;   /* on the host's copy, or on the card's */
-    int card;         /* CUDA's number, while they are pinned */
-    int pinned_count; /* of operands */
+    gemm_call call; /* on the host's copy, or on the card's */
+    host_pool *pool;
     bool on_card;
     verifier check;
 } operands;
@@ -38,26 +30,24 @@ sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
                               const sluice_dataset_info *const *datasets, operands *made);
 sluice_status operands_destroy(operands *held);
 
-sluice_status operands_pin(operands *held, int card);
-
 /* Pins them, and points `call` at a copy on the card. */
 sluice_status operands_move_to_card(operands *held, int card);
 
-/* Undoes either of the above, even if it failed half way. */
+/* Undoes that, or pool_pin(), even if it failed half way. */
 sluice_status operands_make_pageable(operands *held);
 
-/* Computes C += op(A) op(B), and says how long that took. */
-typedef sluice_status multiplier(void *self, const gemm_call *call, double *seconds);
+/* C' = op(B)' op(A)' + C', which is how a column-major library sees a row-major product. */
+sluice_blas_call as_column_major(const gemm_call *call);
 
 /* One untimed product on a corner of `shape`. It must come before the following two. */
-sluice_status operands_warm_up(operands *held, multiplier *multiply, void *self,
+sluice_status operands_warm_up(operands *held, runner *multiply, void *self,
                                const gemm_shape *shape);
 
 /* Checks that C has gained `calls` products since the warm-up or the previous check. */
 sluice_status operands_verify(operands *held, int64_t calls, double *error);
 
 /* time_calls(), with each call verified. Also sets "error". */
-sluice_status operands_time(operands *held, multiplier *multiply, void *self, int repeat,
+sluice_status operands_time(operands *held, runner *multiply, void *self, int repeat,
                             json_t *result);
 
 #endif

@@ -1,12 +1,9 @@
 #include "options.h"
 
 #include "input_options.h"
-#include "parse.h"
 #include "program.h"
 
 const char *const memory_names[MEMORY_KIND_COUNT] = {"malloc", "pinned", "card", "file"};
-
-enum { MAX_PEER_BLOCK = 32768 };
 
 enum {
     KEY_SIZE = 0x100,
@@ -15,10 +12,7 @@ enum {
     KEY_TRANS_B,
     KEY_MEMORY,
     KEY_DIRECTORY,
-    KEY_HUGE_PAGES,
-    KEY_NO_PEERS,
-    KEY_NO_CEILING,
-    KEY_PEER_BLOCK
+    KEY_HUGE_PAGES
 };
 
 static const struct argp_option option_table[] = {
@@ -34,11 +28,6 @@ static const struct argp_option option_table[] = {
      0},
     {"directory", KEY_DIRECTORY, "DIR", 0, "For the files of --memory file (default: .)", 0},
     {"huge-pages", KEY_HUGE_PAGES, NULL, 0, "Ask for huge pages under the operands", 0},
-    {.doc = "What it is compared with:"},
-    {"no-peers", KEY_NO_PEERS, NULL, 0, "Leave out cuBLASXt", 0},
-    {"no-ceiling", KEY_NO_CEILING, NULL, 0, "Leave out cuBLAS, OpenBLAS and the disk's floor", 0},
-    {"peer-block", KEY_PEER_BLOCK, "N", 0, "Run cuBLASXt at this block size instead of searching",
-     0},
     {0}};
 
 static sluice_status parse_sizes(const char *text, gemm_options *options) {
@@ -72,6 +61,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->common;
         state->child_inputs[1] = state->child_inputs[2] = &options->reading;
+        state->child_inputs[3] = &options->compared;
         break;
     case KEY_SIZE:
         require_argument(state, parse_sizes(text, options));
@@ -93,16 +83,6 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     case KEY_HUGE_PAGES:
         options->huge_pages = true;
         break;
-    case KEY_NO_PEERS:
-        options->no_peers = true;
-        break;
-    case KEY_NO_CEILING:
-        options->no_ceiling = true;
-        break;
-    case KEY_PEER_BLOCK:
-        require_argument(
-            state, parse_integer("--peer-block", text, 1, MAX_PEER_BLOCK, &options->peer_block));
-        break;
     case ARGP_KEY_ARG:
         if (state->arg_num > B)
             return ARGP_ERR_UNKNOWN;
@@ -122,6 +102,7 @@ sluice_status gemm_options_parse(int argc, char **argv, gemm_options *options) {
         {.argp = &benchmark_argp},
         {.argp = &reading_argp, .header = "Reading A and B:", .group = 5},
         {.argp = &order_argp, .group = 6},
+        {.argp = &comparison_argp},
         {0}};
     static const struct argp parser = {
         .options = option_table,

@@ -3,6 +3,7 @@
 #define BENCH_GEMM_OPTIONS_H
 
 #include "benchmark.h"
+#include "comparison.h"
 #include "shape.h"
 
 #include <sluice/datasets.h>
@@ -20,8 +21,8 @@ typedef struct {
     sluice_input_options reading;
     unsigned memories; /* a bit for each memory_kind */
     const char *directory;
-    int64_t peer_block; /* 0 to search for the best */
-    bool no_peers, no_ceiling, huge_pages;
+    comparison_options compared;
+    bool huge_pages;
 } gemm_options;
 
 sluice_status gemm_options_parse(int argc, char **argv, gemm_options *options);

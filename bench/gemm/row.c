@@ -1,6 +1,5 @@
 #include "row.h"
 
-#include "ceiling.h"
 #include "figures.h"
 #include "timing.h"
 
@@ -10,14 +9,6 @@
 enum { LEAST_DEFAULT_TILE = 64, MOST_DEFAULT_TILE = 16384, MOST_DEFAULT_MOVERS = 16 };
 enum { MIB = 1 << 20, LEAST_DEFAULT_BUDGET = 64 * MIB };
 
-bool has_any_card(const gemm_state *state) {
-    const machine *found = &state->bench->machine;
-    for (int set = 0; set < state->options->common.sweep.device_set_count; set++)
-        if (found->sets[set].has_sim)
-            return true;
-    return found->card_count > 0;
-}
-
 static void append(sweep_list *list, int64_t value) {
     list->values[list->count++] = value;
 }
@@ -26,12 +17,12 @@ static void choose_default_lists(const gemm_state *state, sweep_list *lists) {
     int64_t tile = MOST_DEFAULT_TILE;
     while (tile > shape_longest_edge(&state->shape) / 2)
         tile /= 2;
-    for (int64_t edge = larger(tile / 4, LEAST_DEFAULT_TILE); edge <= tile; edge *= 2)
+    for (int64_t edge = most(tile / 4, LEAST_DEFAULT_TILE); edge <= tile; edge *= 2)
         append(&lists[SWEEP_TILE], edge);
-    if (!has_any_card(state))
+    if (!machine_has_any_card(&state->bench->machine))
         return;
     lists[SWEEP_STREAMS] = (sweep_list){{0, 1, 2, 4, 8}, 5};
-    for (int movers = 2; movers <= smaller(state->bench->machine.cores, MOST_DEFAULT_MOVERS);
+    for (int movers = 2; movers <= least(state->bench->machine.cores, MOST_DEFAULT_MOVERS);
          movers *= 2)
         append(&lists[SWEEP_MOVERS], movers);
     for (int share = 12; share >= 3; share /= 4) {
@@ -55,7 +46,7 @@ static void add_cards_alone(gemm_state *state) {
 
 sluice_status begin_problem(gemm_state *state, const gemm_shape *shape, const char *place) {
     state->shape = *shape;
-    state->cpu_ceiling = state->pinned_peer = state->malloc_peer = NAN;
+    state->rates = comparison_unmeasured();
     sweep_options options = state->options->common.sweep;
     bool by_default = sweep_wants_default(&options);
     if (by_default)
@@ -66,27 +57,6 @@ sluice_status begin_problem(gemm_state *state, const gemm_shape *shape, const ch
         add_cards_alone(state);
     benchmark_begin_problem(state->bench, shape_describe(shape, place));
     return SLUICE_OK;
-}
-
-void tally_call(row_tally *tally, sluice_context *context, double seconds) {
-    sluice_totals totals = sluice_context_totals(context);
-    tally->calls++;
-    tally->seconds += seconds;
-    tally->flops += totals.flops;
-    tally->bytes_to_device += (double)totals.bytes_to_device;
-    tally->bytes_from_device += (double)totals.bytes_from_device;
-    tally->bytes_read += (double)totals.bytes_read;
-    tally->peak_device_bytes = larger(tally->peak_device_bytes, totals.peak_device_bytes);
-    tally->peak_host_bytes = larger(tally->peak_host_bytes, totals.peak_host_bytes);
-    for (int i = 0; i < sluice_device_count(context); i++) {
-        sluice_device_info device = sluice_device_describe(context, i);
-        if (device.kind == SLUICE_CPU) {
-            tally->cpu_flops += device.counters.flops;
-        } else if (device.computes) {
-            tally->card_busy_seconds += device.counters.busy_seconds;
-            tally->card_seconds += seconds;
-        }
-    }
 }
 
 static void set_plan(const sluice_gemm_plan *plan, json_t *row) {
@@ -110,32 +80,17 @@ static void set_plan(const sluice_gemm_plan *plan, json_t *row) {
 }
 
 void row_set_figures(const gemm_state *state, const sweep_point *point, const row_tally *tally,
-                     json_t *row) {
-    set_plan(&tally->plan, row);
-    set_count(row, "bytes_to_device", llround(tally->bytes_to_device / tally->calls));
-    set_count(row, "bytes_from_device", llround(tally->bytes_from_device / tally->calls));
-    set_count(row, "peak_device_bytes", tally->peak_device_bytes);
-    set_count(row, "peak_host_bytes", tally->peak_host_bytes);
-    set_figure(row, "cpu_flop_share", tally->cpu_flops / tally->flops);
-    if (!get_flag(row, "is_timing"))
-        return;
-    double rate = shape_teraflops(&state->shape, get_figure(row, "seconds"));
-    set_figure(row, "tflops", rate);
-    set_figure(row, "ceiling_share", rate / ceiling_of_set(state, point->device_set));
-    if (tally->card_seconds == 0)
-        return;
-    set_figure(row, "upload_gbps", 1e-9 * tally->bytes_to_device / tally->seconds);
-    set_figure(row, "download_gbps", 1e-9 * tally->bytes_from_device / tally->seconds);
-    set_figure(row, "card_busy_share", tally->card_busy_seconds / tally->card_seconds);
+                     const sluice_gemm_plan *plan, json_t *row) {
+    set_plan(plan, row);
+    tally_set_figures(tally, shape_flops(&state->shape), row);
+    comparison_set_ratios(&state->rates, &state->bench->machine, point->device_set, row);
 }
 
-sluice_status multiply_by_sluice(void *self, const gemm_call *call, double *seconds) {
-    const gemm_shape *shape = &call->shape;
+sluice_status multiply_by_sluice(void *self, const sluice_blas_call *call, double *seconds) {
     double start = start_clock();
     sluice_status status =
-        sluice_dgemm(self, SLUICE_ROW_MAJOR, shape_transpose(shape, A), shape_transpose(shape, B),
-                     shape->m, shape->n, shape->k, 1, call->data[A], call->strides[A],
-                     call->data[B], call->strides[B], 1, call->data[C], call->strides[C]);
+        sluice_dgemm(self, SLUICE_ROW_MAJOR, call->trans_b, call->trans_a, call->n, call->m,
+                     call->k, 1, call->b, call->ldb, call->a, call->lda, 1, call->c, call->ldc);
     *seconds = sluice_seconds() - start;
     return status;
 }

@@ -10,7 +10,7 @@
 static const char *const transpose_names[] = {"nn", "nt", "tn", "tt"};
 
 bool shape_is_supported(const int64_t *edges) {
-    return smaller(edges[0], edges[1]) >= 1 && larger(edges[0], edges[1]) <= INT64_C(1) << 30 &&
+    return least(edges[0], edges[1]) >= 1 && most(edges[0], edges[1]) <= INT64_C(1) << 30 &&
            edges[0] * edges[1] <= INT64_C(1) << 56;
 }
 
@@ -64,18 +64,22 @@ int64_t shape_total_bytes(const gemm_shape *shape) {
 }
 
 int64_t shape_longest_edge(const gemm_shape *shape) {
-    return larger(shape->m, larger(shape->n, shape->k));
+    return most(shape->m, most(shape->n, shape->k));
+}
+
+double shape_flops(const gemm_shape *shape) {
+    return 2 * (double)shape->m * (double)shape->n * (double)shape->k;
 }
 
 double shape_teraflops(const gemm_shape *shape, double seconds) {
-    return 2e-12 * (double)shape->m * (double)shape->n * (double)shape->k / seconds;
+    return 1e-12 * shape_flops(shape) / seconds;
 }
 
 gemm_shape shape_clip(const gemm_shape *shape, int64_t edge) {
     gemm_shape clipped = *shape;
-    clipped.m = smaller(shape->m, edge);
-    clipped.n = smaller(shape->n, edge);
-    clipped.k = smaller(shape->k, edge);
+    clipped.m = least(shape->m, edge);
+    clipped.n = least(shape->n, edge);
+    clipped.k = least(shape->k, edge);
     return clipped;
 }
 

@@ -2,23 +2,16 @@
 #ifndef BENCH_GEMM_SHAPE_H
 #define BENCH_GEMM_SHAPE_H
 
-#include <jansson.h>
-#include <sluice/blas.h>
+#include "pool.h"
 
-enum { A, B, C, OPERAND_COUNT };
+#include <jansson.h>
+#include <sizes.h>
+#include <sluice/blas.h>
 
 typedef struct {
     int64_t m, n, k;
     bool transposed[OPERAND_COUNT]; /* never C */
 } gemm_shape;
-
-static inline int64_t smaller(int64_t first, int64_t second) {
-    return first < second ? first : second;
-}
-
-static inline int64_t larger(int64_t first, int64_t second) {
-    return first > second ? first : second;
-}
 
 /* Whether every BLAS takes a matrix of these two edges, and its bytes are far from overflowing. */
 bool shape_is_supported(const int64_t *edges);
@@ -34,6 +27,7 @@ sluice_transpose shape_transpose(const gemm_shape *shape, int operand);
 
 int64_t shape_total_bytes(const gemm_shape *shape);
 int64_t shape_longest_edge(const gemm_shape *shape);
+double shape_flops(const gemm_shape *shape);
 double shape_teraflops(const gemm_shape *shape, double seconds);
 
 /* With no edge above `edge`. */

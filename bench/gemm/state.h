@@ -5,7 +5,6 @@
 #include "operands.h"
 #include "options.h"
 
-/* Rates are in TFLOP/s, and NaN where they were not measured. */
 typedef struct {
     benchmark *bench;
     const gemm_options *options;
@@ -16,8 +15,7 @@ typedef struct {
     /* Of the present problem: */
     gemm_shape shape;
     sweep points;
-    double cpu_ceiling;
-    double pinned_peer, malloc_peer;
+    comparison rates;
 } gemm_state;
 
 #endif

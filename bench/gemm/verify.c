@@ -31,10 +31,10 @@ static void project_tile(const sluice_tile *tile, void *self) {
     const double *elements = tile->data;
     const row_sums *vectors = work->vectors + tile->origin[across];
     row_sums *sums = work->sums + tile->origin[down];
-    int64_t band = smaller(MAX_BAND_ROWS, (rows - 1) / omp_get_max_threads() + 1);
+    int64_t band = least(MAX_BAND_ROWS, (rows - 1) / omp_get_max_threads() + 1);
 #pragma omp parallel for schedule(dynamic)
     for (int64_t first = 0; first < rows; first += band) {
-        int64_t end = smaller(first + band, rows);
+        int64_t end = least(first + band, rows);
         if (column_stride == 1)
             for (int64_t row = first; row < end; row++) {
                 row_sums running = sums[row];

@@ -4,7 +4,6 @@ foreach(name cards disk sweeps verification)
     sluice_test(bench.${name} bench test_bench_${name})
 endforeach()
 target_sources(test_bench_cards PRIVATE mock_card.c)
-target_link_libraries(test_bench_cards PRIVATE PkgConfig::OPENBLAS)
 
 foreach(name bad_calls gemm tasks)
     sluice_test_program(test_bench_${name} ${name}.c)

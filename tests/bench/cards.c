@@ -1,9 +1,9 @@
 /* The ceiling and the peer, on a mock card. */
 #include "gemm/ceiling.h"
 #include "gemm/memory_rows.h"
-#include "gemm/peer.h"
 #include "harness.h"
 #include "mock_card.h"
+#include "peer.h"
 #include "results.h"
 
 #include <string.h>
@@ -20,12 +20,15 @@ static void set_up(unsigned memories) {
         .common = {.sweep = {.device_sets = {"cpu"}, .device_set_count = 1, .no_sweep = true},
                    .repeat = 1},
         .memories = memories};
-    bench = (benchmark){
-        .options = &options.common,
-        .metric = &metric,
-        .machine = {.sets = {{.cards = 1}}, .card_count = 1, .cores = 2, .host_bytes = 1 << 30},
-        .table.stream = stdout,
-        .document = json_pack("{s:[]}", "problems")};
+    bench = (benchmark){.options = &options.common,
+                        .metric = &metric,
+                        .machine = {.sets = {{.cards = 1}},
+                                    .set_count = 1,
+                                    .card_count = 1,
+                                    .cores = 2,
+                                    .host_bytes = 1 << 30},
+                        .table.stream = stdout,
+                        .document = json_pack("{s:[]}", "problems")};
     state = (gemm_state){.bench = &bench, .options = &options, .card_ceilings = json_array()};
 }
 
@@ -66,7 +69,7 @@ static void rows_are_compared_with_the_ceiling_and_the_tuned_peer(void) {
 
 static void a_wrong_peer_fails_the_run(void) {
     set_up(1U << IN_MALLOC);
-    options.peer_block = 100;
+    options.compared.peer_block = 100;
     mock_card.xt_skips_a_term = true;
     ASSERT_FAILS(measure_in_memory(&state, &(gemm_shape){.m = 50, .n = 60, .k = 70}),
                  SLUICE_ERROR_DEVICE, "cuBLASXt with blocks of 100: the product is wrong");
@@ -98,8 +101,7 @@ static void the_search_makes_few_long_runs_and_refines_short_ones(void) {
                     {100, 30000, 4096, 0.1, "512"}};
     for (size_t i = 0; i < sizeof searches / sizeof *searches; i++) {
         landscape land = {searches[i].best_block, searches[i].best_seconds, ""};
-        const gemm_shape shape = {.m = searches[i].edge, .n = searches[i].edge, .k = 100};
-        ASSERT_OK(peer_search(&shape, searches[i].largest, note_trial, &land));
+        ASSERT_OK(peer_search(searches[i].edge, searches[i].largest, note_trial, &land));
         CU_ASSERT_STRING_EQUAL(land.tried, searches[i].tried);
     }
 }

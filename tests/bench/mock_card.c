@@ -1,19 +1,27 @@
 #include "mock_card.h"
 
 #include "card.h"
-#include "gemm/nvidia_blas.h"
+#include "nvidia_blas.h"
+#include "pool.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 mock_card_state mock_card;
 static int xt_block;
+static const void *pinned_ranges[OPERAND_COUNT];
+
+static bool is_pinned(const void *data) {
+    for (int i = 0; i < OPERAND_COUNT && mock_card.pinned > 0; i++)
+        if (pinned_ranges[i] == data)
+            return true;
+    return false;
+}
 
 static sluice_status free_bytes(int card, int64_t *bytes) {
     (void)card;
-    *bytes = INT64_C(1) << 30;
+    *bytes = mock_card.free_bytes ? mock_card.free_bytes : INT64_C(1) << 30;
     return SLUICE_OK;
 }
 
@@ -41,7 +49,11 @@ static sluice_status pin(int card, void *data, int64_t bytes) {
     (void)card;
     if (((uintptr_t)data | bytes) % 4096 != 0 || mock_card.pinned == OPERAND_COUNT)
         return sluice_fail(SLUICE_ERROR_DEVICE, "a page may be pinned twice");
-    mock_card.pinned++;
+    if (mock_card.pinned == 0) {
+        memset(pinned_ranges, 0, sizeof pinned_ranges);
+        mock_card.pinnings++;
+    }
+    pinned_ranges[mock_card.pinned++] = data;
     return SLUICE_OK;
 }
 
@@ -57,13 +69,6 @@ const card_functions cuda = {.free_bytes = free_bytes,
                              .pin = pin,
                              .unpin = unpin};
 
-static void multiply(const gemm_call *call, int64_t depth) {
-    cblas_dgemm(CblasRowMajor, (CBLAS_TRANSPOSE)shape_transpose(&call->shape, A),
-                (CBLAS_TRANSPOSE)shape_transpose(&call->shape, B), (int)call->shape.m,
-                (int)call->shape.n, (int)depth, 1, call->data[A], (int)call->strides[A],
-                call->data[B], (int)call->strides[B], 1, call->data[C], (int)call->strides[C]);
-}
-
 static sluice_status open_handle(int card, void **handle) {
     (void)card;
     mock_card.handles++;
@@ -75,12 +80,12 @@ static void close_handle(void *handle) {
     ((mock_card_state *)handle)->handles--;
 }
 
-static sluice_status resident_multiply(void *handle, const gemm_call *call, double *seconds) {
-    if (((mock_card_state *)handle)->allocated != OPERAND_COUNT)
+static sluice_status resident_run(void *handle, const sluice_blas_call *call, double *seconds) {
+    if (((mock_card_state *)handle)->allocated == 0 || is_pinned(call->a))
         return sluice_fail(SLUICE_ERROR_DEVICE, "the operands are not on the card");
-    multiply(call, call->shape.k);
+    sluice_status status = run_by_openblas(NULL, call, seconds);
     *seconds = MOCK_RESIDENT_SECONDS;
-    return SLUICE_OK;
+    return status;
 }
 
 static sluice_status xt_open(int *cards, int card_count, int block, void **handle) {
@@ -88,17 +93,19 @@ static sluice_status xt_open(int *cards, int card_count, int block, void **handl
     return open_handle(cards[card_count - 1], handle);
 }
 
-static sluice_status xt_multiply(void *handle, const gemm_call *call, double *seconds) {
-    if (((mock_card_state *)handle)->pinned != OPERAND_COUNT)
+static sluice_status xt_run(void *handle, const sluice_blas_call *call, double *seconds) {
+    if (!is_pinned(call->a))
         return sluice_fail(SLUICE_ERROR_DEVICE, "the operands are not pinned");
-    multiply(call, call->shape.k - mock_card.xt_skips_a_term);
+    sluice_blas_call made = *call;
+    made.k -= ((mock_card_state *)handle)->xt_skips_a_term;
+    SLUICE_TRY(run_by_openblas(NULL, &made, seconds));
     *seconds = 1 + fabs(log2((double)xt_block / MOCK_BEST_BLOCK));
     return SLUICE_OK;
 }
 
 const nvidia_blas_functions nvidia_blas = {.resident_open = open_handle,
-                                           .resident_multiply = resident_multiply,
+                                           .resident_run = resident_run,
                                            .resident_close = close_handle,
                                            .xt_open = xt_open,
-                                           .xt_multiply = xt_multiply,
+                                           .xt_run = xt_run,
                                            .xt_close = close_handle};

@@ -4,6 +4,7 @@
 #define TESTS_BENCH_MOCK_CARD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define MOCK_RESIDENT_SECONDS 2.0
 
@@ -12,6 +13,8 @@ enum { MOCK_BEST_BLOCK = 1024 };
 
 typedef struct {
     int pinned, allocated, handles; /* held now */
+    int pinnings;                   /* of the pool, so far */
+    int64_t free_bytes;             /* 0: plenty */
     bool xt_skips_a_term;
 } mock_card_state;
 

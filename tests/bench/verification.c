@@ -6,21 +6,20 @@
 
 static host_pool pool;
 
-static double element(const gemm_call *call, int operand, int64_t row, int64_t column) {
-    int64_t stride = call->strides[operand];
-    return call->data[operand][call->shape.transposed[operand] ? column * stride + row
-                                                               : row * stride + column];
+static double element(const double *data, int64_t leading, sluice_transpose trans, int64_t row,
+                      int64_t column) {
+    return data[trans == SLUICE_TRANS ? row * leading + column : column * leading + row];
 }
 
 /* `self` points to what is added to the last element by mistake. */
-static sluice_status multiply_by_loops(void *self, const gemm_call *call, double *seconds) {
-    const gemm_shape *shape = &call->shape;
-    for (int64_t i = 0; i < shape->m; i++)
-        for (int64_t j = 0; j < shape->n; j++)
-            for (int64_t p = 0; p < shape->k; p++)
-                call->data[C][i * call->strides[C] + j] +=
-                    element(call, A, i, p) * element(call, B, p, j);
-    call->data[C][(shape->m - 1) * call->strides[C] + shape->n - 1] += *(double *)self;
+static sluice_status multiply_by_loops(void *self, const sluice_blas_call *call, double *seconds) {
+    double *c = call->c;
+    for (int64_t i = 0; i < call->m; i++)
+        for (int64_t j = 0; j < call->n; j++)
+            for (int64_t p = 0; p < call->k; p++)
+                c[j * call->ldc + i] += element(call->a, call->lda, call->trans_a, i, p) *
+                                        element(call->b, call->ldb, call->trans_b, p, j);
+    c[(call->n - 1) * call->ldc + call->m - 1] += *(double *)self;
     *seconds = 1;
     return SLUICE_OK;
 }

@@ -1,17 +1,17 @@
-/* cuBLAS and cuBLASXt as multipliers, whose `self` is the handle. */
-#ifndef BENCH_GEMM_NVIDIA_BLAS_H
-#define BENCH_GEMM_NVIDIA_BLAS_H
+/* cuBLAS, cuSOLVER and cuBLASXt as runners, whose `self` is the handle. Calls are column-major. */
+#ifndef BENCH_NVIDIA_BLAS_H
+#define BENCH_NVIDIA_BLAS_H
 
-#include "operands.h"
+#include "runner.h"
 
 typedef struct {
-    /* For operands on the card. */
+    /* For operands on the card, and pivots on the host. */
     sluice_status (*resident_open)(int card, void **handle);
-    multiplier *resident_multiply;
+    runner *resident_run;
     void (*resident_close)(void *handle);
-    /* For operands on the host. */
+    /* For level 3 on operands on the host. */
     sluice_status (*xt_open)(int *cards, int card_count, int block, void **handle);
-    multiplier *xt_multiply;
+    runner *xt_run;
     void (*xt_close)(void *handle);
 } nvidia_blas_functions;
 

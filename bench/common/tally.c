@@ -1,0 +1,43 @@
+#include "tally.h"
+
+#include "figures.h"
+
+#include <sizes.h>
+#include <sluice/monitor.h>
+
+void tally_call(row_tally *tally, sluice_context *context, double seconds) {
+    sluice_totals totals = sluice_context_totals(context);
+    tally->calls++;
+    tally->seconds += seconds;
+    tally->flops += totals.flops;
+    tally->bytes_to_device += (double)totals.bytes_to_device;
+    tally->bytes_from_device += (double)totals.bytes_from_device;
+    tally->bytes_read += (double)totals.bytes_read;
+    tally->peak_device_bytes = most(tally->peak_device_bytes, totals.peak_device_bytes);
+    tally->peak_host_bytes = most(tally->peak_host_bytes, totals.peak_host_bytes);
+    for (int i = 0; i < sluice_device_count(context); i++) {
+        sluice_device_info device = sluice_device_describe(context, i);
+        if (device.kind == SLUICE_CPU) {
+            tally->cpu_flops += device.counters.flops;
+        } else if (device.computes) {
+            tally->card_busy_seconds += device.counters.busy_seconds;
+            tally->card_seconds += seconds;
+        }
+    }
+}
+
+void tally_set_figures(const row_tally *tally, double flops, json_t *row) {
+    set_count(row, "bytes_to_device", llround(tally->bytes_to_device / tally->calls));
+    set_count(row, "bytes_from_device", llround(tally->bytes_from_device / tally->calls));
+    set_count(row, "peak_device_bytes", tally->peak_device_bytes);
+    set_count(row, "peak_host_bytes", tally->peak_host_bytes);
+    set_figure(row, "cpu_flop_share", tally->cpu_flops / tally->flops);
+    if (!get_flag(row, "is_timing"))
+        return;
+    set_figure(row, "tflops", 1e-12 * flops / get_figure(row, "seconds"));
+    if (tally->card_seconds == 0)
+        return;
+    set_figure(row, "upload_gbps", 1e-9 * tally->bytes_to_device / tally->seconds);
+    set_figure(row, "download_gbps", 1e-9 * tally->bytes_from_device / tally->seconds);
+    set_figure(row, "card_busy_share", tally->card_busy_seconds / tally->card_seconds);
+}
