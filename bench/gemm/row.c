@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { LEAST_DEFAULT_TILE = 64, MOST_DEFAULT_TILE = 16384, MOST_DEFAULT_MOVERS = 16 };
-enum { MIB = 1 << 20, LEAST_DEFAULT_BUDGET = 64 * MIB };
+enum { LEAST_DEFAULT_BUDGET = 64 * MIB };
 
 static void append(sweep_list *list, int64_t value) {
     list->values[list->count++] = value;

@@ -22,6 +22,13 @@ static void wrong_options_are_refused(void) {
         {"gemm a.h5", "both A and B"},
         {"gemm a.h5 b.h5 --size 8", "not both"},
         {"gemm missing.h5 missing.h5", "missing.h5"},
+        {"blas --routine axpy", "gemm, gemv, symm"},
+        {"blas --routine herk", "--type c or z"},
+        {"blas --size 8x8x8", "N or NxK"},
+        {"blas --size 8x0", "from 1 to 2^30"},
+        {"blas --side up", "left, right"},
+        {"blas --size 10000000 >/dev/null", "a smaller --size"},
+        {"chain --size 10000000 >/dev/null", "a smaller --size"},
         {"tasks --graph ring", "independent, chain, stencil, gemm"},
         {"tasks --count 0", "--count"}};
     enter_empty_folder();

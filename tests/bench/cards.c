@@ -1,4 +1,5 @@
 /* The ceiling and the peer, on a mock card. */
+#include "blas/rows.h"
 #include "gemm/ceiling.h"
 #include "gemm/memory_rows.h"
 #include "harness.h"
@@ -76,6 +77,61 @@ static void a_wrong_peer_fails_the_run(void) {
     assert_nothing_is_held();
 }
 
+/* SYRK, TRSM, POTRF and GETRF, in that order. */
+static void measure_routines(int64_t peer_block) {
+    static blas_state routines;
+    const blas_options chosen = {
+        .common = options.common,
+        .compared.peer_block = peer_block,
+        .chosen = {1U << SLUICE_SYRK | 1U << SLUICE_TRSM | 1U << SLUICE_POTRF | 1U << SLUICE_GETRF,
+                   1U << SLUICE_F64, 1, 1, 1, 1, 1}};
+    routines = (blas_state){.bench = &bench, .options = &chosen};
+    blas_options_expand(&chosen, (blas_size){128, 128}, SLUICE_F64, &routines.group);
+    ASSERT_OK(sweep_expand(&options.common.sweep, &routines.points));
+    ASSERT_OK(measure_group(&routines));
+    pool_release(&routines.pool);
+}
+
+static const json_t *item_of_problem(size_t problem, const char *list, size_t index) {
+    return item_of(item_of(bench.document, "problems", problem), list, index);
+}
+
+static void routines_share_a_pinning_and_have_their_own_references(void) {
+    set_up(0);
+    measure_routines(0);
+    CU_ASSERT_EQUAL(mock_card.pinnings, 2); /* a short one is confirmed */
+    for (size_t problem = 0; problem < 4; problem++) {
+        const json_t *ceiling = item_of_problem(problem, "references", 0);
+        CU_ASSERT_PTR_NOT_NULL(
+            strstr(get_text(ceiling, "label"), problem < 2 ? "cuBLAS" : "cuSOLVER"));
+        CU_ASSERT_EQUAL(get_figure(ceiling, "seconds"), MOCK_RESIDENT_SECONDS);
+        assert_ratio(item_of_problem(problem, "rows", 0), "ceiling_share", ceiling);
+    }
+    assert_ratio(item_of_problem(1, "rows", 0), "pinned_peer_ratio",
+                 item_of_problem(1, "references", 1));
+    assert_ratio(item_of_problem(1, "rows", 0), "malloc_peer_ratio",
+                 item_of_problem(1, "references", 2));
+    CU_ASSERT_PTR_NULL(item_of_problem(2, "references", 1));
+    CU_ASSERT_EQUAL(bench.failure_count, 0);
+    assert_nothing_is_held();
+}
+
+static void a_wrong_peer_or_a_small_card_loses_nothing_else(void) {
+    set_up(0);
+    mock_card.xt_skips_a_term = true;
+    mock_card.free_bytes = 200 << 10; /* one matrix, and no spare */
+    measure_routines(100);
+    CU_ASSERT_PTR_NOT_NULL(
+        strstr(get_text(item_of_problem(0, "references", 0), "note"), "does not fit"));
+    CU_ASSERT_PTR_NOT_NULL(
+        strstr(get_text(item_of_problem(0, "references", 1), "note"), "is wrong"));
+    CU_ASSERT_EQUAL(bench.failure_count, 1);
+    CU_ASSERT(get_figure(item_of_problem(0, "rows", 0), "tflops") > 0);
+    CU_ASSERT(get_figure(item_of_problem(1, "rows", 0), "malloc_peer_ratio") > 0);
+    CU_ASSERT(get_figure(item_of_problem(3, "rows", 0), "ceiling_share") > 0);
+    assert_nothing_is_held();
+}
+
 typedef struct {
     double best_block, best_seconds;
     char tried[128];
@@ -110,6 +166,8 @@ int main(void) {
     static const test_case cases[] = {
         TEST_CASE(rows_are_compared_with_the_ceiling_and_the_tuned_peer),
         TEST_CASE(a_wrong_peer_fails_the_run),
+        TEST_CASE(routines_share_a_pinning_and_have_their_own_references),
+        TEST_CASE(a_wrong_peer_or_a_small_card_loses_nothing_else),
         TEST_CASE(the_search_makes_few_long_runs_and_refines_short_ones),
     };
     return RUN_TESTS(cases);
