@@ -16,6 +16,7 @@ enum { CPU = 0, MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4 };
 typedef struct {
     sluice_distribution distribution;
     uint64_t seed;
+    int64_t order; /* of a square matrix */
 } recipe;
 
 static void draw_words(uint64_t seed, uint64_t row, uint64_t first_call, int64_t calls,
@@ -48,6 +49,13 @@ static void draw_integers(uint64_t seed, int64_t row, int64_t column, int64_t co
         values[i] = (int32_t)((uint64_t)words[i] * 9 >> 32) - 4;
 }
 
+/* The same at (row, column) as at (column, row), in [-1, 1) and exact in f32. */
+static double draw_symmetric(uint64_t seed, int64_t row, int64_t column) {
+    uint32_t words[WORDS];
+    philox(seed, least(row, column), most(row, column), words);
+    return (int32_t)(words[0] >> 7) * 0x1p-24 - 1;
+}
+
 static void box_muller(double *values, int64_t count) {
     for (int64_t i = 0; i + 1 < count; i += 2) {
         double radius = sqrt(-2 * log((1 - values[i]) / 2)), angle = M_PI * values[i + 1];
@@ -72,6 +80,11 @@ static void draw_row(const recipe *wanted, sluice_type type, int64_t row, int64_
     case SLUICE_IDENTITY:
         for (int64_t i = 0; i < count; i++)
             values[i] = column + i == row;
+        break;
+    case SLUICE_POSITIVE_DEFINITE:
+        for (int64_t i = 0; i < count; i++)
+            values[i] = column + i == row ? (double)wanted->order
+                                          : draw_symmetric(wanted->seed, row, column + i);
     }
 }
 
@@ -155,11 +168,13 @@ sluice_status sluice_generate(sluice_context *context, sluice_array *array,
     const sluice_extent *extent = sluice_array_extent(array);
     if (extent->rank != 2 || (extent->type != SLUICE_F32 && extent->type != SLUICE_F64))
         return sluice_fail(SLUICE_ERROR_INPUT, "only a 2-D array of f32 or f64 can be generated");
-    if ((unsigned)distribution > SLUICE_IDENTITY)
+    if ((unsigned)distribution > SLUICE_POSITIVE_DEFINITE)
         return sluice_fail(SLUICE_ERROR_INPUT, "there is no distribution %d", (int)distribution);
+    if (distribution == SLUICE_POSITIVE_DEFINITE && extent->shape[0] != extent->shape[1])
+        return sluice_fail(SLUICE_ERROR_INPUT, "a positive definite matrix must be square");
     if (extent->shape[0] == 0 || extent->shape[1] == 0)
         return SLUICE_OK;
-    recipe wanted = {distribution, seed};
+    recipe wanted = {distribution, seed, extent->shape[0]};
     sluice_box whole = {.hi = {extent->shape[0], extent->shape[1]}};
     int64_t tile[2];
     choose_tile(context, array, tile);

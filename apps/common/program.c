@@ -180,5 +180,6 @@ int program_main(const char *name, const subcommand_table *table, int argc, char
     if (status == SLUICE_OK)
         return EXIT_SUCCESS;
     print_message("%s", sluice_last_error());
-    return status == SLUICE_ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_FAILURE;
+    return status == SLUICE_ERROR_INPUT || status == SLUICE_ERROR_SINGULAR ? EXIT_BAD_INPUT
+                                                                           : EXIT_FAILURE;
 }

@@ -27,8 +27,8 @@ typedef struct {
 /* Runs the entry that the first argument names. An entry may dispatch in turn. */
 sluice_status subcommand_dispatch(const subcommand_table *table, int argc, char **argv);
 
-/* All of main(). Returns 0, EXIT_BAD_INPUT for SLUICE_ERROR_INPUT, or 1 for any other failure,
- * which includes a failed write to standard output. */
+/* All of main(). Returns 0, EXIT_BAD_INPUT for SLUICE_ERROR_INPUT and SLUICE_ERROR_SINGULAR, or 1
+ * for any other failure, which includes a failed write to standard output. */
 int program_main(const char *name, const subcommand_table *table, int argc, char **argv);
 
 /* The call as it was made, quoted as for a shell. */

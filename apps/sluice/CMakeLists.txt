@@ -1,9 +1,12 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
 # The parts are a library so that the tests can reach them.
 add_library(sluice_program_parts STATIC
     commands/gemm.c
     commands/generate.c
     commands/generate_matrix.c
     commands/info.c
+    commands/solve.c
     job/destinations.c
     job/interrupt.c
     job/job.c
@@ -12,9 +15,14 @@ add_library(sluice_program_parts STATIC
     job/summary.c
     report/picture.c
     report/report.c
-    report/timeline_plot.c)
+    report/timeline_plot.c
+    solve/factors.c
+    solve/norms.c
+    solve/system.c)
 target_include_directories(sluice_program_parts PUBLIC .)
-target_link_libraries(sluice_program_parts PUBLIC sluice_app_common sluice_datasets Threads::Threads)
+target_link_libraries(sluice_program_parts
+    PUBLIC sluice_app_common sluice_datasets Threads::Threads
+    PRIVATE sluice_sizes OpenMP::OpenMP_C)
 sluice_strict_warnings(sluice_program_parts)
 
 add_executable(sluice_program main.c)

@@ -5,6 +5,7 @@ static const subcommand commands[] = {
     {"info", "Show the machine's devices, or a file's datasets", run_info},
     {"generate", "Write a seeded sample input of any size", run_generate},
     {"gemm", "Multiply two matrices of any size", run_gemm},
+    {"solve", "Solve a linear system of any size", run_solve},
 };
 
 static const subcommand_table table = {

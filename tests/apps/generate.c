@@ -52,6 +52,28 @@ static void each_distribution_has_its_mean_square(void) {
     }
 }
 
+static void a_positive_definite_matrix_is_symmetric_and_dominant(void) {
+    enum { ORDER = 530 };
+    enter_empty_folder();
+    ASSERT_REFUSED(2, "sluice generate matrix --shape 3,4 --distribution positive-definite -o a.h5",
+                   "square");
+    SUCCEED("sluice generate matrix --shape %d,%d --distribution positive-definite --host-memory "
+            "512K -o a.h5",
+            ORDER, ORDER);
+    matrix a = read_matrix("a.h5", "/A");
+    int wrong = 0;
+    for (int i = 0; i < ORDER; i++) {
+        double sum = 0;
+        for (int j = 0; j < ORDER; j++) {
+            wrong += a.values[i * ORDER + j] != a.values[j * ORDER + i];
+            sum += i == j ? 0 : fabs(a.values[i * ORDER + j]);
+        }
+        wrong += a.values[i * ORDER + i] != ORDER || fabs(sum / ORDER - 0.5) > 0.1;
+    }
+    CU_ASSERT_EQUAL(wrong, 0);
+    free(a.values);
+}
+
 static void takes_a_type_and_a_name(void) {
     enter_empty_folder();
     json_t *said = SUCCEED_AS_JSON(
@@ -66,6 +88,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(values_depend_on_the_seed_alone),
         TEST_CASE(each_distribution_has_its_mean_square),
+        TEST_CASE(a_positive_definite_matrix_is_symmetric_and_dominant),
         TEST_CASE(takes_a_type_and_a_name),
     };
     shell_set_up(argc, argv);

@@ -46,10 +46,18 @@ static void addend_and_result_of_sixteen_budgets(void) {
     assert_within_budget("gemm a.h5 a.h5 --trans-b --c addend.h5 -o c.h5 --report r.html");
 }
 
+static void a_system_of_four_budgets(void) {
+    enter_empty_folder();
+    SUCCEED("sluice generate matrix --shape 2900,2900 -o a.h5");
+    SUCCEED("sluice generate matrix --shape 2900,3 -o b.h5");
+    assert_within_budget("solve a.h5 b.h5 -o x.h5");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(inputs_of_sixteen_budgets),
         TEST_CASE(addend_and_result_of_sixteen_budgets),
+        TEST_CASE(a_system_of_four_budgets),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

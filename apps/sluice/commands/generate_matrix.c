@@ -15,7 +15,8 @@ typedef struct {
 static const char *const distributions[] = {[SLUICE_UNIFORM] = "uniform",
                                             [SLUICE_NORMAL] = "normal",
                                             [SLUICE_INTEGERS] = "integers",
-                                            [SLUICE_IDENTITY] = "identity"};
+                                            [SLUICE_IDENTITY] = "identity",
+                                            [SLUICE_POSITIVE_DEFINITE] = "positive-definite"};
 
 enum { OPTION_SHAPE = FIRST_OPTION, OPTION_TYPE, OPTION_DISTRIBUTION, OPTION_SEED, OPTION_NAME };
 
@@ -23,7 +24,9 @@ static const struct argp_option options[] = {
     {"shape", OPTION_SHAPE, "ROWS,COLUMNS", 0, "The size (required)", 0},
     {"type", OPTION_TYPE, "f64|f32", 0, "The element type; f64 by default", 0},
     {"distribution", OPTION_DISTRIBUTION, "NAME", 0,
-     "uniform in [-1, 1) (the default), normal, integers from -4 to 4, or identity", 0},
+     "uniform in [-1, 1) (the default), normal, integers from -4 to 4, identity, or "
+     "positive-definite",
+     0},
     {"seed", OPTION_SEED, "N", 0, "The seed; 0 by default", 0},
     {"name", OPTION_NAME, "/DATASET", 0, "The dataset's name; /A by default", 0},
     {0}};

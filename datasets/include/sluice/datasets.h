@@ -148,7 +148,8 @@ typedef enum {
     SLUICE_UNIFORM,  /* in [-1, 1) */
     SLUICE_NORMAL,   /* mean 0, variance 1 */
     SLUICE_INTEGERS, /* -4 to 4, so that products are exact */
-    SLUICE_IDENTITY
+    SLUICE_IDENTITY,
+    SLUICE_POSITIVE_DEFINITE /* square and symmetric: its order on the diagonal, else uniform */
 } sluice_distribution;
 
 /* Fills a 2-D f32 or f64 array on the CPU, and sends it to its memory or store before returning.

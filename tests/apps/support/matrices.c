@@ -18,7 +18,8 @@ void write_matrix(matrix_recipe recipe) {
     hid_t file = access(recipe.file, F_OK) == 0
                      ? H5Fopen(recipe.file, H5F_ACC_RDWR, H5P_DEFAULT)
                      : H5Fcreate(recipe.file, H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
-    hid_t space = H5Screate_simple(2, (hsize_t[]){recipe.rows, recipe.columns}, NULL);
+    hid_t space =
+        H5Screate_simple(recipe.is_vector ? 1 : 2, (hsize_t[]){recipe.rows, recipe.columns}, NULL);
     hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     if (recipe.chunk) {
         H5Pset_chunk(creation, 2, (hsize_t[]){recipe.chunk, recipe.chunk});
@@ -30,8 +31,12 @@ void write_matrix(matrix_recipe recipe) {
                                recipe.type ? recipe.type : H5T_NATIVE_DOUBLE, space, H5P_DEFAULT,
                                creation, H5P_DEFAULT);
     CU_ASSERT_FATAL(dataset >= 0);
-    if (!recipe.unwritten)
+    if (recipe.values) {
+        CU_ASSERT(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
+                           recipe.values) >= 0);
+    } else if (!recipe.unwritten) {
         fill(dataset, recipe.rows * recipe.columns);
+    }
     H5Dclose(dataset);
     H5Pclose(creation);
     H5Sclose(space);
@@ -53,8 +58,8 @@ matrix read_matrix(const char *file, const char *path) {
     hid_t dataset = H5Dopen2(opened, path, H5P_DEFAULT);
     hid_t space = H5Dget_space(dataset);
     hid_t type = H5Dget_type(dataset);
-    CU_ASSERT_FATAL(H5Sget_simple_extent_ndims(space) == 2);
-    hsize_t shape[2];
+    CU_ASSERT_FATAL(H5Sget_simple_extent_ndims(space) <= 2);
+    hsize_t shape[2] = {1, 1};
     H5Sget_simple_extent_dims(space, shape, NULL);
     matrix read = {(int64_t)shape[0], (int64_t)shape[1], H5Tget_size(type),
                    calloc(shape[0] * shape[1] + 1, sizeof(double))};

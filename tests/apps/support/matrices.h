@@ -9,11 +9,13 @@
 typedef struct {
     const char *file;
     int64_t rows, columns;
-    const char *path; /* NULL: "/M" */
-    hid_t type;       /* 0: f64 */
-    hsize_t chunk;    /* the edge of its deflated chunks; 0: contiguous */
-    int filter;       /* recorded for the chunks, whether or not it is installed */
-    bool unwritten;   /* reads as zeros, and takes no room */
+    const char *path;     /* NULL: "/M" */
+    hid_t type;           /* 0: f64 */
+    hsize_t chunk;        /* the edge of its deflated chunks; 0: contiguous */
+    int filter;           /* recorded for the chunks, whether or not it is installed */
+    bool unwritten;       /* reads as zeros, and takes no room */
+    bool is_vector;       /* with one axis, and `columns` 1 */
+    const double *values; /* row-major, in place of the integers */
 } matrix_recipe;
 
 /* Adds a dataset of small integers, different on each call, so that products are exact. */
@@ -33,6 +35,7 @@ typedef struct {
     double *values;       /* row-major; the caller frees it */
 } matrix;
 
+/* A vector is one column. */
 matrix read_matrix(const char *file, const char *path);
 
 /* A root attribute. The text lasts until the next call. */
