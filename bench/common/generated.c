@@ -37,7 +37,7 @@ void generated_fill(const generated *matrix) {
     double spread = matrix->dominant ? 0.25 / sqrt((double)matrix->leading) : 1;
     bool skips_start = matrix->triangle && starts_at_diagonal(matrix, matrix->triangle);
     bool skips_end = matrix->triangle && !skips_start;
-#pragma omp parallel for schedule(dynamic, 32)
+#pragma omp parallel for schedule(dynamic, 32) if (is_worth_threads(matrix))
     for (int64_t line = 0; line < lines; line++) {
         int64_t start = line * matrix->leading;
         int64_t first = skips_start ? most(line - BAND, 0) : 0;

@@ -32,6 +32,11 @@ static inline bool starts_at_diagonal(const generated *matrix, sluice_uplo trian
     return (triangle == SLUICE_LOWER) != matrix->row_major;
 }
 
+/* Smaller ones take less time than starting a team of threads. */
+static inline bool is_worth_threads(const generated *matrix) {
+    return matrix->rows * matrix->columns > 100000;
+}
+
 int64_t generated_bytes(const generated *matrix);
 
 /* Of those, the ones that generated_fill() touches. */

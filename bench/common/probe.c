@@ -133,7 +133,7 @@ static sluice_status apply_matrix(const factor *by, probe *vector) {
     probe result;
     SLUICE_TRY(probe_create(vector->length, &result));
     bool failed = false;
-#pragma omp parallel reduction(|| : failed)
+#pragma omp parallel reduction(|| : failed) if (is_worth_threads(by->matrix))
     {
         probe own;
         failed = probe_create(vector->length, &own) != SLUICE_OK;

@@ -31,19 +31,19 @@ static void every_routine_runs_with_every_option(void) {
 
 static void rows_are_compared_with_the_same_routine(void) {
     enter_empty_folder();
-    const json_t *run = SUCCEED_AS_JSON("sluice-bench blas --routine syrk,potrf --size 200 "
+    const json_t *run = SUCCEED_AS_JSON("sluice-bench blas --routine syrk,potrf --size 400 "
                                         "--device-memory auto,256M --repeat 2 --json");
     assert_every_row_is_verified(run, 2, 2);
     const json_t *problem = item_of(run, "problems", 0), *row = item_of(problem, "rows", 0);
-    CU_ASSERT(has_fields(problem, "{'routine': 'syrk', 'type': 'd', 'n': 200, 'uplo': 'lower'}"));
+    CU_ASSERT(has_fields(problem, "{'routine': 'syrk', 'type': 'd', 'n': 400, 'uplo': 'lower'}"));
     CU_ASSERT_EQUAL(count_of(row, "calls"), 2);
-    CU_ASSERT(is_tested("cpu") || integer_field(row, "bytes_to_device") >= INT64_C(8) * 200 * 200);
+    CU_ASSERT(is_tested("cpu") || integer_field(row, "bytes_to_device") >= INT64_C(8) * 400 * 400);
     if (is_tested("sim")) {
         CU_ASSERT(isnan(get_figure(row, "tflops")));
         return;
     }
     double rate = get_figure(row, "tflops");
-    CU_ASSERT_DOUBLE_EQUAL(rate * get_figure(row, "seconds") / (1e-12 * 200 * 200 * 200), 1, 0.01);
+    CU_ASSERT_DOUBLE_EQUAL(rate * get_figure(row, "seconds") / (1e-12 * 400 * 400 * 400), 1, 0.01);
     double ceiling = get_figure(item_of(problem, "references", 0), "tflops");
     CU_ASSERT_DOUBLE_EQUAL(get_figure(row, "ceiling_share") * ceiling / rate, 1, 1e-5);
 }
