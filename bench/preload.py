@@ -97,7 +97,9 @@ def measure_sluice(options: argparse.Namespace) -> Figures:
 
 def measure_host(options: argparse.Namespace) -> Figures:
     with worker() as plain:
-        return product_row("host BLAS", options.size, plain.ask("time_products", options.size, 1, None))
+        return product_row(
+            "host BLAS", options.size, plain.ask("time_products", options.size, 1, None)
+        )
 
 
 def run_nvblas(
@@ -113,7 +115,9 @@ def run_nvblas(
         )
         library = str(options.nvblas)
         with worker(LD_PRELOAD=library, NVBLAS_CONFIG_FILE=str(configuration)) as peer:
-            times: list[float] = peer.ask("time_products", order, repeat, library if by_ctypes else None)
+            times: list[float] = peer.ask(
+                "time_products", order, repeat, library if by_ctypes else None
+            )
         logged = log.read_text()
     on_card = len(re.findall(rf"dgemm\[gpu\].* m={order},", logged))
     return times if on_card >= repeat and "failed with error" not in logged else None
@@ -221,7 +225,7 @@ def parse_options() -> argparse.Namespace:
     if not options.library.is_file():
         parser.error(f"there is no file {options.library}")
     if "nvblas" in options.parts and not options.nvblas.is_file():
-        parser.error(f"there is no file {options.nvblas}; give --nvblas, or leave it out of --parts")
+        parser.error(f"there is no file {options.nvblas}; give --nvblas, or leave that part out")
     options.tiles = options.tiles or [math.ceil(options.size / share) for share in (4, 2, 1)]
     return options
 
