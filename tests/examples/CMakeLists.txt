@@ -1,0 +1,11 @@
+sluice_test_program(test_align test_align.c)
+target_link_libraries(test_align PRIVATE example_wavefront)
+sluice_link_as_c(test_align)
+sluice_test_on_devices(test_align examples)
+
+sluice_test_program(test_examples test_examples.c)
+target_link_libraries(test_examples PRIVATE test_apps_support)
+add_dependencies(test_examples example_align example_block_cg)
+foreach(devices cpu sim cuda:0)
+    sluice_test(test_examples_${devices} examples test_examples ${devices})
+endforeach()
