@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Sluice VERSION 0.1.0 LANGUAGES C)
 
 option(SLUICE_CUDA "Use the CUDA toolkit if there is one" ON)
-option(SLUICE_PROGRAMS "Build the HDF5 library, sluice and sluice-bench" ON)
+option(SLUICE_PROGRAMS "Build the HDF5 library, sluice and sluice-bench" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_WERROR "Make warnings in the source, but not in the tests, errors" OFF)
 set(SLUICE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
@@ -10,6 +10,7 @@ set(SLUICE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,un
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Fortran.cmake)
 
 add_library(sluice SHARED)
 add_library(Sluice::sluice ALIAS sluice)
@@ -24,6 +25,12 @@ if(SLUICE_PROGRAMS)
     add_subdirectory(apps)
     add_subdirectory(bench)
 endif()
+
+if(SLUICE_HAVE_FORTRAN)
+    add_subdirectory(fortran)
+endif()
+
+include(cmake/Install.cmake)
 
 if(SLUICE_TESTS)
     enable_testing()

@@ -1,0 +1,15 @@
+# The libraries are shared and their headers include no other's, so there is nothing else to find.
+include("${CMAKE_CURRENT_LIST_DIR}/SluiceTargets.cmake")
+
+foreach(_sluice_component IN LISTS Sluice_FIND_COMPONENTS)
+    if(TARGET Sluice::${_sluice_component})
+        set(Sluice_${_sluice_component}_FOUND TRUE)
+    else()
+        set(Sluice_${_sluice_component}_FOUND FALSE)
+        if(Sluice_FIND_REQUIRED_${_sluice_component})
+            set(Sluice_FOUND FALSE)
+            set(Sluice_NOT_FOUND_MESSAGE "This build of Sluice has no Sluice::${_sluice_component}.")
+        endif()
+    endif()
+endforeach()
+unset(_sluice_component)
