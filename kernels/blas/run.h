@@ -15,7 +15,9 @@ typedef struct {
     uint32_t devices;
     sluice_gemm_plan product;
 
-    sluice_blas_forecast forecast; /* of all stages so far */
+    /* Of all stages so far. */
+    sluice_blas_forecast forecast;
+    int64_t lacking_room; /* the most that a refused one needs */
 } blas_run;
 
 /* Submissions need no checking one by one: a failure stays with the sequence. */

@@ -5,7 +5,7 @@ if(SLUICE_HAVE_CUDA)
     target_link_libraries(blas_fixtures PUBLIC CUDA::cudart_static)
 endif()
 
-foreach(program test_gemm test_level3 test_solvers)
+foreach(program test_calls test_gemm test_level3 test_solvers)
     sluice_test_program(${program} ${program}.c)
     target_link_libraries(${program} PRIVATE blas_fixtures)
     sluice_test_on_devices(${program} kernels)

@@ -166,12 +166,15 @@ static sluice_status run_stage(blas_run *run, const work *job) {
     }
 }
 
+/* Planning goes on after a refusal, so that the budget which is named serves every stage. */
 static sluice_status run_stages(blas_run *run, const stages *list) {
-    for (int i = 0; i < list->count; i++) {
+    sluice_status status = SLUICE_OK;
+    for (int i = 0; i < list->count && (status == SLUICE_OK || !run->sequence); i++) {
         run->is_last_stage = !run->is_async && i == list->count - 1;
-        SLUICE_TRY(run_stage(run, &list->of[i]));
+        sluice_status own = run_stage(run, &list->of[i]);
+        status = own != SLUICE_OK ? own : status;
     }
-    return SLUICE_OK;
+    return status;
 }
 
 sluice_status stages_run(blas_run *run, const sluice_blas_call *call, const call_arrays *arrays) {

@@ -44,8 +44,10 @@ void survey_conclude(blas_run *run, uint32_t devices, double seconds) {
     run->forecast.seconds += seconds;
 }
 
-sluice_status survey_refuse(const blas_run *run, const survey *seen, const work *job,
-                            int64_t bytes) {
+sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes) {
+    if (bytes <= run->lacking_room)
+        return SLUICE_ERROR_INPUT;
+    run->lacking_room = bytes;
     const crew *members = preferred_crew(seen);
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "%s does not fit on %s: the least %s that works is %lld bytes",

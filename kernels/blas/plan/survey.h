@@ -33,8 +33,7 @@ survey survey_for(blas_run *run, const work *job);
 void survey_conclude(blas_run *run, uint32_t devices, double seconds);
 
 /* Names the least budget that leaves `bytes` of room, on the cards if there are any. */
-sluice_status survey_refuse(const blas_run *run, const survey *seen, const work *job,
-                            int64_t bytes);
+sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes);
 
 static inline const crew *preferred_crew(const survey *seen) {
     return seen->cards.count > 0 ? &seen->cards : &seen->host;
