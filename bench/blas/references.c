@@ -132,6 +132,10 @@ static sluice_status measure_problem(blas_state *state, int index) {
 
 static sluice_status measure_pinned(blas_state *state) {
     host_pool *pool = &state->pool;
+    int64_t bytes = pool->slot_bytes[A] + pool->slot_bytes[B] + pool->slot_bytes[C];
+    SLUICE_TRY(machine_require_room(&state->bench->machine, bytes,
+                                    "the ceiling and the peer pin all of a triangular matrix, so "
+                                    "give --no-ceiling and --no-peers"));
     pool_touch(pool); /* or pinning would be charged for the faults */
     sluice_status status = pool_pin(pool, state->bench->machine.cards[0]);
     bool has_trials = false;
@@ -143,9 +147,7 @@ static sluice_status measure_pinned(blas_state *state) {
     SLUICE_TRY(first_failure(status, pool_unpin(pool)));
     if (has_trials)
         SLUICE_TRY(pool_confirm_pinning_time(pool));
-    state->pinning_seconds_a_byte =
-        pool->pinning_seconds /
-        (double)(pool->slot_bytes[A] + pool->slot_bytes[B] + pool->slot_bytes[C]);
+    state->pinning_seconds_a_byte = pool->pinning_seconds / (double)bytes;
     return SLUICE_OK;
 }
 

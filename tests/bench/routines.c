@@ -1,4 +1,5 @@
 /* The check of every routine must pass OpenBLAS's result, and fail one that is slightly wrong. */
+#include "backing.h"
 #include "blas/instance.h"
 #include "blas/options.h"
 #include "harness.h"
@@ -97,10 +98,20 @@ static void lu_has_to_pivot(void) {
     instance_destroy(&held);
 }
 
+static void backing_fills_the_budget_and_moves_nothing(void) {
+    sluice_context *context = open_context("sim,cpu", "device-memory", "200M", NULL);
+    ASSERT_OK(back_cards(context, INT64_C(1) << 40));
+    sluice_totals totals = sluice_context_totals(context);
+    CU_ASSERT(totals.peak_device_bytes >= 192 << 20);
+    CU_ASSERT_EQUAL(totals.bytes_to_device + totals.bytes_from_device, 0);
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(only_right_results_pass),
         TEST_CASE(lu_has_to_pivot),
+        TEST_CASE(backing_fills_the_budget_and_moves_nothing),
     };
     int status = RUN_TESTS(cases);
     pool_release(&pool);

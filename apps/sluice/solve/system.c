@@ -28,6 +28,12 @@ static double rounding_limit(const linear_system *system) {
     return 30 * sqrt((double)sluice_array_extent(system->a)->shape[0]);
 }
 
+/* LU's factors grow with the order even on a random matrix, which a sparse solution shows in full.
+ */
+static double residual_limit(const linear_system *system) {
+    return rounding_limit(system) + (double)sluice_array_extent(system->a)->shape[0];
+}
+
 static sluice_status require_symmetry(const linear_system *system, const column_norms *of_a) {
     for (int64_t column = 0; column < of_a->count; column++)
         if (of_a->asymmetry[column] >
@@ -110,12 +116,12 @@ static sluice_status check_solution(solving *work) {
             worst = fmax(worst, work->of_residual.norms[column] / norm / work->of_x.norms[column] /
                                     epsilon(system));
     work->quality->scaled_residual = fmin(worst, DBL_MAX);
-    if (worst <= rounding_limit(system))
+    if (worst <= residual_limit(system))
         return SLUICE_OK;
     sluice_fail(SLUICE_ERROR_SINGULAR,
                 "the solution for %s is inaccurate: its scaled residual is %.3g, and rounding "
                 "explains %.0f",
-                system->a_name, worst, rounding_limit(system));
+                system->a_name, worst, residual_limit(system));
     return object(work);
 }
 
