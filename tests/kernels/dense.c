@@ -15,7 +15,7 @@ double epsilon_of(sluice_type type) {
 
 static dense dense_new(sluice_type type, int64_t rows, int64_t columns, bool by_rows, int64_t gap) {
     int64_t length = by_rows ? columns : rows;
-    dense x = {type, rows, columns, (length > 0 ? length : 1) + gap, by_rows};
+    dense x = {type, by_rows, rows, columns, (length > 0 ? length : 1) + gap};
     x.bytes = (size_t)((x.leading * (by_rows ? rows : columns) + 1) * sluice_type_size(type));
     x.data = memset(malloc(x.bytes), MARKER, x.bytes);
     return x;

@@ -9,8 +9,8 @@ typedef double complex number;
 
 typedef struct {
     sluice_type type;
-    int64_t rows, columns, leading;
     bool by_rows;
+    int64_t rows, columns, leading;
     size_t bytes; /* with the gaps between its lines, which hold a marker */
     char *data;
 } dense;

@@ -81,7 +81,9 @@ static sluice_status check(const sluice_blas_call *call) {
     for (int i = 0; i < MATRIX_COUNT; i++)
         if (takes(call, i))
             SLUICE_TRY(check_sizes(call, i));
-    if (signature_of(call)->has & HAS_PIVOTS && !call->pivots && pivot_count(call) > 0)
+    if (!(signature_of(call)->has & HAS_PIVOTS) || pivot_count(call) == 0)
+        return SLUICE_OK;
+    if (!call->pivots)
         return sluice_fail(SLUICE_ERROR_INPUT, "pivots is NULL");
     for (int64_t i = 0; call->routine == SLUICE_GETRS && i < call->n; i++)
         if (call->pivots[i] < 1 || call->pivots[i] > call->n)

@@ -58,16 +58,16 @@ sluice_status signature_check_flags(const sluice_blas_call *call) {
     int has = signature_of(call)->has;
     bool is_gemm = call->routine == SLUICE_GEMM;
     const struct {
-        bool applies;
         const char *name, *type;
         int value, first, last;
+        bool applies;
     } flags[] = {
-        {has & HAS_SIDE, "side", "side", call->side, SLUICE_LEFT, SLUICE_RIGHT},
-        {has & HAS_UPLO, "uplo", "uplo", call->uplo, SLUICE_UPPER, SLUICE_LOWER},
-        {has & HAS_TRANS, is_gemm ? "trans_a" : "trans", "transpose", call->trans_a,
-         SLUICE_NO_TRANS, SLUICE_CONJ_TRANS},
-        {is_gemm, "trans_b", "transpose", call->trans_b, SLUICE_NO_TRANS, SLUICE_CONJ_TRANS},
-        {has & HAS_DIAG, "diag", "diag", call->diag, SLUICE_NON_UNIT, SLUICE_UNIT}};
+        {"side", "side", call->side, SLUICE_LEFT, SLUICE_RIGHT, has & HAS_SIDE},
+        {"uplo", "uplo", call->uplo, SLUICE_UPPER, SLUICE_LOWER, has & HAS_UPLO},
+        {is_gemm ? "trans_a" : "trans", "transpose", call->trans_a, SLUICE_NO_TRANS,
+         SLUICE_CONJ_TRANS, has & HAS_TRANS},
+        {"trans_b", "transpose", call->trans_b, SLUICE_NO_TRANS, SLUICE_CONJ_TRANS, is_gemm},
+        {"diag", "diag", call->diag, SLUICE_NON_UNIT, SLUICE_UNIT, has & HAS_DIAG}};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         if (flags[i].applies && (flags[i].value < flags[i].first || flags[i].value > flags[i].last))
             return sluice_fail(SLUICE_ERROR_INPUT, "%s is %d, which is not a sluice_%s",

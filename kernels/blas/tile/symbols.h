@@ -21,7 +21,8 @@ typedef any_function routine_table[LIBRARY_ROUTINES][TYPE_COUNT];
     X(SLUICE_GEMM, "gemm")                                                                         \
     X(SLUICE_GEMV, "gemv")                                                                         \
     X(SLUICE_SYMM, "symm")                                                                         \
-    X(SLUICE_HEMM, "hemm") X(SLUICE_SYRK, "syrk") X(SLUICE_HERK, "herk") X(SLUICE_SYR2K, "syr2k")  \
+    X(SLUICE_HEMM, "hemm")                                                                         \
+    X(SLUICE_SYRK, "syrk") X(SLUICE_HERK, "herk") X(SLUICE_SYR2K, "syr2k")                         \
         X(SLUICE_HER2K, "her2k") X(SLUICE_TRMM, "trmm") X(SLUICE_TRSM, "trsm")                     \
             X(SLUICE_POTRF, "potrf") X(SLUICE_GETRF, "getrf")
 

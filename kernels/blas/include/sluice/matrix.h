@@ -1,10 +1,10 @@
 /* Linear algebra on arrays, in memory or in files. The arrays of a call have one type, f32, f64,
  * c64 or c128, and any layouts. One with a single axis is a column.
  *
- * An _async call submits its tasks to a sequence and returns. Its result stays on the cards, where
- * later calls find it, until it is flushed, acquired or destroyed. The arrays must outlive the
- * call's tasks, which destroying them waits for. A call that is refused fails its sequence. What is
- * written may not overlap another operand. */
+ * An _async call submits its tasks to a sequence, in groups of its own, and returns. Its result
+ * stays on the cards, where later calls find it, until it is flushed, acquired or destroyed. The
+ * arrays must outlive the call's tasks, which destroying them waits for. A call that is refused
+ * fails its sequence. What is written may not overlap another operand. */
 #ifndef SLUICE_MATRIX_H
 #define SLUICE_MATRIX_H
 
