@@ -19,6 +19,7 @@ sluice_strict_warnings(sluice)
 sluice_link_as_c(sluice)
 add_subdirectory(scheduler)
 add_subdirectory(kernels)
+add_subdirectory(dropin)
 
 if(SLUICE_PROGRAMS)
     add_subdirectory(datasets)

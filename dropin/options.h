@@ -1,0 +1,26 @@
+/* What the environment asks for. It is read once, at the first call. */
+#ifndef DROPIN_OPTIONS_H
+#define DROPIN_OPTIONS_H
+
+#include <sluice/context.h>
+
+/* Which calls go to the runtime. */
+typedef enum {
+    SEND_NONE, /* a setting is wrong */
+    SEND_FASTER,
+    SEND_LARGE, /* for reproducible runs, where no measurement may decide */
+    SEND_ALL
+} send_policy;
+
+typedef struct {
+    send_policy sends;
+    bool logs;
+    int host_threads; /* that the host BLAS is expected to use */
+    bool host_threads_are_limited;
+    bool has_settings; /* if not, libsluice has not been loaded for them, and the defaults hold */
+    sluice_settings settings;
+} options;
+
+const options *options_get(void);
+
+#endif

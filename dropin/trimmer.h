@@ -1,0 +1,15 @@
+/* Gives card memory back after a much larger call than the present one, and when calls pause. */
+#ifndef DROPIN_TRIMMER_H
+#define DROPIN_TRIMMER_H
+
+#include <sluice/context.h>
+
+void trimmer_begin_call(sluice_context *context, double bytes);
+void trimmer_end_call(sluice_context *context);
+
+/* The context is not touched after this, unless another call ends. */
+void trimmer_cancel(void);
+
+void trimmer_reset_in_child(void);
+
+#endif
