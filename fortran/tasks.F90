@@ -226,7 +226,8 @@ contains
         if (size(operands) > 0) task%operands = c_loc(operands)
         if (present(arguments)) then
             task%argument_bytes = storage_size(arguments, c_size_t)/8
-            bytes = transfer(arguments, 0_c_int8_t, task%argument_bytes)
+            allocate (bytes(task%argument_bytes))
+            bytes(:) = transfer(arguments, 0_c_int8_t, task%argument_bytes)
             task%arguments = c_loc(bytes)
         end if
         if (present(priority)) task%priority = int(priority, c_int)
