@@ -39,3 +39,6 @@ endif()
 if(SLUICE_HAVE_FORTRAN)
     add_subdirectory(fortran)
 endif()
+if(NOT SLUICE_SANITIZE) # other programs cannot load a sanitized library
+    add_subdirectory(package)
+endif()

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# The Fortran module has each function of <sluice/sluice.h>, and C's constants and sizes of structs.
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
+[[ $FC ]] || skip "there is no Fortran compiler"
+
+# Stores and the test device's controls are for C, and so is the library of datasets.
+unbound_headers='store|sim|datasets'
+# These have Fortran's own strings, arrays or numbers in them, and a twin c_NAME with C's layout.
+converted_structs='settings|scalar|operation|task|device_info|span|timeline'
+
+install_at "$scratch/prefix"
+mapfile -t headers < <(find prefix/include/sluice -name '*.h' | grep -vE "/($unbound_headers)\.h")
+mapfile -t functions < <(declared_in "${headers[@]}")
+mapfile -t constants < <(cat "${headers[@]}" | sed -E 's@/\*.*|^ +\*.*@@' |
+    grep -oE '\bSLUICE_[A-Z0-9_]+' | grep -vE '_H$|^SLUICE_(API|TRY)$' | sort -u)
+mapfile -t structs < <(cat "${headers[@]}" | tr '\n' ' ' |
+    grep -oE 'typedef struct \{[^}]*\} \w+' | sed 's/.* //')
+((${#functions[@]} > 100 && ${#constants[@]} > 50 && ${#structs[@]} > 10)) ||
+    fail "the headers were not understood"
+
+{
+    printf '#include <sluice/sluice.h>\n#include <stdio.h>\nint main(void) {\n'
+    for name in "${constants[@]}"; do
+        printf 'printf("%s %%d\\n", (int)%s);\n' "$name" "$name"
+    done
+    for name in "${structs[@]}"; do
+        printf 'printf("%s %%zu\\n", sizeof(%s));\n' "$name" "$name"
+    done
+    printf '}\n'
+} >values.c
+
+{
+    printf 'use sluice%s\n' '' _contexts _conversions _monitor _tasks
+    printf 'use sluice, only: %s\n' "${functions[@]}"
+    printf 'implicit none\n'
+    for name in "${structs[@]}"; do
+        printf 'type(%s) :: a_%s\n' \
+            "$(sed -E "s/^sluice_($converted_structs)$/c_\1/" <<<"$name")" "$name"
+    done
+    for name in "${constants[@]}"; do
+        printf "print '(a, 1x, i0)', '%s', %s\n" "$name" \
+            "$(sed -E 's/_(GEM[MV]|(SY|HE)(MM|R2?K)|TR[MS]M|(PO|GE)TR[FS])$/_ROUTINE&/' <<<"$name")"
+    done
+    for name in "${structs[@]}"; do
+        printf "print '(a, 1x, i0)', '%s', storage_size(a_%s)/8\n" "$name" "$name"
+    done
+    printf 'end\n'
+} >values.f90
+
+quietly "$CC" -Iprefix/include values.c -o from_c
+quietly "$FC" -I"prefix/$LIBDIR/sluice/fortran" values.f90 -o from_fortran
+diff <(./from_c) <(./from_fortran) || fail "C (<) and Fortran (>) differ"

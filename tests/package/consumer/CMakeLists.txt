@@ -1,0 +1,28 @@
+# A user's project in one LANGUAGE. It fetches Sluice from SLUICE_URL, or else finds it installed.
+cmake_minimum_required(VERSION 3.22)
+project(Consumer LANGUAGES ${LANGUAGE})
+
+if(SLUICE_URL)
+    include(FetchContent)
+    FetchContent_Declare(Sluice GIT_REPOSITORY ${SLUICE_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(Sluice)
+else()
+    find_package(Sluice 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+endif()
+
+function(program name source library)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${library})
+endfunction()
+
+if(LANGUAGE STREQUAL Fortran)
+    program(solve solve.f90 Sluice::fortran)
+    return()
+endif()
+program(solve solve.c Sluice::sluice)
+program(drop_in drop_in.c Sluice::blas)
+program(drop_in64 drop_in.c Sluice::blas64)
+target_compile_definitions(drop_in64 PRIVATE INTEGER=long)
+if(TARGET Sluice::datasets)
+    program(datasets datasets.c Sluice::datasets)
+endif()

@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# A tree that was staged, installed under a prefix with spaces and then moved serves CMake and
+# pkg-config projects in C and Fortran, with no LD_LIBRARY_PATH.
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
+
+DESTDIR=$scratch/stage install_at "/opt/first place"
+prefix="$scratch/second place"
+mv "stage/opt/first place" "$prefix"
+[[ -z $(find stage -type f) ]] || fail "files were installed outside the prefix"
+if grep -rlF -e "first place" -e "$BUILD/" "$prefix/$LIBDIR"/{cmake,pkgconfig}; then
+    fail "these name where they came from"
+fi
+for file in "$prefix/$LIBDIR"/*.so "$prefix"/bin/*; do
+    [[ -e $file ]] || continue
+    ldd "$file" >needs
+    ! grep 'not found' needs || fail "$file misses a library"
+    ! grep libsluice needs | grep -vF "$prefix" || fail "$file uses another Sluice"
+    ! readelf -d "$file" | grep -E 'PATH.*(\[:|::|:\])' || fail "$file searches the current folder"
+done
+
+run_path() {
+    readelf -d "$1" | grep PATH
+}
+[[ $(run_path "$prefix/$LIBDIR/libsluice.so") == "$(run_path "$BUILD/lib/libsluice.so")" ]] ||
+    fail "the install looks elsewhere for what it loads than the build does"
+
+build_consumer c C -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS="sluice;blas;blas64"
+quietly c/solve
+quietly c/drop_in
+quietly c/drop_in64
+"$CMAKE" -S "$consumer" -B c -DCOMPONENTS=nonesuch >refusal 2>&1 && fail "found a missing component"
+grep -q Sluice::nonesuch refusal || fail "the missing component is not named"
+
+# with_pkg_config MODULE COMPILER ARGUMENT... builds ./program. The flags have quoted spaces.
+with_pkg_config() {
+    local flags
+    flags=$(PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig pkg-config --cflags --libs "$1")
+    quietly xargs "${@:2}" -o program <<<"$flags"
+}
+with_pkg_config sluice "$CC" "$consumer/solve.c" && quietly ./program
+with_pkg_config sluice-blas "$CC" "$consumer/drop_in.c" && quietly ./program
+with_pkg_config sluice-blas64 "$CC" -DINTEGER=long "$consumer/drop_in.c" && quietly ./program
+
+if [[ -e $BUILD/bin/sluice ]]; then
+    quietly "$prefix/bin/sluice" generate matrix --shape 40,40 -o a.h5
+    quietly "$prefix/bin/sluice" gemm a.h5 a.h5 -o c.h5
+    quietly "$prefix/bin/sluice-bench" --help
+    quietly c/datasets c.h5
+    with_pkg_config sluice-datasets "$CC" "$consumer/datasets.c" && quietly ./program c.h5
+fi
+
+if [[ $FC ]]; then
+    build_consumer fortran Fortran -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS=fortran
+    quietly fortran/solve
+    with_pkg_config sluice-fortran "$FC" "$consumer/solve.f90" && quietly ./program
+    with_pkg_config sluice "$FC" "$prefix/share/sluice/fortran/sluice.F90" "$consumer/solve.f90"
+    quietly ./program
+fi

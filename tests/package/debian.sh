@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# The .deb names what it loads, asks for no CUDA, and works where it is unpacked.
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
+hash dpkg-shlibdeps file || skip "a .deb needs dpkg-dev and file"
+dpkg-query --search "$(realpath "$CC")" &>/dev/null || skip "the compiler is not Debian's"
+
+quietly "${CMAKE%/*}/cpack" --config "$BUILD/CPackConfig.cmake" -B packages
+packages=(packages/*.deb)
+((${#packages[@]} == 1)) || fail "there is not one package: ${packages[*]}"
+
+depends=$(dpkg-deb --field "${packages[0]}" Depends)
+for name in libc6 libhwloc libjansson libopenblas0; do
+    [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
+done
+[[ ! $depends =~ cuda|cublas|cusolver|nvidia ]] || fail "CUDA is in Depends: $depends"
+quietly dpkg-checkbuilddeps -d "$depends" /dev/null
+
+dpkg-deb --extract "${packages[0]}" root
+[[ $(ls root) == usr ]] || fail "files lie outside /usr"
+build_consumer c C -DCMAKE_PREFIX_PATH="$scratch/root/usr"
+quietly c/solve
+quietly c/drop_in
+if [[ -e $BUILD/bin/sluice ]]; then
+    [[ $depends == *libhdf5* ]] || fail "libhdf5 is not in Depends: $depends"
+    quietly root/usr/bin/sluice generate matrix --shape 40,40 -o a.h5
+    quietly root/usr/bin/sluice gemm a.h5 a.h5 -o c.h5
+fi
