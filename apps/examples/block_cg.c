@@ -33,7 +33,7 @@ static sluice_array *scratch(sluice_context *context, sluice_extent extent) {
     return array;
 }
 
-/* C = alpha A B + beta C. A call that fails fails its sequence, so only the wait is checked. */
+/* C = alpha A B + beta C. A call that fails fails its sequence, so it is checked later. */
 static void multiply(solver *s, sluice_scalar alpha, sluice_array *a, sluice_array *b,
                      sluice_scalar beta, sluice_array *c) {
     sluice_gemm_async(s->sequence, SLUICE_NO_TRANS, SLUICE_NO_TRANS, alpha, a, b, beta, c);
@@ -69,12 +69,18 @@ static void submit_iteration(solver *s, bool first) {
     s->p = next;
 }
 
-/* The Frobenius norm of R. Acquiring an array waits only for the tasks that write it. */
+/* Waits only for the tasks that write the array. */
+static sluice_hold *acquire(solver *s, sluice_array *array, sluice_tile *tile) {
+    sluice_hold *hold = NULL;
+    check(sluice_sequence_report(s->sequence, SLUICE_OK)); /* the status so far */
+    check(sluice_array_acquire(array, NULL, SLUICE_READ, tile, &hold));
+    return hold;
+}
+
+/* The Frobenius norm of R. */
 static double residual_norm(solver *s) {
     sluice_tile tile;
-    sluice_hold *hold = NULL;
-    check(sluice_sequence_report(s->sequence, SLUICE_OK));
-    check(sluice_array_acquire(s->gram, NULL, SLUICE_READ, &tile, &hold));
+    sluice_hold *hold = acquire(s, s->gram, &tile);
     double trace = 0;
     for (int64_t i = 0; i < tile.shape[0]; i++)
         trace += ((const double *)tile.data)[i * (tile.strides[0] + tile.strides[1])];
@@ -84,8 +90,7 @@ static double residual_norm(solver *s) {
 
 static void check_factor(solver *s) {
     sluice_tile tile;
-    sluice_hold *hold = NULL;
-    check(sluice_array_acquire(s->info, NULL, SLUICE_READ, &tile, &hold));
+    sluice_hold *hold = acquire(s, s->info, &tile);
     int64_t info = *(const int64_t *)tile.data;
     sluice_array_release(hold);
     if (info != 0)

@@ -116,7 +116,7 @@ contains
         integer, parameter :: rows = 37, columns = 23
         real(c_double), target :: values(rows, columns)
         real(c_double) :: expected(rows, columns)
-        type(sluice_operation) :: scaling
+        type(sluice_operation), save :: scaling
         type(sluice_array) :: array, spare
         type(sluice_sequence) :: sequence
         type(sluice_context) :: owner
