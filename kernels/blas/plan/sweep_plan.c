@@ -9,7 +9,7 @@
 enum {
     SHORTEST_USUAL_TILE = 1024,
     STREAMED_TILE = 2 * USUAL_TILE, /* its products outlast the upload of a tile */
-    CUTS_TO_OVERLAP = 8,
+    CUTS_TO_OVERLAP = 4,
     TASKS_TO_OVERLAP = 4
 };
 

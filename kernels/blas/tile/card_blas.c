@@ -93,9 +93,12 @@ static cublasStatus_t dispatch(cublasHandle_t handle, const library_call *p) {
     }
 }
 
+/* Some routines fail with no workspace. Small tiles have none, and get the handle's own, which
+ * setting the stream brings back. */
 sluice_status card_blas(const library_call *blas, const sluice_call *call) {
-    SLUICE_TRY(checked(
-        cublas.cublasSetWorkspace_v2(call->state, call->workspace, (size_t)call->workspace_bytes),
-        "take its workspace"));
+    size_t bytes = (size_t)call->workspace_bytes;
+    SLUICE_TRY(checked(bytes > 0 ? cublas.cublasSetWorkspace_v2(call->state, call->workspace, bytes)
+                                 : cublas.cublasSetStream_v2(call->state, call->stream),
+                       "take its workspace"));
     return checked(dispatch(call->state, blas), "compute a tile");
 }

@@ -10,8 +10,9 @@
     X(cusolverDnDestroy)                                                                           \
     X(cusolverDnSetStream)                                                                         \
     X(cusolverDnCreateParams)                                                                      \
-    X(cusolverDnDestroyParams) X(cusolverDnXpotrf_bufferSize) X(cusolverDnXpotrf)                  \
-        X(cusolverDnXgetrf_bufferSize) X(cusolverDnXgetrf)
+    X(cusolverDnDestroyParams)                                                                     \
+    X(cusolverDnXpotrf_bufferSize) X(cusolverDnXpotrf) X(cusolverDnXgetrf_bufferSize)              \
+        X(cusolverDnXgetrf)
 #define LOOK_UP(name) *(void **)&cusolver.name = dlsym(library, #name);
 
 enum { INFO_BYTES = 256 }; /* at the start of the workspace, which they leave aligned */

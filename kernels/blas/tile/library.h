@@ -16,19 +16,20 @@ typedef struct {
     int64_t leading; /* of a vector, its increment */
 } stored;
 
-/* For the vendors' libraries, which take the address of a real or a complex number alike. */
+/* For the vendors' libraries, which take the address of a real or a complex number alike. cuBLAS
+ * loads one with an instruction that needs the alignment. */
 typedef union {
     float in_single[2];
-    double in_double[2];
+    double in_double[2] __attribute__((aligned(16)));
 } typed_scalar;
 
 /* `c` is what is written. A symmetric or triangular `a` is `lower` as it is stored. */
 typedef struct {
+    typed_scalar alpha, beta;
     sluice_routine routine;
     sluice_type type;
     bool right, lower, unit;
     int64_t m, n, k;
-    typed_scalar alpha, beta;
     stored a, b, c;
 } library_call;
 
