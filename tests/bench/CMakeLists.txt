@@ -5,7 +5,7 @@ foreach(name cards disk routines sweeps verification)
 endforeach()
 target_sources(test_bench_cards PRIVATE mock_card.c)
 
-foreach(name bad_calls blas gemm tasks)
+foreach(name bad_calls blas gemm preload tasks)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE test_apps_support)
     target_include_directories(test_bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench/common)
@@ -17,3 +17,12 @@ foreach(devices cpu sim cuda:0)
     sluice_test(bench.gemm.${devices} bench test_bench_gemm ${devices})
     sluice_test(bench.tasks.${devices} bench test_bench_tasks ${devices})
 endforeach()
+
+add_library(mock_nvblas MODULE mock_nvblas.c)
+set_target_properties(mock_nvblas PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_dependencies(test_bench_preload mock_nvblas sluice_blas)
+target_compile_definitions(test_bench_preload PRIVATE
+    SCRIPT="${PROJECT_SOURCE_DIR}/bench/preload.py"
+    DROP_IN="$<TARGET_FILE:sluice_blas>" MOCK_NVBLAS="$<TARGET_FILE:mock_nvblas>")
+sluice_test(bench.preload bench test_bench_preload sim)
