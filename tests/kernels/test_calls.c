@@ -229,6 +229,44 @@ static void a_solver_takes_a_leading_dimension_past_32_bits(void) {
     munmap(x, bytes);
 }
 
+/* In one piece, it overruns a buffer of OpenBLAS's. */
+static void lu_takes_a_very_wide_matrix(void) {
+    enum { M = 40, N = 200000 };
+    double *a = calloc((size_t)M * N, sizeof *a);
+    for (int64_t j = 0; j < N; j++)
+        a[j * M + (j + 1) % M] = 2; /* the rows are rotated by one */
+    int64_t pivots[M];
+    sluice_context *context = open_context(devices, NULL);
+    ASSERT_OK(sluice_dgetrf(context, SLUICE_COL_MAJOR, M, N, a, M, pivots, NULL));
+    int64_t wrong = 0;
+    for (int64_t at = 0; at < (int64_t)M * N; at++)
+        wrong += a[at] != (at % M == at / M % M ? 2 : 0);
+    CU_ASSERT_EQUAL(wrong, 0);
+    ASSERT_OK(sluice_context_destroy(context));
+    free(a);
+}
+
+static void a_pivot_that_is_no_row_gives_no_solution(void) {
+    sluice_context *context = open_context(devices, NULL);
+    double a[] = {1, 0, 0, 1}, b[] = {3, 4};
+    sluice_array *arrays[3];
+    ASSERT_OK(sluice_array_wrap(context, &(sluice_extent){SLUICE_F64, 2, {2, 2}}, a, NULL,
+                                SLUICE_READ, &arrays[0]));
+    int64_t pivots[] = {0, 1};
+    ASSERT_OK(sluice_array_wrap(context, &(sluice_extent){SLUICE_I64, 1, {2}}, pivots, NULL,
+                                SLUICE_READ, &arrays[1]));
+    ASSERT_OK(sluice_array_wrap(context, &(sluice_extent){SLUICE_F64, 1, {2}}, b, NULL,
+                                SLUICE_READ_WRITE, &arrays[2]));
+    sluice_sequence *sequence = NULL;
+    ASSERT_OK(sluice_sequence_create(context, &sequence));
+    sluice_getrs_async(sequence, SLUICE_NO_TRANS, arrays[0], arrays[1], arrays[2]);
+    sluice_status status = sluice_sequence_destroy(sequence);
+    for (int i = 0; i < 3; i++)
+        sluice_array_destroy(arrays[i]);
+    CU_ASSERT(status == SLUICE_ERROR_INPUT || isnan(b[0]));
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 static void wrong_arguments_on_pointers_are_named(void) {
     sluice_context *context = open_context(devices, NULL);
     const sluice_layout layout = SLUICE_COL_MAJOR;
@@ -297,6 +335,8 @@ int main(int argc, char **argv) {
         TEST_CASE(each_routine_names_the_least_budget_and_writes_nothing),
         TEST_CASE(a_forecast_changes_nothing_and_a_trim_gives_memory_back),
         TEST_CASE(a_solver_takes_a_leading_dimension_past_32_bits),
+        TEST_CASE(lu_takes_a_very_wide_matrix),
+        TEST_CASE(a_pivot_that_is_no_row_gives_no_solution),
         TEST_CASE(wrong_arguments_on_pointers_are_named),
         TEST_CASE(a_refused_call_on_arrays_fails_its_sequence)};
     return RUN_TESTS(cases);

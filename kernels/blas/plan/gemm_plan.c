@@ -133,7 +133,8 @@ typedef struct {
  */
 static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest) {
     int64_t length = problem->shape[axis];
-    sizes list = {.count = 1, .of = {least(length, LONGEST_TILE)}};
+    int64_t longest = axis == DEPTH ? LONGEST_TILE : longest_tile(problem->job->routine);
+    sizes list = {.count = 1, .of = {even_cut(length, longest)}};
     for (int64_t power = 2; length / power >= shortest; power *= 2) {
         for (int64_t parts = power; parts <= power * 3 / 2; parts += power / 2) {
             int64_t size = rounded_size(problem, axis, divide_up(length, parts));

@@ -30,7 +30,7 @@ survey survey_for(blas_run *run, const work *job) {
     sluice_expect_work(run->context, tile_operation(job->routine, job->type), &whole);
     survey seen = {.host = crew_of(run->context, false), .cards = crew_of(run->context, true)};
     if (settings->tile != SLUICE_AUTO)
-        seen.fixed_tile = least(settings->tile, LONGEST_TILE);
+        seen.fixed_tile = least(settings->tile, longest_tile(job->routine));
     else if (settings->reproducible)
         seen.fixed_tile = USUAL_TILE;
     run->keeps_tiles = !run->is_last_stage && holds_operands(preferred_crew(&seen), job);

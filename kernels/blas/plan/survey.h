@@ -39,6 +39,15 @@ static inline const crew *preferred_crew(const survey *seen) {
     return seen->cards.count > 0 ? &seen->cards : &seen->host;
 }
 
+/* OpenBLAS's threads overrun their buffers on the wider tiles of some routines. The host may get
+ * any task, and so this holds on every device. */
+static inline int64_t longest_tile(int routine) {
+    const int64_t widest = 16384;
+    return is_rank_update(routine) || routine == SLUICE_POTRF || routine == SLUICE_GETRF
+               ? widest
+               : LONGEST_TILE;
+}
+
 static inline int64_t least_tile(int64_t fixed) {
     return fixed > 0 && fixed < LEAST_TILE ? fixed : LEAST_TILE;
 }

@@ -35,7 +35,7 @@ static sweep_tiles tiles_for(const work *job, int64_t edge, bool is_fixed, bool 
     int64_t n = job->c.shape[COLUMNS];
     sweep_tiles tiles = {.rows = cut(m, edge, is_fixed), .columns = cut(n, edge, is_fixed)};
     if (job->routine == SLUICE_GETRF || job->routine == SWAP_ROWS) {
-        tiles.rows = m;
+        tiles.rows = m; /* a panel, half of the edge wide */
         tiles.columns = cut(n, is_fixed ? edge : edge / 2, is_fixed);
     } else if (job->routine != SLUICE_POTRF && !is_fixed) {
         /* The triangle crosses the link once for each strip of columns. */
@@ -133,9 +133,8 @@ static choice choose_for(const blas_run *run, const work *job, const survey *see
     bool is_in_place =
         !fixed && device == 0 && !tile_stages(*job) &&
         matrix_estimate(job->c, device).bytes + matrix_estimate(job->a, device).bytes == 0;
-    int64_t edge = fixed         ? fixed
-                   : is_in_place ? LONGEST_TILE
-                                 : wanted_edge(job, members, is_shared);
+    int64_t longest = longest_tile(job->routine) * (job->routine == SLUICE_GETRF ? 2 : 1);
+    int64_t edge = fixed ? fixed : is_in_place ? longest : wanted_edge(job, members, is_shared);
     for (;; edge = most(edge / 2, least_tile(fixed))) {
         made.tiles = tiles_for(job, edge, fixed > 0, is_shared);
         int64_t bytes = footprint(job, made.tiles, device);

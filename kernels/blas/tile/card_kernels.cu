@@ -61,11 +61,17 @@ __global__ __launch_bounds__(2 * SWAPS) void swap_batches(grid tile, row_swaps s
         int64_t start = (swaps.backwards ? batches - 1 - done : done) * SWAPS;
         int count = swaps.count - start < SWAPS ? static_cast<int>(swaps.count - start) : SWAPS;
         int top = static_cast<int>(swaps.first + start);
+        bool is_bad = false;
         if (threadIdx.x < SWAPS && own < count) {
             int64_t row = swaps.pivots[start + own] - swaps.base;
-            partners[own] = row >= 0 && row < tile.rows ? static_cast<int>(row) : top + own;
+            is_bad = row < 0 || row >= tile.rows;
+            partners[own] = static_cast<int>(row);
         }
-        __syncthreads();
+        if (__syncthreads_or(is_bad)) { /* a kernel cannot fail its task, so it leaves NaN */
+            if (left + threadIdx.x < tile.columns && threadIdx.x < SWAPPED_COLUMNS)
+                memset(&element<Element>(tile, top, left + threadIdx.x), 0xFF, sizeof(Element));
+            return;
+        }
         int end = threadIdx.x < SWAPS || own >= count ? top + own : partners[own];
         int origin = end;
         for (int i = count - 1; i >= 0; i--)

@@ -11,8 +11,8 @@
     X(cusolverDnSetStream)                                                                         \
     X(cusolverDnCreateParams)                                                                      \
     X(cusolverDnDestroyParams)                                                                     \
-    X(cusolverDnXpotrf_bufferSize) X(cusolverDnXpotrf) X(cusolverDnXgetrf_bufferSize)              \
-        X(cusolverDnXgetrf)
+    X(cusolverDnXpotrf_bufferSize)                                                                 \
+    X(cusolverDnXpotrf) X(cusolverDnXgetrf_bufferSize) X(cusolverDnXgetrf)
 #define LOOK_UP(name) *(void **)&cusolver.name = dlsym(library, #name);
 
 enum { INFO_BYTES = 256 }; /* at the start of the workspace, which they leave aligned */
@@ -20,6 +20,8 @@ enum { INFO_BYTES = 256 }; /* at the start of the workspace, which they leave al
 typedef struct {
     cusolverDnHandle_t handle;
     cusolverDnParams_t options;
+    void *on_host; /* its workspace there */
+    size_t host_bytes;
 } solver;
 
 static struct { CUSOLVER_FUNCTIONS(DECLARE) } cusolver;
@@ -67,6 +69,7 @@ void card_solver_destroy(void *state) {
         cusolver.cusolverDnDestroyParams(gone->options);
     if (gone->handle)
         cusolver.cusolverDnDestroy(gone->handle);
+    free(gone->on_host);
     free(gone);
 }
 
@@ -76,7 +79,7 @@ sluice_status card_factor(const library_call *lapack, const factor_outcome *outc
                                          [SLUICE_F64] = CUDA_R_64F,
                                          [SLUICE_C64] = CUDA_C_32F,
                                          [SLUICE_C128] = CUDA_C_64F};
-    const solver *own = call->state;
+    solver *own = call->state;
     cudaDataType type = types[lapack->type];
     cublasFillMode_t uplo = lapack->lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
     int64_t m = lapack->m, n = lapack->n, lda = lapack->c.leading;
@@ -90,19 +93,27 @@ sluice_status card_factor(const library_call *lapack, const factor_outcome *outc
                     : cusolver.cusolverDnXpotrf_bufferSize(own->handle, own->options, uplo, n, type,
                                                            a, lda, type, &bytes, &host_bytes),
                 "size its workspace"));
-    if ((int64_t)bytes > call->workspace_bytes - INFO_BYTES || host_bytes > 0)
-        return sluice_fail(SLUICE_ERROR_DEVICE,
-                           "cuSOLVER asks for %zu bytes on the card and %zu on the host for a %lld "
-                           "x %lld tile, which is more than was planned",
-                           bytes, host_bytes, (long long)m, (long long)n);
+    if ((int64_t)bytes > call->workspace_bytes - INFO_BYTES)
+        return sluice_fail(
+            SLUICE_ERROR_DEVICE,
+            "cuSOLVER asks for %zu bytes for a %lld x %lld tile, which is more than was planned",
+            bytes, (long long)m, (long long)n);
+    if (host_bytes > own->host_bytes) {
+        free(own->on_host);
+        own->on_host = malloc(host_bytes);
+        own->host_bytes = own->on_host ? host_bytes : 0;
+        if (!own->on_host)
+            return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    }
     int *info = call->workspace;
     void *room = (char *)call->workspace + INFO_BYTES;
     SLUICE_TRY(
         checked(outcome->pivots
                     ? cusolver.cusolverDnXgetrf(own->handle, own->options, m, n, type, a, lda,
-                                                outcome->pivots, type, room, bytes, NULL, 0, info)
+                                                outcome->pivots, type, room, bytes, own->on_host,
+                                                host_bytes, info)
                     : cusolver.cusolverDnXpotrf(own->handle, own->options, uplo, n, type, a, lda,
-                                                type, room, bytes, NULL, 0, info),
+                                                type, room, bytes, own->on_host, host_bytes, info),
                 "factorise a tile"));
     return card_report(outcome, info, call);
 }

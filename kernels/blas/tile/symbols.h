@@ -23,9 +23,9 @@ typedef any_function routine_table[LIBRARY_ROUTINES][TYPE_COUNT];
     X(SLUICE_SYMM, "symm")                                                                         \
     X(SLUICE_HEMM, "hemm")                                                                         \
     X(SLUICE_SYRK, "syrk")                                                                         \
-    X(SLUICE_HERK, "herk") X(SLUICE_SYR2K, "syr2k") X(SLUICE_HER2K, "her2k")                       \
-        X(SLUICE_TRMM, "trmm") X(SLUICE_TRSM, "trsm") X(SLUICE_POTRF, "potrf")                     \
-            X(SLUICE_GETRF, "getrf")
+    X(SLUICE_HERK, "herk")                                                                         \
+    X(SLUICE_SYR2K, "syr2k") X(SLUICE_HER2K, "her2k") X(SLUICE_TRMM, "trmm")                       \
+        X(SLUICE_TRSM, "trsm") X(SLUICE_POTRF, "potrf") X(SLUICE_GETRF, "getrf")
 
 /* A name is the prefix, one of the four letters, the routine and the suffix. */
 static inline void look_up_routines(void *library, const char *prefix, const char *letters,

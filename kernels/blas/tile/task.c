@@ -66,10 +66,12 @@ sluice_cost gemm_cost(sluice_type type, int64_t m, int64_t n, int64_t k) {
 }
 
 /* cuSOLVER can only be asked on the card's own thread, when the memory is already planned. This is
- * at least twice what it asks for, over tiles from 1 x 1 to 100000 x 16 and 8192 x 8192. */
-static int64_t solver_workspace(int64_t rows, int64_t columns) {
+ * at least twice what CUDA 13's asks for, over tiles from 1 x 1 to 100000 x 16 and 8192 x 8192.
+ * Earlier ones may take a copy of the tile. */
+static int64_t solver_workspace(sluice_type type, int64_t rows, int64_t columns) {
     int64_t order = least(rows, columns);
-    return 2 * KIB + 80 * (rows + columns) + order * order / 64;
+    int64_t copy = SLUICE_HAS_OLD_CUSOLVER ? staging_bytes(type, rows, columns) + 256 * KIB : 0;
+    return 2 * KIB + 80 * (rows + columns) + order * order / 64 + copy;
 }
 
 static sluice_cost cost_of(const tile_arguments *arguments) {
@@ -83,7 +85,7 @@ static sluice_cost cost_of(const tile_arguments *arguments) {
     if (job->routine == SWAP_ROWS)
         cost.bytes = 4 * sector_bytes * (double)job->a.shape[ROWS] * (double)shape[COLUMNS];
     if (job->routine == SLUICE_POTRF || job->routine == SLUICE_GETRF) {
-        cost.cuda_workspace = solver_workspace(shape[ROWS], shape[COLUMNS]);
+        cost.cuda_workspace = solver_workspace(job->type, shape[ROWS], shape[COLUMNS]);
         cost.cpu_workspace = job->b.array ? job->b.shape[ROWS] * (int64_t)sizeof(int) : 0;
     }
     for (int i = 0; i < OPERAND_COUNT; i++) {

@@ -69,7 +69,8 @@ SLUICE_API sluice_status sluice_trsm_async(sluice_sequence *sequence, sluice_sid
 
 /* Cholesky and LU, as in <sluice/lapack.h>. `info` is an i64 array of one element, which gets
  * LAPACK's value: read it before trusting a solution, since a bad matrix does not fail the
- * sequence. `pivots` is an i64 array of min(m, n) elements. */
+ * sequence. `pivots` is an i64 array of min(m, n) elements. One that is not a row fails the
+ * sequence on the CPU, and leaves NaN in B on a card. */
 SLUICE_API sluice_status sluice_potrf_async(sluice_sequence *sequence, sluice_uplo uplo,
                                             sluice_array *a, sluice_array *info);
 SLUICE_API sluice_status sluice_potrs_async(sluice_sequence *sequence, sluice_uplo uplo,
