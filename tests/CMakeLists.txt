@@ -30,6 +30,7 @@ endfunction()
 
 add_subdirectory(scheduler)
 add_subdirectory(kernels)
+add_subdirectory(dropin)
 if(SLUICE_PROGRAMS)
     add_subdirectory(datasets)
     add_subdirectory(apps)
