@@ -243,7 +243,7 @@ def main() -> int:
     measures = (measure_sluice, measure_nvblas, measure_host, measure_ladder)
     results: Figures = {}
     say(f"a @ b, {options.size} x {options.size}, f64")
-    for part, measure in zip(PARTS, measures):
+    for part, measure in zip(PARTS, measures, strict=True):
         try:
             if part in options.parts:
                 results[part] = measure(options)
