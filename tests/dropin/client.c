@@ -214,19 +214,32 @@ static void child(sizes size) {
     REQUIRE(waitpid(process, &status, 0) == process && status == 0);
 }
 
-static void *multiply_for_ever(void *size) {
-    for (;;)
-        gemm(*(sizes *)size);
-    return NULL;
+static struct {
+    sizes size;
+    pthread_t thread;
+    pid_t process;
+    _Atomic bool is_stopped;
+} busy;
+
+static void *multiply_until_stopped(void *unused) {
+    while (!busy.is_stopped)
+        gemm(busy.size);
+    return unused;
 }
 
-/* Leaves a thread multiplying during the later steps and the exit. */
+static void stop_background(void) {
+    busy.is_stopped = true;
+    if (getpid() == busy.process)
+        pthread_join(busy.thread, NULL);
+}
+
+/* Leaves a thread multiplying during the later steps and the drop-in's exit handler. It stops
+ * before OpenBLAS's destructor, which hangs on a call in progress. */
 static void background(sizes size) {
-    static sizes kept;
-    pthread_t thread;
-    kept = size;
-    REQUIRE(pthread_create(&thread, NULL, multiply_for_ever, &kept) == 0);
-    pthread_detach(thread);
+    busy.size = size;
+    busy.process = getpid();
+    atexit(stop_background);
+    REQUIRE(pthread_create(&busy.thread, NULL, multiply_until_stopped, NULL) == 0);
 }
 
 static void wait_for_signal(sizes size) {
