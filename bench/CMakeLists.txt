@@ -49,7 +49,7 @@ add_library(sluice_bench_parts STATIC
 target_include_directories(sluice_bench_parts PUBLIC . common)
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
-    PUBLIC sluice_app_common sluice_datasets sluice_sizes
+    PUBLIC sluice_app_common sluice_datasets sluice_common
     PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
     target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)

@@ -20,4 +20,4 @@ target_link_libraries(sluice_datasets
     PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m
         ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_datasets)
-target_link_libraries(sluice_datasets PRIVATE sluice_sizes)
+target_link_libraries(sluice_datasets PRIVATE sluice_common)

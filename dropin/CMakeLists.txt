@@ -7,7 +7,7 @@ target_include_directories(sluice_blas_parts PUBLIC
     . $<TARGET_PROPERTY:sluice,INTERFACE_INCLUDE_DIRECTORIES>)
 # A program's xerbla may throw through these frames.
 target_compile_options(sluice_blas_parts PUBLIC -funwind-tables)
-target_link_libraries(sluice_blas_parts PUBLIC sluice_sizes Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sluice_blas_parts PUBLIC sluice_common Threads::Threads ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_blas_parts)
 
 # sluice_dropin(NAME INTEGER_BITS RUNTIME) builds a drop-in that loads the library target RUNTIME.

@@ -1,7 +1,7 @@
 #include "objects.h"
 
 #include <dlfcn.h>
-#include <link.h>
+#include <loaded_objects.h>
 #include <stdio.h>
 
 typedef struct {
@@ -34,11 +34,11 @@ static int visit(struct dl_phdr_info *object, size_t bytes, void *argument) {
 }
 
 bool object_at(const void *address, loaded_object *found) {
-    return address && dl_iterate_phdr(visit, &(search){.address = address, .found = found});
+    return address && walk_loaded_objects(visit, &(search){.address = address, .found = found});
 }
 
 bool object_by_number(int number, loaded_object *found) {
-    return dl_iterate_phdr(visit, &(search){.to_skip = number, .found = found});
+    return walk_loaded_objects(visit, &(search){.to_skip = number, .found = found});
 }
 
 void *object_symbol(const loaded_object *library, const char *name) {

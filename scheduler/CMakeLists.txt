@@ -8,9 +8,9 @@ target_sources(sluice PRIVATE
     window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/sequence.c
     window/uses.c window/window.c)
 target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-add_library(sluice_sizes INTERFACE)
-target_include_directories(sluice_sizes INTERFACE sizes)
-target_link_libraries(sluice PRIVATE sluice_sizes)
+add_library(sluice_common INTERFACE)
+target_include_directories(sluice_common INTERFACE common)
+target_link_libraries(sluice PRIVATE sluice_common)
 target_compile_definitions(sluice PRIVATE SLUICE_VERSION="${PROJECT_VERSION}")
 target_compile_options(sluice PRIVATE $<$<COMPILE_LANGUAGE:C>:-fopenmp-simd>)
 target_link_libraries(sluice PRIVATE PkgConfig::HWLOC PkgConfig::JANSSON Threads::Threads

@@ -22,7 +22,7 @@ add_library(sluice_program_parts STATIC
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_datasets Threads::Threads
-    PRIVATE sluice_sizes OpenMP::OpenMP_C)
+    PRIVATE sluice_common OpenMP::OpenMP_C)
 sluice_strict_warnings(sluice_program_parts)
 
 add_executable(sluice_program main.c)

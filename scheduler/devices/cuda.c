@@ -6,7 +6,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
-#include <link.h>
+#include <loaded_objects.h>
 #include <nvtx3/nvToolsExt.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -82,7 +82,7 @@ static bool driver_is_loaded(void) {
     static _Atomic unsigned long long loads_searched;
     unsigned long long loads = 0;
     if (!driver_library)
-        dl_iterate_phdr(count_loads, &loads);
+        walk_loaded_objects(count_loads, &loads);
     if (loads > 0 && loads == loads_searched)
         return false;
     bool found = find_driver(RTLD_NOLOAD);

@@ -57,7 +57,7 @@ foreach(name choosing defaults devices forced hosts languages reentry with_card)
 endforeach()
 target_sources(test_dropin_choosing PRIVATE ${PROJECT_SOURCE_DIR}/dropin/choice.c)
 target_include_directories(test_dropin_choosing PRIVATE ${PROJECT_SOURCE_DIR}/dropin)
-target_link_libraries(test_dropin_choosing PRIVATE sluice_sizes Threads::Threads)
+target_link_libraries(test_dropin_choosing PRIVATE sluice_common Threads::Threads)
 
 foreach(name choosing defaults with_card)
     sluice_test(dropin.${name} dropin test_dropin_${name})

@@ -17,5 +17,5 @@ sluice_test(test_tasks scheduler test_tasks)
 
 sluice_test_program(test_settings test_settings.c ${PROJECT_SOURCE_DIR}/scheduler/base/machine.c)
 target_compile_definitions(test_settings PRIVATE MOCK_MACHINES="${CMAKE_CURRENT_SOURCE_DIR}/machines")
-target_link_libraries(test_settings PRIVATE sluice_sizes PkgConfig::HWLOC Threads::Threads)
+target_link_libraries(test_settings PRIVATE sluice_common PkgConfig::HWLOC Threads::Threads)
 sluice_test(test_settings scheduler test_settings)
