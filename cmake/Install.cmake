@@ -18,17 +18,19 @@ function(sluice_set_run_path target)
         INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
 
-# sluice_install_library(TARGET NAME DESCRIPTION [REQUIRES MODULE] [HEADERS FOLDER]) installs a
-# library, if this build has it, as Sluice::NAME and as a pkg-config module named after the target.
+# sluice_install_library(TARGET NAME DESCRIPTION [REQUIRES MODULE] [HEADERS FOLDER]
+# [LINK_OPTION OPTION]) installs a library, if this build has it, as Sluice::NAME and as a pkg-config
+# module named after the target.
 function(sluice_install_library target name description)
     if(NOT TARGET ${target})
         return()
     endif()
-    cmake_parse_arguments(PARSE_ARGV 3 pc "" "REQUIRES;HEADERS" "")
+    cmake_parse_arguments(PARSE_ARGV 3 pc "" "REQUIRES;HEADERS;LINK_OPTION" "")
     if(NOT TARGET Sluice::${name})
         add_library(Sluice::${name} ALIAS ${target})
     endif()
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    target_link_options(${target} INTERFACE ${pc_LINK_OPTION})
     sluice_set_run_path(${target} $ORIGIN)
     install(TARGETS ${target} EXPORT SluiceTargets)
 
@@ -50,8 +52,10 @@ endfunction()
 
 sluice_install_library(sluice sluice "Tiled BLAS and tasks on CPUs and GPUs"
     HEADERS ${lib_to_include})
-sluice_install_library(sluice_blas blas "Drop-in BLAS")
-sluice_install_library(sluice_blas64 blas64 "Drop-in BLAS with 64-bit integers")
+# Or the linker would leave out the host BLAS, or the drop-in if only LAPACK calls it.
+set(keep_libraries LINK_OPTION -Wl,--no-as-needed)
+sluice_install_library(sluice_blas blas "Drop-in BLAS" ${keep_libraries})
+sluice_install_library(sluice_blas64 blas64 "Drop-in BLAS with 64-bit integers" ${keep_libraries})
 sluice_install_library(sluice_datasets datasets "HDF5 datasets as arrays" REQUIRES sluice)
 sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)

@@ -40,6 +40,9 @@ with_pkg_config() {
 }
 with_pkg_config sluice "$CC" "$consumer/solve.c" && quietly ./program
 with_pkg_config sluice-blas "$CC" "$consumer/drop_in.c" && quietly ./program
+echo 'int main(void) { return 0; }' >calls_nothing.c
+with_pkg_config sluice-blas "$CC" -Wl,--as-needed calls_nothing.c
+readelf -d program | grep -q libsluice_blas || fail "the linker left out the drop-in"
 with_pkg_config sluice-blas64 "$CC" -DINTEGER=long "$consumer/drop_in.c" && quietly ./program
 
 if [[ -e $BUILD/bin/sluice ]]; then
