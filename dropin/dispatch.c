@@ -40,6 +40,10 @@ static bool card_is_faster(request *asked) {
     if (!asked->is_weighed)
         return false;
     verdict made = choice_make(work);
+    if (made == USE_HOST || !engine_may_be_entered()) {
+        asked->is_weighed = made == USE_HOST;
+        return false;
+    }
     if (made == NEEDS_FORECAST) {
         choice_note_forecast(work, engine_forecast(call));
         made = choice_make(work);
@@ -59,17 +63,20 @@ static bool belongs_in_runtime(request *asked) {
         return false;
     if (sends == SEND_FASTER)
         return card_is_faster(asked);
+    if (!engine_may_be_entered())
+        return false;
     engine_start();
     return !engine_is_off();
 }
 
 /* The runtime's pivots and info have 64 bits. */
-static sluice_status run_with_own_integers(const request *asked, work_done *done) {
+static sluice_status run_with_own_integers(request *asked, work_done *done) {
     const entry_point *entry = asked->way->entry;
     sluice_blas_call call = asked->call;
     int64_t info = 0;
     int64_t pivot_count = call.routine == SLUICE_GETRF ? least(call.m, call.n) : 0;
     call.info = &info;
+    call.changed = &asked->was_changed;
     call.pivots = malloc((size_t)(pivot_count + 1) * sizeof *call.pivots);
     if (!call.pivots)
         die("%s: out of memory", entry->name);
@@ -89,7 +96,7 @@ static void recover(const request *asked, sluice_status status) {
     const sluice_blas_call *call = &asked->call;
     const char *name = asked->way->entry->name;
     bool inputs_are_intact =
-        status == SLUICE_ERROR_INPUT || (call->c && call->beta.re == 0 && call->beta.im == 0);
+        !asked->was_changed || (call->c && call->beta.re == 0 && call->beta.im == 0);
     if (!inputs_are_intact)
         die("%s failed, and may have overwritten part of its input: %s", name,
             library.sluice_last_error());
@@ -133,7 +140,7 @@ bool dispatch(request *asked) {
         return report_bad_argument(way, &asked->call, bad);
     bool logs = options_get()->logs;
     bool wanted = belongs_in_runtime(asked);
-    if ((wanted || logs) && way->host.function && engine_is_the_caller())
+    if (!wanted && logs && engine_is_the_caller())
         return false;
     is_in_call = true;
     if (wanted && run_in_runtime(asked)) {

@@ -12,7 +12,7 @@ typedef struct {
     job work;
     bool is_followed; /* it is on the host, and dispatch_after_host() has something to do */
     bool is_weighed;  /* its time informs later choices */
-    bool was_refused;
+    bool was_refused, was_changed;
     double started;
 } request;
 

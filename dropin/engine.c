@@ -8,6 +8,7 @@
 #include <execinfo.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +17,15 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t all_have_left = PTHREAD_COND_INITIALIZER;
 static sluice_context *shared_context;
 static bool owes_trace;
-static int devices_at_exit; /* how many were open when close_at_exit() was last registered */
+static uint64_t purposes_seen; /* of visits, since a device was last opened */
+static int devices_seen;
 static bool is_child;
 static _Atomic bool is_off, chose_cards;
 static _Atomic int visitors;
 static _Thread_local bool is_visiting;
+
+/* A visit's purpose. To the last two, the routine is added. */
+enum { STARTING, FORECASTING, RUNNING = FORECASTING + SLUICE_GETRS + 1 };
 
 /* What the calling thread had before it entered the runtime. */
 typedef struct {
@@ -33,14 +38,20 @@ bool engine_is_off(void) {
     return is_off;
 }
 
-bool engine_is_the_caller(void) {
-    if (visitors == 0)
-        return false;
-    void *frames[64];
+static bool is_called_from(address_range code, address_range other_code) {
+    void *frames[256];
     for (int i = backtrace(frames, sizeof frames / sizeof *frames) - 1; i >= 0; i--)
-        if (range_holds(library.code, frames[i]))
+        if (range_holds(code, frames[i]) || range_holds(other_code, frames[i]))
             return true;
     return false;
+}
+
+bool engine_is_the_caller(void) {
+    return visitors > 0 && is_called_from(library.code, library.code);
+}
+
+bool engine_may_be_entered(void) {
+    return !is_called_from(library.code, library.loader_code);
 }
 
 /* The runtime restarts the context itself, without the cards if CUDA had been started. */
@@ -76,13 +87,15 @@ static void close_at_exit(void) {
     pthread_mutex_unlock(&mutex);
 }
 
-/* Handlers run latest first, and this one must precede those of CUDA. Closing the context also
- * needs the libraries that any call may have loaded. */
-static void keep_ahead_at_exit(sluice_context *context) {
+/* Handlers run latest first, and this one must precede those of CUDA and its libraries. The first
+ * visit for each purpose may load one of those, or make it register more. */
+static void keep_ahead_at_exit(sluice_context *context, int purpose) {
     int devices = library.sluice_device_count(context);
-    if (context == shared_context && (owes_trace || devices != devices_at_exit))
+    purposes_seen = devices == devices_seen ? purposes_seen : 0;
+    if (context == shared_context && !(purposes_seen >> purpose & 1))
         atexit(close_at_exit);
-    devices_at_exit = devices;
+    purposes_seen |= UINT64_C(1) << purpose;
+    devices_seen = devices;
 }
 
 static sluice_settings settings_for_context(void) {
@@ -128,9 +141,9 @@ static void enter(visit *guest) {
     pthread_mutex_unlock(&mutex);
 }
 
-static void leave(const visit *guest) {
+static void leave(const visit *guest, int purpose) {
     pthread_mutex_lock(&mutex);
-    keep_ahead_at_exit(guest->context);
+    keep_ahead_at_exit(guest->context, purpose);
     if (--visitors == 0)
         pthread_cond_broadcast(&all_have_left);
     pthread_mutex_unlock(&mutex);
@@ -145,7 +158,7 @@ void engine_start(void) {
         return;
     visit guest;
     enter(&guest);
-    leave(&guest);
+    leave(&guest, STARTING);
     is_started = true;
 }
 
@@ -159,10 +172,13 @@ double engine_forecast(const sluice_blas_call *call) {
         is_off = true;
     } else {
         chose_cards = true;
-        if (library.sluice_blas_predict(guest.context, call, &forecast) != SLUICE_OK)
+        sluice_status status = library.sluice_blas_predict(guest.context, call, &forecast);
+        if (status != SLUICE_OK)
             forecast.devices = 0;
+        if (status == SLUICE_ERROR_DEVICE && !atomic_exchange(&is_off, true))
+            say("%s; calls stay on the host BLAS", library.sluice_last_error());
     }
-    leave(&guest);
+    leave(&guest, FORECASTING + (int)call->routine);
     return forecast.devices & ~cpu ? forecast.seconds : INFINITY;
 }
 
@@ -207,6 +223,6 @@ sluice_status engine_run(const sluice_blas_call *call, double bytes, work_done *
     trimmer_end_call(guest.context);
     if (status != SLUICE_OK && status != SLUICE_ERROR_INPUT && status != SLUICE_ERROR_SINGULAR)
         abandon(guest.context);
-    leave(&guest);
+    leave(&guest, RUNNING + (int)call->routine);
     return status;
 }

@@ -12,6 +12,9 @@ bool engine_is_off(void);
  */
 bool engine_is_the_caller(void);
 
+/* Not from a task, nor from a library's constructor: the runtime's threads may need the loader. */
+bool engine_may_be_entered(void);
+
 /* Makes the context, which turns the engine off if a listed device cannot be used. */
 void engine_start(void);
 

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <time.h>
 
 sluice_library library;
@@ -22,6 +23,8 @@ static void load(void) {
         library.code = object.range;
     else
         say("%s; calls stay on the host BLAS", dlerror());
+    if (object_at((void *)getauxval(AT_BASE), &object)) /* NOLINT(performance-no-int-to-ptr) */
+        library.loader_code = object.range;
 }
 
 bool library_load(void) {

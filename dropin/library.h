@@ -31,7 +31,7 @@
 
 typedef struct {
     LIBRARY_FUNCTIONS(DECLARE_FUNCTION)
-    address_range code;
+    address_range code, loader_code;
 } sluice_library;
 
 /* Valid once library_load() has succeeded. */

@@ -8,7 +8,8 @@ module sluice_arrays
     public :: sluice_type_size, sluice_section, sluice_extent_of, sluice_array_wrap, &
         sluice_array_scratch, sluice_array_view, sluice_array_destroy, sluice_array_extent, &
         sluice_array_overlaps, sluice_array_same, sluice_array_granule, sluice_array_inner_axis, &
-        sluice_array_stride, sluice_array_is_writable, sluice_array_acquire, sluice_array_release
+        sluice_array_stride, sluice_array_is_writable, sluice_array_acquire, &
+        sluice_array_release, sluice_array_keep_to_triangle, sluice_array_watch
 
     integer(c_int), parameter, public :: SLUICE_MAX_RANK = 5
     integer(c_int), parameter, public :: SLUICE_F32 = 0, SLUICE_F64 = 1, SLUICE_C64 = 2, &
@@ -66,6 +67,19 @@ module sluice_arrays
             import
             type(sluice_array), value :: array
         end function
+
+        subroutine sluice_array_keep_to_triangle(array, lower) bind(c)
+            import
+            type(sluice_array), value :: array
+            logical(c_bool), value :: lower
+        end subroutine
+
+        ! `changed` is the C_LOC of a LOGICAL(C_BOOL).
+        subroutine sluice_array_watch(array, changed) bind(c)
+            import
+            type(sluice_array), value :: array
+            type(c_ptr), value :: changed
+        end subroutine
 
         subroutine sluice_array_release(hold) bind(c)
             import

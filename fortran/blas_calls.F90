@@ -25,7 +25,7 @@ module sluice_blas_calls
         complex(c_double_complex) :: alpha = 1, beta = 0
         type(c_ptr) :: a = c_null_ptr, b = c_null_ptr, c = c_null_ptr
         integer(c_int64_t) :: lda = 0, ldb = 0, ldc = 0
-        type(c_ptr) :: pivots = c_null_ptr, info = c_null_ptr
+        type(c_ptr) :: pivots = c_null_ptr, info = c_null_ptr, changed = c_null_ptr
     end type
 
     type, bind(c), public :: sluice_blas_forecast

@@ -45,8 +45,8 @@ static inline void let_go(const blas_run *run, matrix x) {
         sluice_evict(run->sequence, x.array, &box);
 }
 
-/* The algorithms. They take work that is checked and whose `c` is not empty, and fail only if it
- * fits no device, before they have submitted anything. */
+/* The algorithms. They take work that is checked and whose `c` is not empty, and fail only if no
+ * device can take it, before they have submitted anything. */
 sluice_status product_run(blas_run *run, work job); /* GEMM to HER2K */
 sluice_status triangular_run(blas_run *run, work job);
 sluice_status cholesky_run(blas_run *run, work job);

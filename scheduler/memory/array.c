@@ -122,6 +122,16 @@ sluice_status sluice_array_wrap(sluice_context *context, const sluice_extent *ex
     return SLUICE_OK;
 }
 
+void sluice_array_keep_to_triangle(sluice_array *array, bool lower) {
+    const device *home = array->root->home.device;
+    if (array->extent.rank == 2 && home && !is_card(home))
+        array->root->triangle = lower == (array->to_root.axes[0] == 0) ? 1 : -1;
+}
+
+void sluice_array_watch(sluice_array *array, bool *changed) {
+    array->root->home_changed = changed;
+}
+
 static sluice_status array_without_memory(sluice_context *context, const sluice_extent *extent,
                                           const root *particular, sluice_array **array) {
     *array = NULL;

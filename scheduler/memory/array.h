@@ -39,6 +39,8 @@ struct root {
     int64_t element_bytes;
     int handles, users; /* the caller's, and operands of unfinished items */
     bool writable, is_scratch;
+    int triangle;       /* the home takes what has triangle * (index 0 - index 1) >= 0 */
+    bool *home_changed; /* the caller's, or NULL */
     sluice_store store; /* of a scratch array, set when it first spills */
     buffer home;
     boxmap copies, partials, addends; /* each region's owner is a buffer */
@@ -52,6 +54,15 @@ struct sluice_array {
     sluice_extent extent;
     mapping to_root;
 };
+
+static inline bool *watcher_of(const buffer *written) {
+    return written == &written->root->home ? written->root->home_changed : NULL;
+}
+
+static inline void tell_watcher(bool *changed) {
+    if (changed)
+        *changed = true;
+}
 
 /* Checks a caller's box (NULL: all) and gives it on the root's axes. */
 sluice_status array_box(const sluice_array *array, const sluice_box *box, sluice_box *on_root);

@@ -20,10 +20,17 @@ void launcher_init(device *owner) {
     }
 }
 
-bool launcher_skips(step *launch) {
+bool launcher_admits(step *launch) {
     if (launch->item)
         failure_keep(&launch->failed, launch->item->sequence->failed);
-    return launch->failed != NULL;
+    if (launch->failed)
+        return false;
+    if (launch->item)
+        FOR_OPERANDS (used, launch->item)
+            tell_watcher(used->watcher);
+    else
+        tell_watcher(launch->transfer->watcher);
+    return true;
 }
 
 static void count_task(device *owner, compute_stream *stream, const step *over, double start,
@@ -78,7 +85,7 @@ static void run_next_task(device *host) {
     item *task = launch->item;
     double start = sluice_seconds();
     double end = start;
-    if (!launcher_skips(launch)) {
+    if (launcher_admits(launch)) {
         task->call.threads = threads_for_task(context);
         self->queue.is_watched = false;
         self->in_flight = 1;

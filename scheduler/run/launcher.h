@@ -47,8 +47,8 @@ void launcher_join(device *owner);
 void launcher_watch(device *host);
 void launcher_help(device *host, const sluice_sequence *sequence, double longest_seconds);
 
-/* Whether the step is not to run, in which case it has failed. */
-bool launcher_skips(step *launch);
+/* Notes that the step is about to run, unless it is not to, in which case it has failed. */
+bool launcher_admits(step *launch);
 
 /* Accounts for a step that ran from `start` to `end`, and ends it. */
 void launcher_complete(device *owner, compute_stream *stream, step *over, double start, double end);

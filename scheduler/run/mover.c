@@ -136,6 +136,7 @@ static bool take_claim(mover *self, slot *into) {
             flow->direct_mover = self;
             flow->direct_claims++;
         }
+        tell_watcher(job->watcher);
         job->open_claims++;
         into->step = first;
         into->claim = grid_cell(&job->claims, index);

@@ -2,11 +2,16 @@
 #include "../runtime.h"
 #include "mover.h"
 
-static place place_of(const transfer *job, const endpoint *end, const sluice_box *piece) {
-    place at = end->at;
+/* `at` is the place of `whole`. */
+static place place_within(const transfer *job, place at, const sluice_box *whole,
+                          const sluice_box *part) {
     for (int d = 0; d < AXES; d++)
-        at.data += (piece->lo[d] - job->box.lo[d]) * at.strides[d] * job->element_bytes;
+        at.data += (part->lo[d] - whole->lo[d]) * at.strides[d] * job->element_bytes;
     return at;
+}
+
+static place place_of(const transfer *job, const endpoint *end, const sluice_box *piece) {
+    return place_within(job, end->at, &job->box, piece);
 }
 
 /* The piece in `memory` with no gaps, and its axes in the order in which `like` has them. */
@@ -120,25 +125,43 @@ sluice_status piece_start(mover *self, slot *through) {
     return is_card(job->from.device) ? start_download(self, through) : start_on_host(self, through);
 }
 
-static sluice_status deliver(mover *self, const slot *through) {
+static sluice_status deliver(mover *self, const slot *through, const sluice_box *piece) {
     const transfer *job = through->step->transfer;
-    const sluice_box *piece = &through->piece;
-    place to = job->to.stored ? through->staged : place_of(job, &job->to, piece);
+    place staged = place_within(job, through->staged, &through->piece, piece);
+    place to = job->to.stored ? staged : place_of(job, &job->to, piece);
     if (job->merges) {
         place addend = job->addend.stored ? packed(self->spare, &job->addend, piece)
                                           : place_of(job, &job->addend, piece);
         if (job->addend.stored)
             SLUICE_TRY(use_store(self, &job->addend, piece, &addend, false));
-        place_merge(piece, job->type, &to, job->beta, &addend, &through->staged);
+        place_merge(piece, job->type, &to, job->beta, &addend, &staged);
     } else if (!job->to.stored) {
-        place_copy(piece, job->element_bytes, &to, &through->staged);
+        place_copy(piece, job->element_bytes, &to, &staged);
     }
     return job->to.stored ? use_store(self, &job->to, piece, &to, true) : SLUICE_OK;
+}
+
+static sluice_status deliver_triangle(mover *self, const slot *through) {
+    for (int64_t i = through->piece.lo[0]; i < through->piece.hi[0]; i++) {
+        sluice_box row = through->piece;
+        row.lo[0] = i;
+        row.hi[0] = i + 1;
+        if (through->step->transfer->triangle > 0)
+            row.hi[1] = least(row.hi[1], i + 1);
+        else
+            row.lo[1] = most(row.lo[1], i);
+        if (row.lo[1] < row.hi[1])
+            SLUICE_TRY(deliver(self, through, &row));
+    }
+    return SLUICE_OK;
 }
 
 sluice_status piece_finish(mover *self, slot *through) {
     const device *owner = self->pool->device;
     if (through->in_stream)
         SLUICE_TRY(owner->backend->event_wait(owner->self, through->event));
-    return through->must_deliver ? deliver(self, through) : SLUICE_OK;
+    if (!through->must_deliver)
+        return SLUICE_OK;
+    return through->step->transfer->triangle ? deliver_triangle(self, through)
+                                             : deliver(self, through, &through->piece);
 }

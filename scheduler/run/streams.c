@@ -138,7 +138,7 @@ static void launch(device *card, step *next) {
                                 ? estimate_task(card, next->item->operation, &next->item->cost)
                                 : card->hardware.launch_seconds;
     self->stream_count = (int)most(self->stream_count, new->stream + 1);
-    bool skipped = launcher_skips(next);
+    bool skipped = !launcher_admits(next);
 
     context_unlock(card->context);
     sluice_status status = enqueue(card, new, awaited, skipped);

@@ -37,7 +37,7 @@ static rows rows_between(const sluice_box *box, int64_t element_bytes, const pla
 
 static bool can_go_direct(const transfer_request *request, const transfer *job) {
     const buffer *on_host = job->way == UPWARD ? request->from : request->to;
-    return on_host->pinned_pages && !job->merges &&
+    return on_host->pinned_pages && !job->merges && !job->triangle &&
            rows_between(&job->box, job->element_bytes, &job->to.at, &job->from.at).run_bytes >=
                LEAST_DIRECT_RUN_BYTES;
 }
@@ -131,6 +131,12 @@ static void read_from(buffer *holder, const sluice_box *box, const mapping *to_o
     hazards_access(&holder->hazards, &own, SLUICE_READ, carrier);
 }
 
+static int triangle_to_keep(const buffer *to, const sluice_box *box) {
+    int triangle = to == &to->root->home ? to->root->triangle : 0;
+    bool is_within = triangle > 0 ? box->lo[0] >= box->hi[1] - 1 : box->lo[1] >= box->hi[0] - 1;
+    return is_within ? 0 : triangle;
+}
+
 void transfer_plan(const transfer_request *request) {
     const root *array = request->to->root;
     const sluice_box *box = &request->box;
@@ -144,6 +150,8 @@ void transfer_plan(const transfer_request *request) {
                       .from = endpoint_of(request->from, box, &request->to_source),
                       .merges = request->addend != NULL,
                       .beta = request->beta,
+                      .triangle = triangle_to_keep(request->to, box),
+                      .watcher = watcher_of(request->to),
                       .is_reordered = reorders(&request->to_source)};
     if (job->merges)
         job->addend = endpoint_of(request->addend, box, &request->to_addend);

@@ -38,6 +38,8 @@ typedef struct transfer {
     endpoint to, from, addend;
     bool merges;
     sluice_scalar beta;
+    int triangle; /* of the destination, if the box reaches beyond it */
+    bool *watcher;
 
     direction way;
     bool is_direct;    /* between a card and pinned memory, with no slot */

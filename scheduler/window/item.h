@@ -31,6 +31,7 @@ struct operand {
 
     use own_use, in_use;
     buffer *buffer;
+    bool *watcher; /* of the home, if that is where it is written */
     enum { IN_FULL, STARTS_PARTIAL, CONTINUES_PARTIAL } sum;
 };
 

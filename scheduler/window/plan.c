@@ -159,6 +159,7 @@ static void access_operands(item *task, step *user, double busy_until) {
         bool reads = needs_fetch(used) || used->sum == CONTINUES_PARTIAL;
         hazards_access(&used->buffer->hazards, &used->box,
                        (reads ? SLUICE_READ : 0) | (operand_writes(used) ? SLUICE_WRITE : 0), user);
+        used->watcher = operand_writes(used) ? watcher_of(used->buffer) : NULL;
         if (used->buffer->block)
             used->buffer->block->busy_until = busy_until;
     }
@@ -273,6 +274,7 @@ static void plan_hold(sluice_context *context, item *hold) {
     if (status == SLUICE_OK) {
         access_operands(hold, handover, host_of(context)->clock);
         record_writes(hold);
+        tell_watcher(held->watcher);
     }
     step_commit(context, handover);
 }

@@ -204,6 +204,39 @@ static void threads(sizes size) {
         pthread_join(each[i], NULL);
 }
 
+typedef struct {
+    const char *uplo;
+    integer n;
+    const double *a;
+    double *c;
+} half;
+
+enum { UPDATES = 20 };
+
+static void *update_often(void *argument) {
+    const half *own = argument;
+    const integer depth = 1, ldc = own->n + 1;
+    const double one = 1;
+    for (int i = 0; i < UPDATES; i++)
+        dsyrk_(own->uplo, "N", &own->n, &depth, &one, own->a, &own->n, &one, own->c, &ldc);
+    return NULL;
+}
+
+/* Two threads update triangles that fill one rectangle between them. */
+static void halves(sizes size) {
+    integer n = size.n;
+    double *a = new_matrix(n, 1);
+    double *c = calloc((size_t)n * (n + 1), sizeof *c);
+    pthread_t other;
+    REQUIRE(pthread_create(&other, NULL, update_often, &(half){"L", n, a, c + 1}) == 0);
+    update_often(&(half){"U", n, a, c});
+    pthread_join(other, NULL);
+    for (int64_t j = 0; j < n; j++)
+        for (int64_t i = 0; i <= n; i++)
+            REQUIRE(c[i + j * (n + 1)] == UPDATES * a[i <= j ? i : i - 1] * a[j]);
+    free(a), free(c);
+}
+
 static void child(sizes size) {
     pid_t process = fork();
     if (process == 0) {
@@ -262,6 +295,7 @@ void client_step(const char *step) {
                  {"cholesky", cholesky},
                  {"bad", bad},
                  {"threads", threads},
+                 {"halves", halves},
                  {"child", child},
                  {"background", background},
                  {"wait", wait_for_signal}};
@@ -276,4 +310,10 @@ void client_step(const char *step) {
             return;
         }
     REQUIRE(!"a known step");
+}
+
+__attribute__((constructor)) static void step_while_loading(void) {
+    const char *step = getenv("STEP_WHILE_LOADING");
+    if (step)
+        client_step(step);
 }

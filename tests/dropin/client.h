@@ -19,6 +19,9 @@ void dgemm_(const char *trans_a, const char *trans_b, const integer *m, const in
 void cblas_dgemm(int layout, int trans_a, int trans_b, integer m, integer n, integer k,
                  double alpha, const double *a, integer lda, const double *b, integer ldb,
                  double beta, double *c, integer ldc);
+void dsyrk_(const char *uplo, const char *trans, const integer *n, const integer *k,
+            const double *alpha, const double *a, const integer *lda, const double *beta, double *c,
+            const integer *ldc);
 void dpotrf_(const char *uplo, const integer *n, double *a, const integer *lda, integer *info);
 void dgetrf_(const integer *m, const integer *n, double *a, const integer *lda, integer *pivots,
              integer *info);

@@ -48,6 +48,19 @@ static void threads_share_the_runtime(void) {
     assert_all_in_runtime(LOG_OF(FORCED "SLUICE_TILE=16" CLIENT "threads:40x50x30"), 80);
 }
 
+static void threads_may_own_opposite_triangles(void) {
+    assert_all_in_runtime(LOG_OF(FORCED CLIENT "halves:0x256"), 40);
+}
+
+static void a_constructor_stays_on_the_host(void) {
+    const char *log =
+        LOG_OF(FORCED "STEP_WHILE_LOADING=gemm:9x9x9 LD_PRELOAD=$LIB/libsluice_blas.so "
+                      "$HERE/dropin_module_loader "
+                      "$HERE/libdropin_openblas_module.so gemm:8x8x8");
+    ASSERT_LINES(log, "9 x 9 x 9 *: host", 1);
+    ASSERT_LINES(log, "8 x 8 x 8 *: runtime", 1);
+}
+
 static void a_child_multiplies(void) {
     assert_all_in_runtime(
         LOG_OF(FORCED "SLUICE_TILE=16" CLIENT "gemm:40x50x30 child:40x50x30 gemm:40x50x30"), 3);
@@ -81,6 +94,8 @@ int main(int argc, char **argv) {
                                TEST_CASE(tiles_shrink_to_the_budget),
                                TEST_CASE(factorisations_report_as_lapack_does),
                                TEST_CASE(threads_share_the_runtime),
+                               TEST_CASE(threads_may_own_opposite_triangles),
+                               TEST_CASE(a_constructor_stays_on_the_host),
                                TEST_CASE(a_child_multiplies),
                                TEST_CASE(forks_and_the_exit_may_interrupt_a_call),
                                TEST_CASE(the_trace_is_the_parents),

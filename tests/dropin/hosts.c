@@ -47,6 +47,18 @@ static void a_modules_calls_reach_the_runtime(void) {
     ASSERT_LINES(log, "", 6);
 }
 
+/* An empty file hides the OpenBLAS that the runtime computes with. */
+static void it_takes_over_when_the_runtime_lacks_a_library(void) {
+    const char *log =
+        LOG_OF("touch libopenblas.so.0;" AS_MODULES_BLAS "SLUICE_DEVICES=sim,cpu SLUICE_TILE=4 "
+               "LD_PRELOAD=$LIB/libsluice_blas%s.so" LOADER
+               "$HERE/libdropin_module%s.so gemm:8x9x10 gemm:8x9x10",
+               suffix, suffix);
+    ASSERT_LINES(log, "dgemm_ failed: cannot load libopenblas.so.0", 1);
+    ASSERT_LINES(log, "", 1);
+    SUCCEED("rm libopenblas.so.0");
+}
+
 static void the_wrong_width_is_noticed_and_harmless(void) {
     const char *log =
         LOG_OF(AS_MODULES_BLAS "SLUICE_TILE=4 LD_PRELOAD=$LIB/libsluice_blas%s.so" LOADER
@@ -71,6 +83,7 @@ int main(int argc, char **argv) {
     const test_case cases[] = {TEST_CASE(it_keeps_its_calls_and_each_is_logged_once),
                                TEST_CASE(a_module_keeps_its_own_beside_anothers),
                                TEST_CASE(a_modules_calls_reach_the_runtime),
+                               TEST_CASE(it_takes_over_when_the_runtime_lacks_a_library),
                                TEST_CASE(the_wrong_width_is_noticed_and_harmless)};
     return RUN_TESTS(cases);
 }

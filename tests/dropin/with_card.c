@@ -53,6 +53,14 @@ static void failed_pinning_is_only_slower(void) {
     ASSERT_LINES(log, ": runtime sim:0", 1);
 }
 
+static void a_card_that_cannot_begin_leaves_it_to_the_host(void) {
+    const int faults[] = {SLUICE_SIM_FAIL_COPY, SLUICE_SIM_FAIL_LAUNCH, SLUICE_SIM_FAIL_GROWTH};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        const char *log = LOG_OF("MOCK_FAULT=%d SLUICE_TILE=64" CLIENT "cholesky:0x64", faults[i]);
+        ASSERT_LINES(log, "dpotrf_ failed: *this call and later ones go to the host BLAS", 1);
+    }
+}
+
 static void a_failure_never_returns_a_wrong_result(void) {
 #define FAILING "MOCK_FAULT=%d MOCK_FAULT_AFTER=30 SLUICE_TILE=16"
     const char *log =
@@ -75,6 +83,7 @@ int main(void) {
                                TEST_CASE(idleness_gives_memory_back),
                                TEST_CASE(a_budget_too_small_leaves_it_to_the_host),
                                TEST_CASE(failed_pinning_is_only_slower),
+                               TEST_CASE(a_card_that_cannot_begin_leaves_it_to_the_host),
                                TEST_CASE(a_failure_never_returns_a_wrong_result)};
     return RUN_TESTS(cases);
 }

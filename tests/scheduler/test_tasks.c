@@ -154,12 +154,47 @@ static void each_failed_copy_or_launch_is_reported(void) {
             rig *r = rig_open(open_context("sim", "device-memory", "32K", NULL));
             configure_sims(r->context,
                            (sluice_sim_behaviour){.fault = fault, .fault_after = after});
+            bool changed = false;
+            sluice_array_watch(r->x, &changed);
             ASSERT_FAILS(count_in_parts(r, 4), SLUICE_ERROR_DEVICE, "injected fault");
+            CU_ASSERT(changed || all_equal(r->values[0], 0));
             for (int i = 0; i < LENGTH; i++)
                 CU_ASSERT_FATAL(r->values[0][i] == 0 || r->values[0][i] == 1);
             rig_close(r);
         }
     }
+}
+
+static void only_the_kept_triangle_goes_home(void) {
+    enum { ROWS = 300, COLUMNS = 400 };
+    const sluice_extent extent = {SLUICE_F64, 2, {ROWS, COLUMNS}};
+    const int64_t strides[][2] = {{COLUMNS, 1}, {1, ROWS}};
+    sluice_context *context = open_context("sim", NULL);
+    for (int choice = 0; choice < 8; choice++) {
+        const int64_t *steps = strides[choice & 1];
+        bool lower = choice & 2;
+        double *values = calloc((size_t)ROWS * COLUMNS, sizeof *values);
+        sluice_array *matrix = NULL;
+        sluice_sequence *sequence = NULL;
+        ASSERT_OK(sluice_array_wrap(context, &extent, values, steps, SLUICE_READ_WRITE, &matrix));
+        sluice_array_keep_to_triangle(matrix, lower);
+        ASSERT_OK(sluice_sequence_create(context, &sequence));
+        for (int64_t top = 0; top < ROWS; top += 100) {
+            sluice_operand part = all_of(matrix, choice & 4 ? SLUICE_ACCUMULATE : SLUICE_WRITE);
+            part.box = (sluice_box){{top, 0}, {top + 100, COLUMNS}};
+            submit(sequence, &counting, part, NULL);
+        }
+        sluice_flush(sequence, matrix, NULL);
+        ASSERT_OK(sluice_sequence_destroy(sequence));
+        ASSERT_OK(sluice_array_destroy(matrix));
+        int wrong = 0;
+        for (int i = 0; i < ROWS; i++)
+            for (int j = 0; j < COLUMNS; j++)
+                wrong += values[i * steps[0] + j * steps[1]] != (lower ? i >= j : i <= j);
+        CU_ASSERT_EQUAL(wrong, 0);
+        free(values);
+    }
+    ASSERT_OK(sluice_context_destroy(context));
 }
 
 static void failed_pinning_and_a_card_that_fills_up_only_slow_it(void) {
@@ -358,6 +393,7 @@ int main(void) {
         TEST_CASE(a_flushed_sum_uploads_nothing),
         TEST_CASE(a_failed_result_never_goes_home),
         TEST_CASE(each_failed_copy_or_launch_is_reported),
+        TEST_CASE(only_the_kept_triangle_goes_home),
         TEST_CASE(failed_pinning_and_a_card_that_fills_up_only_slow_it),
         TEST_CASE(a_task_too_large_names_the_least_budget),
         TEST_CASE(a_store_that_fails_fails_the_sequence),

@@ -125,6 +125,10 @@ static sluice_status wrap_all(sluice_context *context, const sluice_blas_call *c
                               call_arrays *arrays) {
     const signature *wanted = signature_of(call);
     SLUICE_TRY(wrap_matrix(context, call, wanted->written, arrays));
+    sluice_array_watch(arrays->matrices[wanted->written], call->changed);
+    if (is_rank_update(call->routine) || call->routine == SLUICE_POTRF)
+        sluice_array_keep_to_triangle(arrays->matrices[wanted->written],
+                                      call->uplo == SLUICE_LOWER);
     lines result = lines_of(call, wanted->written);
     for (int i = 0; i < MATRIX_COUNT && call_reads_inputs(call); i++) {
         if (!takes(call, i) || i == wanted->written)
@@ -169,6 +173,8 @@ static sluice_status report_info(const sluice_blas_call *call, int64_t info) {
 }
 
 sluice_status sluice_blas_run(sluice_context *context, const sluice_blas_call *call) {
+    if (call->changed)
+        *call->changed = false;
     SLUICE_TRY(check(call));
     blas_run run = {.context = context};
     call_arrays arrays = {0};

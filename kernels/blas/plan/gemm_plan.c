@@ -282,6 +282,5 @@ sluice_status gemm_choose_plan(blas_run *run, const work *job) {
                                       .cpu_share = share,
                                       .workspace_bytes = best->tiles.workspace_bytes,
                                       .seconds = best->time.seconds * (1 - share)};
-    survey_conclude(run, run->product.devices, run->product.seconds);
-    return SLUICE_OK;
+    return survey_conclude(run, &seen, job, run->product.devices, run->product.seconds);
 }

@@ -11,6 +11,7 @@ static crew crew_of(sluice_context *context, bool cards) {
             members.info = info;
         }
         members.mask |= 1U << i;
+        members.cuda_mask |= (uint32_t)(info.kind == SLUICE_CUDA) << i;
     }
     return members;
 }
@@ -38,10 +39,14 @@ survey survey_for(blas_run *run, const work *job) {
     return seen;
 }
 
-void survey_conclude(blas_run *run, uint32_t devices, double seconds) {
+sluice_status survey_conclude(blas_run *run, const survey *seen, const work *job, uint32_t devices,
+                              double seconds) {
+    uint32_t cuda = seen->cards.cuda_mask;
+    SLUICE_TRY(tile_load_libraries(job->routine, devices & ~cuda, devices & cuda));
     run->devices = devices;
     run->forecast.devices |= devices;
     run->forecast.seconds += seconds;
+    return SLUICE_OK;
 }
 
 sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes) {

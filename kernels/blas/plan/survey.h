@@ -16,7 +16,7 @@ static const double card_latency_seconds = 3e-4; /* to wake movers, there and ba
 
 /* Devices that share a plan. The one with the least room stands for all. */
 typedef struct {
-    uint32_t mask;
+    uint32_t mask, cuda_mask;
     int count, smallest;
     sluice_device_info info;
 } crew;
@@ -30,7 +30,9 @@ typedef struct {
 /* Also settles whether the run keeps its tiles. */
 survey survey_for(blas_run *run, const work *job);
 
-void survey_conclude(blas_run *run, uint32_t devices, double seconds);
+/* Fails if a library that the devices need cannot be loaded. */
+sluice_status survey_conclude(blas_run *run, const survey *seen, const work *job, uint32_t devices,
+                              double seconds);
 
 /* Names the least budget that leaves `bytes` of room, on the cards if there are any. */
 sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes);

@@ -166,7 +166,6 @@ sluice_status sweep_choose_tiles(blas_run *run, const work *job, sweep_tiles *ti
     bool uses_host = !uses_cards || (seen.fixed_tile && !seen.stays_on_cards);
     const choice *best = uses_cards ? &on_cards : &on_host;
     *tiles = best->tiles;
-    survey_conclude(run, (uses_cards ? seen.cards.mask : 0) | (uses_host ? seen.host.mask : 0),
-                    best->seconds);
-    return SLUICE_OK;
+    uint32_t devices = (uses_cards ? seen.cards.mask : 0) | (uses_host ? seen.host.mask : 0);
+    return survey_conclude(run, &seen, job, devices, best->seconds);
 }

@@ -159,6 +159,20 @@ static sluice_status run_on_card(const sluice_call *call) {
 #define CARD_BODY(routine) NULL, NULL, NULL
 #endif
 
+sluice_status tile_load_libraries(int routine, bool for_host, bool for_cuda) {
+    if (for_host)
+        SLUICE_TRY(host_blas_load());
+#if SLUICE_HAVE_CUDA
+    if (for_cuda)
+        SLUICE_TRY(card_blas_load());
+    if (for_cuda && (routine == SLUICE_POTRF || routine == SLUICE_GETRF))
+        SLUICE_TRY(card_solver_load());
+#else
+    (void)routine, (void)for_cuda;
+#endif
+    return SLUICE_OK;
+}
+
 #define OPERATION(routine, name)                                                                   \
     { name, run_on_host, CARD_BODY((int)(routine)) }
 #define OPERATIONS(routine, name)                                                                  \

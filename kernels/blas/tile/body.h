@@ -28,4 +28,7 @@ static inline int64_t staging_bytes(sluice_type type, int64_t rows, int64_t colu
 
 const sluice_operation *tile_operation(int routine, sluice_type type);
 
+/* For the planning thread, so that a missing library is found before anything is written. */
+sluice_status tile_load_libraries(int routine, bool for_host, bool for_cuda);
+
 #endif

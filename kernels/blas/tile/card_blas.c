@@ -34,13 +34,18 @@ static sluice_status checked(cublasStatus_t status, const char *doing) {
                        "cuBLAS cannot %s: %s", doing, cublas.cublasGetStatusString(status));
 }
 
-sluice_status card_blas_create(void *stream, void **handle) {
+sluice_status card_blas_load(void) {
     pthread_once(&load_once, load);
     if (!cublas.cublasCreate_v2)
         return sluice_fail(
             SLUICE_ERROR_DEVICE,
             "cannot load %s: put its folder in LD_LIBRARY_PATH, or use the device cpu",
             library_name);
+    return SLUICE_OK;
+}
+
+sluice_status card_blas_create(void *stream, void **handle) {
+    SLUICE_TRY(card_blas_load());
     SLUICE_TRY(checked(cublas.cublasCreate_v2((cublasHandle_t *)handle), "start"));
     /* The default mode keeps full precision: no TF32, and no emulation. */
     cublas.cublasSetMathMode(*handle, CUBLAS_DEFAULT_MATH);

@@ -43,13 +43,18 @@ static sluice_status checked(cusolverStatus_t status, const char *doing) {
                        "cuSOLVER cannot %s: status %d", doing, (int)status);
 }
 
-sluice_status card_solver_create(void *stream, void **state) {
+sluice_status card_solver_load(void) {
     pthread_once(&load_once, load);
     if (!cusolver.cusolverDnCreate)
         return sluice_fail(
             SLUICE_ERROR_DEVICE,
             "cannot load %s: put its folder in LD_LIBRARY_PATH, or use the device cpu",
             library_name);
+    return SLUICE_OK;
+}
+
+sluice_status card_solver_create(void *stream, void **state) {
+    SLUICE_TRY(card_solver_load());
     solver *made = *state = calloc(1, sizeof *made);
     if (!made)
         return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");

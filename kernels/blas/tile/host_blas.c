@@ -90,12 +90,17 @@ static void dispatch(any_function function, const library_call *p, int *pivots, 
     }
 }
 
-static sluice_status call_openblas(const library_call *blas, int threads, int *pivots, int *info) {
+sluice_status host_blas_load(void) {
     pthread_once(&load_once, load);
-    any_function function = openblas.routines[blas->routine][blas->type];
-    if (!function)
+    if (!openblas.routines[SLUICE_GETRF][SLUICE_F64])
         return sluice_fail(SLUICE_ERROR_DEVICE, "cannot load %s: install OpenBLAS, with LAPACK",
                            library_name);
+    return SLUICE_OK;
+}
+
+static sluice_status call_openblas(const library_call *blas, int threads, int *pivots, int *info) {
+    SLUICE_TRY(host_blas_load());
+    any_function function = openblas.routines[blas->routine][blas->type];
     lock_calls();
     int before = openblas.get_threads();
     if (threads < before)

@@ -33,6 +33,7 @@ typedef struct {
     stored a, b, c;
 } library_call;
 
+sluice_status host_blas_load(void);
 sluice_status host_blas(const library_call *blas, const sluice_call *call);
 sluice_status host_factor(const library_call *lapack, const factor_outcome *outcome,
                           const sluice_call *call);
@@ -51,6 +52,8 @@ sluice_status card_clear(int64_t *info, const sluice_call *call);
 sluice_status card_report(const factor_outcome *outcome, const int *own_info,
                           const sluice_call *call);
 
+sluice_status card_blas_load(void);
+sluice_status card_solver_load(void);
 sluice_status card_blas_create(void *stream, void **handle);
 void card_blas_destroy(void *handle);
 sluice_status card_solver_create(void *stream, void **state);

@@ -62,6 +62,12 @@ SLUICE_API sluice_status sluice_array_wrap(sluice_context *context, const sluice
                                            const void *data, const int64_t *strides,
                                            sluice_access access, sluice_array **array);
 
+/* These two are for an array that has just been wrapped. The first makes the runtime write only one
+ * triangle of a matrix in host memory, so that other threads may use the rest. The second has
+ * *changed set before the memory is first written; read it once the array is destroyed. */
+SLUICE_API void sluice_array_keep_to_triangle(sluice_array *array, bool lower);
+SLUICE_API void sluice_array_watch(sluice_array *array, bool *changed);
+
 /* An array with no store. It lives where it is used, and spills under pressure to the host cache
  * and then to a temporary file. Elements are unspecified until written. */
 SLUICE_API sluice_status sluice_array_scratch(sluice_context *context, const sluice_extent *extent,

@@ -194,6 +194,7 @@ typedef struct {
     void *a, *b, *c;
     int64_t lda, ldb, ldc;
     int64_t *pivots, *info;
+    bool *changed; /* optional: set if the output matrix was written, even by a call that fails */
 } sluice_blas_call;
 
 /* SLUICE_ERROR_INPUT means that nothing was written. */
