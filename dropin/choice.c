@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     uint64_t kind;
     pace host, card;
+    double best_host_rate;
 } history;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -80,9 +81,7 @@ static double expected_seconds(const pace *side, const job *work) {
     return work->flops * (side->latest < side->earlier ? side->latest : side->earlier);
 }
 
-static double host_seconds(const history *past, const job *work) {
-    if (past->host.latest > 0)
-        return expected_seconds(&past->host, work);
+static double guessed_host_seconds(const job *work) {
     bool is_single = work->type == SLUICE_F32 || work->type == SLUICE_C64;
     double assumed = core_flop_rate * work->host_threads * (is_single ? 2 : 1);
     double seen = best_host_rate[work->routine][work->type];
@@ -94,17 +93,21 @@ static bool card_could_beat(const job *work, double seconds) {
 }
 
 static verdict decide(const history *past, const job *work) {
-    double host = host_seconds(past, work);
-    if (!card_could_beat(work, host) ||
+    double guess = guessed_host_seconds(work);
+    bool is_measured = past->host.latest > 0;
+    double host = is_measured ? expected_seconds(&past->host, work) : guess;
+    /* A host may stall for several calls, so whether it is worth a try goes by its best. */
+    double best = is_measured ? work->flops / past->best_host_rate : guess;
+    if (!card_could_beat(work, best < host ? best : host) ||
         (!cards_are_started && seconds_a_card_could_take + host < card_start_seconds))
         return USE_HOST;
     if (past->card.latest == 0)
         return NEEDS_FORECAST;
     double card = expected_seconds(&past->card, work);
-    double needed = past->host.latest > 0 ? margin : margin_over_a_guess;
+    double needed = is_measured ? margin : margin_over_a_guess;
     if ((card_backlog_seconds + card) * needed < host) {
         bool host_is_due =
-            host < hopeless_ratio * card && past->host.seconds_passed_over > patience * host;
+            guess < hopeless_ratio * card && past->host.seconds_passed_over > patience * host;
         return host_is_due ? USE_HOST : USE_CARD;
     }
     bool card_is_due = past->card.seconds_passed_over > patience * (isinf(card) ? host : card);
@@ -131,12 +134,16 @@ static void note_run(pace *winner, pace *loser, const job *work, double seconds)
     loser->seconds_passed_over += seconds;
 }
 
+static void note_rate(double *best, const job *work, double seconds) {
+    if (seconds > 0 && work->flops / seconds > *best)
+        *best = work->flops / seconds;
+}
+
 void choice_note_host(const job *work, double seconds) {
     history *past = lock_history(work);
     note_run(&past->host, &past->card, work, seconds);
-    double *best = &best_host_rate[work->routine][work->type];
-    if (seconds > 0 && work->flops / seconds > *best)
-        *best = work->flops / seconds;
+    note_rate(&past->best_host_rate, work, seconds);
+    note_rate(&best_host_rate[work->routine][work->type], work, seconds);
     if (card_could_beat(work, seconds))
         seconds_a_card_could_take += seconds;
     pthread_mutex_unlock(&mutex);

@@ -97,6 +97,19 @@ static void a_host_faster_than_assumed_is_found_out(void) {
     CU_ASSERT_EQUAL(run(product(6144, 6144, 6144), times, 400), 0);
 }
 
+static void a_stall_does_not_condemn_the_host(void) {
+    const machine stalled = {.host = 8e-3, .card = 1e-3, .forecast = 1e-3};
+    const machine usual = {.host = 2.5e-4, .card = 1e-3, .forecast = 1e-3};
+    job known = product(384, 384, 384);
+    run(known, usual, 1);
+    CU_ASSERT_EQUAL(run(known, stalled, 10), 0);
+
+    job new = product(448, 448, 448);
+    CU_ASSERT(run(new, stalled, 10) > 0);
+    run(new, usual, 1000);
+    CU_ASSERT_EQUAL(run(new, usual, 1000), 0);
+}
+
 int main(void) {
     const test_case cases[] = {TEST_CASE(calls_that_cannot_gain_never_start_the_card),
                                TEST_CASE(one_long_call_would),
@@ -106,6 +119,7 @@ int main(void) {
                                TEST_CASE(a_cold_start_does_not_condemn_the_card),
                                TEST_CASE(a_card_that_was_full_is_asked_again),
                                TEST_CASE(a_busy_card_leaves_calls_to_the_host),
-                               TEST_CASE(a_host_faster_than_assumed_is_found_out)};
+                               TEST_CASE(a_host_faster_than_assumed_is_found_out),
+                               TEST_CASE(a_stall_does_not_condemn_the_host)};
     return RUN_TESTS(cases);
 }
