@@ -10,3 +10,5 @@ foreach(program test_calls test_gemm test_level3 test_solvers)
     target_link_libraries(${program} PRIVATE blas_fixtures)
     sluice_test_on_devices(${program} kernels)
 endforeach()
+# It fills the card, so that no other program can open it.
+set_tests_properties(test_gemm_cuda:0 test_gemm_cuda:0,cuda:0,cpu PROPERTIES RUN_SERIAL ON)
