@@ -24,8 +24,13 @@ typedef any_function routine_table[LIBRARY_ROUTINES][TYPE_COUNT];
     X(SLUICE_HEMM, "hemm")                                                                         \
     X(SLUICE_SYRK, "syrk")                                                                         \
     X(SLUICE_HERK, "herk")                                                                         \
-    X(SLUICE_SYR2K, "syr2k") X(SLUICE_HER2K, "her2k") X(SLUICE_TRMM, "trmm")                       \
-        X(SLUICE_TRSM, "trsm") X(SLUICE_POTRF, "potrf") X(SLUICE_GETRF, "getrf")
+    X(SLUICE_SYR2K, "syr2k")                                                                       \
+    X(SLUICE_HER2K, "her2k")                                                                       \
+    X(SLUICE_TRMM, "trmm")                                                                         \
+    X(SLUICE_TRSM, "trsm")                                                                         \
+    X(SLUICE_POTRF, "potrf")                                                                       \
+    X(SLUICE_GETRF, "getr"                                                                         \
+                    "f")
 
 /* A name is the prefix, one of the four letters, the routine and the suffix. */
 static inline void look_up_routines(void *library, const char *prefix, const char *letters,
