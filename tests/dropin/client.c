@@ -54,7 +54,7 @@ static void multiply_into(sizes size, double beta, double *c, integer ldc, bool 
     double *a = new_matrix(size.m, size.k);
     double *b = new_matrix(size.k, size.n);
     double *x = new_matrix(size.n, 1);
-    double *bx = calloc((size_t)(size.k + size.m), sizeof *bx);
+    double *bx = calloc((size_t)size.k + size.m, sizeof *bx);
     double *defect = bx + size.k;
     for (integer j = 0; j < size.n; j++)
         x[j] += 9;

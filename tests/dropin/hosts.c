@@ -11,7 +11,7 @@
 #define AS_MODULES_BLAS "ln -sf $HOST libmodule_blas.so; LD_LIBRARY_PATH=.:${HOST%%/*} "
 #define LOADER " $HERE/dropin_module_loader "
 
-static const char *suffix, *other_suffix;
+static const char *host_name, *suffix, *other_suffix;
 
 static void assert_on_host(const char *log, const char *name, int calls) {
     char pattern[128];
@@ -23,7 +23,7 @@ static void it_keeps_its_calls_and_each_is_logged_once(void) {
     const char *log = LOG_OF("SLUICE_LOG=1 LD_PRELOAD=\"$LIB/libsluice_blas%s.so $HOST\" "
                              "$HERE/dropin_client%s" ALL_STEPS,
                              suffix, suffix);
-    assert_on_host(log, basename(getenv("HOST")), 4);
+    assert_on_host(log, host_name, 4);
     ASSERT_LINES(log, "", 6);
 }
 
@@ -77,6 +77,7 @@ int main(int argc, char **argv) {
     bool is_wide = strcmp(argv[2], "64") == 0;
     suffix = is_wide ? "64" : "";
     other_suffix = is_wide ? "" : "64";
+    host_name = basename(argv[1]);
     setenv("HOST", argv[1], true);
     setenv("CUDA_VISIBLE_DEVICES", "", true);
     rig_set_up("sim");

@@ -17,20 +17,13 @@ enum { TYPE_COUNT = SLUICE_C128 + 1, LIBRARY_ROUTINES = SLUICE_GETRS + 1 };
 typedef void (*any_function)(void);
 typedef any_function routine_table[LIBRARY_ROUTINES][TYPE_COUNT];
 
-#define FOR_ROUTINES(X)                                                                            \
-    X(SLUICE_GEMM, "gemm")                                                                         \
-    X(SLUICE_GEMV, "gemv")                                                                         \
-    X(SLUICE_SYMM, "symm")                                                                         \
-    X(SLUICE_HEMM, "hemm")                                                                         \
-    X(SLUICE_SYRK, "syrk")                                                                         \
-    X(SLUICE_HERK, "herk")                                                                         \
-    X(SLUICE_SYR2K, "syr2k")                                                                       \
-    X(SLUICE_HER2K, "her2k")                                                                       \
-    X(SLUICE_TRMM, "trmm")                                                                         \
-    X(SLUICE_TRSM, "trsm")                                                                         \
-    X(SLUICE_POTRF, "potrf")                                                                       \
-    X(SLUICE_GETRF, "getr"                                                                         \
-                    "f")
+/* clang-format off */
+#define FOR_ROUTINES(X) \
+    X(SLUICE_GEMM, "gemm") X(SLUICE_GEMV, "gemv") X(SLUICE_SYMM, "symm") X(SLUICE_HEMM, "hemm") \
+    X(SLUICE_SYRK, "syrk") X(SLUICE_HERK, "herk") X(SLUICE_SYR2K, "syr2k") \
+    X(SLUICE_HER2K, "her2k") X(SLUICE_TRMM, "trmm") X(SLUICE_TRSM, "trsm") \
+    X(SLUICE_POTRF, "potrf") X(SLUICE_GETRF, "getrf")
+/* clang-format on */
 
 /* A name is the prefix, one of the four letters, the routine and the suffix. */
 static inline void look_up_routines(void *library, const char *prefix, const char *letters,
