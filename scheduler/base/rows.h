@@ -11,6 +11,14 @@ typedef struct {
     int64_t strides[AXES]; /* in elements */
 } place;
 
+/* `at` is the place of `whole`. */
+static inline place place_within(place at, int64_t element_bytes, const sluice_box *whole,
+                                 const sluice_box *part) {
+    for (int d = 0; d < AXES; d++)
+        at.data += (part->lo[d] - whole->lo[d]) * at.strides[d] * element_bytes;
+    return at;
+}
+
 /* `count` runs of `run_bytes` each, `pitch` bytes apart, starting `offset` bytes into each place.
  */
 typedef struct {

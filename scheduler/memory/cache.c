@@ -41,10 +41,7 @@ bool used_in_place(const root *array, const device *user, const sluice_box *box,
 }
 
 place buffer_place(const buffer *holder, const sluice_box *box) {
-    place at = holder->at;
-    for (int d = 0; d < AXES; d++)
-        at.data += (box->lo[d] - holder->box.lo[d]) * at.strides[d] * holder->root->element_bytes;
-    return at;
+    return place_within(holder->at, holder->root->element_bytes, &holder->box, box);
 }
 
 buffer *cache_assembled(const root *array, const device *user, const sluice_box *box) {

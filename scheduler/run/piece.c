@@ -2,16 +2,8 @@
 #include "../runtime.h"
 #include "mover.h"
 
-/* `at` is the place of `whole`. */
-static place place_within(const transfer *job, place at, const sluice_box *whole,
-                          const sluice_box *part) {
-    for (int d = 0; d < AXES; d++)
-        at.data += (part->lo[d] - whole->lo[d]) * at.strides[d] * job->element_bytes;
-    return at;
-}
-
 static place place_of(const transfer *job, const endpoint *end, const sluice_box *piece) {
-    return place_within(job, end->at, &job->box, piece);
+    return place_within(end->at, job->element_bytes, &job->box, piece);
 }
 
 /* The piece in `memory` with no gaps, and its axes in the order in which `like` has them. */
@@ -127,7 +119,7 @@ sluice_status piece_start(mover *self, slot *through) {
 
 static sluice_status deliver(mover *self, const slot *through, const sluice_box *piece) {
     const transfer *job = through->step->transfer;
-    place staged = place_within(job, through->staged, &through->piece, piece);
+    place staged = place_within(through->staged, job->element_bytes, &through->piece, piece);
     place to = job->to.stored ? staged : place_of(job, &job->to, piece);
     if (job->merges) {
         place addend = job->addend.stored ? packed(self->spare, &job->addend, piece)
