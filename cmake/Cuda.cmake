@@ -37,9 +37,10 @@ if(CMAKE_CUDA_COMPILER AND NOT CUDAToolkit_ROOT)
     cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH CUDAToolkit_ROOT)
 endif()
 find_package(CUDAToolkit 12.4 QUIET)
-if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::cublas OR NOT TARGET CUDA::cusolver)
+if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::cublas OR NOT TARGET CUDA::cusolver
+   OR NOT TARGET CUDA::cufft)
     message(STATUS
-        "Sluice: no CUDA toolkit (12.4 or later, with cuBLAS and cuSOLVER): building for the CPU")
+        "Sluice: no CUDA toolkit (12.4 or later, with its libraries): building for the CPU")
     return()
 endif()
 

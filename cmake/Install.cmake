@@ -57,9 +57,13 @@ set(keep_libraries LINK_OPTION -Wl,--no-as-needed)
 sluice_install_library(sluice_blas blas "Drop-in BLAS" ${keep_libraries})
 sluice_install_library(sluice_blas64 blas64 "Drop-in BLAS with 64-bit integers" ${keep_libraries})
 sluice_install_library(sluice_datasets datasets "HDF5 datasets as arrays" REQUIRES sluice)
+sluice_install_library(sluice_grids grids "FFT and Poisson solvers" REQUIRES sluice)
 sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)
 sluice_install_headers(sluice)
+if(TARGET sluice_grids)
+    sluice_install_headers(sluice_grids)
+endif()
 
 # A .mod file suits one compiler, so the source goes along, with or without one.
 install(DIRECTORY fortran/ DESTINATION ${CMAKE_INSTALL_DATADIR}/sluice/fortran

@@ -7,7 +7,7 @@ module sluice_errors
 
     integer(c_int), parameter, public :: SLUICE_OK = 0, SLUICE_ERROR_INPUT = 1, &
         SLUICE_ERROR_MEMORY = 2, SLUICE_ERROR_DEVICE = 3, SLUICE_ERROR_IO = 4, &
-        SLUICE_ERROR_SINGULAR = 5
+        SLUICE_ERROR_SINGULAR = 5, SLUICE_ERROR_CONVERGENCE = 6
 
     interface
         type(c_ptr) function c_last_error() bind(c, name='sluice_last_error')

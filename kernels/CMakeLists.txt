@@ -1,6 +1,7 @@
 target_include_directories(sluice PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/blas/include>)
+target_include_directories(sluice_common INTERFACE common)
 target_sources(sluice PRIVATE
     blas/cholesky.c blas/lu.c blas/product.c blas/rearrange.c blas/triangular.c blas/work.c
     blas/calls/arrays.c blas/calls/pointers.c blas/calls/signature.c blas/calls/stages.c
@@ -23,3 +24,9 @@ if(SLUICE_HAVE_CUDA)
     endforeach()
 endif()
 set_property(TARGET sluice APPEND PROPERTY BUILD_RPATH ${blas_folders})
+
+if(SLUICE_GRIDS OR SLUICE_PROGRAMS)
+    add_subdirectory(grid)
+    add_subdirectory(fft)
+    add_subdirectory(poisson)
+endif()

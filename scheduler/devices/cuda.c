@@ -5,7 +5,7 @@
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
+#include <late_symbols.h>
 #include <loaded_objects.h>
 #include <nvtx3/nvToolsExt.h>
 #include <pthread.h>
@@ -30,7 +30,6 @@
     X(cuMemMap)                                                                                    \
     X(cuMemUnmap)                                                                                  \
     X(cuMemSetAccess)
-#define DECLARE(name) __typeof__(name) *(name);
 #define LOOK_UP(name) *(void **)&driver.name = dlsym(driver_library, #name);
 
 static struct { DRIVER_FUNCTIONS(DECLARE) } driver;

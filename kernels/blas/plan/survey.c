@@ -1,21 +1,5 @@
 #include "survey.h"
 
-static crew crew_of(sluice_context *context, bool cards) {
-    crew members = {0};
-    for (int i = cards; i < (cards ? sluice_device_count(context) : 1); i++) {
-        sluice_device_info info = sluice_device_describe(context, i);
-        if (!info.computes)
-            continue;
-        if (members.count++ == 0 || info.tile_room < members.info.tile_room) {
-            members.smallest = i;
-            members.info = info;
-        }
-        members.mask |= 1U << i;
-        members.cuda_mask |= (uint32_t)(info.kind == SLUICE_CUDA) << i;
-    }
-    return members;
-}
-
 static bool holds_operands(const crew *members, const work *job) {
     double bytes = 0;
     for (int i = 0; i < OPERAND_COUNT; i++)
@@ -53,12 +37,8 @@ sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, 
     if (bytes <= run->lacking_room)
         return SLUICE_ERROR_INPUT;
     run->lacking_room = bytes;
-    const crew *members = preferred_crew(seen);
-    return sluice_fail(SLUICE_ERROR_INPUT,
-                       "%s does not fit on %s: the least %s that works is %lld bytes",
-                       tile_operation(job->routine, job->type)->name, members->info.name,
-                       members->smallest > 0 ? "device-memory" : "host-memory",
-                       (long long)sluice_budget_for(run->context, members->smallest, bytes));
+    return crew_refuse(run->context, preferred_crew(seen),
+                       tile_operation(job->routine, job->type)->name, bytes);
 }
 
 int64_t shared_edge(const crew *members, sluice_type type) {

@@ -4,22 +4,13 @@
 
 #include "../run.h"
 
-#include <sluice/monitor.h>
+#include <crew.h>
 
 enum {
     LEAST_TILE = 16,
     USUAL_TILE = 4096, /* a card's kernels run at their full rate on it */
     LONGEST_TILE = 1 << 30
 };
-
-static const double card_latency_seconds = 3e-4; /* to wake movers, there and back */
-
-/* Devices that share a plan. The one with the least room stands for all. */
-typedef struct {
-    uint32_t mask, cuda_mask;
-    int count, smallest;
-    sluice_device_info info;
-} crew;
 
 typedef struct {
     crew host, cards;

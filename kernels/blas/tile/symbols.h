@@ -3,13 +3,9 @@
 #ifndef SLUICE_BLAS_SYMBOLS_H
 #define SLUICE_BLAS_SYMBOLS_H
 
-#include <dlfcn.h>
+#include <late_symbols.h>
 #include <sluice/blas.h>
 #include <stdio.h>
-
-#define TEXT(token) #token
-#define TEXT_OF(macro) TEXT(macro)
-#define DECLARE(name) __typeof__(name) *(name);
 
 enum { TYPE_COUNT = SLUICE_C128 + 1, LIBRARY_ROUTINES = SLUICE_GETRS + 1 };
 

@@ -11,10 +11,11 @@
 typedef enum {
     SLUICE_OK = 0,
     SLUICE_ERROR_INPUT, /* a wrong argument, setting or input file, or a budget that is too small */
-    SLUICE_ERROR_MEMORY,  /* an allocation failed */
-    SLUICE_ERROR_DEVICE,  /* a device or one of its libraries failed */
-    SLUICE_ERROR_IO,      /* a read or write failed */
-    SLUICE_ERROR_SINGULAR /* a matrix is singular, or not positive definite */
+    SLUICE_ERROR_MEMORY,     /* an allocation failed */
+    SLUICE_ERROR_DEVICE,     /* a device or one of its libraries failed */
+    SLUICE_ERROR_IO,         /* a read or write failed */
+    SLUICE_ERROR_SINGULAR,   /* a matrix is singular, or not positive definite */
+    SLUICE_ERROR_CONVERGENCE /* an iteration did not reach its tolerance */
 } sluice_status;
 
 /* The message of the calling thread's latest failure, valid until its next one. */

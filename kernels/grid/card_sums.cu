@@ -1,0 +1,28 @@
+#include "card_sums.h"
+
+namespace {
+
+constexpr int ADDING_THREADS = 1024;
+
+__global__ __launch_bounds__(ADDING_THREADS) void add_up(const tally *terms, int64_t count,
+                                                         tally *sum) {
+    tally own{};
+#pragma unroll 4
+    for (int64_t i = threadIdx.x; i < count; i += ADDING_THREADS)
+        add_to(own, terms[i]);
+    store_sum_over_block(own, sum);
+}
+
+} // namespace
+
+void card_add_up(const tally *terms, int64_t count, tally *sum, cudaStream_t stream) {
+    add_up<<<1, ADDING_THREADS, 0, stream>>>(terms, count, sum);
+}
+
+sluice_status card_launch_status() {
+    cudaError_t error = cudaGetLastError();
+    if (error == cudaSuccess)
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA cannot launch a kernel: %s",
+                       cudaGetErrorString(error));
+}

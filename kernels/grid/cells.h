@@ -1,0 +1,66 @@
+/* For the headers that hold element arithmetic, which is written once for the CPU and the card and
+ * for both precisions. Such a header defines
+ *
+ *     ELEMENTAL tally NAME(const frame *tiles, const PARAMETERS *given, spot at)
+ *
+ * and then says CELL_KERNEL(NAME, PARAMETERS, WALK). A folder's on_host.c includes host_loop.h and
+ * those headers, its on_card.cu includes card_loop.h and the same, and they give NAME_kernel. */
+#ifndef GRID_CELLS_H
+#define GRID_CELLS_H
+
+#include "frame.h"
+
+#include <math.h>
+
+#if REAL_BITS == 32
+typedef float real;
+#define IN_THIS_PRECISION(name) name##_f32
+#else
+typedef double real;
+#define IN_THIS_PRECISION(name) name##_f64
+#endif
+
+/* READ_ONLY loads what no cell of this task writes, which lets a card load it early. */
+#ifdef __CUDACC__
+#define ELEMENTAL static __device__ __forceinline__
+#define READ_ONLY(pointer) __ldg(pointer)
+#define UNROLLED _Pragma("unroll")
+#else
+#define ELEMENTAL static inline __attribute__((always_inline))
+#define READ_ONLY(pointer) (*(pointer))
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+ELEMENTAL tally tally_of(double first, double second, double third, double fourth) {
+    tally made = {first, second, third, fourth};
+    return made;
+}
+
+ELEMENTAL tally no_tally(void) {
+    return tally_of(0, 0, 0, 0);
+}
+
+/* In elements, for a view of any layout. */
+ELEMENTAL int64_t offset_in(const view *tile, int64_t z, int64_t y, int64_t x) {
+    return z * tile->strides[Z] + y * tile->strides[Y] + x * tile->strides[X];
+}
+
+/* For a view whose cells are adjacent along X. */
+ELEMENTAL real *row_of(const view *tile, int64_t z, int64_t y) {
+    return (real *)tile->data + offset_in(tile, z, y, 0);
+}
+
+ELEMENTAL real *cell_of(const view *tile, spot at) {
+    return row_of(tile, at.z, at.y) + at.x;
+}
+
+ELEMENTAL void add_atomically(double *sum, double term) {
+#ifdef __CUDACC__
+    atomicAdd(sum, term);
+#else
+#pragma omp atomic
+    *sum += term;
+#endif
+}
+
+#endif

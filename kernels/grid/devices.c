@@ -1,0 +1,58 @@
+#include "devices.h"
+
+#include <strings.h>
+
+static const double card_task_seconds = 8e-6;
+
+static sluice_tile_estimate estimate_whole(const sluice_array *array, int device) {
+    return array ? sluice_estimate_tile(array, device, sluice_array_extent(array)->shape, false)
+                 : (sluice_tile_estimate){0};
+}
+
+bool is_in_place(const sluice_array *array, int device) {
+    return array && estimate_whole(array, device).bytes == 0;
+}
+
+static double seconds_on(sluice_context *context, const grid_call *call, int device) {
+    return sluice_estimate_task(context, device, call->operation, &call->cost) +
+           estimate_whole(call->in, device).fetch_seconds +
+           estimate_whole(call->out, device).flush_seconds +
+           (device > 0 ? card_latency_seconds + card_task_seconds * (double)call->task_count : 0);
+}
+
+static crew cards_for(sluice_context *context, const grid_call *call) {
+    crew cards = crew_of(context, true);
+    for (int i = 1; i < SLUICE_MAX_DEVICES && cards.count > 1; i++)
+        if (cards.mask >> i & 1U && (is_in_place(call->in, i) || is_in_place(call->out, i)))
+            return (crew){.mask = 1U << i,
+                          .count = 1,
+                          .smallest = i,
+                          .info = sluice_device_describe(context, i)};
+    return cards;
+}
+
+sluice_status choose_crew(sluice_context *context, const grid_call *call, crew *chosen) {
+    sluice_expect_work(context, call->operation, &call->cost);
+    const sluice_settings *settings = sluice_context_settings(context);
+    crew host = crew_of(context, false), cards = cards_for(context, call);
+    *chosen = cards.count > 0 ? cards : host;
+    if (cards.count > 0 && host.count > 0) {
+        bool is_auto = !settings->devices || strcasecmp(settings->devices, "auto") == 0;
+        bool is_slower =
+            is_auto && seconds_on(context, call, cards.smallest) > seconds_on(context, call, 0);
+        bool host_fits = call->least_room(call->self, 0) <= host.info.tile_room;
+        bool cards_fit = call->least_room(call->self, cards.smallest) <= cards.info.tile_room;
+        if (host_fits && (is_slower || !cards_fit))
+            *chosen = host;
+    }
+    int64_t room = call->least_room(call->self, chosen->smallest);
+    return room <= chosen->info.tile_room ? SLUICE_OK
+                                          : crew_refuse(context, chosen, call->name, room);
+}
+
+uint32_t crew_turn(const crew *members, int64_t turn) {
+    uint32_t later = members->mask;
+    for (int64_t skipped = 0; skipped < turn % members->count; skipped++)
+        later &= later - 1;
+    return later & ~(later - 1);
+}

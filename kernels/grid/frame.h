@@ -1,0 +1,44 @@
+/* What a cell kernel sees of its tiles. Both gcc and nvcc compile this. */
+#ifndef GRID_FRAME_H
+#define GRID_FRAME_H
+
+#include <sluice/task.h>
+
+#ifdef __cplusplus
+#define C_LINKAGE extern "C"
+#else
+#define C_LINKAGE extern
+#endif
+
+/* From the slowest axis to the fastest. A 2-D array has Z and X, and a 1-D array X alone. */
+enum { Z, Y, X, GRID_AXES };
+
+enum { VIEW_COUNT = 14, SUMS = VIEW_COUNT - 1, TALLY_COUNT = 4 };
+
+typedef struct {
+    void *data; /* NULL if the task has no such operand */
+    int64_t shape[GRID_AXES], strides[GRID_AXES], origin[GRID_AXES];
+} view;
+
+typedef struct {
+    int64_t shape[GRID_AXES]; /* of the cells to visit */
+    view at[VIEW_COUNT];
+} frame;
+
+typedef struct {
+    int64_t z, y, x;        /* within the frame */
+    bool is_first, is_last; /* of its row; known to the compiler wherever both are false */
+} spot;
+
+/* What a cell adds to its task's sums. */
+typedef struct {
+    double first, second, third, fourth;
+} tally;
+
+typedef enum {
+    ANY_ORDER,
+    WITH_SUMS, /* in any order too; the total goes to the TALLY_COUNT f64 of the view SUMS */
+    ALONG_Z    /* a cell comes after the one before it on Z, and sees what that one wrote */
+} walk;
+
+#endif

@@ -1,0 +1,62 @@
+/* The CPU's way through a frame: each thread takes a piece of a plane along Z, so that the planes
+ * that a stencil reads stay in its cache. */
+#include "kernel.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <sizes.h>
+
+enum { MOST_THREADS = 512, CELLS_FOR_A_THREAD = 8192, PIECE_CELLS = 8192, LEAST_PIECE_CELLS = 256 };
+
+/* A forked child would wait for ever for the threads of its parent's team. */
+static void dismiss_team(void) {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
+static void prepare_for_forks(void) {
+    pthread_atfork(dismiss_team, NULL, NULL);
+}
+
+int host_team(int threads, int64_t cells) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_forks);
+    /* All or one: OpenMP ends the threads that a smaller team leaves out. */
+    return cells < 4 * CELLS_FOR_A_THREAD ? 1 : (int)least(threads, MOST_THREADS);
+}
+
+static void add_to(tally *sum, tally term) {
+    *sum = (tally){sum->first + term.first, sum->second + term.second, sum->third + term.third,
+                   sum->fourth + term.fourth};
+}
+
+void host_walk(host_span *span, walk order, const frame *tiles, const void *parameters,
+               int threads) {
+    const int64_t *shape = tiles->shape, *first = tiles->at[0].shape;
+    int64_t plane = shape[Y] * shape[X];
+    int team = host_team(threads, most(shape[Z] * plane, first[Z] * first[Y] * first[X]));
+    int64_t wanted = 4 * (int64_t)team;
+    int64_t piece = order == ALONG_Z || shape[Z] < wanted
+                        ? least(PIECE_CELLS, most(LEAST_PIECE_CELLS, plane / wanted))
+                        : PIECE_CELLS;
+    int64_t across = divide_up(shape[X], piece);
+    int64_t down = divide_up(shape[Y], most(1, piece / shape[X]));
+    int64_t layers = order == ALONG_Z ? 1 : least(shape[Z], divide_up(2 * wanted, across * down));
+
+    tally sums[MOST_THREADS];
+    for (int i = 0; i < team; i++)
+        sums[i] = (tally){0};
+#pragma omp parallel for schedule(static) num_threads(team) if (team > 1)
+    for (int64_t i = 0; i < layers * down * across; i++) {
+        int64_t column = i % across, band = i / across % down, layer = i / across / down;
+        tally sum = {0};
+        for (int64_t z = layer * shape[Z] / layers; z < (layer + 1) * shape[Z] / layers; z++)
+            for (int64_t y = band * shape[Y] / down; y < (band + 1) * shape[Y] / down; y++)
+                add_to(&sum, span(tiles, parameters, z, y, column * shape[X] / across,
+                                  (column + 1) * shape[X] / across));
+        add_to(&sums[omp_get_thread_num()], sum);
+    }
+    for (int i = 1; i < team; i++)
+        add_to(sums, sums[i]);
+    if (order == WITH_SUMS)
+        *(tally *)tiles->at[SUMS].data = sums[0];
+}
