@@ -20,8 +20,18 @@ static void append_shape(listing *lines, const sluice_dataset_info *info) {
         APPEND(lines->text, "%s%" PRId64, d ? " x " : "", info->shape[d]);
 }
 
+static bool has_rank(const sluice_dataset_info *info, int rank) {
+    if (rank == SLUICE_VECTOR_RANK)
+        return info->rank == 1 || (info->rank == 2 && (info->shape[0] == 1 || info->shape[1] == 1));
+    return rank == SLUICE_ANY_RANK || info->rank == rank;
+}
+
+static int rank_in_messages(int rank) {
+    return rank == SLUICE_VECTOR_RANK ? 1 : rank;
+}
+
 static bool fits(const sluice_dataset_info *info, int rank) {
-    return !info->problem[0] && (rank == SLUICE_ANY_RANK || info->rank == rank);
+    return !info->problem[0] && has_rank(info, rank);
 }
 
 /* A line for each dataset, those that fit first. */
@@ -111,7 +121,7 @@ static sluice_status explain_misfit(const sluice_dataset_info *info, int rank) {
     listing shape = {""};
     append_shape(&shape, info);
     return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s is %d-D (%s), but a %d-D dataset is needed",
-                       info->file, info->path, info->rank, shape.text, rank);
+                       info->file, info->path, info->rank, shape.text, rank_in_messages(rank));
 }
 
 /* What a bare name could mean. What cannot be read counts too, lest the choice quietly fall on its
@@ -119,8 +129,7 @@ static sluice_status explain_misfit(const sluice_dataset_info *info, int rank) {
 static bool is_candidate(const sluice_dataset_info *info, int rank) {
     if (info->content == SLUICE_CONTENT_UNKNOWN)
         return true;
-    return info->content == SLUICE_CONTENT_NUMBERS && !info->is_alias &&
-           (rank == SLUICE_ANY_RANK || info->rank == rank);
+    return info->content == SLUICE_CONTENT_NUMBERS && !info->is_alias && has_rank(info, rank);
 }
 
 static sluice_status choose(const char *name, const sluice_dataset_info *which,
@@ -144,10 +153,11 @@ static sluice_status choose(const char *name, const sluice_dataset_info *which,
 
     char kind[16] = "";
     if (rank != SLUICE_ANY_RANK)
-        APPEND(kind, "%d-D ", rank);
+        APPEND(kind, "%d-D ", rank_in_messages(rank));
     if (candidates == 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "%s has no readable %sdataset of real numbers. %s",
-                           name, kind, format_list(list, rank, true).text);
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s has no readable %sdataset of %snumbers. %s",
+                           name, kind, which->options.allow_complex ? "" : "real ",
+                           format_list(list, rank, true).text);
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "%s has %" PRId64 " %sdatasets%s; name one, as %s:%s. %s", name, candidates,
                        any_unreadable ? "" : kind, any_unreadable ? " that could be meant" : "",

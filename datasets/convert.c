@@ -97,14 +97,17 @@ static void unpack(const conversion *how, double *values, int64_t count) {
 static void convert_batch(const conversion *how, void *to, const void *from, int64_t count) {
     swap_buffer swapped;
     double wide[BATCH];
+    int parts = how->from.is_complex ? 2 : 1;
+    sluice_type type = part_type(how->to);
+    count *= parts;
     if (how->from.swapped) {
-        swap_bytes(&swapped, from, how->from.size, count);
+        swap_bytes(&swapped, from, how->from.size / parts, count);
         from = &swapped;
     }
-    double *values = how->to == SLUICE_F64 ? to : wide;
+    double *values = type == SLUICE_F64 ? to : wide;
     widen(values, from, how->from.kind, count);
     unpack(how, values, count);
-    if (how->to == SLUICE_F32)
+    if (type == SLUICE_F32)
         for (int64_t i = 0; i < count; i++)
             ((float *)to)[i] = (float)values[i];
 }
@@ -124,14 +127,14 @@ void convert_box(const conversion *how, int rank, const sluice_store_request *re
         run *= part.shape[--outer];
 
     const int64_t *first = request->box.lo;
-    int64_t to_size = sluice_type_size(how->to);
+    int64_t to_size = sluice_type_size(how->to), batch = how->from.is_complex ? BATCH / 2 : BATCH;
     for (grid_walk walk = index_walk_start(outer, &request->box); !walk.done;
          grid_walk_next(&walk)) {
         int64_t to_at = index_offset(outer, walk.corner, first, request->strides);
         int64_t from_at = index_offset(outer, walk.corner, first, from_strides);
-        for (int64_t done = 0; done < run; done += BATCH)
+        for (int64_t done = 0; done < run; done += batch)
             convert_batch(how, (char *)request->data + (to_at + done) * to_size,
                           (const char *)from + (from_at + done) * how->from.size,
-                          least(BATCH, run - done));
+                          least(batch, run - done));
     }
 }

@@ -22,8 +22,9 @@ typedef enum {
 
 typedef struct {
     number_kind kind;
-    int64_t size;
-    bool swapped; /* in the other byte order than this machine's */
+    int64_t size;    /* of an element */
+    bool swapped;    /* in the other byte order than this machine's */
+    bool is_complex; /* an element is two such numbers, the real part first */
 } number_format;
 
 #define MAX_MISSING_VALUES 8
@@ -44,7 +45,11 @@ static inline bool is_signed_integer(number_kind kind) {
     return kind >= NUMBER_I8 && kind <= NUMBER_I64;
 }
 
-/* Unless it is a plain copy, `to` is f32 or f64 and `from` is not NUMBER_OTHER. */
+static inline sluice_type part_type(sluice_type type) {
+    return type == SLUICE_C64 ? SLUICE_F32 : type == SLUICE_C128 ? SLUICE_F64 : type;
+}
+
+/* Unless it is a plain copy, `to` is no integer and `from` is not NUMBER_OTHER. */
 typedef struct {
     number_format from;
     packing packed;

@@ -84,11 +84,13 @@ bool hdf5_container_of(hid_t object, hdf5_container *container) {
     return true;
 }
 
-static hid_t complex_of(hid_t part) {
+const complex_names h5py_complex_names = {"r", "i"};
+
+hid_t hdf5_complex_of(hid_t part, const complex_names *names) {
     size_t size = H5Tget_size(part);
     hid_t pair = H5Tcreate(H5T_COMPOUND, 2 * size);
-    H5Tinsert(pair, "r", 0, part);
-    H5Tinsert(pair, "i", size, part);
+    H5Tinsert(pair, names->real, 0, part);
+    H5Tinsert(pair, names->imaginary, size, part);
     return pair;
 }
 
@@ -99,9 +101,9 @@ hid_t hdf5_type_of(sluice_type type) {
     case SLUICE_F64:
         return H5Tcopy(H5T_NATIVE_DOUBLE);
     case SLUICE_C64:
-        return complex_of(H5T_NATIVE_FLOAT);
+        return hdf5_complex_of(H5T_NATIVE_FLOAT, &h5py_complex_names);
     case SLUICE_C128:
-        return complex_of(H5T_NATIVE_DOUBLE);
+        return hdf5_complex_of(H5T_NATIVE_DOUBLE, &h5py_complex_names);
     case SLUICE_U8:
         return H5Tcopy(H5T_NATIVE_UINT8);
     case SLUICE_I32:

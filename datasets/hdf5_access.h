@@ -33,4 +33,13 @@ bool hdf5_container_of(hid_t object, hdf5_container *container);
 /* A new identifier. Complex types are laid out as h5py stores them. */
 hid_t hdf5_type_of(sluice_type type);
 
+/* Of the members of a compound that is a complex number. */
+typedef struct {
+    const char *real, *imaginary;
+} complex_names;
+extern const complex_names h5py_complex_names;
+
+/* The caller closes it. */
+hid_t hdf5_complex_of(hid_t part, const complex_names *names);
+
 #endif

@@ -41,7 +41,7 @@ static void close_input(void *self) {
 }
 
 static number_kind kind_of(sluice_type type) {
-    switch (type) {
+    switch (part_type(type)) {
     case SLUICE_F32:
         return NUMBER_F32;
     case SLUICE_F64:
@@ -57,12 +57,22 @@ static number_kind kind_of(sluice_type type) {
     }
 }
 
+/* HDF5 matches the members of compounds by their names. */
+static hid_t memory_type_for(const inspection *found, sluice_type type) {
+    if (!found->format.is_complex)
+        return hdf5_type_of(type);
+    SCOPED_ID part = hdf5_type_of(part_type(type));
+    return hdf5_complex_of(part, found->members);
+}
+
 /* HDF5 converts only what convert_box() cannot: unusual formats, and anything to an integer. */
 static sluice_status plan_conversion(source *from, const inspection *found, sluice_type type) {
-    bool to_float = type == SLUICE_F32 || type == SLUICE_F64;
+    bool to_complex = type != part_type(type);
+    bool to_float = to_complex || type == SLUICE_F32 || type == SLUICE_F64;
     bool unpacked = packing_changes_values(&found->packed);
-    if (kind_of(type) == NUMBER_OTHER)
-        return sluice_fail(SLUICE_ERROR_INPUT, "%s can be read only as a real type", from->name);
+    if (kind_of(type) == NUMBER_OTHER || to_complex != found->format.is_complex)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s can be read only as a %s type", from->name,
+                           found->format.is_complex ? "complex" : "real");
     if (unpacked && !to_float)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s cannot be read as integers (%s); use --raw for the stored values",
@@ -74,8 +84,9 @@ static sluice_status plan_conversion(source *from, const inspection *found, slui
         from->memory_type = H5Dget_type(from->dataset);
     } else {
         sluice_type delivered = unpacked ? SLUICE_F64 : type;
-        from->memory_type = hdf5_type_of(delivered);
-        format = (number_format){kind_of(delivered), sluice_type_size(delivered), false};
+        from->memory_type = memory_type_for(found, delivered);
+        format =
+            (number_format){kind_of(delivered), sluice_type_size(delivered), false, to_complex};
     }
     bool plain_copy = format.kind == kind_of(type) && !format.swapped && !unpacked;
     from->how = (conversion){format, found->packed, type, plain_copy};

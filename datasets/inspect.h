@@ -21,6 +21,7 @@ typedef struct {
     bool plain_group;         /* a group, and not a MATLAB variable */
     bool reversed;            /* the user sees the stored axes in reverse */
     number_format format;
+    const complex_names *members; /* if it is complex */
     packing packed;
     int64_t offset;        /* of contiguous data in the file that holds it, or -1 */
     file_watcher *watcher; /* or NULL */
@@ -35,7 +36,7 @@ void inspect_watched(hid_t file, const sluice_dataset_info *which, file_watcher 
 #define REFUSE(found, ...)                                                                         \
     ((found)->info.problem[0] ? (void)0 : APPEND((found)->info.problem, __VA_ARGS__))
 
-/* The same, for what is known to be no array of real numbers. */
+/* The same, for what is known to be no array of the numbers wanted. */
 #define RULE_OUT(found, ...)                                                                       \
     ((found)->info.content = SLUICE_CONTENT_OTHER, REFUSE(found, __VA_ARGS__))
 

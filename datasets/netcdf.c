@@ -86,4 +86,6 @@ void inspect_netcdf(inspection *found) {
     }
     read_missing(found, "_FillValue");
     read_missing(found, "missing_value");
+    if (found->format.is_complex && packing_changes_values(packed))
+        REFUSE(found, "is complex, but has netCDF's attributes for real values; use --raw");
 }

@@ -3,7 +3,6 @@
 #include "text.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static hid_t half_type(void) {
     hid_t half = H5Tcopy(H5T_NATIVE_FLOAT);
@@ -40,7 +39,7 @@ static void inspect_number(inspection *found, hid_t type) {
     if (size <= 8 && (order == H5T_ORDER_LE || order == H5T_ORDER_BE))
         H5Tset_order(reordered, native_order);
 
-    found->format = (number_format){NUMBER_OTHER, size, size > 1 && order != native_order};
+    found->format = (number_format){.size = size, .swapped = size > 1 && order != native_order};
     for (size_t i = 0; i < sizeof known / sizeof known[0] && !found->format.kind; i++)
         if (H5Tequal(reordered, known[i].type) > 0) {
             found->format.kind = known[i].kind;
@@ -63,18 +62,44 @@ static bool has_two_members(hid_t type, const char *first, const char *second) {
            H5Tget_member_index(type, second) >= 0;
 }
 
+static bool is_number(H5T_class_t class) {
+    return class == H5T_INTEGER || class == H5T_FLOAT;
+}
+
+static bool is_pair_of_numbers(hid_t type, const complex_names *names) {
+    return H5Tget_class(type) == H5T_COMPOUND &&
+           has_two_members(type, names->real, names->imaginary) &&
+           is_number(H5Tget_member_class(type, 0)) && is_number(H5Tget_member_class(type, 1));
+}
+
+/* `is_plain`: an element is two of `part` and nothing else, the real one first. */
+static void inspect_complex(inspection *found, hid_t type, hid_t part, bool is_plain) {
+    APPEND(found->info.stored_type, "complex ");
+    inspect_number(found, part);
+    found->format.is_complex = true;
+    found->format.size = (int64_t)H5Tget_size(type);
+    if (!is_plain)
+        found->format.kind = NUMBER_OTHER;
+    if (!found->info.options.allow_complex)
+        RULE_OUT(found, "holds complex values, not real numbers; save the real and imaginary "
+                        "parts as two arrays");
+    found->info.type = found->info.type == SLUICE_F32 ? SLUICE_C64 : SLUICE_C128;
+}
+
+static void inspect_pair(inspection *found, hid_t type, const complex_names *names) {
+    SCOPED_ID first = H5Tget_member_type(type, 0), second = H5Tget_member_type(type, 1);
+    hid_t part = H5Tget_size(first) >= H5Tget_size(second) ? first : second;
+    SCOPED_ID plain = hdf5_complex_of(part, names);
+    found->members = names;
+    inspect_complex(found, type, part, H5Tequal(type, plain) > 0);
+}
+
 static const char *other_type_name(hid_t type) {
     switch (H5Tget_class(type)) {
     case H5T_STRING:
         return "string";
     case H5T_COMPOUND:
-        return has_two_members(type, "r", "i") || has_two_members(type, "real", "imag")
-                   ? "complex"
-                   : "compound";
-#if H5_VERSION_GE(2, 0, 0)
-    case H5T_COMPLEX:
-        return "complex";
-#endif
+        return "compound";
     case H5T_ENUM:
         return "enum";
     case H5T_REFERENCE:
@@ -91,10 +116,21 @@ static const char *other_type_name(hid_t type) {
 }
 
 void inspect_type(inspection *found) {
+    static const complex_names matlab_names = {"real", "imag"};
     SCOPED_ID type = H5Dget_type(found->object);
     H5T_class_t class = H5Tget_class(type);
-    if (class == H5T_INTEGER || class == H5T_FLOAT) {
+    if (is_number(class)) {
         inspect_number(found, type);
+    } else if (is_pair_of_numbers(type, &h5py_complex_names)) {
+        inspect_pair(found, type, &h5py_complex_names);
+    } else if (is_pair_of_numbers(type, &matlab_names)) {
+        inspect_pair(found, type, &matlab_names);
+#if H5_VERSION_GE(2, 0, 0)
+    } else if (class == H5T_COMPLEX) {
+        SCOPED_ID part = H5Tget_super(type);
+        found->members = &h5py_complex_names;
+        inspect_complex(found, type, part, true);
+#endif
     } else if (class == H5T_ENUM && has_two_members(type, "FALSE", "TRUE")) {
         SCOPED_ID base = H5Tget_super(type);
         inspect_number(found, base);
@@ -102,8 +138,6 @@ void inspect_type(inspection *found) {
     } else {
         const char *name = other_type_name(type);
         APPEND(found->info.stored_type, "%s", name);
-        RULE_OUT(found, "holds %s values, not real numbers; save %s", name,
-                 strcmp(name, "complex") == 0 ? "the real and imaginary parts as two arrays"
-                                              : "them as integers or floats");
+        RULE_OUT(found, "holds %s values, not real numbers; save them as integers or floats", name);
     }
 }

@@ -7,7 +7,7 @@ function(datasets_test_program name)
     target_link_libraries(test_datasets_${name} PRIVATE test_datasets_support)
 endfunction()
 
-foreach(name conventions damage external generate layouts lzf names outputs samples types)
+foreach(name complex conventions damage external generate layouts lzf names outputs samples types)
     datasets_test_program(${name})
     sluice_test(datasets.${name} datasets test_datasets_${name})
 endforeach()

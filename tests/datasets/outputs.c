@@ -97,7 +97,7 @@ static void root_attributes_say_how_it_was_made(void) {
 }
 
 static void every_type_is_stored_as_itself(void) {
-    const char *const names[] = {"f32", "f64", "complex", "complex", "u8", "i32", "i64"};
+    const char *const names[] = {"f32", "f64", "complex f32", "complex f64", "u8", "i32", "i64"};
     for (sluice_type type = SLUICE_F32; type <= SLUICE_I64; type++) {
         sluice_output *output = start_afresh(NULL);
         ASSERT_OK(sluice_array_destroy(add(output, "/x", &(sluice_extent){type, 3, {2, 3, 4}})));

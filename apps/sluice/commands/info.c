@@ -103,7 +103,8 @@ sluice_status run_info(int argc, char **argv) {
                "  sluice generate matrix --shape 2000,500 -o a.h5 && sluice info a.h5"};
     const char *file = NULL;
     common_options options;
-    SLUICE_TRY(parse_command_line(&parser, &file, READS_FILES, argc, argv, &options));
+    SLUICE_TRY(
+        parse_command_line(&parser, &file, READS_FILES | READS_COMPLEX, argc, argv, &options));
     summary said = summary_create();
     sluice_status status = file ? describe_file(&said, file, &options.input)
                                 : describe_machine(&said, options.settings);

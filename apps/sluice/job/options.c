@@ -84,7 +84,7 @@ static error_t parse_jointly(int key, char *argument, struct argp_state *state) 
 
 sluice_status parse_command_line(const struct argp *own, void *arguments, int abilities, int argc,
                                  char **argv, common_options *options) {
-    *options = (common_options){0};
+    *options = (common_options){.input.allow_complex = abilities & READS_COMPLEX};
     joint_parser joint = {.abilities = abilities, .options = options};
     add_part(&joint, own, arguments, NULL);
     if (abilities & WRITES_FILE)

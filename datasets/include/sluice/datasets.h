@@ -18,15 +18,17 @@ typedef struct {
     sluice_order order;
     bool raw;             /* stored values: no netCDF unpacking, and no NaN for missing values */
     bool follow_external; /* allow external links, external storage and virtual datasets */
+    bool allow_complex;   /* without it, complex numbers are among what cannot be read */
 } sluice_input_options;
 
 #define SLUICE_MAX_FILE_RANK 32
 #define SLUICE_ANY_RANK (-1)
+#define SLUICE_VECTOR_RANK (-2) /* one axis, or a single row or column as MATLAB has them */
 
 /* What a dataset holds, whether or not it can be read. */
 typedef enum {
-    SLUICE_CONTENT_NUMBERS, /* real ones, in `rank` axes */
-    SLUICE_CONTENT_OTHER,   /* such as strings, complex numbers, or nothing */
+    SLUICE_CONTENT_NUMBERS, /* in `rank` axes */
+    SLUICE_CONTENT_OTHER,   /* such as strings, or nothing */
     SLUICE_CONTENT_UNKNOWN  /* not even its rank could be learnt */
 } sluice_content;
 
@@ -39,7 +41,7 @@ typedef struct {
     int rank;      /* 0 for a scalar, and for what has no shape */
     int64_t shape[SLUICE_MAX_FILE_RANK]; /* as the user sees it */
     int64_t chunk[SLUICE_MAX_FILE_RANK]; /* in the same order; zeros unless chunked */
-    sluice_type type;                    /* SLUICE_F32 if stored as f32 or f16, else SLUICE_F64 */
+    sluice_type type; /* f32 if stored as f32 or f16, else f64; c64 or c128 for pairs of those */
     char stored_type[48]; /* "f64", "i16 big-endian", "bool", "string", "MATLAB cell" */
     char layout[24];      /* "contiguous", "compact", "chunked", "virtual", "external", or "" */
     char filters[128];    /* "shuffle, deflate", or "" */
@@ -47,7 +49,7 @@ typedef struct {
     char problem[384];    /* why it cannot be read and the cure, or "" if it can */
 } sluice_dataset_info;
 
-/* Finds the readable dataset of `rank` axes (or SLUICE_ANY_RANK) that `name` means: FILE:/dataset,
+/* Finds the readable dataset of `rank` axes (or a rank above) that `name` means: FILE:/dataset,
  * or a FILE in which exactly one fits, counting the unreadable that might. File names may hold
  * colons. Whatever is wrong with the name or the file is SLUICE_ERROR_INPUT. Free `info` with
  * sluice_dataset_info_free(); after a failure it is all zeros. */
@@ -58,9 +60,10 @@ SLUICE_API sluice_status sluice_dataset_describe(const char *name, int rank,
 /* Frees the strings and zeroes `info`. All zeros is fine. */
 SLUICE_API void sluice_dataset_info_free(sluice_dataset_info *info);
 
-/* A read-only array of `type` (any real one) and of the described shape, converted as it is read;
- * a scalar has shape 1. It does not need `info` afterwards. Damage that shows only in the data,
- * such as a corrupt chunk, fails the tasks that read it with SLUICE_ERROR_INPUT. */
+/* A read-only array of the described shape, converted to `type` as it is read; a scalar has
+ * shape 1. `type` is complex if the dataset is, and else real. It does not need `info` afterwards.
+ * Damage that shows only in the data, such as a corrupt chunk, fails the tasks that read it with
+ * SLUICE_ERROR_INPUT. */
 SLUICE_API sluice_status sluice_dataset_open(sluice_context *context,
                                              const sluice_dataset_info *info, sluice_type type,
                                              sluice_array **array);
