@@ -9,7 +9,7 @@ module sluice_arrays
         sluice_array_scratch, sluice_array_view, sluice_array_destroy, sluice_array_extent, &
         sluice_array_overlaps, sluice_array_same, sluice_array_granule, sluice_array_inner_axis, &
         sluice_array_stride, sluice_array_is_writable, sluice_array_acquire, &
-        sluice_array_release, sluice_array_keep_to_triangle, sluice_array_watch
+        sluice_array_release, sluice_array_keep_to_triangle, sluice_array_watch, sluice_array_fold
 
     integer(c_int), parameter, public :: SLUICE_MAX_RANK = 5
     integer(c_int), parameter, public :: SLUICE_F32 = 0, SLUICE_F64 = 1, SLUICE_C64 = 2, &
@@ -111,6 +111,14 @@ module sluice_arrays
             type(sluice_box), intent(in), optional :: box
             integer(c_int), intent(in), optional :: axes(*)
             type(sluice_array), intent(inout) :: view
+        end function
+
+        integer(c_int) function c_fold(line, first, rows, columns, matrix) &
+            bind(c, name='sluice_array_fold')
+            import
+            type(sluice_array), value :: line
+            integer(c_int64_t), value :: first, rows, columns
+            type(sluice_array), intent(inout) :: matrix
         end function
 
         integer(c_int) function c_destroy(array) bind(c, name='sluice_array_destroy')
@@ -220,6 +228,22 @@ contains
         else
             call settle(c_view(parent, box, view=view), stat)
         end if
+    end subroutine
+
+    ! As reshape(line(first:), [rows, columns]) orders them.
+    subroutine sluice_array_fold(line, first, rows, columns, matrix, stat)
+        type(sluice_array), intent(in) :: line
+        class(*), intent(in) :: first, rows, columns
+        type(sluice_array), intent(out) :: matrix
+        integer, intent(out), optional :: stat
+        type(sluice_array) :: row_major
+        integer(c_int) :: status
+        status = c_fold(line, whole(first) - 1, whole(columns), whole(rows), row_major)
+        if (status == SLUICE_OK) then
+            status = c_view(row_major, axes=[1_c_int, 0_c_int], view=matrix)
+            call sluice_array_destroy(row_major)
+        end if
+        call settle(status, stat)
     end subroutine
 
     subroutine sluice_array_destroy(array, stat)

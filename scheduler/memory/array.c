@@ -25,11 +25,11 @@ static sluice_status check_extent(const sluice_extent *extent) {
     return SLUICE_OK;
 }
 
-/* `particular` holds what depends on the kind of array. The context is locked. */
-static sluice_array *array_new(sluice_context *context, const sluice_extent *extent,
-                               const mapping *to_root, const root *particular) {
+sluice_array *array_new(sluice_context *context, const sluice_extent *extent,
+                        const mapping *to_root, const root *particular) {
     root *made = record_new(sizeof *made);
     *made = *particular;
+    context->stored_arrays += !made->home.device && !made->is_scratch;
     made->context = context;
     made->id = ++context->next_array_id;
     made->extent = (sluice_extent){.type = extent->type, .rank = extent->rank};
@@ -149,7 +149,6 @@ static sluice_status array_without_memory(sluice_context *context, const sluice_
                         (long long)context->host_budget);
     } else {
         *array = array_new(context, extent, &identity, particular);
-        context->stored_arrays += !particular->is_scratch;
     }
     context_unlock(context);
     return status;

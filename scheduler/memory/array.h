@@ -64,6 +64,10 @@ static inline void tell_watcher(bool *changed) {
         *changed = true;
 }
 
+/* `particular` holds what depends on the kind of array. The context is locked. */
+sluice_array *array_new(sluice_context *context, const sluice_extent *extent,
+                        const mapping *to_root, const root *particular);
+
 /* Checks a caller's box (NULL: all) and gives it on the root's axes. */
 sluice_status array_box(const sluice_array *array, const sluice_box *box, sluice_box *on_root);
 

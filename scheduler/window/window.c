@@ -194,19 +194,24 @@ void window_finish(item *over, failure *failed) {
     free(over);
 }
 
-sluice_status window_retire(root *array) {
-    if (box_volume(&array->home.box) == 0)
-        return SLUICE_OK;
-    sluice_array whole = {.root = array, .extent = array->extent, .to_root = mapping_identity()};
+sluice_status window_vacate(sluice_array *part) {
+    sluice_context *context = part->root->context;
     item *last = NULL;
-    SLUICE_TRY(
-        item_for_box(array->context, ITEM_RETIRE, &(sluice_operand){.array = &whole}, NULL, &last));
-    window_publish_users(array);
+    SLUICE_TRY(item_for_box(context, ITEM_RETIRE, &(sluice_operand){.array = part}, NULL, &last));
+    window_publish_users(part->root);
     sluice_sequence own;
-    sequence_init(array->context, &own);
+    sequence_init(context, &own);
     window_submit(&own, last);
     sluice_status status = sequence_wait(&own);
     sequence_close(&own);
+    return status;
+}
+
+sluice_status window_retire(root *array) {
+    if (box_volume(&array->home.box) == 0)
+        return SLUICE_OK;
+    sluice_status status = window_vacate(
+        &(sluice_array){.root = array, .extent = array->extent, .to_root = mapping_identity()});
     while (array->users > 0)
         pthread_cond_wait(&array->context->window.array_is_idle, &array->context->mutex);
     return status;

@@ -24,6 +24,10 @@ void window_advance(sluice_context *context);
 /* Ends a planned item, and frees it. */
 void window_finish(item *over, failure *failed);
 
+/* Sends the elements of `part` home, drops their cached copies, and waits until no earlier task
+ * uses that home. */
+sluice_status window_vacate(sluice_array *part);
+
 /* Writes an array back, drops its copies, and waits until nothing uses it. */
 sluice_status window_retire(root *array);
 

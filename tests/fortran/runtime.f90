@@ -91,6 +91,15 @@ contains
         call expect(all(flat == cube(:2, 1, :3)), 'an address with strides')
         call sluice_array_release(hold)
         call sluice_array_destroy(other)
+
+        call sluice_array_wrap(context, cube(:, 1, 1), SLUICE_READ, array)
+        call sluice_array_fold(array, 2, 3, 1, other)
+        call sluice_array_acquire(other, SLUICE_READ, hold, tile)
+        call sluice_tile_pointer(tile, flat)
+        call expect(all(shape(flat) == [3, 1]) .and. all(flat(:, 1) == [2, 3, 4]), 'a fold')
+        call sluice_array_release(hold)
+        call sluice_array_destroy(other)
+        call sluice_array_destroy(array)
     end subroutine
 
     ! to = factor * from + offset + the number of its column in the array

@@ -387,6 +387,35 @@ static void destroying_scratch_waits_for_its_tasks(void) {
     rig_close(r);
 }
 
+/* The line's results are still on the card when it is folded, and it is destroyed first. */
+static void a_fold_sees_and_changes_its_line(void) {
+    enum { FIRST = 5, ROWS = 7, COLUMNS = 9 };
+    for (int is_stored = 0; is_stored < 2; is_stored++) {
+        rig *r = rig_open(open_context("sim", NULL));
+        ram_store file = {.values = r->values[0], .extent = vector, .scratch_bytes = 256};
+        sluice_store store = ram_store_open(&file);
+        if (is_stored) {
+            ASSERT_OK(sluice_array_destroy(r->x));
+            ASSERT_OK(sluice_array_from_store(r->context, &vector, &store, &r->x));
+        }
+        ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_WRITE), NULL));
+        sluice_array *matrix = NULL;
+        ASSERT_FAILS(sluice_array_fold(r->x, 1, 64, 64, &matrix), SLUICE_ERROR_INPUT, "within");
+        ASSERT_OK(sluice_array_fold(r->x, FIRST, ROWS, COLUMNS, &matrix));
+        ASSERT_OK(sluice_array_destroy(r->x));
+        ASSERT_FAILS(sluice_array_fold(matrix, 0, 1, 1, &r->x), SLUICE_ERROR_INPUT, "one axis");
+        sluice_operand part = {matrix, {{1, 2}, {4, 8}}, .access = SLUICE_READ_WRITE};
+        ASSERT_OK(submit(r->sequence, &counting, part, NULL));
+        ASSERT_OK(sluice_array_destroy(matrix));
+        for (int i = 0; i < LENGTH; i++) {
+            int row = (i - FIRST) / COLUMNS, column = (i - FIRST) % COLUMNS;
+            CU_ASSERT_EQUAL(r->values[0][i],
+                            1 + (row >= 1 && row < 4 && column >= 2 && column < 8));
+        }
+        rig_close(r);
+    }
+}
+
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(tiles_stay_on_the_card_until_flushed),
@@ -404,6 +433,7 @@ int main(void) {
         TEST_CASE(a_hold_delays_only_what_conflicts_with_it),
         TEST_CASE(a_refused_task_loses_no_earlier_result),
         TEST_CASE(a_failed_acquire_spoils_nothing_more),
-        TEST_CASE(destroying_scratch_waits_for_its_tasks)};
+        TEST_CASE(destroying_scratch_waits_for_its_tasks),
+        TEST_CASE(a_fold_sees_and_changes_its_line)};
     return RUN_TESTS(cases);
 }

@@ -78,6 +78,12 @@ SLUICE_API sluice_status sluice_array_scratch(sluice_context *context, const slu
 SLUICE_API sluice_status sluice_array_view(sluice_array *parent, const sluice_box *box,
                                            const int *axes, sluice_array **view);
 
+/* A wrapped or stored array of one axis as a row-major matrix, from its element `first` on. It
+ * waits for earlier tasks on those elements. Unlike a view it shares no dependencies with `line`:
+ * until it is destroyed, reach them in no other way if either way writes. It may outlive `line`. */
+SLUICE_API sluice_status sluice_array_fold(sluice_array *line, int64_t first, int64_t row_count,
+                                           int64_t row_length, sluice_array **matrix);
+
 /* Destroying the last handle of an array waits for its tasks, writes its results back, and fails if
  * any of them was lost. NULL is fine. */
 SLUICE_API sluice_status sluice_array_destroy(sluice_array *array);
