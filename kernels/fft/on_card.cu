@@ -1,0 +1,3 @@
+#include <grid/card_loop.h>
+
+#include "moves.h"

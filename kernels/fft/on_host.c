@@ -1,0 +1,3 @@
+#include <grid/host_loop.h>
+
+#include "moves.h"
