@@ -20,6 +20,7 @@ Product = Callable[[Matrix, Matrix], Matrix]
 PAGE = 4096
 ROWS_A_TASK = 256
 WARM_UP_ORDER = 2048
+THREADED_ORDER, SETTLING_SECONDS = 96, 0.06
 
 
 def page_aligned(order: int) -> Matrix:
@@ -91,6 +92,10 @@ def time_batches(order: int, batches: int, calls: int) -> float:
     a, b, c = operands(order)
     names = {"matmul": np.matmul, "a": a, "b": b, "c": c}
     timer = timeit.Timer("matmul(a, b, c)", globals=names)
+    # Threads that have just been continued may share a core, and then a call takes whole ticks.
+    settled = time.perf_counter() + (SETTLING_SECONDS if order >= THREADED_ORDER else 0)
+    while time.perf_counter() < settled:
+        timer.timeit(1)
     c.fill(0)
     seconds = statistics.median(timer.repeat(batches, calls)) / calls
     verify(a, b, c)

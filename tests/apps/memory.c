@@ -7,7 +7,7 @@
 #define MIB ((int64_t)1 << 20)
 
 /* The allowance is for the BLAS's packing buffers and the allocator. What the libraries take just
- * by starting is measured, with a small product under the same settings. */
+ * by starting is measured, with a small run under the same settings. */
 static const int64_t host_budget = 16 * MIB, sim_budget = 4 * MIB, allowance = 24 * MIB;
 
 static int64_t peak_of(const char *arguments) {
@@ -22,7 +22,9 @@ static int64_t peak_of(const char *arguments) {
 
 static void assert_within_budget(const char *arguments) {
     SUCCEED("sluice generate matrix --shape 256,256 -o small.h5 --force");
-    int64_t limit = peak_of("gemm small.h5 small.h5 -o c.h5") + host_budget + allowance;
+    const char *small = strstr(arguments, "solve") ? "solve small.h5 small.h5 -o c.h5 --tile 128"
+                                                   : "gemm small.h5 small.h5 -o c.h5";
+    int64_t limit = peak_of(small) + host_budget + allowance;
     /* A sim's memory is the host's too. */
     for (const char *rest = tested_devices(); (rest = strstr(rest, "sim")); rest++)
         limit += sim_budget;
