@@ -7,10 +7,16 @@ add_library(sluice_hdf5 INTERFACE)
 target_include_directories(sluice_hdf5 SYSTEM INTERFACE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(sluice_hdf5 INTERFACE ${HDF5_C_LIBRARIES})
 
+# The programs link this too.
+add_library(sluice_escape STATIC escape/escape.c)
+set_target_properties(sluice_escape PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(sluice_escape PUBLIC escape)
+sluice_strict_warnings(sluice_escape)
+
 add_library(sluice_datasets SHARED
     attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c convert.c
-    external.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c lzf.c
-    matlab.c netcdf.c new_file.c output.c source.c stored_type.c text.c)
+    external.c field.c fill.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c
+    lzf.c matlab.c netcdf.c new_file.c output.c source.c stored_type.c text.c xdmf.c)
 add_library(Sluice::datasets ALIAS sluice_datasets)
 set_target_properties(sluice_datasets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(sluice_datasets
@@ -20,4 +26,4 @@ target_link_libraries(sluice_datasets
     PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m
         ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_datasets)
-target_link_libraries(sluice_datasets PRIVATE sluice_common)
+target_link_libraries(sluice_datasets PRIVATE sluice_common sluice_escape)

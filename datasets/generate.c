@@ -1,17 +1,14 @@
 /* Seeded matrices. One Philox call, keyed by the seed and counted by row and column, gives four
  * neighbours in a row, or two where each needs 53 bits. */
 #include "boxes.h"
+#include "fill.h"
 #include "philox.h"
 
 #include <math.h>
 #include <sluice/datasets.h>
-#include <sluice/estimate.h>
-#include <sluice/monitor.h>
 
 /* A patch is made row by row in the cache, and then copied in whatever order the tile has. */
 enum { PATCH_ROWS = 16, PATCH_COLUMNS = 512, WORDS = PHILOX_WORDS };
-
-enum { CPU = 0, MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4 };
 
 typedef struct {
     sluice_distribution distribution;
@@ -127,42 +124,6 @@ static sluice_status fill_tile(const sluice_call *call) {
 
 static const sluice_operation generate = {.name = "generate", .cpu = fill_tile};
 
-/* Whole runs along the axis that the store keeps together, as many as there is room for. */
-static void choose_tile(sluice_context *context, const sluice_array *array, int64_t *tile) {
-    const sluice_extent *extent = sluice_array_extent(array);
-    int64_t shape[] = {extent->shape[0], extent->shape[1]};
-    int64_t elements = shape[0] * shape[1];
-    if (sluice_estimate_tile(array, CPU, extent->shape, false).bytes > 0) {
-        int64_t room = sluice_device_describe(context, CPU).tile_room / TILES_IN_FLIGHT;
-        elements = least(room, MAX_TILE_BYTES) / sluice_type_size(extent->type);
-    }
-    int64_t down = sluice_array_granule(array, 0), across = sluice_array_granule(array, 1);
-    bool by_columns = down == shape[0] || (down > across && across < shape[1]);
-    if (by_columns)
-        shape_reverse(2, shape);
-    shape_fit(2, shape, elements, tile);
-    if (by_columns)
-        shape_reverse(2, tile);
-}
-
-static sluice_status submit_tile(sluice_sequence *sequence, sluice_array *array,
-                                 const sluice_box *box, const recipe *wanted) {
-    sluice_type type = sluice_array_extent(array)->type;
-    double elements = (double)((box->hi[0] - box->lo[0]) * (box->hi[1] - box->lo[1]));
-    sluice_operand operand = {.array = array, .box = *box, .access = SLUICE_WRITE};
-    sluice_task task = {.operation = &generate,
-                        .operands = &operand,
-                        .operand_count = 1,
-                        .arguments = wanted,
-                        .argument_bytes = sizeof *wanted,
-                        .cost = {.bytes = elements * (double)sluice_type_size(type)}};
-    sluice_group_begin(sequence, 1U << CPU);
-    sluice_submit(sequence, &task);
-    sluice_group_end(sequence);
-    sluice_flush(sequence, array, box);
-    return sluice_discard(sequence, array, box);
-}
-
 sluice_status sluice_generate(sluice_context *context, sluice_array *array,
                               sluice_distribution distribution, uint64_t seed) {
     const sluice_extent *extent = sluice_array_extent(array);
@@ -172,17 +133,6 @@ sluice_status sluice_generate(sluice_context *context, sluice_array *array,
         return sluice_fail(SLUICE_ERROR_INPUT, "there is no distribution %d", (int)distribution);
     if (distribution == SLUICE_POSITIVE_DEFINITE && extent->shape[0] != extent->shape[1])
         return sluice_fail(SLUICE_ERROR_INPUT, "a positive definite matrix must be square");
-    if (extent->shape[0] == 0 || extent->shape[1] == 0)
-        return SLUICE_OK;
     recipe wanted = {distribution, seed, extent->shape[0]};
-    sluice_box whole = {.hi = {extent->shape[0], extent->shape[1]}};
-    int64_t tile[2];
-    choose_tile(context, array, tile);
-
-    sluice_sequence *sequence = NULL;
-    SLUICE_TRY(sluice_sequence_create(context, &sequence));
-    grid_walk walk = grid_walk_start(2, &whole, whole.lo, tile);
-    while (!walk.done && submit_tile(sequence, array, &walk.piece, &wanted) == SLUICE_OK)
-        grid_walk_next(&walk);
-    return sluice_sequence_destroy(sequence);
+    return fill_array(context, array, &(filling){&generate, &wanted, sizeof wanted, NULL});
 }

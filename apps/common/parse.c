@@ -49,6 +49,24 @@ sluice_status parse_real(const char *option, const char *text, double *value) {
                        option, text);
 }
 
+sluice_status parse_positive_list(const char *option, const char *text, int capacity,
+                                  double *values, int *count) {
+    const char *next = text;
+    for (*count = 0; *count < capacity; next++) {
+        char *end = NULL;
+        double value = values[(*count)++] = strtod(next, &end);
+        next = end + strspn(end, " ");
+        if (!(value > 0) || !isfinite(value) || (*next && *next != ','))
+            break;
+        if (!*next)
+            return SLUICE_OK;
+    }
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "%s is '%s'; give up to %d numbers above 0 with commas between them, such "
+                       "as 0.5,1e-3",
+                       option, text, capacity);
+}
+
 sluice_status parse_choice(const char *option, const char *text, const char *const *names,
                            size_t count, int *choice) {
     for (size_t i = 0; i < count; i++)

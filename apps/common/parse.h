@@ -17,6 +17,10 @@ sluice_status parse_integer_list(const char *option, const char *text, int64_t l
 /* A finite number. */
 sluice_status parse_real(const char *option, const char *text, double *value);
 
+/* From one to `capacity` finite numbers above 0, with commas between them. */
+sluice_status parse_positive_list(const char *option, const char *text, int capacity,
+                                  double *values, int *count);
+
 /* The place of `text` in `names`. Entries that are NULL are passed over. */
 sluice_status parse_choice(const char *option, const char *text, const char *const *names,
                            size_t count, int *choice);

@@ -62,3 +62,8 @@ short_text format_shape(int rank, const int64_t *shape) {
                          axis ? " x " : "", shape[axis]);
     return result;
 }
+
+double round_step(double least) {
+    double power = pow(10, floor(log10(least))), steps = least / power;
+    return power * (steps > 5 ? 10 : steps > 2 ? 5 : steps > 1 ? 2 : 1);
+}

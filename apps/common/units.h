@@ -20,4 +20,7 @@ short_text format_rate(double per_second, const char *unit);
 /* "4096 x 512", or "scalar" at rank 0. */
 short_text format_shape(int rank, const int64_t *shape);
 
+/* Between the ticks of a plot: 1, 2 or 5 times a power of ten, and not below `least`. */
+double round_step(double least);
+
 #endif

@@ -4,17 +4,21 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(sluice_program_parts STATIC
     commands/gemm.c
     commands/generate.c
+    commands/generate_field.c
     commands/generate_matrix.c
     commands/info.c
     commands/solve.c
+    generate/sample.c
     job/destinations.c
     job/interrupt.c
     job/job.c
     job/options.c
     job/progress.c
     job/summary.c
+    report/curve.c
     report/picture.c
     report/report.c
+    report/slice.c
     report/timeline_plot.c
     solve/factors.c
     solve/norms.c

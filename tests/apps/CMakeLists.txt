@@ -1,4 +1,5 @@
-add_library(test_apps_support STATIC support/checks.c support/matrices.c support/shell.c)
+add_library(test_apps_support STATIC
+    support/checks.c support/grids.c support/matrices.c support/shell.c)
 target_include_directories(test_apps_support PUBLIC support)
 target_link_libraries(test_apps_support PUBLIC test_support sluice_hdf5 PkgConfig::JANSSON)
 
@@ -8,7 +9,7 @@ function(app_test_program name)
     add_dependencies(test_apps_${name} sluice_program)
 endfunction()
 
-foreach(name bad_calls bad_inputs destinations formatting generate info plots progress)
+foreach(name bad_calls bad_inputs destinations fields formatting generate info plots progress)
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
 endforeach()

@@ -1,5 +1,6 @@
 /* The report's figures, from made-up spans and values. */
 #include "checks.h"
+#include "report/curve.h"
 #include "report/picture.h"
 #include "report/timeline_plot.h"
 
@@ -42,21 +43,49 @@ static void longest_timeline_makes_a_small_figure(void) {
     CU_ASSERT(strlen(drawn) < 20000);
 }
 
-static void picture_colours_signs_and_marks_what_is_not_finite(void) {
-    const double values[] = {-2, 0, NAN, 2, INFINITY, 0};
-    sluice_settings settings = sluice_settings_default();
-    sluice_context *context = NULL;
+static void draw_picture(sluice_extent extent, const void *values, spectrum_layout layout) {
+    sluice_context *context = open_context("cpu", NULL);
     sluice_array *array = NULL;
-    ASSERT_OK(sluice_context_create(&settings, &context));
-    ASSERT_OK(sluice_array_wrap(context, &(sluice_extent){SLUICE_F64, 2, {2, 3}}, values, NULL,
-                                SLUICE_READ, &array));
+    ASSERT_OK(sluice_array_wrap(context, &extent, values, NULL, SLUICE_READ, &array));
     FILE *page = open_page();
-    ASSERT_OK(picture_plot(page, "/C", array));
+    ASSERT_OK(picture_plot(page, "/C", array, layout));
     fclose(page);
-    ASSERT_HAS(drawn, "'#145096' d='M0 0h1'", "'#f7f7f7' d='M1 0h1M2 1h1'", "'#af1e28' d='M0 1h1'",
-               "'#000000' d='M2 0h1M1 1h1'", "/C, 2 x 3. Black is NaN");
     ASSERT_OK(sluice_array_destroy(array));
     ASSERT_OK(sluice_context_destroy(context));
+}
+
+static void picture_colours_signs_and_marks_what_is_not_finite(void) {
+    draw_picture((sluice_extent){SLUICE_F64, 2, {2, 3}}, (double[]){-2, 0, NAN, 2, INFINITY, 0},
+                 NO_SPECTRUM);
+    ASSERT_HAS(drawn, "'#145096' d='M0 0h1'", "'#f7f7f7' d='M1 0h1M2 1h1'", "'#af1e28' d='M0 1h1'",
+               "'#000000' d='M2 0h1M1 1h1'", "/C, 2 x 3. Black is NaN");
+}
+
+static void grid_is_cut_through_its_middle(void) {
+    double values[3][5][7] = {0};
+    values[1][0][6] = values[2][2][5] = values[0][4][3] = 1;
+    draw_picture((sluice_extent){SLUICE_F64, 3, {3, 5, 7}}, values, NO_SPECTRUM);
+    ASSERT_HAS(drawn, "'#145096' d='M6 0h1'", "/C[1, :, :], 5 x 7", "'#145096' d='M5 2h1'",
+               "/C[:, 2, :], 3 x 7", "'#145096' d='M4 0h1'", "/C[:, :, 3], 3 x 5");
+}
+
+static void spectrum_has_frequency_zero_in_the_middle(void) {
+    static double values[301][200][2];
+    values[0][0][0] = 600;
+    values[0][0][1] = -800;
+    const sluice_extent extent = {SLUICE_C128, 2, {301, 200}};
+    draw_picture(extent, values, WHOLE_SPECTRUM);
+    ASSERT_HAS(drawn, "'#145096' d='M48 48h1'", ">3</text>", "log10 |/C|, 301 x 200");
+    draw_picture(extent, values, HALF_SPECTRUM);
+    ASSERT_HAS(drawn, "'#145096' d='M0 48h1'");
+}
+
+static void curve_leaves_out_what_has_no_logarithm(void) {
+    const curve_point points[] = {{0, 1}, {1, 1e-3}, {2, 0}, {4, 1e-6}};
+    FILE *page = open_page();
+    curve_plot(page, &(curve){"label", "<caption>", "cycle", points, 4, true});
+    fclose(page);
+    ASSERT_HAS(drawn, "'M70.0 10.0h0L170.0 120.0h0M470.0 230.0h0'", ">1e-6<", "&#60;caption");
 }
 
 int main(void) {
@@ -64,6 +93,9 @@ int main(void) {
         TEST_CASE(lanes_are_in_order_with_their_busy_share),
         TEST_CASE(longest_timeline_makes_a_small_figure),
         TEST_CASE(picture_colours_signs_and_marks_what_is_not_finite),
+        TEST_CASE(grid_is_cut_through_its_middle),
+        TEST_CASE(spectrum_has_frequency_zero_in_the_middle),
+        TEST_CASE(curve_leaves_out_what_has_no_logarithm),
     };
     return RUN_TESTS(cases);
 }

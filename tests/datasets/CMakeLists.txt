@@ -7,7 +7,8 @@ function(datasets_test_program name)
     target_link_libraries(test_datasets_${name} PRIVATE test_datasets_support)
 endfunction()
 
-foreach(name complex conventions damage external generate layouts lzf names outputs samples types)
+foreach(name
+    complex conventions copy damage external generate layouts lzf names outputs samples types xdmf)
     datasets_test_program(${name})
     sluice_test(datasets.${name} datasets test_datasets_${name})
 endforeach()

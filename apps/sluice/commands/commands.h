@@ -11,5 +11,6 @@ sluice_status run_solve(int argc, char **argv);
 
 /* The kinds of `sluice generate`. */
 sluice_status run_generate_matrix(int argc, char **argv);
+sluice_status run_generate_field(int argc, char **argv);
 
 #endif

@@ -3,6 +3,7 @@
 
 static const subcommand kinds[] = {
     {"matrix", "A random or identity matrix, for gemm", run_generate_matrix},
+    {"field", "A source, a coefficient or a mask, for poisson and fft", run_generate_field},
 };
 
 static const subcommand_table table = {.placeholder = "KIND",

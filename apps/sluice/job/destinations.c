@@ -10,11 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OUTPUT, REPORT, TRACE, DESTINATION_COUNT };
-static const char *const option_names[DESTINATION_COUNT] = {"-o", "--report", "--trace"};
+enum { OUTPUT, REPORT, TRACE, XDMF, DESTINATION_COUNT };
+static const char *const option_names[DESTINATION_COUNT] = {"-o", "--report", "--trace",
+                                                            "the XDMF file"};
 
 static const char *path_of(const common_options *options, int destination) {
-    const char *paths[] = {options->output, options->report, options->settings.trace};
+    const char *paths[] = {options->output, options->report, options->settings.trace,
+                           options->xdmf};
     return paths[destination];
 }
 

@@ -1,4 +1,4 @@
-/* Checks of the files that a run will write: -o, --report and --trace. */
+/* Checks of the files that a run will write: -o, --report, --trace and the XDMF file. */
 #ifndef APPS_DESTINATIONS_H
 #define APPS_DESTINATIONS_H
 

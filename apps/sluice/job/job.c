@@ -7,6 +7,7 @@
 #include "text.h"
 #include "units.h"
 
+#include <limits.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +25,10 @@ struct job {
     int array_count;
     sluice_context *context;
     sluice_output *output;
-    sluice_new_file *report;
+    sluice_new_file *report, *xdmf;
+    char xdmf_path[PATH_MAX + sizeof ".xdmf"];
     const char *pictured;
+    spectrum_layout spectrum;
     progress *shown;
     progress_measure measure;
     double goal;
@@ -74,18 +77,28 @@ static sluice_status create_output(job *run, uint64_t seed) {
     return status;
 }
 
-static sluice_status create_report(job *run) {
+static sluice_status create_file(const char *role, const char *path, bool force,
+                                 sluice_new_file **file) {
     interrupt_defer();
-    sluice_status status = sluice_new_file_create(run->options.report, true, &run->report);
-    interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(run->report) : NULL);
-    return status == SLUICE_OK ? status : sluice_fail(status, "--report: %s", sluice_last_error());
+    sluice_status status = sluice_new_file_create(path, force, file);
+    interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(*file) : NULL);
+    return status == SLUICE_OK ? status : sluice_fail(status, "%s: %s", role, sluice_last_error());
+}
+
+static sluice_status commit_file(sluice_new_file **file) {
+    sluice_new_file *complete = *file;
+    *file = NULL;
+    return sluice_new_file_commit(complete);
 }
 
 sluice_status job_start(job *run, uint64_t seed) {
     SLUICE_TRY(destinations_check(&run->options));
     SLUICE_TRY(create_output(run, seed));
+    if (run->options.xdmf)
+        SLUICE_TRY(create_file("the XDMF file beside the output", run->options.xdmf,
+                               run->options.force, &run->xdmf));
     if (run->options.report) {
-        SLUICE_TRY(create_report(run));
+        SLUICE_TRY(create_file("--report", run->options.report, true, &run->report));
         run->options.settings.timeline = true;
     }
     return sluice_context_create(&run->options.settings, &run->context);
@@ -131,7 +144,7 @@ sluice_status job_add_result(job *run, const char *dataset, const sluice_extent 
     SLUICE_TRY(check_room_for_array(run));
     SLUICE_TRY(sluice_output_add(run->output, run->context, dataset, extent, array));
     run->arrays[run->array_count++] = *array;
-    if (!run->pictured && extent->rank == 2)
+    if (!run->pictured)
         run->pictured = dataset;
     const char *file = run->options.output, *type = type_name(extent->type);
     summary_append(&run->said, "results",
@@ -139,6 +152,38 @@ sluice_status job_add_result(job *run, const char *dataset, const sluice_extent 
     summary_line(&run->said, "result", "%s:%s, %s, %s", file, dataset,
                  format_shape(extent->rank, extent->shape).text, type);
     return SLUICE_OK;
+}
+
+void job_picture_spectrum(job *run, spectrum_layout layout) {
+    run->spectrum = layout;
+}
+
+static const char cycles_key[] = "cycle_residuals";
+
+void job_add_cycle(job *run, double residual) {
+    summary_append(&run->said, cycles_key, json_number_or_null(residual));
+}
+
+/* u.h5 has u.xdmf beside it. A name that XDMF cannot hold is no reason to refuse the work. */
+static void name_xdmf(job *run) {
+    const char *output = run->options.output, *dot = strrchr(output, '.');
+    if (sluice_xdmf_check_name(basename(output)) != SLUICE_OK) {
+        print_message("warning: there will be no file for ParaView: %s", sluice_last_error());
+        return;
+    }
+    bool has_ending = dot && (strcmp(dot, ".h5") == 0 || strcmp(dot, ".hdf5") == 0);
+    snprintf(run->xdmf_path, sizeof run->xdmf_path, "%.*s.xdmf",
+             has_ending ? (int)(dot - output) : PATH_MAX, output);
+    run->options.xdmf = run->xdmf_path;
+}
+
+sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid) {
+    summary_field(&run->said, "xdmf", run->xdmf ? json_text(run->options.xdmf) : json_null());
+    if (!run->xdmf)
+        return SLUICE_OK;
+    summary_line(&run->said, "ParaView", "%s", run->options.xdmf);
+    grid.order = run->options.input.order;
+    return sluice_xdmf_write(run->xdmf, basename(run->options.output), &grid);
 }
 
 sluice_status job_show_progress(job *run, progress_measure measure, double goal) {
@@ -152,14 +197,16 @@ static sluice_status commit_output(job *run) {
         SLUICE_TRY(sluice_array_destroy(run->arrays[--run->array_count]));
     sluice_output *output = run->output;
     run->output = NULL;
-    return sluice_output_commit(output);
+    SLUICE_TRY(sluice_output_commit(output));
+    return run->xdmf ? commit_file(&run->xdmf) : SLUICE_OK;
 }
 
 static void print_summary(job *run) {
     double seconds = sluice_seconds() - run->start;
     summary_add_counters(&run->said, run->context, seconds);
-    summary_line(&run->said, "time", "%s, %s", format_duration(seconds).text,
-                 progress_rate(run->measure, run->goal / seconds).text);
+    summary_line(&run->said, "time", "%s%s%s", format_duration(seconds).text,
+                 run->goal > 0 ? ", " : "",
+                 run->goal > 0 ? progress_rate(run->measure, run->goal / seconds).text : "");
     summary_print(&run->said, run->options.json);
 }
 
@@ -168,13 +215,13 @@ static sluice_status commit_report(job *run) {
                                     .said = &run->said,
                                     .context = run->context,
                                     .file = run->options.output,
-                                    .matrix = run->pictured,
+                                    .dataset = run->pictured,
+                                    .spectrum = run->spectrum,
+                                    .residuals = json_object_get(run->said.fields, cycles_key),
                                     .order = run->options.input.order};
     SLUICE_TRY(
         report_write(&content, sluice_new_file_descriptor(run->report), run->options.report));
-    sluice_new_file *report = run->report;
-    run->report = NULL;
-    return sluice_new_file_commit(report);
+    return commit_file(&run->report);
 }
 
 static sluice_status run_to_end(job *run, const job_kind *kind, const void *arguments) {
@@ -195,6 +242,7 @@ static sluice_status release(job *run, sluice_status status) {
         sluice_array_destroy(run->arrays[--run->array_count]);
     sluice_output_abandon(run->output);
     sluice_new_file_abandon(run->report);
+    sluice_new_file_abandon(run->xdmf);
     for (int i = 0; i < run->input_count; i++)
         sluice_dataset_info_free(&run->inputs[i]);
     summary_destroy(&run->said);
@@ -206,6 +254,8 @@ sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **a
     job run = {.name = argv[0], .start = sluice_seconds()};
     SLUICE_TRY(
         parse_command_line(kind->parser, arguments, kind->abilities, argc, argv, &run.options));
+    if (kind->abilities & WRITES_XDMF)
+        name_xdmf(&run);
     interrupt_catch();
     run.said = summary_create();
     return release(&run, run_to_end(&run, kind, arguments));

@@ -6,6 +6,7 @@
 
 #include "options.h"
 #include "progress.h"
+#include "report/picture.h"
 #include "summary.h"
 
 typedef struct job job;
@@ -34,9 +35,18 @@ summary *job_summary(job *run);
 sluice_status job_open_input(job *run, const sluice_dataset_info *info, sluice_type type,
                              sluice_array **array);
 
-/* A dataset of the output. The report pictures the first that is a matrix. `dataset` is kept. */
+/* A dataset of the output. The report pictures the first. `dataset` is kept. */
 sluice_status job_add_result(job *run, const char *dataset, const sluice_extent *extent,
                              sluice_array **array);
+
+/* Has the report show that first result as a spectrum. */
+void job_picture_spectrum(job *run, spectrum_layout layout);
+
+/* Adds the relative residual of the next cycle, from 0, to the summary and the report's plot. */
+void job_add_cycle(job *run, double residual);
+
+/* With WRITES_XDMF, once: describes the results beside the output, whose order it fills in. */
+sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid);
 
 /* From now until the output is complete. The summary gives the rate in the same measure. */
 sluice_status job_show_progress(job *run, progress_measure measure, double goal);

@@ -9,11 +9,12 @@ typedef struct {
     sluice_settings settings;
     sluice_input_options input; /* its order is the output's too */
     const char *output, *report;
+    const char *xdmf; /* no option: the job names it after the output */
     bool force, json;
 } common_options;
 
 /* What a subcommand does, and so which options it takes. */
-enum { READS_FILES = 1, WRITES_FILE = 2, READS_COMPLEX = 4 };
+enum { READS_FILES = 1, WRITES_FILE = 2, READS_COMPLEX = 4, WRITES_XDMF = 8 };
 
 /* Keys for a subcommand's own long options start here. */
 enum { FIRST_OPTION = 0x100 };
@@ -26,5 +27,9 @@ sluice_status parse_command_line(const struct argp *own, void *arguments, int ab
 sluice_status parse_real_type(const char *text, sluice_type *type);
 
 const char *type_name(sluice_type type);
+
+static inline bool is_complex_type(sluice_type type) {
+    return type == SLUICE_C64 || type == SLUICE_C128;
+}
 
 #endif

@@ -29,6 +29,13 @@ short_text progress_rate(progress_measure measure, double per_second) {
     return format_rate(per_second, measure == PROGRESS_FLOPS ? "FLOP" : "B");
 }
 
+double extent_bytes(const sluice_extent *extent) {
+    double bytes = (double)sluice_type_size(extent->type);
+    for (int d = 0; d < extent->rank; d++)
+        bytes *= (double)extent->shape[d];
+    return bytes;
+}
+
 /* Returns the share that is done, and puts it in words. */
 static double describe(const progress *shown, char *words, size_t size) {
     sluice_totals totals = sluice_context_totals(shown->context);

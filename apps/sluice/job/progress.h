@@ -5,11 +5,14 @@
 
 #include "units.h"
 
-#include <sluice/context.h>
+#include <sluice/array.h>
 
 typedef enum { PROGRESS_FLOPS, PROGRESS_BYTES_WRITTEN } progress_measure;
 
 short_text progress_rate(progress_measure measure, double per_second);
+
+/* The goal for writing it once. */
+double extent_bytes(const sluice_extent *extent);
 
 typedef struct progress progress;
 

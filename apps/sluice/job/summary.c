@@ -4,6 +4,7 @@
 #include "units.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <sluice/monitor.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -38,6 +39,10 @@ void summary_line(summary *said, const char *label, const char *format, ...) {
         return;
     json_array_append_new(said->lines, json_pack("[oo]", json_text(label), json_text(text)));
     free(text);
+}
+
+json_t *json_number_or_null(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
 }
 
 json_t *json_shape(int rank, const int64_t *shape) {

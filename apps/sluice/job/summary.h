@@ -32,6 +32,9 @@ void summary_print(const summary *said, bool as_json);
 
 void summary_write_table(const summary *said, FILE *page);
 
+/* JSON has no NaN and no infinity. */
+json_t *json_number_or_null(double value);
+
 json_t *json_shape(int rank, const int64_t *shape);
 json_t *json_dataset(const char *file, const char *path, int rank, const int64_t *shape,
                      const char *type);

@@ -1,68 +1,14 @@
 #include "picture.h"
 
+#include "curve.h"
 #include "text.h"
 #include "units.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-enum {
-    PICTURE_EDGE = 96,    /* samples */
-    LONGEST_STRIP = 2048, /* elements: small enough for any budget */
-    LEVELS = 33,
-    NOT_FINITE = LEVELS,
-    FRAME = 288, /* pixels */
-    LEAST_SIDE = 24,
-    SCALE_HEIGHT = 38
-};
-
-typedef struct {
-    int64_t shape[2]; /* of the matrix */
-    int samples[2];
-    double values[PICTURE_EDGE][PICTURE_EDGE];
-} picture;
-
-static int64_t sampled_index(const picture *image, int axis, int sample) {
-    return image->shape[axis] * (2 * sample + 1) / (2 * (int64_t)image->samples[axis]);
-}
-
-/* Takes the samples from `at` on that one strip along `axis` holds, and moves `at` past them. */
-static sluice_status sample_strip(picture *image, sluice_array *matrix, int axis, int *at) {
-    sluice_box box = {0};
-    for (int d = 0; d < 2; d++) {
-        box.lo[d] = sampled_index(image, d, at[d]);
-        box.hi[d] = box.lo[d] + 1;
-    }
-    int end = at[axis] + 1;
-    while (end < image->samples[axis] &&
-           sampled_index(image, axis, end) < box.lo[axis] + LONGEST_STRIP)
-        box.hi[axis] = sampled_index(image, axis, end++) + 1;
-
-    sluice_tile strip;
-    sluice_hold *hold = NULL;
-    SLUICE_TRY(sluice_array_acquire(matrix, &box, SLUICE_READ, &strip, &hold));
-    for (; at[axis] < end; at[axis]++) {
-        int64_t offset =
-            (sampled_index(image, axis, at[axis]) - box.lo[axis]) * strip.strides[axis];
-        image->values[at[0]][at[1]] = ((const double *)strip.data)[offset];
-    }
-    sluice_array_release(hold);
-    return SLUICE_OK;
-}
-
-static sluice_status sample_matrix(picture *image, sluice_array *matrix) {
-    for (int axis = 0; axis < 2; axis++) {
-        int64_t length = sluice_array_extent(matrix)->shape[axis];
-        image->shape[axis] = length;
-        image->samples[axis] = length < PICTURE_EDGE ? (int)length : PICTURE_EDGE;
-    }
-    int along = sluice_array_granule(matrix, 0) > sluice_array_granule(matrix, 1) ? 0 : 1;
-    int across = 1 - along;
-    int at[2];
-    for (at[across] = 0; at[across] < image->samples[across]; at[across]++)
-        for (at[along] = 0; at[along] < image->samples[along];)
-            SLUICE_TRY(sample_strip(image, matrix, along, at));
-    return SLUICE_OK;
-}
+enum { LEVELS = 33, NOT_FINITE = LEVELS };
+enum { FRAME = 288, LEAST_SIDE = 24, SCALE_HEIGHT = 38 }; /* pixels */
 
 /* Blue through white to red about zero if both signs occur, else white to blue. */
 typedef struct {
@@ -82,7 +28,7 @@ static colour_scale fit_scale(const picture *image) {
                 scale.all_finite = false;
             }
         }
-    scale.diverging = scale.low < 0 && scale.high > 0;
+    scale.diverging = !image->is_logarithm && scale.low < 0 && scale.high > 0;
     if (scale.diverging) {
         scale.high = fmax(scale.high, -scale.low);
         scale.low = -scale.high;
@@ -141,6 +87,24 @@ static int side_of(const picture *image, int axis) {
     return (int)fmax(FRAME * fmin(ratio, 1), LEAST_SIDE);
 }
 
+/* Such as "|/X[32, :, :]|, 64 x 64". */
+static void write_caption(const picture *image, const char *title, FILE *page) {
+    const char *bar = image->is_magnitude ? "|" : "";
+    fprintf(page, "%s%s", image->is_logarithm ? "log10 " : "", bar);
+    write_markup_text(page, title);
+    for (int d = 0; image->fixed_axis >= 0 && d < 3; d++) {
+        fputs(d ? ", " : "[", page);
+        if (d == image->fixed_axis)
+            fprintf(page, "%" PRId64, image->fixed_index);
+        fputs(d == image->fixed_axis ? "" : ":", page);
+        fputs(d == 2 ? "]" : "", page);
+    }
+    fprintf(page, "%s, %s", bar, format_shape(2, image->shape).text);
+    if (image->samples[0] < image->shape[0] || image->samples[1] < image->shape[1])
+        fprintf(page, ", sampled at %d x %d points", image->samples[0], image->samples[1]);
+    fputs(image->is_logarithm ? ", with frequency 0 in the middle of each whole axis." : ".", page);
+}
+
 static void draw_figure(const picture *image, const char *title, FILE *page) {
     colour_scale scale = fit_scale(image);
     int height = side_of(image, 0);
@@ -154,18 +118,47 @@ static void draw_figure(const picture *image, const char *title, FILE *page) {
     fputs("</svg>\n", page);
     draw_scale(&scale, height, page);
     fputs("</svg>\n<figcaption>", page);
-    write_markup_text(page, title);
-    fprintf(page, ", %s", format_shape(2, image->shape).text);
-    if (image->samples[0] < image->shape[0] || image->samples[1] < image->shape[1])
-        fprintf(page, ", sampled at %d x %d points", image->samples[0], image->samples[1]);
-    fprintf(page, ".%s</figcaption>\n</figure>\n",
+    write_caption(image, title, page);
+    fprintf(page, "%s</figcaption>\n</figure>\n",
             scale.all_finite ? "" : " Black is NaN or infinite.");
 }
 
-sluice_status picture_plot(FILE *page, const char *title, sluice_array *matrix) {
-    picture image = {0};
-    SLUICE_TRY(sample_matrix(&image, matrix));
-    if (image.samples[0] > 0 && image.samples[1] > 0)
+static void draw_vector(const picture *image, const char *title, FILE *page) {
+    curve_point points[PICTURE_EDGE];
+    for (int i = 0; i < image->samples[1]; i++)
+        points[i] = (curve_point){(double)image->places[1][i], image->values[0][i]};
+    char caption[2 * sizeof(short_text)];
+    const char *bar = image->is_magnitude ? "|" : "";
+    snprintf(caption, sizeof caption, "%s%s%s%s, at %d of its %" PRId64 " points.",
+             image->is_logarithm ? "log10 " : "", bar, title, bar, image->samples[1],
+             image->shape[1]);
+    curve_plot(page, &(curve){.label = "The result",
+                              .caption = caption,
+                              .along = image->is_logarithm ? "frequency" : "index",
+                              .points = points,
+                              .count = image->samples[1]});
+}
+
+static sluice_status plot_slice(FILE *page, const char *title, sluice_array *array,
+                                spectrum_layout layout, int fixed_axis) {
+    picture image;
+    SLUICE_TRY(sample_slice(array, layout, fixed_axis, &image));
+    if (image.samples[0] == 0 || image.samples[1] == 0)
+        return SLUICE_OK;
+    if (sluice_array_extent(array)->rank == 1)
+        draw_vector(&image, title, page);
+    else
         draw_figure(&image, title, page);
+    return SLUICE_OK;
+}
+
+sluice_status picture_plot(FILE *page, const char *title, sluice_array *array,
+                           spectrum_layout layout) {
+    if (sluice_array_extent(array)->rank < 3)
+        return plot_slice(page, title, array, layout, -1);
+    fputs("<div class='beside'>\n", page);
+    for (int axis = 0; axis < 3; axis++)
+        SLUICE_TRY(plot_slice(page, title, array, layout, axis));
+    fputs("</div>\n", page);
     return SLUICE_OK;
 }

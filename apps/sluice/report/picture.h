@@ -1,12 +1,13 @@
-/* A small picture of a matrix, from evenly spaced elements. */
+/* Small pictures of a result: a curve, a matrix, or the three middle slices of a grid. */
 #ifndef APPS_PICTURE_H
 #define APPS_PICTURE_H
 
-#include <sluice/array.h>
+#include "slice.h"
+
 #include <stdio.h>
 
-/* An inline SVG figure with a colour scale. `matrix` is 2-D and of f64. Only short strips of it are
- * read, however large it is. */
-sluice_status picture_plot(FILE *page, const char *title, sluice_array *matrix);
+/* Inline SVG figures. `array` is as for sample_slice(). */
+sluice_status picture_plot(FILE *page, const char *title, sluice_array *array,
+                           spectrum_layout layout);
 
 #endif

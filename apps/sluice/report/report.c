@@ -1,7 +1,8 @@
 #include "report.h"
 
+#include "curve.h"
+#include "job/options.h"
 #include "page.h"
-#include "picture.h"
 #include "program.h"
 #include "timeline_plot.h"
 
@@ -10,22 +11,42 @@
 #include <string.h>
 #include <unistd.h>
 
-static sluice_status write_picture(const report_content *content, FILE *page) {
+static sluice_status write_pictures(const report_content *content, FILE *page) {
     char *name = NULL;
-    if (asprintf(&name, "%s:%s", content->file, content->matrix) < 0)
+    if (asprintf(&name, "%s:%s", content->file, content->dataset) < 0)
         return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
-    const sluice_input_options options = {.order = content->order};
+    const sluice_input_options options = {.order = content->order, .allow_complex = true};
     sluice_dataset_info info;
-    sluice_array *matrix = NULL;
-    sluice_status status = sluice_dataset_describe(name, 2, &options, &info);
+    sluice_array *result = NULL;
+    sluice_status status = sluice_dataset_describe(name, SLUICE_ANY_RANK, &options, &info);
     if (status == SLUICE_OK)
-        status = sluice_dataset_open(content->context, &info, SLUICE_F64, &matrix);
+        status =
+            sluice_dataset_open(content->context, &info,
+                                is_complex_type(info.type) ? SLUICE_C128 : SLUICE_F64, &result);
     if (status == SLUICE_OK)
-        status = picture_plot(page, content->matrix, matrix);
-    sluice_array_destroy(matrix);
+        status = picture_plot(page, content->dataset, result, content->spectrum);
+    sluice_array_destroy(result);
     sluice_dataset_info_free(&info);
     free(name);
     return status;
+}
+
+static sluice_status write_convergence(const json_t *residuals, FILE *page) {
+    size_t count = json_array_size(residuals);
+    curve_point *points = calloc(count, sizeof *points);
+    if (!points)
+        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    for (size_t i = 0; i < count; i++)
+        points[i] = (curve_point){(double)i, json_real_value(json_array_get(residuals, i))};
+    fputs("<h2>Convergence</h2>\n", page);
+    curve_plot(page, &(curve){.label = "Convergence",
+                              .caption = "The 2-norm of the residual over that of f.",
+                              .along = "cycle",
+                              .points = points,
+                              .count = (int64_t)count,
+                              .logarithmic = true});
+    free(points);
+    return SLUICE_OK;
 }
 
 static sluice_status write_sections(const report_content *content, sluice_timeline *timeline,
@@ -33,9 +54,12 @@ static sluice_status write_sections(const report_content *content, sluice_timeli
     page_begin(page, content->title, program_command_line());
     fputs("<h2>Summary</h2>\n<div class='beside'>\n", page);
     summary_write_table(content->said, page);
-    if (content->matrix)
-        SLUICE_TRY(write_picture(content, page));
-    fputs("</div>\n<h2>Timeline</h2>\n", page);
+    if (content->dataset)
+        SLUICE_TRY(write_pictures(content, page));
+    fputs("</div>\n", page);
+    if (json_array_size(content->residuals) > 0)
+        SLUICE_TRY(write_convergence(content->residuals, page));
+    fputs("<h2>Timeline</h2>\n", page);
     SLUICE_TRY(timeline_plot(page, timeline));
     page_end(page);
     return SLUICE_OK;

@@ -3,6 +3,7 @@
 #define APPS_REPORT_H
 
 #include "job/summary.h"
+#include "picture.h"
 
 #include <sluice/datasets.h>
 
@@ -11,8 +12,10 @@ typedef struct {
     const summary *said;
     sluice_context *context; /* whose timeline is shown */
     const char *file;        /* the finished output */
-    const char *matrix;      /* the dataset in it to picture, or NULL */
+    const char *dataset;     /* the one in it to picture, or NULL */
     sluice_order order;
+    spectrum_layout spectrum;
+    const json_t *residuals; /* a list with one for each cycle, or NULL */
 } report_content;
 
 /* Leaves `descriptor` open. `path` is for messages. */

@@ -102,15 +102,9 @@ static void draw_legend(const plot *figure) {
     }
 }
 
-/* 1, 2 or 5 times a power of ten, for five to ten ticks or so. */
-static double tick_step(double length) {
-    double power = pow(10, floor(log10(length / 4)));
-    return length / power > 20 ? 5 * power : length / power > 8 ? 2 * power : power;
-}
-
 static void draw_axis(const plot *figure) {
     double length = figure->end - figure->start;
-    double step = tick_step(length);
+    double step = round_step(length / 10);
     double scale = length >= 1 ? 1 : 1e3;
     for (int tick = 0; tick * step <= length; tick++) {
         double x = LEFT + column_of(figure, figure->start + tick * step);

@@ -145,6 +145,36 @@ SLUICE_API const char *sluice_output_temporary(const sluice_output *output);
 SLUICE_API sluice_status sluice_output_commit(sluice_output *output);
 SLUICE_API void sluice_output_abandon(sluice_output *output);
 
+/* Copies an array to one of the same extent, through the host a tile at a time, and sends it to its
+ * memory or store before returning. */
+SLUICE_API sluice_status sluice_dataset_copy(sluice_context *context, sluice_array *from,
+                                             sluice_array *to);
+
+/* ---- XDMF, which opens an output's grids in ParaView ---- */
+
+typedef struct {
+    const char *dataset; /* with a real value for each cell; its last name is the one shown */
+    sluice_type type;
+} sluice_xdmf_field;
+
+/* The axis that is fastest in the file becomes x. The first cell's corner is the origin. */
+typedef struct {
+    int rank; /* 2 or 3 */
+    int64_t shape[3];
+    sluice_order order; /* the output's */
+    double spacing[3];
+    const double *widths[3]; /* of each cell along an axis, in place of its spacing; or NULL */
+    const sluice_xdmf_field *fields;
+    int field_count;
+} sluice_xdmf_grid;
+
+/* Refuses, with SLUICE_ERROR_INPUT, a name of a file or a dataset that XDMF cannot hold. */
+SLUICE_API sluice_status sluice_xdmf_check_name(const char *name);
+
+/* `data_file` is the path of the HDF5 file from the folder of `file`. Commit that one first. */
+SLUICE_API sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
+                                           const sluice_xdmf_grid *grid);
+
 /* ---- Sample data ---- */
 
 typedef enum {
@@ -159,5 +189,24 @@ typedef enum {
  * A value depends on the distribution, the seed, the type and its (row, column) alone. */
 SLUICE_API sluice_status sluice_generate(sluice_context *context, sluice_array *array,
                                          sluice_distribution distribution, uint64_t seed);
+
+typedef enum {
+    SLUICE_FIELD_SOURCE,      /* waves within [-1, 1], plus white noise, plus 1/4 */
+    SLUICE_FIELD_COEFFICIENT, /* smooth, between 1 and the contrast */
+    SLUICE_FIELD_VESSELS      /* 1 within a tree of tubes along the first axis, else 0 */
+} sluice_field_kind;
+
+typedef struct {
+    sluice_field_kind kind;
+    uint64_t seed;
+    double noise;    /* of a source: uniform in [-noise, noise) */
+    bool zero_mean;  /* of a source: the constant is such that the cells add up to 0 */
+    double contrast; /* of a coefficient */
+} sluice_field;
+
+/* Likewise for an f32 or f64 array of 1 to 3 axes. Vessels need 2 or 3, and may be of u8. A value
+ * depends on `field`, the shape and its index alone. */
+SLUICE_API sluice_status sluice_generate_field(sluice_context *context, sluice_array *array,
+                                               const sluice_field *field);
 
 #endif

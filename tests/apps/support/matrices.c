@@ -14,10 +14,13 @@ static void fill(hid_t dataset, int64_t count) {
     free(values);
 }
 
+hid_t open_or_create(const char *file) {
+    return access(file, F_OK) == 0 ? H5Fopen(file, H5F_ACC_RDWR, H5P_DEFAULT)
+                                   : H5Fcreate(file, H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
+}
+
 void write_matrix(matrix_recipe recipe) {
-    hid_t file = access(recipe.file, F_OK) == 0
-                     ? H5Fopen(recipe.file, H5F_ACC_RDWR, H5P_DEFAULT)
-                     : H5Fcreate(recipe.file, H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
+    hid_t file = open_or_create(recipe.file);
     hid_t space =
         H5Screate_simple(recipe.is_vector ? 1 : 2, (hsize_t[]){recipe.rows, recipe.columns}, NULL);
     hid_t creation = H5Pcreate(H5P_DATASET_CREATE);

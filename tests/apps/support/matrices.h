@@ -18,6 +18,9 @@ typedef struct {
     const double *values; /* row-major, in place of the integers */
 } matrix_recipe;
 
+/* For writing. The caller closes it. */
+hid_t open_or_create(const char *file);
+
 /* Adds a dataset of small integers, different on each call, so that products are exact. */
 #define WRITE_MATRIX(...) write_matrix((matrix_recipe){.file = __VA_ARGS__})
 void write_matrix(matrix_recipe recipe);

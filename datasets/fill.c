@@ -1,0 +1,104 @@
+#include "fill.h"
+
+#include "boxes.h"
+
+#include <sluice/datasets.h>
+#include <sluice/estimate.h>
+#include <sluice/monitor.h>
+#include <string.h>
+
+enum { MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4 };
+
+static bool is_used_in_place(const sluice_array *array) {
+    return !array ||
+           sluice_estimate_tile(array, CPU, sluice_array_extent(array)->shape, false).bytes == 0;
+}
+
+static int64_t joint_granule(const sluice_array *array, const sluice_array *source, int axis) {
+    return most(sluice_array_granule(array, axis), source ? sluice_array_granule(source, axis) : 1);
+}
+
+/* Halves the side that spans the most granules, which keeps whole the runs of both stores. */
+static void halve_tile(const sluice_array *array, const sluice_array *source, int64_t *tile) {
+    int widest = 0;
+    double most_granules = 0;
+    for (int d = 0; d < sluice_array_extent(array)->rank; d++) {
+        double granules = (double)tile[d] / (double)joint_granule(array, source, d);
+        if (tile[d] > 1 && granules > most_granules) {
+            most_granules = granules;
+            widest = d;
+        }
+    }
+    int64_t half = divide_up(tile[widest], 2);
+    tile[widest] = most_granules > 1 ? round_up(half, joint_granule(array, source, widest)) : half;
+}
+
+static void choose_tile(sluice_context *context, const sluice_array *array,
+                        const sluice_array *source, int64_t *tile) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    memcpy(tile, extent->shape, sizeof extent->shape);
+    if (is_used_in_place(array) && is_used_in_place(source))
+        return;
+    int64_t room = sluice_device_describe(context, CPU).tile_room / TILES_IN_FLIGHT;
+    int64_t elements =
+        least(source ? room / 2 : room, MAX_TILE_BYTES) / sluice_type_size(extent->type);
+    while (shape_elements(extent->rank, tile) > most(elements, 1))
+        halve_tile(array, source, tile);
+}
+
+static sluice_status submit_tile(sluice_sequence *sequence, sluice_array *array,
+                                 const sluice_box *box, const filling *with) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    int64_t shape[SLUICE_MAX_RANK];
+    box_shape(extent->rank, box, shape);
+    int64_t bytes = shape_elements(extent->rank, shape) * sluice_type_size(extent->type);
+    sluice_operand operands[] = {{.array = array, .box = *box, .access = SLUICE_WRITE},
+                                 {.array = with->source, .box = *box, .access = SLUICE_READ}};
+    sluice_task task = {.operation = with->operation,
+                        .operands = operands,
+                        .operand_count = with->source ? 2 : 1,
+                        .arguments = with->arguments,
+                        .argument_bytes = with->argument_bytes,
+                        .cost = {.bytes = (double)bytes}};
+    sluice_group_begin(sequence, 1U << CPU);
+    sluice_submit(sequence, &task);
+    sluice_group_end(sequence);
+    if (with->source)
+        sluice_evict(sequence, with->source, box);
+    sluice_flush(sequence, array, box);
+    return sluice_evict(sequence, array, box);
+}
+
+sluice_status fill_array(sluice_context *context, sluice_array *array, const filling *with) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    if (shape_elements(extent->rank, extent->shape) == 0)
+        return SLUICE_OK;
+    sluice_box whole = {0};
+    memcpy(whole.hi, extent->shape, extent->rank * sizeof whole.hi[0]);
+    int64_t tile[SLUICE_MAX_RANK];
+    choose_tile(context, array, with->source, tile);
+
+    sluice_sequence *sequence = NULL;
+    SLUICE_TRY(sluice_sequence_create(context, &sequence));
+    grid_walk walk = grid_walk_start(extent->rank, &whole, whole.lo, tile);
+    while (!walk.done && submit_tile(sequence, array, &walk.piece, with) == SLUICE_OK)
+        grid_walk_next(&walk);
+    return sluice_sequence_destroy(sequence);
+}
+
+static sluice_status copy_tile(const sluice_call *call) {
+    const sluice_tile *to = &call->tiles[0], *from = &call->tiles[1];
+    sluice_extent extent = {.type = to->type, .rank = to->rank};
+    memcpy(extent.shape, to->shape, sizeof extent.shape);
+    sluice_copy_strided(&extent, to->data, to->strides, from->data, from->strides);
+    return SLUICE_OK;
+}
+
+sluice_status sluice_dataset_copy(sluice_context *context, sluice_array *from, sluice_array *to) {
+    static const sluice_operation copy = {.name = "copy dataset", .cpu = copy_tile};
+    const sluice_extent *source = sluice_array_extent(from), *target = sluice_array_extent(to);
+    if (source->type != target->type || source->rank != target->rank ||
+        memcmp(source->shape, target->shape, source->rank * sizeof source->shape[0]) != 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "a copy needs two arrays of one type and shape");
+    return fill_array(context, to, &(filling){.operation = &copy, .source = from});
+}

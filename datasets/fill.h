@@ -1,0 +1,19 @@
+/* Writes every element of an array on the CPU, a tile at a time and within the host's budget. */
+#ifndef DATASETS_FILL_H
+#define DATASETS_FILL_H
+
+#include <sluice/task.h>
+
+enum { CPU = 0 };
+
+typedef struct {
+    const sluice_operation *operation; /* writes its first tile */
+    const void *arguments;
+    size_t argument_bytes;
+    sluice_array *source; /* or NULL; its part of the same box is the second tile */
+} filling;
+
+/* Sends the array to its memory or store before returning. */
+sluice_status fill_array(sluice_context *context, sluice_array *array, const filling *with);
+
+#endif

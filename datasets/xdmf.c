@@ -1,0 +1,145 @@
+/* XDMF 2, which each of ParaView's XDMF readers takes. Its lists run z, y, x. A 2-D grid is one
+ * layer of cells, since the readers turn a 2-D mesh into different planes. */
+#include <errno.h>
+#include <escape.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <sluice/datasets.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { Z, Y, X, AXES };
+
+typedef struct {
+    int64_t cells;
+    double spacing;
+    const double *widths;
+} mesh_axis;
+
+typedef struct {
+    mesh_axis axes[AXES];
+    bool is_uniform;
+} mesh;
+
+static mesh mesh_of(const sluice_xdmf_grid *grid) {
+    mesh made = {.is_uniform = true};
+    for (int d = 0; d < grid->rank; d++) {
+        int place = grid->order == SLUICE_ORDER_FORTRAN ? X - d : AXES - grid->rank + d;
+        made.axes[place] = (mesh_axis){grid->shape[d], grid->spacing[d], grid->widths[d]};
+        made.is_uniform &= !grid->widths[d];
+    }
+    const mesh_axis *x = &made.axes[X];
+    if (grid->rank < AXES)
+        made.axes[Z] = (mesh_axis){1, x->widths ? x->widths[0] : x->spacing, NULL};
+    return made;
+}
+
+static void begin_numbers(FILE *xml, int64_t count) {
+    fprintf(xml,
+            "    <DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" "
+            "Dimensions=\"%" PRId64 "\">",
+            count);
+}
+
+static void write_faces(FILE *xml, const mesh_axis *axis) {
+    begin_numbers(xml, axis->cells + 1);
+    double face = 0;
+    fputc('0', xml);
+    for (int64_t i = 0; i < axis->cells; i++) {
+        face = axis->widths ? face + axis->widths[i] : (double)(i + 1) * axis->spacing;
+        fprintf(xml, " %.15g", face);
+    }
+    fputs("</DataItem>\n", xml);
+}
+
+static void write_mesh(FILE *xml, const mesh *cells) {
+    const mesh_axis *axes = cells->axes;
+    fprintf(xml,
+            "   <Topology TopologyType=\"%s\" Dimensions=\"%" PRId64 " %" PRId64 " %" PRId64
+            "\"/>\n   <Geometry GeometryType=\"%s\">\n",
+            cells->is_uniform ? "3DCoRectMesh" : "3DRectMesh", axes[Z].cells + 1, axes[Y].cells + 1,
+            axes[X].cells + 1, cells->is_uniform ? "ORIGIN_DXDYDZ" : "VXVYVZ");
+    if (cells->is_uniform) {
+        begin_numbers(xml, AXES);
+        fputs("0 0 0</DataItem>\n", xml);
+        begin_numbers(xml, AXES);
+        fprintf(xml, "%.15g %.15g %.15g</DataItem>\n", axes[Z].spacing, axes[Y].spacing,
+                axes[X].spacing);
+    } else {
+        for (int d = X; d >= Z; d--)
+            write_faces(xml, &axes[d]);
+    }
+    fputs("   </Geometry>\n", xml);
+}
+
+static void write_field(FILE *xml, const mesh *cells, const char *data_file,
+                        const sluice_xdmf_field *field) {
+    bool is_float = field->type == SLUICE_F32 || field->type == SLUICE_F64;
+    fputs("   <Attribute Name=\"", xml);
+    write_markup_text(xml, basename(field->dataset));
+    fprintf(xml,
+            "\" AttributeType=\"Scalar\" Center=\"Cell\">\n    <DataItem Format=\"HDF\" "
+            "NumberType=\"%s\" Precision=\"%" PRId64 "\" Dimensions=\"%" PRId64 " %" PRId64
+            " %" PRId64 "\">./",
+            is_float                   ? "Float"
+            : field->type == SLUICE_U8 ? "UChar"
+                                       : "Int",
+            sluice_type_size(field->type), cells->axes[Z].cells, cells->axes[Y].cells,
+            cells->axes[X].cells);
+    write_markup_text(xml, data_file);
+    fputc(':', xml);
+    write_markup_text(xml, field->dataset);
+    fputs("</DataItem>\n   </Attribute>\n", xml);
+}
+
+sluice_status sluice_xdmf_check_name(const char *name) {
+    if (is_printable_text(name) && !strchr(name, ':'))
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "XDMF cannot refer to %s; choose a name of printable UTF-8 with no colon",
+                       name);
+}
+
+static sluice_status check_grid(const char *data_file, const sluice_xdmf_grid *grid) {
+    if (grid->rank != 2 && grid->rank != AXES)
+        return sluice_fail(SLUICE_ERROR_INPUT, "XDMF needs 2 or 3 axes, not %d", grid->rank);
+    for (int i = 0; i < grid->field_count; i++) {
+        const sluice_xdmf_field *field = &grid->fields[i];
+        SLUICE_TRY(sluice_xdmf_check_name(field->dataset));
+        if (field->type == SLUICE_C64 || field->type == SLUICE_C128)
+            return sluice_fail(SLUICE_ERROR_INPUT, "XDMF has no complex numbers, which %s holds",
+                               field->dataset);
+    }
+    return sluice_xdmf_check_name(data_file);
+}
+
+static void write_document(FILE *xml, const char *data_file, const sluice_xdmf_grid *grid) {
+    const mesh cells = mesh_of(grid);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n <Domain>\n"
+          "  <Grid Name=\"grid\" GridType=\"Uniform\">\n",
+          xml);
+    write_mesh(xml, &cells);
+    for (int i = 0; i < grid->field_count; i++)
+        write_field(xml, &cells, data_file, &grid->fields[i]);
+    fputs("  </Grid>\n </Domain>\n</Xdmf>\n", xml);
+}
+
+sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
+                                const sluice_xdmf_grid *grid) {
+    SLUICE_TRY(check_grid(data_file, grid));
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* the caller's may have decimal commas */
+    FILE *xml = fdopen(dup(sluice_new_file_descriptor(file)), "w");
+    bool failed = !xml;
+    if (xml) {
+        locale_t callers = uselocale(plain);
+        write_document(xml, data_file, grid);
+        uselocale(callers);
+        failed = ferror(xml);
+        failed |= fclose(xml) != 0;
+    }
+    freelocale(plain);
+    if (failed)
+        return sluice_fail(SLUICE_ERROR_IO, "cannot write the XDMF file for %s: %s", data_file,
+                           strerror(errno));
+    return SLUICE_OK;
+}
