@@ -2,6 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_program_parts STATIC
+    commands/fft.c
     commands/gemm.c
     commands/generate.c
     commands/generate_field.c
@@ -25,7 +26,7 @@ add_library(sluice_program_parts STATIC
     solve/system.c)
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
-    PUBLIC sluice_app_common sluice_datasets Threads::Threads
+    PUBLIC sluice_app_common sluice_datasets sluice_grids Threads::Threads
     PRIVATE sluice_common OpenMP::OpenMP_C)
 sluice_strict_warnings(sluice_program_parts)
 

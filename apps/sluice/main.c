@@ -6,6 +6,7 @@ static const subcommand commands[] = {
     {"generate", "Write a seeded sample input of any size", run_generate},
     {"gemm", "Multiply two matrices of any size", run_gemm},
     {"solve", "Solve a linear system of any size", run_solve},
+    {"fft", "Fourier-transform a grid of any size", run_fft},
 };
 
 static const subcommand_table table = {

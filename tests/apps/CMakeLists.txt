@@ -16,13 +16,15 @@ endforeach()
 target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
 target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
 
-foreach(name full_disk gemm interruptions memory reporting solve)
+foreach(name fft full_disk gemm interruptions memory reporting solve)
     app_test_program(${name})
     foreach(devices cpu sim,sim,cpu cuda:0)
         sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})
     endforeach()
 endforeach()
-sluice_test(apps.solve.sim apps test_apps_solve sim)
+foreach(name fft solve)
+    sluice_test(apps.${name}.sim apps test_apps_${name} sim)
+endforeach()
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.
 sluice_test(example_smooth apps

@@ -55,11 +55,19 @@ static void a_system_of_four_budgets(void) {
     assert_within_budget("solve a.h5 b.h5 -o x.h5");
 }
 
+static void a_transform_of_eight_budgets(void) {
+    enter_empty_folder();
+    assert_within_budget("generate field --shape 256,256,256 -o f.h5");
+    assert_within_budget("fft f.h5 --real -o x.h5 --report r.html");
+    SUCCEED("rm f.h5 x.h5");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(inputs_of_sixteen_budgets),
         TEST_CASE(addend_and_result_of_sixteen_budgets),
         TEST_CASE(a_system_of_four_budgets),
+        TEST_CASE(a_transform_of_eight_budgets),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

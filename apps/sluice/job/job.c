@@ -104,6 +104,12 @@ sluice_status job_start(job *run, uint64_t seed) {
     return sluice_context_create(&run->options.settings, &run->context);
 }
 
+sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type) {
+    sluice_extent extent = {.type = type, .rank = info->rank};
+    memcpy(extent.shape, info->shape, sizeof extent.shape);
+    return extent;
+}
+
 static sluice_status check_room_for_array(const job *run) {
     if (run->array_count < MAX_ARRAYS)
         return SLUICE_OK;

@@ -31,6 +31,8 @@ sluice_status job_start(job *run, uint64_t seed);
 sluice_context *job_context(const job *run);
 summary *job_summary(job *run);
 
+sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type);
+
 /* `info` is from job_describe_input(). */
 sluice_status job_open_input(job *run, const sluice_dataset_info *info, sluice_type type,
                              sluice_array **array);

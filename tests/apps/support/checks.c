@@ -52,6 +52,16 @@ int64_t integer_field(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
+double real_field(const json_t *object, const char *key) {
+    CU_ASSERT(json_is_real(json_object_get(object, key)));
+    return json_real_value(json_object_get(object, key));
+}
+
+const char *small_budgets(void) {
+    return strstr(tested_devices(), "cuda") ? "--host-memory 8M --device-memory 64M"
+                                            : "--host-memory 2M --device-memory 2M";
+}
+
 static const char list_folder[] = "find . -type f -exec cksum {} + -o -print | sort";
 static char remembered[MAX_OUTPUT];
 
