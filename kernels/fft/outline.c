@@ -110,16 +110,26 @@ static int64_t even_factor(int64_t length) {
     return factor;
 }
 
+/* On the CPU, the parts of a long line stay in cache and go to all cores. A halved line needs more
+ * of either, since splitting doubles its arithmetic. */
+static bool prefers_split(const planner *self, int64_t factor) {
+    const fft_problem *problem = self->problem;
+    int64_t bytes = volume_of(&problem->points) * self->element_bytes[MIDDLE];
+    bool is_wrapped = sluice_array_stride(problem->in, 0) && sluice_array_stride(problem->out, 0);
+    if (self->device > 0 || !is_wrapped || factor < LEAST_SPLIT_FACTOR ||
+        bytes < long_host_line_bytes)
+        return false;
+    int64_t cores = sluice_device_describe(problem->context, 0).cores;
+    return !problem->is_halved || bytes >= 4 * long_host_line_bytes / cores;
+}
+
 static int outline_line(const planner *self, const fft_plan *whole, fft_plan *plans) {
     const fft_problem *problem = self->problem;
     int64_t length = volume_of(&problem->points), factor = even_factor(length);
     plans[0] = plans[1] = *whole;
     if (factor == 1)
         return 1;
-    bool is_wrapped = sluice_array_stride(problem->in, 0) && sluice_array_stride(problem->out, 0);
-    bool gains_threads = self->device == 0 && is_wrapped && factor >= LEAST_SPLIT_FACTOR &&
-                         length * self->element_bytes[MIDDLE] >= long_host_line_bytes;
-    fft_plan *split = &plans[!gains_threads];
+    fft_plan *split = &plans[!prefers_split(self, factor)];
     *split = (fft_plan){.is_split = true,
                         .has_scratch =
                             problem->is_halved || sluice_array_same(problem->in, problem->out),

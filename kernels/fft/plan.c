@@ -2,10 +2,10 @@
 #include "outline.h"
 
 enum { TILES_IN_FLIGHT = 4, TILE_ALIGNMENT = 256, WORKSPACE_SHARE = 4 };
-enum { LEAST_HOST_BATCH = 8, LEAST_ROW_BYTES = 2048 };
+enum { LEAST_ROW_BYTES = 2048, USUAL_COLUMNS = 52 };
 
-static const int64_t most_tile_bytes = 2 * GIB;
-static const int64_t card_chunk_bytes = 64 * MIB, host_chunk_bytes = 128 * KIB;
+static const int64_t most_tile_bytes = 2 * GIB, card_chunk_bytes = 64 * MIB;
+static const int64_t host_chunk_bytes = 64 * KIB, most_host_chunk_bytes = 2 * MIB;
 
 static planner planner_for(const fft_problem *problem, int device) {
     return (planner){.problem = problem,
@@ -70,13 +70,23 @@ static int64_t least_room(const void *problem, int device) {
     return room;
 }
 
+/* Columns are taken many at a time, since each row of them starts with a cache miss. Their number
+ * is an odd multiple of 4: at a stride that is a power of two, FFTW is several times slower. */
+static int64_t host_batch(int64_t member_bytes, bool takes_columns) {
+    int64_t batch = most(1, host_chunk_bytes / member_bytes);
+    if (!takes_columns)
+        return batch;
+    return least(most(batch, USUAL_COLUMNS), most_host_chunk_bytes / member_bytes) / 8 * 8 + 4;
+}
+
 static void grow_chunks(const planner *self, const fft_plan *plan, fft_stage *stage,
                         int64_t allowance) {
     fft_step *step = &stage->step;
     int64_t member_bytes = volume_on(&step->box, step->axes) * self->element_bytes[MIDDLE];
     if (self->device == 0) {
         stage->lanes = plan->devices.info.cores;
-        step->batch = least(most(LEAST_HOST_BATCH, host_chunk_bytes / member_bytes),
+        bool takes_columns = plan->is_split || !has_axis(step->axes, plan->order.axes[X]);
+        step->batch = least(host_batch(member_bytes, takes_columns),
                             divide_up(volume_on(&step->box, ~step->axes), stage->lanes));
         stage->lanes = least(stage->lanes, volume_on(&step->box, ~step->axes));
     } else {
@@ -110,7 +120,7 @@ static void grow_tiles(const planner *self, const fft_plan *plan, fft_pass *pass
         int64_t layer_bytes = volume_of(tile) * self->element_bytes[MIDDLE];
         int64_t wanted =
             most(usual_tile_bytes / layer_bytes, least(granule, most_tile_bytes / layer_bytes));
-        int64_t fits = 1, too_long = least(cap > 0 ? cap : wanted, whole) + 1;
+        int64_t fits = 1, too_long = least(wanted, cap > 0 ? least(cap, whole) : whole) + 1;
         while (too_long - fits > 1) {
             tile->hi[d] = (fits + too_long) / 2;
             int64_t bytes =

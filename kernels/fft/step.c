@@ -26,7 +26,8 @@ typedef struct {
     const patch *sources_end, *targets, *targets_end;
     cutting chunks;
     bool interleaved;
-    axis_order layout; /* of a chunk in the workspace */
+    axis_order layout;     /* of a chunk in the workspace */
+    int64_t staging_bytes; /* of a lane; the library's own workspace follows */
 } step_run;
 
 static int64_t real_bytes(const fft_step *step) {
@@ -168,22 +169,26 @@ static int64_t buffer_bytes(const fft_step *step, const sluice_box *box, int64_t
                     BUFFER_ALIGNMENT);
 }
 
-static int64_t spectrum_bytes(const fft_step *step) {
+/* The signal follows the spectrum. A card transforms complex data in place, to save memory; FFTW is
+ * faster out of place. */
+static int64_t signal_offset(const fft_step *step, bool on_card) {
     sluice_box frequencies = halved_on(step->box, step->halved);
-    return buffer_bytes(step, &frequencies, 2);
+    return on_card && step->halved == NO_AXIS ? 0 : buffer_bytes(step, &frequencies, 2);
 }
 
-/* A complex transform runs in place. A real one has its signal after its spectrum. */
-static int64_t staging_bytes(const fft_step *step) {
-    return spectrum_bytes(step) + (step->halved == NO_AXIS ? 0 : buffer_bytes(step, &step->box, 1));
+static int64_t signal_reals(const fft_step *step) {
+    return step->halved == NO_AXIS ? 2 : 1;
+}
+
+static int64_t staging_bytes(const fft_step *step, bool on_card) {
+    return signal_offset(step, on_card) + buffer_bytes(step, &step->box, signal_reals(step));
 }
 
 static sluice_status run_chunk(const step_run *run, sluice_box chunk, char *staging) {
     const fft_step *step = run->step;
     patch spectrum = dense_patch(staging, 2, halved_on(chunk, step->halved), run->layout);
-    patch signal = step->halved == NO_AXIS
-                       ? spectrum
-                       : dense_patch(staging + spectrum_bytes(step), 1, chunk, run->layout);
+    patch signal = dense_patch(staging + signal_offset(step, run->where.on_card),
+                               signal_reals(step), chunk, run->layout);
     patch in = step->kind == REAL_TO_COMPLEX ? signal : spectrum;
     patch out = step->kind == REAL_TO_COMPLEX ? spectrum : signal;
     transform job = transform_of(step, run->layout, volume_on(&chunk, ~step->axes));
@@ -195,8 +200,8 @@ static sluice_status run_chunk(const step_run *run, sluice_box chunk, char *stag
     if (loads)
         SLUICE_TRY(load(run, job.rank > 0 ? &in : &out));
     if (job.rank > 0)
-        SLUICE_TRY(transform_run(run->where, &job, in.data, out.data, staging + staging_bytes(step),
-                                 run->where.call->workspace_bytes - staging_bytes(step)));
+        SLUICE_TRY(transform_run(run->where, &job, in.data, out.data, staging + run->staging_bytes,
+                                 run->where.call->workspace_bytes - run->staging_bytes));
     if (step->rows > 0)
         SLUICE_TRY(twiddle(run, &out));
     double scale = loads ? 1 : step->scale;
@@ -237,6 +242,7 @@ static void start_run(step_run *run, executor where) {
     int count = where.call->tile_count;
     *run = (step_run){.where = where,
                       .step = step,
+                      .staging_bytes = staging_bytes(step, where.on_card),
                       .sources_end = run->tiles + step->source_count,
                       .targets = run->tiles + (count > 1 ? step->source_count : 0),
                       .targets_end = run->tiles + count};
@@ -253,7 +259,7 @@ static void start_run(step_run *run, executor where) {
 }
 
 static sluice_status run_lane(const step_run *run, int64_t lane, int64_t lanes) {
-    char *staging = (char *)run->where.call->workspace + lane * staging_bytes(run->step);
+    char *staging = (char *)run->where.call->workspace + lane * run->staging_bytes;
     int64_t count = piece_count(&run->chunks);
     for (int64_t i = lane * count / lanes; i < (lane + 1) * count / lanes; i++)
         SLUICE_TRY(run_chunk(run, piece_at(&run->chunks, i), staging));
@@ -272,8 +278,8 @@ static sluice_status run_on_host(const sluice_call *call) {
     step_run run;
     start_run(&run, (executor){&one_thread, false});
     int team = host_team(call->threads, volume_of(&run.step->box));
-    int64_t lanes = least(least(team, piece_count(&run.chunks)),
-                          call->workspace_bytes / staging_bytes(run.step));
+    int64_t lanes =
+        least(least(team, piece_count(&run.chunks)), call->workspace_bytes / run.staging_bytes);
     if (lanes == 1)
         return run_lane(&run, 0, 1);
     int failures = 0;
@@ -287,10 +293,10 @@ const sluice_operation fft_operation = {.name = "fft", TRANSFORM_BODIES(run_on_h
 
 sluice_cost fft_step_cost(const fft_step *step, int64_t lanes) {
     transform job = transform_of(step, (axis_order){{0, 1, 2}}, step->batch);
-    double reals = (double)volume_of(&step->box) * (step->halved == NO_AXIS ? 2 : 1);
+    double reals = (double)volume_of(&step->box) * (double)signal_reals(step);
     return (sluice_cost){.flops = 2.5 * reals * log2((double)transform_points(&job)),
                          .bytes = 2 * reals * (double)(real_bytes(step) * most(1, job.rank)),
                          .single_precision = step->single,
-                         .cpu_workspace = lanes * staging_bytes(step),
-                         .cuda_workspace = staging_bytes(step) + transform_workspace(&job)};
+                         .cpu_workspace = lanes * staging_bytes(step, false),
+                         .cuda_workspace = staging_bytes(step, true) + transform_workspace(&job)};
 }
