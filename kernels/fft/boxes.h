@@ -17,7 +17,7 @@ static inline bool has_axis(unsigned axes, int axis) {
 }
 
 static inline int64_t length_of(const sluice_box *box, int axis) {
-    return most(0, box->hi[axis] - box->lo[axis]);
+    return box->hi[axis] - box->lo[axis];
 }
 
 static inline int64_t volume_on(const sluice_box *box, unsigned axes) {
@@ -38,7 +38,7 @@ static inline sluice_box box_of_extent(int rank, const int64_t *shape) {
 static inline sluice_box common_part(sluice_box a, const sluice_box *b) {
     for (int d = 0; d < FFT_AXES; d++) {
         a.lo[d] = most(a.lo[d], b->lo[d]);
-        a.hi[d] = least(a.hi[d], b->hi[d]);
+        a.hi[d] = most(a.lo[d], least(a.hi[d], b->hi[d]));
     }
     return a;
 }

@@ -118,7 +118,7 @@ static void the_least_budget_works_and_so_do_larger_ones(void) {
 }
 
 static void lines_that_do_not_fit_are_split(void) {
-    static const int64_t lengths[] = {900, 945, 2 * 7 * 7 * 7};
+    static const int64_t lengths[] = {900, 945, 686};
     sluice_context *context = open_small_card(8 << 10);
     for (int i = 0; i < 2 * COUNT(lengths); i++) {
         layout both = {.stored = i % 2, .ghosts = 1};
@@ -163,6 +163,21 @@ static void each_pass_crosses_the_link_at_most_once(void) {
     t.in.memory = ON_CARD;
     assert_crossings(&t, 4 << 20, 0, 0);
     assert_crossings(&t, 256 << 10, 0, 0);
+}
+
+static void a_failed_launch_is_reported_and_spoils_no_later_call(void) {
+    const sluice_extent spectrum = {SLUICE_C64, 2, {8, 5}}, signal = {SLUICE_F32, 2, {8, 8}};
+    float in[80] = {0}, out[64];
+    sluice_context *context = open_context("sim", "tile", "2", NULL);
+    for (int launches = 0; launches < 7; launches++) {
+        configure_sims(context, (sluice_sim_behaviour){.fault = SLUICE_SIM_FAIL_LAUNCH,
+                                                       .fault_after = launches});
+        CU_ASSERT_EQUAL(
+            sluice_fft(context, SLUICE_INVERSE, &spectrum, in, NULL, &signal, out, NULL),
+            SLUICE_ERROR_DEVICE);
+        ASSERT_OK(trial_run(context, &(trial){.form = IRFFT, .rank = 2, .shape = {8, 8}}));
+    }
+    ASSERT_OK(sluice_context_destroy(context));
 }
 
 static void wrong_arguments_are_refused(void) {
@@ -215,7 +230,9 @@ int main(int count, char **arguments) {
     static const test_case cases[] = {
         TEST_CASE(any_size_in_both_precisions), TEST_CASE(any_layout_memory_and_tile),
         TEST_CASE(threads_share_a_large_array), TEST_CASE(a_long_line),
-        TEST_CASE(files_larger_than_the_host_budget), TEST_CASE(wrong_arguments_are_refused),
+        TEST_CASE(files_larger_than_the_host_budget),
+        TEST_CASE(a_failed_launch_is_reported_and_spoils_no_later_call),
+        TEST_CASE(wrong_arguments_are_refused),
         /* The rest need a card. */
         TEST_CASE(the_least_budget_works_and_so_do_larger_ones),
         TEST_CASE(lines_that_do_not_fit_are_split),

@@ -77,7 +77,7 @@ static operand operand_open(const trial *t, layout given, bool real, bool halved
         made.count *= made.file.extent.shape[place] = made.box.hi[place] + given.ghosts;
     }
     made.bytes = (size_t)(made.count * sluice_type_size(made.extent.type));
-    made.memory = malloc(made.bytes);
+    made.memory = calloc(1, made.bytes);
     fill_with_noise(&made, seed);
     made.before = memcpy(malloc(made.bytes), made.memory, made.bytes);
     return made;

@@ -37,6 +37,6 @@ typedef struct {
 
 /* Returns the call's status. If it is SLUICE_OK, asserts that the result is right, and that the
  * input and the unused elements are as they were. */
-sluice_status trial_run(sluice_context *context, const trial *given);
+sluice_status trial_run(sluice_context *context, const trial *t);
 
 #endif
