@@ -32,9 +32,9 @@ static inline crew crew_of(sluice_context *context, bool cards) {
 
 /* Names the least budget that leaves `bytes` of room. */
 static inline sluice_status crew_refuse(sluice_context *context, const crew *members,
-                                        const char *work, int64_t bytes) {
+                                        const char *name, int64_t bytes) {
     return sluice_fail(SLUICE_ERROR_INPUT,
-                       "%s does not fit on %s: the least %s that works is %lld bytes", work,
+                       "%s does not fit on %s: the least %s that works is %lld bytes", name,
                        members->info.name, members->smallest > 0 ? "device-memory" : "host-memory",
                        (long long)sluice_budget_for(context, members->smallest, bytes));
 }

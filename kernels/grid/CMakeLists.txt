@@ -8,7 +8,7 @@ target_compile_definitions(sluice_grid_parts INTERFACE SLUICE_HAVE_CUDA=$<BOOL:$
 target_link_libraries(sluice_grid_parts INTERFACE sluice sluice_common OpenMP::OpenMP_C m)
 
 add_library(sluice_grids SHARED
-    devices.c host_walk.c kernel.c transform_cache.c transform_on_host.c)
+    devices.c host_walk.c kernel.c stages.c transform_cache.c transform_on_host.c)
 set_target_properties(sluice_grids PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_libraries(sluice_grids
     PUBLIC sluice PRIVATE sluice_grid_parts PkgConfig::FFTW Threads::Threads ${CMAKE_DL_LIBS})

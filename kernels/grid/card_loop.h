@@ -24,7 +24,7 @@ __global__ __launch_bounds__(BLOCK_THREADS) void each_cell(const __grid_constant
     if (x < tiles.shape[X] && y < tiles.shape[Y]) {
 #pragma unroll 1
         for (int64_t z = first; z < end; z++)
-            add_to(sum, cell(&tiles, &given, {z, y, x, x == 0, x == tiles.shape[X] - 1}));
+            add_tally(&sum, cell(&tiles, &given, {z, y, x, x == 0, x == tiles.shape[X] - 1}));
     }
     if constexpr (order == WITH_SUMS)
         store_sum_over_block(sum, &sums[blockIdx.x]);

@@ -9,7 +9,7 @@ __global__ __launch_bounds__(ADDING_THREADS) void add_up(const tally *terms, int
     tally own{};
 #pragma unroll 4
     for (int64_t i = threadIdx.x; i < count; i += ADDING_THREADS)
-        add_to(own, terms[i]);
+        add_tally(&own, terms[i]);
     store_sum_over_block(own, sum);
 }
 

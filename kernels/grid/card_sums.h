@@ -6,18 +6,11 @@
 
 #include <cuda_runtime.h>
 
-__device__ __forceinline__ void add_to(tally &sum, const tally &term) {
-    sum.first += term.first;
-    sum.second += term.second;
-    sum.third += term.third;
-    sum.fourth += term.fourth;
-}
-
 __device__ __forceinline__ tally sum_over_warp(tally own) {
     for (int step = WARP_THREADS / 2; step > 0; step /= 2) {
         auto further = [step](double value) { return __shfl_down_sync(~0U, value, step); };
-        add_to(own,
-               {further(own.first), further(own.second), further(own.third), further(own.fourth)});
+        add_tally(&own, {further(own.first), further(own.second), further(own.third),
+                         further(own.fourth)});
     }
     return own;
 }

@@ -22,11 +22,9 @@ typedef double real;
 
 /* READ_ONLY loads what no cell of this task writes, which lets a card load it early. */
 #ifdef __CUDACC__
-#define ELEMENTAL static __device__ __forceinline__
 #define READ_ONLY(pointer) __ldg(pointer)
 #define UNROLLED _Pragma("unroll")
 #else
-#define ELEMENTAL static inline __attribute__((always_inline))
 #define READ_ONLY(pointer) (*(pointer))
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
@@ -40,11 +38,6 @@ ELEMENTAL tally no_tally(void) {
     return tally_of(0, 0, 0, 0);
 }
 
-/* In elements, for a view of any layout. */
-ELEMENTAL int64_t offset_in(const view *tile, int64_t z, int64_t y, int64_t x) {
-    return z * tile->strides[Z] + y * tile->strides[Y] + x * tile->strides[X];
-}
-
 /* For a view whose cells are adjacent along X. */
 ELEMENTAL real *row_of(const view *tile, int64_t z, int64_t y) {
     return (real *)tile->data + offset_in(tile, z, y, 0);
@@ -52,6 +45,28 @@ ELEMENTAL real *row_of(const view *tile, int64_t z, int64_t y) {
 
 ELEMENTAL real *cell_of(const view *tile, spot at) {
     return row_of(tile, at.z, at.y) + at.x;
+}
+
+/* Of a normal number, to an ulp or two. A card's division has a branch that no load can pass. */
+ELEMENTAL double reciprocal(double value) {
+#ifdef __CUDACC__
+    double guess;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
+    double error = fma(-value, guess, 1.0);
+    return fma(fma(error, error, error), guess, guess);
+#else
+    return 1 / value;
+#endif
+}
+
+ELEMENTAL real real_reciprocal(real value) {
+#if REAL_BITS == 64
+    return reciprocal(value);
+#elif defined(__CUDACC__)
+    return __fdividef(1, value);
+#else
+    return 1 / value;
+#endif
 }
 
 ELEMENTAL void add_atomically(double *sum, double term) {

@@ -4,10 +4,12 @@
 
 #include <sluice/task.h>
 
-#ifdef __cplusplus
+#ifdef __CUDACC__
 #define C_LINKAGE extern "C"
+#define ELEMENTAL static __device__ __forceinline__
 #else
 #define C_LINKAGE extern
+#define ELEMENTAL static inline __attribute__((always_inline))
 #endif
 
 /* From the slowest axis to the fastest. A 2-D array has Z and X, and a 1-D array X alone. */
@@ -19,6 +21,11 @@ typedef struct {
     void *data; /* NULL if the task has no such operand */
     int64_t shape[GRID_AXES], strides[GRID_AXES], origin[GRID_AXES];
 } view;
+
+/* In elements, for a view of any layout. */
+ELEMENTAL int64_t offset_in(const view *tile, int64_t z, int64_t y, int64_t x) {
+    return z * tile->strides[Z] + y * tile->strides[Y] + x * tile->strides[X];
+}
 
 typedef struct {
     int64_t shape[GRID_AXES]; /* of the cells to visit */
@@ -34,6 +41,13 @@ typedef struct {
 typedef struct {
     double first, second, third, fourth;
 } tally;
+
+ELEMENTAL void add_tally(tally *sum, tally term) {
+    sum->first += term.first;
+    sum->second += term.second;
+    sum->third += term.third;
+    sum->fourth += term.fourth;
+}
 
 typedef enum {
     ANY_ORDER,

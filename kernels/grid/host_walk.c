@@ -24,11 +24,6 @@ int host_team(int threads, int64_t cells) {
     return cells < 4 * CELLS_FOR_A_THREAD ? 1 : (int)least(threads, MOST_THREADS);
 }
 
-static void add_to(tally *sum, tally term) {
-    *sum = (tally){sum->first + term.first, sum->second + term.second, sum->third + term.third,
-                   sum->fourth + term.fourth};
-}
-
 void host_walk(host_span *span, walk order, const frame *tiles, const void *parameters,
                int threads) {
     const int64_t *shape = tiles->shape, *first = tiles->at[0].shape;
@@ -51,12 +46,12 @@ void host_walk(host_span *span, walk order, const frame *tiles, const void *para
         tally sum = {0};
         for (int64_t z = layer * shape[Z] / layers; z < (layer + 1) * shape[Z] / layers; z++)
             for (int64_t y = band * shape[Y] / down; y < (band + 1) * shape[Y] / down; y++)
-                add_to(&sum, span(tiles, parameters, z, y, column * shape[X] / across,
-                                  (column + 1) * shape[X] / across));
-        add_to(&sums[omp_get_thread_num()], sum);
+                add_tally(&sum, span(tiles, parameters, z, y, column * shape[X] / across,
+                                     (column + 1) * shape[X] / across));
+        add_tally(&sums[omp_get_thread_num()], sum);
     }
     for (int i = 1; i < team; i++)
-        add_to(sums, sums[i]);
+        add_tally(sums, sums[i]);
     if (order == WITH_SUMS)
         *(tally *)tiles->at[SUMS].data = sums[0];
 }

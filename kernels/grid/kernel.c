@@ -31,7 +31,8 @@ static sluice_status run_task(executor where) {
         if (arguments->present >> i & 1U)
             tiles.at[i] = view_of(next++);
     for (int d = 0; d < GRID_AXES; d++)
-        tiles.shape[d] = arguments->shape[d] ? arguments->shape[d] : tiles.at[0].shape[d];
+        tiles.shape[d] =
+            arguments->shape[d] ? arguments->shape[d] : tiles.at[arguments->shaped_by].shape[d];
     return kernel_run(where, arguments->cells, arguments->single, &tiles, arguments->parameters);
 }
 
@@ -78,7 +79,7 @@ sluice_status kernel_submit(sluice_sequence *sequence, kernel_arguments argument
         int64_t tile_bytes = sluice_type_size(extent->type);
         for (int d = 0; d < extent->rank; d++)
             tile_bytes *= tile.shape[d] = used->box.hi[d] - used->box.lo[d];
-        for (int d = 0; i == 0 && d < GRID_AXES; d++)
+        for (int d = 0; i == arguments.shaped_by && d < GRID_AXES; d++)
             arguments.shape[d] = arguments.shape[d] ? arguments.shape[d] : view_of(&tile).shape[d];
         bytes += (double)tile_bytes * (used->access == SLUICE_READ_WRITE ? 2 : 1);
         arguments.present |= 1U << i;

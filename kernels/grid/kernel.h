@@ -39,7 +39,8 @@ typedef struct {
     const kernel *cells;
     bool single;
     uint32_t present;         /* a bit for each view that has an operand, in their order */
-    int64_t shape[GRID_AXES]; /* of the frame; 0 takes the first view's */
+    int64_t shape[GRID_AXES]; /* of the frame; 0 takes that of the view `shaped_by` */
+    int shaped_by;
     int64_t parameters[32];
 } kernel_arguments;
 

@@ -1,4 +1,5 @@
-/* All of libsluice. HDF5 files are in <sluice/datasets.h> and libsluice_datasets. */
+/* All of libsluice. HDF5 files are in <sluice/datasets.h> and libsluice_datasets; <sluice/fft.h>
+ * and <sluice/poisson.h> are in libsluice_grids. */
 #ifndef SLUICE_SLUICE_H
 #define SLUICE_SLUICE_H
 
@@ -12,6 +13,7 @@
 #include <sluice/sim.h>
 #include <sluice/status.h>
 #include <sluice/store.h>
+#include <sluice/sweep.h>
 #include <sluice/task.h>
 
 #endif

@@ -1,0 +1,16 @@
+/* The direct solver: transforms along the two fast axes, and elimination along Z. */
+#ifndef POISSON_DIRECT_H
+#define POISSON_DIRECT_H
+
+#include "../run.h"
+
+typedef struct direct direct;
+
+/* Destroy it whatever the result; NULL is fine. */
+sluice_status direct_create(const geometry *grid, direct **plan);
+void direct_destroy(direct *plan);
+
+sluice_status direct_choose_crew(const direct *plan, poisson_run *run);
+sluice_status direct_solve(const direct *plan, const poisson_run *run);
+
+#endif

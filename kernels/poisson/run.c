@@ -1,0 +1,79 @@
+#include "run.h"
+
+#include <float.h>
+#include <math.h>
+#include <sizes.h>
+
+sluice_status shared_scratch_open(const geometry *grid, shared_scratch *made) {
+    const sluice_extent sums = {SLUICE_F64, 2, {grid->shape[Z] + 1, TALLY_COUNT}};
+    SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->source));
+    SLUICE_TRY(sluice_array_scratch(grid->context, &sums, &made->sums));
+    return sluice_array_scratch(grid->context, &sums, &made->source_sums);
+}
+
+void shared_scratch_close(shared_scratch *own) {
+    sluice_array_destroy(own->source);
+    sluice_array_destroy(own->sums);
+    sluice_array_destroy(own->source_sums);
+}
+
+sluice_status run_kernel(const poisson_run *run, int64_t turn, kernel_arguments arguments,
+                         const sluice_operand operands[VIEW_COUNT]) {
+    sluice_group_begin(run->sequence, crew_turn(&run->crew, turn));
+    sluice_status status = kernel_submit(run->sequence, arguments, operands);
+    sluice_group_end(run->sequence);
+    return status;
+}
+
+sluice_status run_read_sums(const poisson_run *run, sluice_array *sums, int64_t from, int64_t to,
+                            tally *total) {
+    *total = (tally){0};
+    SLUICE_TRY(sluice_sequence_report(run->sequence, SLUICE_OK));
+    sluice_operand rows = planes_of(sums, from, to, SLUICE_READ);
+    sluice_tile tile;
+    sluice_hold *hold;
+    SLUICE_TRY(sluice_array_acquire(sums, &rows.box, SLUICE_READ, &tile, &hold));
+    for (int64_t i = 0; i < to - from; i++)
+        add_tally(total, *(const tally *)((const double *)tile.data + i * tile.strides[0]));
+    sluice_array_release(hold);
+    return SLUICE_OK;
+}
+
+int64_t run_side_room(const poisson_run *run, const level *finest) {
+    const int64_t small_tiles = 8, alignment = 256;
+    const int64_t shape[] = {2, finest->shape[Y], finest->shape[X]};
+    kernel_arguments summing = arguments_for(run, &locate_kernel, NULL);
+    int64_t bytes = finest->tables.size + small_tiles * alignment +
+                    kernel_cost(&summing, shape, 0).cuda_workspace;
+    for (int d = Z; d <= X; d++)
+        for (int side = LOW; side <= HIGH; side++)
+            if (run->face_values[d][side])
+                bytes += array_bytes(run->face_values[d][side]) * 33 / 32 + alignment;
+    return bytes;
+}
+
+double run_epsilon(const poisson_run *run) {
+    return run->grid->single ? FLT_EPSILON : DBL_EPSILON;
+}
+
+double run_reference(const poisson_run *run, double f_squares, double source_squares) {
+    double source = sqrt(source_squares);
+    double removed = fabs(run->outcome->removed_mean) * sqrt(cell_count(run->grid->shape));
+    if (source < 8 * run_epsilon(run) * removed)
+        return removed;
+    return f_squares > 0 ? fmin(sqrt(f_squares), source) : source;
+}
+
+sluice_status run_note_mean(const poisson_run *run, double mean, double rms, const char *where) {
+    /* An f that was itself computed from differences carries more than its own rounding. */
+    double rounding = fmax(64 * run_epsilon(run), 1e-12);
+    if (fabs(mean) > fabs(run->outcome->removed_mean))
+        run->outcome->removed_mean = mean;
+    if (run->options->remove_mean || fabs(mean) <= rounding * rms)
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "there is no solution: with no Dirichlet face and no shift, the mean of f%s "
+                       "must be 0%s, but the defect is %.6g; remove_mean takes it off",
+                       run->has_boundary_values ? ", less the flux through the boundary," : "",
+                       where, mean);
+}
