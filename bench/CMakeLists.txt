@@ -1,5 +1,11 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
+# The program carries the peers' script, so that it works wherever it is copied.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS grid_peers.py)
+file(READ grid_peers.py script HEX)
+string(REGEX REPLACE "(..)" "0x\\1," script ${script})
+file(CONFIGURE OUTPUT grid_peers.inc CONTENT ${script})
+
 # The parts are a library so that the tests can reach them.
 add_library(sluice_bench_parts STATIC
     blas/command.c
@@ -23,6 +29,7 @@ add_library(sluice_bench_parts STATIC
     common/nvidia_blas.c
     common/openblas.c
     common/peer.c
+    common/placement.c
     common/plot.c
     common/pool.c
     common/probe.c
@@ -33,6 +40,8 @@ add_library(sluice_bench_parts STATIC
     common/table.c
     common/tally.c
     common/timing.c
+    fft/command.c
+    fft/signals.c
     gemm/ceiling.c
     gemm/command.c
     gemm/file_rows.c
@@ -44,12 +53,21 @@ add_library(sluice_bench_parts STATIC
     gemm/shape.c
     gemm/tuned_peer.c
     gemm/verify.c
+    grid/field.c
+    grid/floor.c
+    grid/options.c
+    grid/peers.c
+    grid/rows.c
+    grid/session.c
+    poisson/command.c
+    poisson/fields.c
+    poisson/residual.c
     tasks/command.c
     tasks/graphs.c)
-target_include_directories(sluice_bench_parts PUBLIC . common)
+target_include_directories(sluice_bench_parts PUBLIC . common PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
-    PUBLIC sluice_app_common sluice_datasets sluice_common
+    PUBLIC sluice_app_common sluice_datasets sluice_grids sluice_common
     PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
     target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)

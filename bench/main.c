@@ -1,6 +1,8 @@
 #include "blas/command.h"
 #include "chain/command.h"
+#include "fft/command.h"
 #include "gemm/command.h"
+#include "poisson/command.h"
 #include "program.h"
 #include "tasks/command.h"
 
@@ -10,6 +12,8 @@ int main(int argc, char **argv) {
         {"blas", "Level 3, GEMV, Cholesky and LU, beside cuBLAS, cuSOLVER and cuBLASXt",
          blas_command},
         {"chain", "Ten dependent products that stay on the card", chain_command},
+        {"poisson", "Direct and multigrid Poisson solves, beside CuPy and SciPy", poisson_command},
+        {"fft", "Complex and real Fourier transforms, beside cuFFT and SciPy", fft_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

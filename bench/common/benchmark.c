@@ -229,7 +229,8 @@ sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
 }
 
 static double timed_seconds(const json_t *row) {
-    return get_flag(row, "is_timing") ? get_figure(row, "seconds") : NAN;
+    return get_flag(row, "is_timing") && !get_flag(row, "failed") ? get_figure(row, "seconds")
+                                                                  : NAN;
 }
 
 void benchmark_name_winner(benchmark *bench, size_t first_row) {

@@ -73,6 +73,42 @@ sluice_status pool_unpin(host_pool *pool) {
     return status;
 }
 
+sluice_status pool_move_to_card(host_pool *pool, int card) {
+    SLUICE_TRY(pool_pin(pool, card));
+    for (int i = 0; i < OPERAND_COUNT; i++) {
+        if (pool->slot_bytes[i] > 0)
+            SLUICE_TRY(cuda.allocate(card, pool->slot_bytes[i], &pool->card_copies[i]));
+        SLUICE_TRY(pool_upload(pool, i));
+    }
+    return SLUICE_OK;
+}
+
+sluice_status pool_make_pageable(host_pool *pool) {
+    sluice_status status = SLUICE_OK;
+    for (int i = 0; i < OPERAND_COUNT; i++) {
+        if (pool->card_copies[i])
+            status = first_failure(status, cuda.release(pool->card, pool->card_copies[i]));
+        pool->card_copies[i] = NULL;
+    }
+    return first_failure(status, pool_unpin(pool));
+}
+
+void *pool_data(const host_pool *pool, int slot) {
+    return pool->card_copies[slot] ? pool->card_copies[slot] : pool->slots[slot];
+}
+
+sluice_status pool_upload(const host_pool *pool, int slot) {
+    void *copy = pool->card_copies[slot];
+    return copy ? cuda.copy(pool->card, copy, pool->slots[slot], pool->slot_bytes[slot])
+                : SLUICE_OK;
+}
+
+sluice_status pool_download(const host_pool *pool, int slot) {
+    const void *copy = pool->card_copies[slot];
+    return copy ? cuda.copy(pool->card, pool->slots[slot], copy, pool->slot_bytes[slot])
+                : SLUICE_OK;
+}
+
 sluice_status pool_confirm_pinning_time(host_pool *pool) {
     double first = pool->pinning_seconds;
     if (first >= CHEAP_SECONDS)

@@ -18,6 +18,7 @@ typedef struct {
     int card;                          /* CUDA's number, while slots are pinned */
     int pinned_count;                  /* of slots */
     double pinning_seconds;            /* of the latest pinning and unpinning */
+    void *card_copies[OPERAND_COUNT];  /* or NULL */
 } host_pool;
 
 /* Lays out the slots, which must not be pinned. What they held may be lost. */
@@ -30,6 +31,19 @@ void pool_touch(const host_pool *pool);
 /* Unpin after a failure too. */
 sluice_status pool_pin(host_pool *pool, int card);
 sluice_status pool_unpin(host_pool *pool);
+
+/* Pins the slots, and copies them to the card. */
+sluice_status pool_move_to_card(host_pool *pool, int card);
+
+/* Undoes that, or pool_pin(), even if it failed half way. */
+sluice_status pool_make_pageable(host_pool *pool);
+
+/* The slot's copy on the card if it has one, or else the slot. */
+void *pool_data(const host_pool *pool, int slot);
+
+/* Between a slot and its copy on the card, if it has one. */
+sluice_status pool_upload(const host_pool *pool, int slot);
+sluice_status pool_download(const host_pool *pool, int slot);
 
 /* A short `pinning_seconds` may have been held up by something else: this measures it again, and
  * keeps the shorter. */

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const sweep_list default_streams = {{0, 1, 2, 4, 8}, 5};
+
 static const struct {
     const char *option, *key, *variable;
     size_t offset;

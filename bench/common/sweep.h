@@ -23,6 +23,8 @@ typedef struct {
     int count;
 } sweep_list;
 
+extern const sweep_list default_streams;
+
 typedef struct {
     const char *default_devices; /* set before parsing */
     const char *device_sets[MAX_LIST_ITEMS];

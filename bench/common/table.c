@@ -9,7 +9,7 @@
 static int column_width(const table_column *column) {
     static const int least[] = {
         [CELL_NUMBER] = 7, [CELL_PERCENT] = 6,  [CELL_RATIO] = 6, [CELL_ERROR] = 7,
-        [CELL_BYTES] = 8,  [CELL_DURATION] = 8, [CELL_TEXT] = 0};
+        [CELL_BYTES] = 8,  [CELL_DURATION] = 8, [CELL_COUNT] = 0, [CELL_TEXT] = 0};
     int heading = (int)strlen(column->heading);
     return heading > least[column->kind] ? heading : least[column->kind];
 }
@@ -26,6 +26,9 @@ static short_text format_cell(const table_column *column, const json_t *row) {
     switch (column->kind) {
     case CELL_NUMBER:
         snprintf(cell.text, sizeof cell.text, "%.*f", decimals_for(value), value);
+        break;
+    case CELL_COUNT:
+        snprintf(cell.text, sizeof cell.text, "%.0f", value);
         break;
     case CELL_PERCENT:
         snprintf(cell.text, sizeof cell.text, "%.1f%%", 100 * value);

@@ -7,6 +7,7 @@
 
 typedef enum {
     CELL_NUMBER,
+    CELL_COUNT,
     CELL_PERCENT,
     CELL_RATIO,
     CELL_ERROR,

@@ -48,7 +48,8 @@ static sluice_status measure_resident(gemm_state *state, int card, const gemm_sh
     void *handle = NULL;
     sluice_status status = operands_create(&state->pool, shape, NULL, &held);
     if (status == SLUICE_OK)
-        status = operands_move_to_card(&held, card);
+        status = pool_move_to_card(held.pool, card);
+    operands_follow_pool(&held);
     if (status == SLUICE_OK)
         status = nvidia_blas.resident_open(card, &handle);
     if (status == SLUICE_OK) {

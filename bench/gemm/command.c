@@ -57,10 +57,7 @@ static sluice_status describe_inputs(gemm_run *run) {
 /* Refuses what cannot work before any time is spent. */
 static sluice_status prepare_memory(gemm_state *state) {
     const gemm_options *options = state->options;
-    if (options->memories & (1U << IN_PINNED | 1U << IN_CARD) &&
-        !machine_has_any_card(&state->bench->machine))
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "--memory pinned and card need a card among the devices");
+    SLUICE_TRY(placement_require_card(&state->bench->machine, options->memories));
     for (int i = 0; i < options->shape_count && options->memories & on_the_host; i++) {
         int64_t bytes = shape_total_bytes(&options->shapes[i]);
         SLUICE_TRY(machine_require_room(&state->bench->machine, bytes, "give --memory file"));

@@ -1,16 +1,12 @@
 #include "memory_rows.h"
 
-#include "card.h"
 #include "ceiling.h"
 #include "cleanup.h"
 #include "figures.h"
-#include "program.h"
 #include "row.h"
 #include "tuned_peer.h"
-#include "units.h"
 
 #include <sluice/monitor.h>
-#include <sluice/sim.h>
 
 /* A call that is predicted to take longer than the first is warmed up for about the second. */
 static const double long_call_seconds = 2, warm_up_seconds = 0.5;
@@ -87,23 +83,12 @@ static sluice_status warm_up(const memory_row *run) {
     return operands_warm_up(run->held, multiply_by_sluice, run->context, &corner);
 }
 
-/* With no real card, the first `sim` takes the operands for pinned memory, or for its own. */
-static sluice_status claim_for_sim(const memory_row *run) {
-    const host_pool *pool = &run->state->pool;
-    for (int i = 0; i < sluice_device_count(run->context); i++)
-        if (sluice_device_describe(run->context, i).kind == SLUICE_SIM)
-            return sluice_sim_claim(run->context, i, pool->base, pool->bytes,
-                                    run->memory == IN_CARD);
-    return SLUICE_OK;
-}
-
 static sluice_status measure_row(void *self, sluice_context *context, json_t *row) {
     memory_row *run = self;
     const gemm_state *state = run->state;
     run->context = context;
     sluice_context_open_cards(context);
-    if (run->memory != IN_MALLOC && state->bench->machine.card_count == 0)
-        SLUICE_TRY(claim_for_sim(run));
+    SLUICE_TRY(placement_claim(&state->bench->machine, &state->pool, run->memory, context));
     SLUICE_TRY(warm_up(run));
     SLUICE_TRY(
         operands_time(run->held, multiply_and_tally, run, state->options->common.repeat, row));
@@ -111,20 +96,12 @@ static sluice_status measure_row(void *self, sluice_context *context, json_t *ro
     return SLUICE_OK;
 }
 
-static bool set_can_use(const machine *found, int set, memory_kind memory) {
-    if (memory == IN_MALLOC)
-        return true;
-    if (found->card_count == 0)
-        return found->sets[set].has_sim;
-    return memory == IN_CARD ? found->sets[set].cards & 1 : found->sets[set].cards;
-}
-
 static sluice_status sweep_memory(gemm_state *state, operands *held, memory_kind memory) {
     benchmark *bench = state->bench;
     size_t first_row = benchmark_row_count(bench);
     for (int i = 0; i < state->points.count; i++) {
         const sweep_point *point = &state->points.points[i];
-        if (!set_can_use(&bench->machine, point->device_set, memory))
+        if (!placement_suits(&bench->machine, point->device_set, memory))
             continue;
         memory_row run = {.state = state, .held = held, .memory = memory, .point = point};
         sluice_settings settings = sweep_settings(point);
@@ -137,20 +114,10 @@ static sluice_status sweep_memory(gemm_state *state, operands *held, memory_kind
 }
 
 static sluice_status place_and_sweep(gemm_state *state, operands *held, memory_kind memory) {
-    const machine *found = &state->bench->machine;
-    if (found->card_count > 0 && memory == IN_PINNED)
-        SLUICE_TRY(pool_pin(held->pool, found->cards[0]));
-    if (found->card_count > 0 && memory == IN_CARD) {
-        int64_t room = 0;
-        SLUICE_TRY(cuda.free_bytes(found->cards[0], &room));
-        if (shape_total_bytes(&state->shape) > room / 10 * 9) {
-            print_message("no rows for --memory card: the operands do not fit in its free %s",
-                          format_bytes(room).text);
-            return SLUICE_OK;
-        }
-        SLUICE_TRY(operands_move_to_card(held, found->cards[0]));
-    }
-    return sweep_memory(state, held, memory);
+    bool fits = false;
+    SLUICE_TRY(placement_apply(&state->bench->machine, held->pool, memory, &fits));
+    operands_follow_pool(held);
+    return fits ? sweep_memory(state, held, memory) : SLUICE_OK;
 }
 
 /* The kinds come in an order in which each builds on the one before. */

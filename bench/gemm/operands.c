@@ -1,7 +1,5 @@
 #include "operands.h"
 
-#include "card.h"
-#include "cleanup.h"
 #include "figures.h"
 #include "timing.h"
 
@@ -40,32 +38,12 @@ sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
 
 sluice_status operands_destroy(operands *held) {
     verifier_destroy(&held->check);
-    return operands_make_pageable(held);
+    return pool_make_pageable(held->pool);
 }
 
-sluice_status operands_move_to_card(operands *held, int card) {
-    SLUICE_TRY(pool_pin(held->pool, card));
-    held->on_card = true;
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        int64_t bytes = shape_bytes(&held->call.shape, operand);
-        void *copy = NULL;
-        SLUICE_TRY(cuda.allocate(card, bytes, &copy));
-        held->call.data[operand] = copy;
-        SLUICE_TRY(cuda.copy(card, copy, held->host[operand].data, bytes));
-    }
-    return SLUICE_OK;
-}
-
-sluice_status operands_make_pageable(operands *held) {
-    sluice_status status = SLUICE_OK;
-    for (int operand = 0; operand < OPERAND_COUNT; operand++) {
-        if (held->call.data[operand] != held->host[operand].data)
-            status =
-                first_failure(status, cuda.release(held->pool->card, held->call.data[operand]));
-        held->call.data[operand] = held->host[operand].data;
-    }
-    held->on_card = false;
-    return first_failure(status, pool_unpin(held->pool));
+void operands_follow_pool(operands *held) {
+    for (int operand = 0; operand < OPERAND_COUNT; operand++)
+        held->call.data[operand] = pool_data(held->pool, operand);
 }
 
 sluice_blas_call as_column_major(const gemm_call *call) {
@@ -87,13 +65,6 @@ sluice_blas_call as_column_major(const gemm_call *call) {
                               .ldc = call->strides[C]};
 }
 
-static sluice_status fetch_result(const operands *held) {
-    if (!held->on_card)
-        return SLUICE_OK;
-    return cuda.copy(held->pool->card, held->host[C].data, held->call.data[C],
-                     shape_bytes(&held->call.shape, C));
-}
-
 sluice_status operands_warm_up(operands *held, runner *multiply, void *self,
                                const gemm_shape *shape) {
     gemm_call corner = held->call;
@@ -101,12 +72,12 @@ sluice_status operands_warm_up(operands *held, runner *multiply, void *self,
     double seconds = 0;
     const sluice_blas_call call = as_column_major(&corner);
     SLUICE_TRY(multiply(self, &call, &seconds));
-    SLUICE_TRY(fetch_result(held));
+    SLUICE_TRY(pool_download(held->pool, C));
     return verifier_start_from(&held->check, &held->host[C]);
 }
 
 sluice_status operands_verify(operands *held, int64_t calls, double *error) {
-    SLUICE_TRY(fetch_result(held));
+    SLUICE_TRY(pool_download(held->pool, C));
     SLUICE_TRY(verifier_check(&held->check, &held->host[C], calls, error));
     verifier_advance(&held->check);
     return SLUICE_OK;

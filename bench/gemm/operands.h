@@ -20,7 +20,6 @@ typedef struct {
     matrix host[OPERAND_COUNT];
     gemm_call call; /* on the host's copy, or on the card's */
     host_pool *pool;
-    bool on_card;
     verifier check;
 } operands;
 
@@ -30,11 +29,8 @@ sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
                               const sluice_dataset_info *const *datasets, operands *made);
 sluice_status operands_destroy(operands *held);
 
-/* Pins them, and points `call` at a copy on the card. */
-sluice_status operands_move_to_card(operands *held, int card);
-
-/* Undoes that, or pool_pin(), even if it failed half way. */
-sluice_status operands_make_pageable(operands *held);
+/* Points `call` at the pool's copies on the card, if it has any. */
+void operands_follow_pool(operands *held);
 
 /* C' = op(B)' op(A)' + C', which is how a column-major library sees a row-major product. */
 sluice_blas_call as_column_major(const gemm_call *call);

@@ -3,8 +3,6 @@
 #include "input_options.h"
 #include "program.h"
 
-const char *const memory_names[MEMORY_KIND_COUNT] = {"malloc", "pinned", "card", "file"};
-
 enum {
     KEY_SIZE = 0x100,
     KEY_C,

@@ -4,13 +4,10 @@
 
 #include "benchmark.h"
 #include "comparison.h"
+#include "placement.h"
 #include "shape.h"
 
 #include <sluice/datasets.h>
-
-typedef enum { IN_MALLOC, IN_PINNED, IN_CARD, IN_FILE, MEMORY_KIND_COUNT } memory_kind;
-
-extern const char *const memory_names[MEMORY_KIND_COUNT];
 
 typedef struct {
     benchmark_options common;

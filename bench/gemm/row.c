@@ -21,7 +21,7 @@ static void choose_default_lists(const gemm_state *state, sweep_list *lists) {
         append(&lists[SWEEP_TILE], edge);
     if (!machine_has_any_card(&state->bench->machine))
         return;
-    lists[SWEEP_STREAMS] = (sweep_list){{0, 1, 2, 4, 8}, 5};
+    lists[SWEEP_STREAMS] = default_streams;
     for (int movers = 2; movers <= least(state->bench->machine.cores, MOST_DEFAULT_MOVERS);
          movers *= 2)
         append(&lists[SWEEP_MOVERS], movers);

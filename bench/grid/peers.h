@@ -1,0 +1,20 @@
+/* CuPy and SciPy, through grid_peers.py under the python3 on the PATH. */
+#ifndef BENCH_GRID_PEERS_H
+#define BENCH_GRID_PEERS_H
+
+#include "options.h"
+
+typedef struct {
+    peer_library library;
+    const char *job; /* as the script names it */
+    sluice_extent grid;
+    unsigned memories;
+    int64_t cores, host_room;
+    int repeat;
+} peer_request;
+
+/* Appends the script's references to `references`. A lack of Python, of a package or of memory is
+ * no failure, and gives one with only a note. */
+sluice_status peer_run(const peer_request *request, json_t *references);
+
+#endif

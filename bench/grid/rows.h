@@ -1,0 +1,16 @@
+/* A grid problem's timed and verified rows. */
+#ifndef BENCH_GRID_ROWS_H
+#define BENCH_GRID_ROWS_H
+
+#include "session.h"
+
+/* Moves the fields to this kind of memory, and adds a row for each point that can use it. */
+sluice_status sweep_memory(grid_session *session, const grid_problem *problem, memory_kind memory);
+
+/* With NaNs, so that no earlier result can pass for the next one. */
+sluice_status spoil_output(const host_pool *pool);
+
+/* Of a row or a peer, from its "seconds". */
+void set_cell_rate(const grid_problem *problem, json_t *measurement);
+
+#endif
