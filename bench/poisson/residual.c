@@ -1,6 +1,7 @@
 #include "residual.h"
 
 #include <math.h>
+#include <stddef.h>
 
 /* What lies beyond one face of each of some cells. */
 typedef struct {

@@ -1,11 +1,16 @@
-foreach(name cards disk routines sweeps verification)
+foreach(name cards disk grid_cards grid_checks routines sweeps verification)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE sluice_bench_parts)
     sluice_test(bench.${name} bench test_bench_${name})
 endforeach()
 target_sources(test_bench_cards PRIVATE mock_card.c)
+target_sources(test_bench_grid_cards PRIVATE mock_card.c)
+target_compile_definitions(test_bench_grid_cards PRIVATE
+    MOCK_CUPY="${CMAKE_CURRENT_SOURCE_DIR}/mock_cupy")
+sluice_test(bench.grid_peers bench test_bench_grid_cards
+    ${PROJECT_BINARY_DIR}/wheels/numpy2/bin:/usr/bin)
 
-foreach(name bad_calls blas gemm preload tasks)
+foreach(name bad_calls blas gemm grids preload tasks)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE test_apps_support)
     target_include_directories(test_bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench/common)
@@ -15,6 +20,7 @@ sluice_test(bench.bad_calls bench test_bench_bad_calls)
 foreach(devices cpu sim cuda:0)
     sluice_test(bench.blas.${devices} bench test_bench_blas ${devices})
     sluice_test(bench.gemm.${devices} bench test_bench_gemm ${devices})
+    sluice_test(bench.grids.${devices} bench test_bench_grids ${devices})
     sluice_test(bench.tasks.${devices} bench test_bench_tasks ${devices})
 endforeach()
 

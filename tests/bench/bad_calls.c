@@ -29,6 +29,16 @@ static void wrong_options_are_refused(void) {
         {"blas --side up", "left, right"},
         {"blas --size 10000000 >/dev/null", "a smaller --size"},
         {"chain --size 10000000 >/dev/null", "a smaller --size"},
+        {"poisson --size 8x8x8x8", "one to three edges"},
+        {"poisson --size 8x0", "from 1 to 2^31"},
+        {"poisson --axes 1", "from 2 to 3"},
+        {"poisson --bc pd", "pp, dd, dn, nd or nn"},
+        {"poisson --size 8x8 --bc pp:nn:dd", "all 2 axes"},
+        {"poisson --method fft --medium vessel", "auto or multigrid"},
+        {"poisson --tol 0", "positive"},
+        {"poisson --memory card >/dev/null", "need a card"},
+        {"fft --transform dct", "fftn, ifftn, rfftn, irfftn"},
+        {"fft --size 100000 --no-ceiling >/dev/null", "a smaller --size"},
         {"tasks --graph ring", "independent, chain, stencil, gemm"},
         {"tasks --count 0", "--count"}};
     enter_empty_folder();
