@@ -1,4 +1,5 @@
 /* The floors, the peers and the card's copies of the grid workloads, on a mock card. */
+#include "grid/peers.h"
 #include "grid/session.h"
 #include "harness.h"
 #include "mock_card.h"
@@ -114,6 +115,16 @@ static void running_out_of_memory_is_an_outcome(void) {
         strstr(get_text(item_of(bench.problem, "references", 0), "note"), "out of memory"));
 }
 
+static bool lacks_scipy(void) {
+    json_t *references = json_array();
+    const peer_request request = {PEER_SCIPY,           "fftn",     grid, .cores = 1,
+                                  .host_room = 1 << 20, .repeat = 1};
+    bool is_lacking = peer_run(&request, references) == SLUICE_OK &&
+                      strstr(get_text(json_array_get(references, 0), "note"), "python3");
+    json_decref(references);
+    return is_lacking;
+}
+
 /* With the folder of a python3 that has SciPy as its argument, it tests the peers. */
 int main(int argc, char **argv) {
     static const test_case cases[] = {
@@ -130,7 +141,7 @@ int main(int argc, char **argv) {
     setenv("PATH", argv[1], 1);
     setenv("PYTHONPATH", MOCK_CUPY, 1);
     setenv("PYTHONDONTWRITEBYTECODE", "1", 1);
-    if (system("python3 -c 'import scipy'") != 0)
+    if (lacks_scipy())
         skip_tests("there is no Python with SciPy");
     return RUN_TESTS(peer_cases);
 }

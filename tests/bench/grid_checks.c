@@ -24,8 +24,8 @@ static double stencil_at(const sluice_extent *grid, const field *medium, const c
     for (int axis = grid->rank - 1; axis >= 0 && own > 0; stride *= grid->shape[axis--])
         for (int side = 0; side < 2; side++) {
             int64_t edge = grid->shape[axis], index = cell / stride % edge,
-                    next = index + 2 * side - 1;
-            char wall = next < 0 || next == edge ? boundaries[3 * axis + side] : 'p';
+                    next = index + (side ? 1 : -1);
+            int wall = next < 0 || next == edge ? boundaries[3 * axis + side] : 'p';
             int64_t other = cell + ((next + edge) % edge - index) * stride;
             if (wall == 'd')
                 sum -= 2 * own * u[cell];
