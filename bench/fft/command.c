@@ -86,7 +86,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 sluice_status fft_command(int argc, char **argv) {
     static const struct argp_option option_table[] = {
         {"transform", KEY_TRANSFORM, "LIST", 0,
-         "fftn (default), ifftn, rfftn or irfftn, as in NumPy", 0},
+         "fftn (default), ifftn, rfftn or irfftn, as in NumPy", 1},
         {0}};
     static const struct argp_child children[] = {{.argp = &grid_argp}, {0}};
     static const struct argp parser = {

@@ -23,7 +23,7 @@ enum {
 };
 
 static const struct argp_option option_table[] = {
-    {.doc = "The grids:", .group = 1},
+    {.doc = "The problems (every combination is run):", .group = 1},
     {"size", KEY_SIZE, "LIST", 0,
      "Such as 512, 4096x4096 or 300x200x100 (default: 512 with a card, else 128)", 0},
     {"axes", KEY_AXES, "N", 0, "Of a size that is one number (default: 3)", 0},

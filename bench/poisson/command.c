@@ -210,9 +210,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 
 sluice_status poisson_command(int argc, char **argv) {
     static const struct argp_option option_table[] = {
-        {.doc = "The problems (every combination is run):"},
         {"bc", KEY_BC, "LIST", 0,
-         "Cases, each one pair of letters for all axes, or such as pp:dn:nn (default: nn)", 0},
+         "Cases, each one pair of letters for all axes, or such as pp:dn:nn (default: nn)", 1},
         {"method", KEY_METHOD, "LIST", 0, "auto (default), fft or multigrid", 0},
         {"medium", KEY_MEDIUM, "LIST", 0,
          "uniform (default), sphere (1000 times the coefficient) or vessel (a mask)", 0},
