@@ -99,7 +99,7 @@ static void choose_reader(input *in, const inspection *found, sluice_store *stor
     if (found->info.chunk[0] > 0 && shape_elements(rank, from->extent.shape) > 0) {
         int64_t chunk[SLUICE_MAX_RANK];
         memcpy(chunk, found->info.chunk, sizeof chunk);
-        if (found->reversed)
+        if (found->info.first_axis_fastest)
             shape_reverse(rank, chunk);
         chunk_reader_init(&in->chunks, from, chunk, store);
         store->read = read_chunked;
@@ -132,8 +132,8 @@ static sluice_status prepare_store(input *in, const sluice_dataset_info *info, s
 
     from->extent = (sluice_extent){type, info->rank ? info->rank : 1, {1}};
     memcpy(from->extent.shape, info->shape, info->rank * sizeof info->shape[0]);
-    *reversed = found.reversed;
-    if (found.reversed)
+    *reversed = found.info.first_axis_fastest;
+    if (found.info.first_axis_fastest)
         shape_reverse(info->rank, from->extent.shape);
     SLUICE_TRY(plan_conversion(from, &found, type));
     choose_reader(in, &found, store);

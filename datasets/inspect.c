@@ -194,8 +194,8 @@ void inspect_watched(hid_t file, const sluice_dataset_info *which, file_watcher 
         .info = {.file = which->file,
                  .path = which->path,
                  .options = which->options,
+                 .first_axis_fastest = which->options.order == SLUICE_ORDER_FORTRAN,
                  .type = SLUICE_F64},
-        .reversed = which->options.order == SLUICE_ORDER_FORTRAN,
         .offset = -1,
         .watcher = watcher,
     };
@@ -212,7 +212,7 @@ void inspect_watched(hid_t file, const sluice_dataset_info *which, file_watcher 
     inspect_matlab(found);
     if (found->info.rank > SLUICE_MAX_RANK)
         REFUSE(found, "has %d axes; reshape it to at most %d", found->info.rank, SLUICE_MAX_RANK);
-    if (found->reversed) {
+    if (found->info.first_axis_fastest) {
         shape_reverse(found->info.rank, found->info.shape);
         shape_reverse(found->info.rank, found->info.chunk);
     }

@@ -19,7 +19,6 @@ typedef struct {
     hid_t object;             /* invalid if it could not be opened */
     bool missing;             /* nothing has that path */
     bool plain_group;         /* a group, and not a MATLAB variable */
-    bool reversed;            /* the user sees the stored axes in reverse */
     number_format format;
     const complex_names *members; /* if it is complex */
     packing packed;

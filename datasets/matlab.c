@@ -67,7 +67,7 @@ void inspect_matlab(inspection *found) {
         class = "sparse";
     else if (found->plain_group && is_numeric_class(class))
         return;
-    found->reversed = true;
+    found->info.first_axis_fastest = true;
     found->plain_group = false;
 
     double empty = 0;

@@ -40,10 +40,15 @@ sluice_status parse_integer_list(const char *option, const char *text, int64_t l
                        option, text, capacity, least);
 }
 
-sluice_status parse_real(const char *option, const char *text, double *value) {
+const char *scan_real(const char *text, double *value) {
     char *end = NULL;
     *value = strtod(text, &end);
-    if (end != text && !*end && isfinite(*value))
+    return end == text ? NULL : end + strspn(end, " \t\r\n");
+}
+
+sluice_status parse_real(const char *option, const char *text, double *value) {
+    const char *end = scan_real(text, value);
+    if (end && !*end && isfinite(*value))
         return SLUICE_OK;
     return sluice_fail(SLUICE_ERROR_INPUT, "%s is '%s'; give a finite number, such as -0.5 or 1e-3",
                        option, text);
@@ -53,10 +58,9 @@ sluice_status parse_positive_list(const char *option, const char *text, int capa
                                   double *values, int *count) {
     const char *next = text;
     for (*count = 0; *count < capacity; next++) {
-        char *end = NULL;
-        double value = values[(*count)++] = strtod(next, &end);
-        next = end + strspn(end, " ");
-        if (!(value > 0) || !isfinite(value) || (*next && *next != ','))
+        double *value = &values[(*count)++];
+        next = scan_real(next, value);
+        if (!next || !isfinite(*value) || *value <= 0 || (*next && *next != ','))
             break;
         if (!*next)
             return SLUICE_OK;

@@ -14,6 +14,9 @@ sluice_status parse_integer(const char *option, const char *text, int64_t least,
 sluice_status parse_integer_list(const char *option, const char *text, int64_t least, int capacity,
                                  int64_t *values, int *count);
 
+/* Returns where a number and the white space after it end, or NULL if there is no number. */
+const char *scan_real(const char *text, double *value);
+
 /* A finite number. */
 sluice_status parse_real(const char *option, const char *text, double *value);
 

@@ -8,6 +8,7 @@ add_library(sluice_program_parts STATIC
     commands/generate_field.c
     commands/generate_matrix.c
     commands/info.c
+    commands/poisson.c
     commands/solve.c
     generate/sample.c
     job/destinations.c
@@ -16,6 +17,11 @@ add_library(sluice_program_parts STATIC
     job/options.c
     job/progress.c
     job/summary.c
+    poisson/account.c
+    poisson/arguments.c
+    poisson/boundaries.c
+    poisson/failure.c
+    poisson/inputs.c
     report/curve.c
     report/picture.c
     report/report.c

@@ -7,6 +7,7 @@ static const subcommand commands[] = {
     {"gemm", "Multiply two matrices of any size", run_gemm},
     {"solve", "Solve a linear system of any size", run_solve},
     {"fft", "Fourier-transform a grid of any size", run_fft},
+    {"poisson", "Solve a Poisson equation on a grid of any size", run_poisson},
 };
 
 static const subcommand_table table = {

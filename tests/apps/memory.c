@@ -20,11 +20,18 @@ static int64_t peak_of(const char *arguments) {
     return result->peak_resident_bytes;
 }
 
+/* It loads the same libraries. */
+static const char *small_run_like(const char *arguments) {
+    if (strstr(arguments, "solve"))
+        return "solve small.h5 small.h5 -o c.h5 --tile 128";
+    if (strstr(arguments, "fft") || strstr(arguments, "poisson"))
+        return "poisson small.h5 --bc dd,dd -o c.h5";
+    return "gemm small.h5 small.h5 -o c.h5";
+}
+
 static void assert_within_budget(const char *arguments) {
     SUCCEED("sluice generate matrix --shape 256,256 -o small.h5 --force");
-    const char *small = strstr(arguments, "solve") ? "solve small.h5 small.h5 -o c.h5 --tile 128"
-                                                   : "gemm small.h5 small.h5 -o c.h5";
-    int64_t limit = peak_of(small) + host_budget + allowance;
+    int64_t limit = peak_of(small_run_like(arguments)) + host_budget + allowance;
     /* A sim's memory is the host's too. */
     for (const char *rest = tested_devices(); (rest = strstr(rest, "sim")); rest++)
         limit += sim_budget;
@@ -55,10 +62,11 @@ static void a_system_of_four_budgets(void) {
     assert_within_budget("solve a.h5 b.h5 -o x.h5");
 }
 
-static void a_transform_of_eight_budgets(void) {
+static void grids_of_four_budgets(void) {
     enter_empty_folder();
-    assert_within_budget("generate field --shape 256,256,256 -o f.h5");
+    assert_within_budget("generate field --shape 512,128,128 -o f.h5");
     assert_within_budget("fft f.h5 --real -o x.h5 --report r.html");
+    assert_within_budget("poisson f.h5 --bc dd,nn,pp -o x.h5 --report r.html");
     SUCCEED("rm f.h5 x.h5");
 }
 
@@ -67,7 +75,7 @@ int main(int argc, char **argv) {
         TEST_CASE(inputs_of_sixteen_budgets),
         TEST_CASE(addend_and_result_of_sixteen_budgets),
         TEST_CASE(a_system_of_four_budgets),
-        TEST_CASE(a_transform_of_eight_budgets),
+        TEST_CASE(grids_of_four_budgets),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

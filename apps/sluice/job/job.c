@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_INPUTS = 16, MAX_ARRAYS = 64, MAX_MESSAGE = 4096 };
+enum { MAX_INPUTS = 16, MAX_ARRAYS = 64 };
 
 struct job {
     const char *name; /* such as "sluice gemm" */
@@ -164,10 +164,8 @@ void job_picture_spectrum(job *run, spectrum_layout layout) {
     run->spectrum = layout;
 }
 
-static const char cycles_key[] = "cycle_residuals";
-
 void job_add_cycle(job *run, double residual) {
-    summary_append(&run->said, cycles_key, json_number_or_null(residual));
+    summary_append(&run->said, CYCLE_RESIDUALS, json_number_or_null(residual));
 }
 
 /* u.h5 has u.xdmf beside it. A name that XDMF cannot hold is no reason to refuse the work. */
@@ -223,7 +221,7 @@ static sluice_status commit_report(job *run) {
                                     .file = run->options.output,
                                     .dataset = run->pictured,
                                     .spectrum = run->spectrum,
-                                    .residuals = json_object_get(run->said.fields, cycles_key),
+                                    .residuals = json_object_get(run->said.fields, CYCLE_RESIDUALS),
                                     .order = run->options.input.order};
     SLUICE_TRY(
         report_write(&content, sluice_new_file_descriptor(run->report), run->options.report));

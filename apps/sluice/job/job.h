@@ -9,6 +9,8 @@
 #include "report/picture.h"
 #include "summary.h"
 
+enum { MAX_MESSAGE = 4096 };
+
 typedef struct job job;
 
 typedef struct {
@@ -46,6 +48,7 @@ void job_picture_spectrum(job *run, spectrum_layout layout);
 
 /* Adds the relative residual of the next cycle, from 0, to the summary and the report's plot. */
 void job_add_cycle(job *run, double residual);
+#define CYCLE_RESIDUALS "cycle_residuals" /* the field that lists them */
 
 /* With WRITES_XDMF, once: describes the results beside the output, whose order it fills in. */
 sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid);

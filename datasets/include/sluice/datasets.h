@@ -41,6 +41,7 @@ typedef struct {
     int rank;      /* 0 for a scalar, and for what has no shape */
     int64_t shape[SLUICE_MAX_FILE_RANK]; /* as the user sees it */
     int64_t chunk[SLUICE_MAX_FILE_RANK]; /* in the same order; zeros unless chunked */
+    bool first_axis_fastest; /* in the file: a MATLAB variable, or under SLUICE_ORDER_FORTRAN */
     sluice_type type; /* f32 if stored as f32 or f16, else f64; c64 or c128 for pairs of those */
     char stored_type[48]; /* "f64", "i16 big-endian", "bool", "string", "MATLAB cell" */
     char layout[24];      /* "contiguous", "compact", "chunked", "virtual", "external", or "" */

@@ -9,9 +9,9 @@
 /* Row-major. Its values last until the program ends. */
 typedef struct {
     int rank;
-    int64_t shape[3]; /* 1 past the rank */
-    int64_t cells;
     bool is_complex, is_single; /* in the file */
+    int64_t shape[3];           /* 1 past the rank */
+    int64_t cells;
     double complex *values;
 } grid;
 
