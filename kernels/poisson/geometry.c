@@ -150,7 +150,10 @@ sluice_status geometry_view(const geometry *grid, const char *name, const sluice
                            join(own->rank, own->shape, false, " x ").text,
                            join(wanted->rank, wanted->shape, false, " x ").text);
     if (own->type != wanted->type)
-        return sluice_fail(SLUICE_ERROR_INPUT, "%s must have the grid's type, %s", name,
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s, but must have the grid's type, %s", name,
+                           own->type == SLUICE_F32   ? "f32"
+                           : own->type == SLUICE_F64 ? "f64"
+                                                     : "of another type",
                            grid->single ? "f32" : "f64");
     int axes[GRID_AXES];
     for (int d = 0; d < own->rank; d++)

@@ -45,10 +45,13 @@ int64_t run_side_room(const poisson_run *run, const level *finest) {
     kernel_arguments summing = arguments_for(run, &locate_kernel, NULL);
     int64_t bytes = finest->tables.size + small_tiles * alignment +
                     kernel_cost(&summing, shape, 0).cuda_workspace;
+    /* A plan must leave room for any that its solves may bring. */
+    const geometry *grid = run->grid;
     for (int d = Z; d <= X; d++)
         for (int side = LOW; side <= HIGH; side++)
-            if (run->face_values[d][side])
-                bytes += array_bytes(run->face_values[d][side]) * 33 / 32 + alignment;
+            if (run->f ? run->face_values[d][side] != NULL : !is_periodic(&grid->axes[d]))
+                bytes += plane_bytes(grid->shape[d == Z ? Y : Z], grid->shape[d == X ? Y : X],
+                                     real_bytes(grid));
     return bytes;
 }
 
@@ -64,13 +67,15 @@ double run_reference(const poisson_run *run, double f_squares, double source_squ
     return f_squares > 0 ? fmin(sqrt(f_squares), source) : source;
 }
 
-sluice_status run_note_mean(const poisson_run *run, double mean, double rms, const char *where) {
+bool run_accepts_mean(const poisson_run *run, double mean, double rms) {
     /* An f that was itself computed from differences carries more than its own rounding. */
     double rounding = fmax(64 * run_epsilon(run), 1e-12);
     if (fabs(mean) > fabs(run->outcome->removed_mean))
         run->outcome->removed_mean = mean;
-    if (run->options->remove_mean || fabs(mean) <= rounding * rms)
-        return SLUICE_OK;
+    return run->options->remove_mean || fabs(mean) <= rounding * rms;
+}
+
+sluice_status run_refuse_mean(const poisson_run *run, double mean, const char *where) {
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "there is no solution: with no Dirichlet face and no shift, the mean of f%s "
                        "must be 0%s, but the defect is %.6g; remove_mean takes it off",

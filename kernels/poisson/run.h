@@ -51,9 +51,11 @@ int64_t run_side_room(const poisson_run *run, const level *finest);
  * boundary values in it and the mean out of it, whichever is less and is not nothing. */
 double run_reference(const poisson_run *run, double f_squares, double source_squares);
 
-/* Notes a singular part's mean. Refuses it if it is beyond rounding and not to be removed. `where`
- * names the part, or is "". */
-sluice_status run_note_mean(const poisson_run *run, double mean, double rms, const char *where);
+/* Notes the mean of f on a singular part, and says whether it is rounding or is to be removed. */
+bool run_accepts_mean(const poisson_run *run, double mean, double rms);
+
+/* `where` names the part, or is "". */
+sluice_status run_refuse_mean(const poisson_run *run, double mean, const char *where);
 
 double run_epsilon(const poisson_run *run);
 

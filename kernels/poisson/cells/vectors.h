@@ -19,12 +19,12 @@ ELEMENTAL tally turn(const frame *tiles, const stencil *given, spot at) {
     return no_tally();
 }
 
-/* Adds up FIELD times OTHER over the volume. */
+/* Adds up FIELD times OTHER over the volume, and the squares of FIELD. */
 ELEMENTAL tally project(const frame *tiles, const stencil *given, spot at) {
     double width = real_at(tiles, given->axes[Z].widths, tiles->at[FIELD].origin[Z] + at.z);
-    return tally_of(width * READ_ONLY(cell_of(&tiles->at[FIELD], at)) *
-                        READ_ONLY(cell_of(&tiles->at[OTHER], at)),
-                    0, 0, 0);
+    double own = READ_ONLY(cell_of(&tiles->at[FIELD], at));
+    double other = tiles->at[OTHER].data ? READ_ONLY(cell_of(&tiles->at[OTHER], at)) : 0;
+    return tally_of(width * own * other, own * own, 0, 0);
 }
 
 /* RESULT = FIELD, in any layouts; 0 if there is no FIELD. */

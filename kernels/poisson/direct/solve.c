@@ -332,7 +332,9 @@ static sluice_status check_source(const schedule *slabs) {
     if (!singular)
         return SLUICE_OK;
     run->outcome->singular_parts = 1;
-    return run_note_mean(run, found.second, sqrt(found.first / axis_extent(z)), "");
+    return run_accepts_mean(run, found.second, sqrt(found.first / axis_extent(z)))
+               ? SLUICE_OK
+               : run_refuse_mean(run, found.second, "");
 }
 
 static sluice_status judge_residual(const schedule *slabs) {

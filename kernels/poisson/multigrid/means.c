@@ -80,35 +80,39 @@ static sluice_status sum_over_parts(sweep *over, sluice_array *array, double squ
     return sweep_submit(over);
 }
 
-static sluice_status judge_mean(const multigrid_run *within, const singular_part *part, double mean,
-                                double squares) {
+static sluice_status refuse_mean(const multigrid_run *within, const singular_part *part,
+                                 double mean) {
     const geometry *grid = within->run->grid;
-    double rms = sqrt(squares / part->volume);
-    if (run_note_mean(within->run, mean, rms, "") == SLUICE_OK)
-        return SLUICE_OK;
     const int64_t *cell =
         grid->given.rank == 2 ? (int64_t[]){part->cell[Z], part->cell[X]} : part->cell;
     char where[160] = "";
     if (within->plan->has_mask)
         snprintf(where, sizeof where, " on the part of the mask that holds %s",
                  geometry_index_text(grid, grid->given.rank, cell).text);
-    return run_note_mean(within->run, mean, rms, where);
+    return run_refuse_mean(within->run, mean, where);
 }
 
-static sluice_status sums_to_means(const multigrid_run *within, sluice_array *parts) {
+/* `squares` is over the whole grid: a part that f hardly touches may carry the rest's rounding. */
+static sluice_status sums_to_means(const multigrid_run *within, sluice_array *parts,
+                                   double squares) {
     const singular_parts *singular = &within->plan->singular;
+    double overall = squares / cell_count(within->run->grid->shape), defect = 0;
+    const singular_part *worst = NULL;
     sluice_tile tile;
     sluice_hold *hold;
     SLUICE_TRY(sluice_array_acquire(parts, NULL, SLUICE_READ_WRITE, &tile, &hold));
-    sluice_status status = SLUICE_OK;
-    for (int64_t i = 0; i < singular->count && status == SLUICE_OK; i++) {
-        double *row = (double *)tile.data + i * tile.strides[0];
-        row[PART_MEAN] = (row[SUM_HIGH] + row[SUM_LOW]) / singular->parts[i].volume;
-        if (parts == singular->of_f)
-            status = judge_mean(within, &singular->parts[i], row[PART_MEAN], row[SUM_OF_SQUARES]);
+    for (int64_t i = 0; i < singular->count; i++) {
+        double *row = (double *)tile.data + i * tile.strides[0], volume = singular->parts[i].volume;
+        double mean = row[PART_MEAN] = (row[SUM_HIGH] + row[SUM_LOW]) / volume;
+        double rms = sqrt(fmax(row[SUM_OF_SQUARES] / volume, overall));
+        if (parts == singular->of_f && !run_accepts_mean(within->run, mean, rms) &&
+            fabs(mean) > fabs(defect)) {
+            worst = &singular->parts[i];
+            defect = mean;
+        }
     }
     sluice_array_release(hold);
-    return status;
+    return worst ? refuse_mean(within, worst, defect) : SLUICE_OK;
 }
 
 sluice_status balance_source(multigrid_run *within) {
@@ -124,12 +128,12 @@ sluice_status balance_source(multigrid_run *within) {
     sweep_begin(&over, within, 0);
     SLUICE_TRY(sum_over_parts(&over, add_source(&over), squares.second, parts));
     within->has_means = true;
-    return sums_to_means(within, parts);
+    return sums_to_means(within, parts, squares.second);
 }
 
-sluice_status find_means_of_u(multigrid_run *within, double squares) {
+sluice_status find_means(multigrid_run *within, sluice_array *array, double squares) {
     sweep over;
     sweep_begin(&over, within, 0);
-    SLUICE_TRY(sum_over_parts(&over, within->run->u, squares, within->plan->singular.of_u));
-    return sums_to_means(within, within->plan->singular.of_u);
+    SLUICE_TRY(sum_over_parts(&over, array, squares, within->plan->singular.of_u));
+    return sums_to_means(within, within->plan->singular.of_u, squares);
 }

@@ -13,7 +13,7 @@ void add_centring(sweep *over, sluice_array *array, sluice_array *means);
 /* Finds the mean of the right-hand side on each singular part, and judges it. */
 sluice_status balance_source(multigrid_run *within);
 
-/* Finds those of u, the sum of whose squares is given. */
-sluice_status find_means_of_u(multigrid_run *within, double squares);
+/* Finds those of u or of a correction to it, the sum of whose squares is given. */
+sluice_status find_means(multigrid_run *within, sluice_array *array, double squares);
 
 #endif

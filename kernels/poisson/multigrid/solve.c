@@ -145,15 +145,21 @@ static sluice_status find_direction(multigrid_run *within, double *curvature, do
     SLUICE_TRY(cycle_on_coarse_levels(within));
     sweep_begin(&over, within, 0);
     add_ascent(&over);
-    if (goes_on) {
-        sweep_add(&over, &project_kernel, 0,
-                  (sluice_stage_operand[VIEW_COUNT]){
-                      [FIELD] = cells_of(&over, finest->u, SLUICE_READ),
-                      [OTHER] = spent(&over, cells_of(&over, plan->image, SLUICE_READ)),
-                      [SUMS] = sums_of(&over, sums)});
+    if (goes_on || plan->singular.count > 0) {
+        sweep_add(
+            &over, &project_kernel, 0,
+            (sluice_stage_operand[VIEW_COUNT]){
+                [FIELD] = cells_of(&over, finest->u, SLUICE_READ),
+                [OTHER] = spent(&over, cells_of(&over, goes_on ? plan->image : NULL, SLUICE_READ)),
+                [SUMS] = sums_of(&over, sums)});
         SLUICE_TRY(sweep_submit(&over));
         SLUICE_TRY(read_sums(within, sums, &found));
         sweep_begin(&over, within, 0);
+    }
+    /* A constant has no curvature, so the step along one would have no bound. */
+    if (plan->singular.count > 0) {
+        SLUICE_TRY(find_means(within, finest->u, found.second));
+        add_centring(&over, finest->u, plan->singular.of_u);
     }
     sweep_add(&over, &turn_kernel, goes_on ? -found.first / *curvature : 0,
               (sluice_stage_operand[VIEW_COUNT]){
@@ -203,7 +209,7 @@ static sluice_status finish(iteration *state) {
     const singular_parts *singular = &within->plan->singular;
     bool centres = singular->count > 0 && !state->u_is_zero && isfinite(state->latest.field);
     if (centres)
-        SLUICE_TRY(find_means_of_u(within, state->latest.field));
+        SLUICE_TRY(find_means(within, within->run->u, state->latest.field));
     sweep over;
     sweep_begin(&over, within, 0);
     if (state->u_is_zero)
