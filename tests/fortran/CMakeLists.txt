@@ -1,10 +1,21 @@
-add_executable(test_fortran checks.f90 runtime.f90 algebra.F90 main.f90)
-target_link_libraries(test_fortran PRIVATE Sluice::fortran)
-set_target_properties(test_fortran PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-foreach(devices cpu sim cuda:0)
-    sluice_test(test_fortran_${devices} fortran test_fortran ${devices})
-endforeach()
+add_library(fortran_checks STATIC checks.f90)
+target_link_libraries(fortran_checks PUBLIC Sluice::fortran)
+
+function(sluice_fortran_test program library)
+    add_executable(${program} ${ARGN})
+    target_link_libraries(${program} PRIVATE fortran_checks ${library})
+    set_target_properties(${program} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    foreach(devices cpu sim cuda:0)
+        sluice_test(${program}_${devices} fortran ${program} ${devices})
+    endforeach()
+endfunction()
+
+sluice_fortran_test(test_fortran Sluice::fortran runtime.f90 algebra.F90 main.f90)
+if(TARGET sluice_grids)
+    sluice_fortran_test(test_fortran_fft Sluice::fortran_grids fft.f90)
+    sluice_fortran_test(test_fortran_poisson Sluice::fortran_grids poisson.f90)
+endif()
 
 sluice_test(test_fortran_stops fortran sh -c "! \"$0\" nonesuch" $<TARGET_FILE:test_fortran>)
 set_tests_properties(test_fortran_stops PROPERTIES PASS_REGULAR_EXPRESSION "sluice: .*nonesuch")

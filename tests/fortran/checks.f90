@@ -6,6 +6,28 @@ module checks
 
 contains
 
+    ! Gives the program's first argument, and skips the tests if that names a missing card.
+    subroutine start_tests(devices)
+        character(*), intent(out) :: devices
+        type(sluice_context) :: context
+        character(:), allocatable :: reason
+        call get_command_argument(1, devices)
+        call random_init(repeatable=.true., image_distinct=.false.)
+        if (index(devices, 'cuda') == 0) return
+        call sluice_context_create(context, sluice_settings())
+        call sluice_context_open_cards(context)
+        reason = sluice_context_cpu_reason(context)
+        call sluice_context_destroy(context)
+        if (reason == '') return
+        print '(2a)', 'skipped: ', reason
+        stop 77
+    end subroutine
+
+    subroutine finish_tests()
+        if (failures > 0) error stop 1
+        print '(2a)', 'passed with Sluice ', sluice_version()
+    end subroutine
+
     subroutine expect(condition, what)
         logical, intent(in) :: condition
         character(*), intent(in) :: what
