@@ -21,6 +21,9 @@ endif()
 if(SLUICE_HAVE_CUDA)
     set(release ${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR})
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcublas-${release}, libcusolver-${release}")
+    if(TARGET sluice_grids)
+        string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libcufft-${release}")
+    endif()
 
     # sluice-bench links cuBLAS. A shlibs line with no package keeps that out of Depends.
     file(WRITE ${generated}/shlibs.local "libcublas ${CUDAToolkit_VERSION_MAJOR}\n")

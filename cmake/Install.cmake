@@ -60,6 +60,8 @@ sluice_install_library(sluice_datasets datasets "HDF5 datasets as arrays" REQUIR
 sluice_install_library(sluice_grids grids "FFT and Poisson solvers" REQUIRES sluice)
 sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)
+sluice_install_library(sluice_fortran_grids fortran_grids "FFT and Poisson solvers for Fortran"
+    REQUIRES "sluice-fortran sluice-grids")
 sluice_install_headers(sluice)
 if(TARGET sluice_grids)
     sluice_install_headers(sluice_grids)

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# The Fortran module has each function of <sluice/sluice.h>, and C's constants and sizes of structs.
+# The Fortran modules have each function of the headers, and C's constants and sizes of structs.
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
-# Stores and the test device's controls are for C, and so is the library of datasets.
-unbound_headers='store|sim|datasets'
+# Stores, sweeps and the test device's controls are for C, and so is the library of datasets.
+unbound_headers='store|sweep|sim|datasets'
 # These have Fortran's own strings, arrays or numbers in them, and a twin c_NAME with C's layout.
-converted_structs='settings|scalar|operation|task|device_info|span|timeline'
+converted_structs='settings|scalar|operation|task|device_info|span|timeline|poisson_problem'
 
 install_at "$scratch/prefix"
 mapfile -t headers < <(find prefix/include/sluice -name '*.h' | grep -vE "/($unbound_headers)\.h")
@@ -18,9 +18,16 @@ mapfile -t structs < <(cat "${headers[@]}" | tr '\n' ' ' |
     grep -oE 'typedef struct \{[^}]*\} \w+' | sed 's/.* //')
 ((${#functions[@]} > 100 && ${#constants[@]} > 50 && ${#structs[@]} > 10)) ||
     fail "the headers were not understood"
+module=sluice
+modules_of_twins=(sluice_{contexts,conversions,monitor,tasks})
+if has_grids; then
+    module=sluice_grids
+    modules_of_twins+=(sluice_poisson_plans)
+fi
 
 {
-    printf '#include <sluice/sluice.h>\n#include <stdio.h>\nint main(void) {\n'
+    printf '#include <sluice/%s>\n' "${headers[@]##*/}"
+    printf '#include <stdio.h>\nint main(void) {\n'
     for name in "${constants[@]}"; do
         printf 'printf("%s %%d\\n", (int)%s);\n' "$name" "$name"
     done
@@ -31,8 +38,8 @@ mapfile -t structs < <(cat "${headers[@]}" | tr '\n' ' ' |
 } >values.c
 
 {
-    printf 'use sluice%s\n' '' _contexts _conversions _monitor _tasks
-    printf 'use sluice, only: %s\n' "${functions[@]}"
+    printf 'use %s\n' $module "${modules_of_twins[@]}"
+    printf '%s\n' "${functions[@]/#/use $module, only: }"
     printf 'implicit none\n'
     for name in "${structs[@]}"; do
         printf 'type(%s) :: a_%s\n' \

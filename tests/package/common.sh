@@ -35,6 +35,10 @@ build_consumer() {
     quietly "$CMAKE" --build "$1" --parallel "$(nproc)"
 }
 
+has_grids() {
+    [[ -e $BUILD/lib/libsluice_grids.so ]]
+}
+
 exported_by() {
     nm --dynamic --defined-only --format=posix "$1" | sed 's/[ @].*//' | sort -u
 }

@@ -22,8 +22,10 @@ done
 run_path() {
     readelf -d "$1" | grep PATH
 }
-[[ $(run_path "$prefix/$LIBDIR/libsluice.so") == "$(run_path "$BUILD/lib/libsluice.so")" ]] ||
-    fail "the install looks elsewhere for what it loads than the build does"
+for file in "$BUILD"/lib/libsluice{,_grids}.so; do
+    [[ ! -e $file || $(run_path "$prefix/$LIBDIR/${file##*/}") == "$(run_path "$file")" ]] ||
+        fail "the installed ${file##*/} looks elsewhere for what it loads than the built one"
+done
 
 build_consumer c C -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS="sluice;blas;blas64"
 quietly c/solve
@@ -45,6 +47,11 @@ with_pkg_config sluice-blas "$CC" -Wl,--as-needed calls_nothing.c
 readelf -d program | grep -q libsluice_blas || fail "the linker left out the drop-in"
 with_pkg_config sluice-blas64 "$CC" -DINTEGER=long "$consumer/drop_in.c" && quietly ./program
 
+if has_grids; then
+    quietly c/grids
+    with_pkg_config sluice-grids "$CC" "$consumer/grids.c" && quietly ./program
+fi
+
 if [[ -e $BUILD/bin/sluice ]]; then
     quietly "$prefix/bin/sluice" generate matrix --shape 40,40 -o a.h5
     quietly "$prefix/bin/sluice" gemm a.h5 a.h5 -o c.h5
@@ -56,7 +63,15 @@ fi
 if [[ $FC ]]; then
     build_consumer fortran Fortran -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS=fortran
     quietly fortran/solve
+    ! ldd fortran/solve | grep fftw || fail "a program that wants the BLAS alone loads FFTW"
     with_pkg_config sluice-fortran "$FC" "$consumer/solve.f90" && quietly ./program
     with_pkg_config sluice "$FC" "$prefix/share/sluice/fortran/sluice.F90" "$consumer/solve.f90"
+    quietly ./program
+fi
+if [[ $FC ]] && has_grids; then
+    quietly fortran/grids
+    with_pkg_config sluice-fortran-grids "$FC" "$consumer/grids.f90" && quietly ./program
+    with_pkg_config sluice-grids "$FC" "$prefix"/share/sluice/fortran/sluice{,_grids}.F90 \
+        "$consumer/grids.f90"
     quietly ./program
 fi

@@ -13,7 +13,7 @@ depends=$(dpkg-deb --field "${packages[0]}" Depends)
 for name in libc6 libhwloc libjansson libopenblas0; do
     [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
 done
-[[ ! $depends =~ cuda|cublas|cusolver|nvidia ]] || fail "CUDA is in Depends: $depends"
+[[ ! $depends =~ cuda|cublas|cusolver|cufft|nvidia ]] || fail "CUDA is in Depends: $depends"
 quietly dpkg-checkbuilddeps -d "$depends" /dev/null
 
 dpkg-deb --extract "${packages[0]}" root
@@ -21,6 +21,14 @@ dpkg-deb --extract "${packages[0]}" root
 build_consumer c C -DCMAKE_PREFIX_PATH="$scratch/root/usr"
 quietly c/solve
 quietly c/drop_in
+if has_grids; then
+    for name in libfftw3-double libfftw3-single; do
+        [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
+    done
+    [[ ! $NVCC || $(dpkg-deb --field "${packages[0]}" Suggests) == *libcufft* ]] ||
+        fail "cuFFT is not suggested"
+    quietly c/grids
+fi
 if [[ -e $BUILD/bin/sluice ]]; then
     [[ $depends == *libhdf5* ]] || fail "libhdf5 is not in Depends: $depends"
     quietly root/usr/bin/sluice generate matrix --shape 40,40 -o a.h5

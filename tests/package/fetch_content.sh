@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Projects in C alone and in Fortran alone fetch Sluice from git, and get a BLAS-only build that
-# needs no HDF5, FFTW, NIfTI, OpenMP or CUnit.
+# needs no HDF5, FFTW, NIfTI, OpenMP or CUnit. With SLUICE_GRIDS it gains only FFTW and OpenMP.
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 hash git ninja || skip "this needs git and ninja"
@@ -19,17 +19,21 @@ GIT_CONFIG_GLOBAL=/dev/null quietly git -C origin -c user.name=Test -c user.emai
     commit -m Sources
 
 # pkg-config knows only these modules and what they require, and CMake finds no other package.
-mkdir modules
+mkdir modules grid_modules
+
+# offer FOLDER MODULE...
 offer() {
-    local required
-    ln -sf "$(pkg-config --variable pcfiledir "$1")/$1.pc" modules
-    for required in $(pkg-config --print-requires --print-requires-private "$1" | cut -d' ' -f1); do
-        offer "$required"
+    local name required
+    for name in "${@:2}"; do
+        ln -sf "$(pkg-config --variable pcfiledir "$name")/$name.pc" "$1"
+        mapfile -t required < <(pkg-config --print-requires --print-requires-private "$name")
+        offer "$1" "${required[@]%% *}"
     done
 }
-offer hwloc
-offer jansson
-offer openblas
+offer modules hwloc jansson openblas
+if has_grids; then
+    offer grid_modules fftw3 fftw3f
+fi
 export PKG_CONFIG_LIBDIR=$scratch/modules PKG_CONFIG_PATH=
 options=(-DSLUICE_URL="file://$scratch/origin" -DPKG_CONFIG_USE_CMAKE_PREFIX_PATH=OFF
     -DCMAKE_DISABLE_FIND_PACKAGE_{HDF5,OpenMP,FFTW3,NIFTI}"=ON")
@@ -48,7 +52,16 @@ grep -q hwloc.h used || fail "the headers that were read are not listed"
 ! grep -E '^(CMAKE_Fortran_COMPILER:|CMAKE_BUILD_TYPE:.*=.|CPACK_)' c/CMakeCache.txt ||
     fail "the parent's cache gained these"
 
+language=C
 if [[ $FC ]]; then
-    build_consumer fortran Fortran "${options[@]}" -DSLUICE_CUDA=OFF
-    quietly fortran/solve
+    language=Fortran
+    build_consumer cpu $language "${options[@]}" -DSLUICE_CUDA=OFF
+    quietly cpu/solve
+fi
+
+if has_grids; then
+    cp -P grid_modules/* modules
+    build_consumer cpu $language "${options[@]}" -DSLUICE_CUDA=OFF -DSLUICE_GRIDS=ON \
+        -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=OFF
+    quietly cpu/grids
 fi
