@@ -50,7 +50,7 @@ contains
     integer(c_int) function transform(context, direction, in, out) result(status)
         type(sluice_context), intent(in) :: context
         integer(c_int), intent(in) :: direction
-        type(field), intent(in) :: in, out
+        type(field), intent(in), target :: in, out
         type(field) :: from, to
         if (any([in%extent%rank, out%extent%rank] < 1) .or. &
             any([in%extent%rank, out%extent%rank] > 3)) then
@@ -69,7 +69,7 @@ contains
         type(sluice_context), intent(in) :: context
         integer(c_int), intent(in) :: direction
         type(sluice_extent), intent(in) :: in_extent, out_extent
-        type(c_ptr), intent(in) :: in, out
+        type(c_ptr), value :: in, out
         class(*), intent(in), optional :: in_strides(:), out_strides(:)
         integer, intent(out), optional :: stat
         call settle(transform(context, direction, field_at(in_extent, in, in_strides), &

@@ -31,6 +31,15 @@ contains
             found%strides = reshape(wholes(strides), [SLUICE_MAX_RANK], pad=[0_c_int64_t])
     end function
 
+    ! The indices of the first element and of the next. gfortran counts an expression's from 0.
+    subroutine find_corner(found, lower_bounds, first, next)
+        type(field), intent(in) :: found
+        integer(c_int64_t), intent(in) :: lower_bounds(:)
+        integer(c_int64_t), intent(out) :: first(3), next(3)
+        first = reshape(lower_bounds, [3], pad=lower_bounds)
+        next = first + merge(1, 0, found%extent%shape(:3) > 1)
+    end subroutine
+
     ! `corner` has the address of the first element, and then of its neighbour on each axis.
     subroutine measure(found, corner)
         type(field), intent(inout) :: found

@@ -1,4 +1,5 @@
 ! <sluice/poisson.h>. Every list is in the order of the Fortran array's axes.
+! Without TARGET, gfortran takes what an INTENT(IN) argument points to for unchanged.
 module sluice_poisson_plans
     use sluice_arrays
     use sluice_contexts
@@ -86,7 +87,7 @@ module sluice_poisson_plans
             import
             type(c_ptr), value :: plan, f, u
             integer(c_int64_t), intent(in) :: f_strides(*), u_strides(*)
-            type(sluice_poisson_options), intent(in), optional :: options
+            type(sluice_poisson_options), intent(in), optional, target :: options
             type(sluice_poisson_outcome), intent(out), optional :: outcome
         end function
 
@@ -95,7 +96,7 @@ module sluice_poisson_plans
             import
             type(c_ptr), value :: plan
             type(sluice_array), value :: f, u
-            type(sluice_poisson_options), intent(in), optional :: options
+            type(sluice_poisson_options), intent(in), optional, target :: options
             type(sluice_poisson_outcome), intent(out), optional :: outcome
         end function
     end interface
@@ -186,8 +187,8 @@ contains
 
     integer(c_int) function solve(plan, f, u, options, outcome) result(status)
         type(sluice_poisson), intent(in) :: plan
-        type(field), intent(in) :: f, u
-        type(sluice_poisson_options), intent(in), optional :: options
+        type(field), intent(in), target :: f, u
+        type(sluice_poisson_options), intent(in), optional, target :: options
         type(sluice_poisson_outcome), intent(out), optional :: outcome
         status = check_plan(plan)
         if (status == SLUICE_OK) status = check_extent('f', f%extent, plan%grid)
@@ -200,7 +201,7 @@ contains
         type(sluice_poisson), intent(in) :: plan
         real(c_float), intent(in), target :: f(..)
         real(c_float), intent(inout), target :: u(..)
-        type(sluice_poisson_options), intent(in), optional :: options
+        type(sluice_poisson_options), intent(in), optional, target :: options
         type(sluice_poisson_outcome), intent(out), optional :: outcome
         integer, intent(out), optional :: stat
         call settle(solve(plan, field_of(f), field_of(u), options, outcome), stat)
@@ -210,7 +211,7 @@ contains
         type(sluice_poisson), intent(in) :: plan
         real(c_double), intent(in), target :: f(..)
         real(c_double), intent(inout), target :: u(..)
-        type(sluice_poisson_options), intent(in), optional :: options
+        type(sluice_poisson_options), intent(in), optional, target :: options
         type(sluice_poisson_outcome), intent(out), optional :: outcome
         integer, intent(out), optional :: stat
         call settle(solve(plan, field_of(f), field_of(u), options, outcome), stat)
@@ -219,8 +220,8 @@ contains
     ! For memory that Fortran did not allocate, such as a card's.
     subroutine solve_addresses(plan, f, u, options, outcome, f_strides, u_strides, stat)
         type(sluice_poisson), intent(in) :: plan
-        type(c_ptr), intent(in) :: f, u
-        type(sluice_poisson_options), intent(in), optional :: options
+        type(c_ptr), value :: f, u
+        type(sluice_poisson_options), intent(in), optional, target :: options
         type(sluice_poisson_outcome), intent(out), optional :: outcome
         class(*), intent(in), optional :: f_strides(:), u_strides(:)
         integer, intent(out), optional :: stat
@@ -231,7 +232,7 @@ contains
     subroutine sluice_poisson_solve_arrays(plan, f, u, options, outcome, stat)
         type(sluice_poisson), intent(in) :: plan
         type(sluice_array), intent(in) :: f, u
-        type(sluice_poisson_options), intent(in), optional :: options
+        type(sluice_poisson_options), intent(in), optional, target :: options
         type(sluice_poisson_outcome), intent(out), optional :: outcome
         integer, intent(out), optional :: stat
         integer(c_int) :: status

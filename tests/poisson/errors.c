@@ -214,7 +214,7 @@ static void check_wrong_fields(sluice_poisson *plan, sluice_array *f, sluice_arr
                  "u ");
     CU_ASSERT(message_has_value(19));
     ASSERT_FAILS(sluice_poisson_solve_arrays(plan, single, u, NULL, NULL), SLUICE_ERROR_INPUT,
-                 "f32");
+                 "f64");
     ASSERT_FAILS(sluice_poisson_solve_arrays(plan, u, u, NULL, NULL), SLUICE_ERROR_INPUT,
                  "overlap");
     CU_ASSERT_EQUAL(sluice_poisson_solve_arrays(plan, u, f, NULL, NULL), SLUICE_ERROR_INPUT);

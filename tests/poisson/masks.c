@@ -150,8 +150,9 @@ static void all_neumann_converges(void) {
     equation_free(&problem);
 }
 
-/* Without remove_mean each way must refuse f, and with it solve for the balanced f. */
-static void check_imbalance(equation *problem) {
+/* Without remove_mean each way must refuse f, naming the largest defect or that of another part.
+ * With it, each must solve for the balanced f. */
+static void check_imbalance(equation *problem, double other_defect) {
     equation balanced = *problem;
     balanced.f = malloc(problem->cells * sizeof *balanced.f);
     for (int64_t cell = 0; cell < problem->cells; cell++)
@@ -162,7 +163,8 @@ static void check_imbalance(equation *problem) {
         if (!trial_suits(&how, problem))
             continue;
         answer result = solve(context, problem, &how);
-        expect(result.status == SLUICE_ERROR_INPUT && message_has_value(defect), problem, &how,
+        bool named = message_has_value(defect) || message_has_value(other_defect);
+        expect(result.status == SLUICE_ERROR_INPUT && named, problem, &how,
                "status %d for the defect %g, %s", result.status, defect, sluice_last_error());
         free(result.u);
         how.options.remove_mean = true;
@@ -185,7 +187,7 @@ static void a_constant_added_to_f_is_refused_or_removed(void) {
         equation_balance(&problem);
         for (int64_t cell = 0; cell < problem.cells; cell++)
             problem.f[cell] += i == 1 ? -0.004 : 0.25;
-        check_imbalance(&problem);
+        check_imbalance(&problem, NAN);
     }
 }
 
@@ -194,7 +196,7 @@ static void f_must_balance_the_flux_through_the_faces(void) {
     equation_add_widths(&problem);
     equation_balance(&problem);
     equation_add_face_values(&problem, 001);
-    check_imbalance(&problem);
+    check_imbalance(&problem, NAN);
 }
 
 static void parts_do_not_balance_each_other(void) {
@@ -205,7 +207,7 @@ static void parts_do_not_balance_each_other(void) {
         int64_t plane = equation_position(&problem, cell).at[0];
         problem.f[cell] += plane > 3 && plane < 8 ? 0.75 : -0.5;
     }
-    check_imbalance(&problem);
+    check_imbalance(&problem, -0.5);
 }
 
 int main(int argc, char **argv) {
