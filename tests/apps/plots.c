@@ -5,6 +5,7 @@
 #include "report/timeline_plot.h"
 
 #include <math.h>
+#include <sluice/store.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,10 +64,11 @@ static void picture_colours_signs_and_marks_what_is_not_finite(void) {
 
 static void grid_is_cut_through_its_middle(void) {
     double values[3][5][7] = {0};
-    values[1][0][6] = values[2][2][5] = values[0][4][3] = 1;
+    values[1][0][6] = values[2][2][5] = -2;
+    values[0][4][3] = -1;
     draw_picture((sluice_extent){SLUICE_F64, 3, {3, 5, 7}}, values, NO_SPECTRUM);
     ASSERT_HAS(drawn, "'#145096' d='M6 0h1'", "/C[1, :, :], 5 x 7", "'#145096' d='M5 2h1'",
-               "/C[:, 2, :], 3 x 7", "'#145096' d='M4 0h1'", "/C[:, :, 3], 3 x 5");
+               "/C[:, 2, :], 3 x 7", "'#86a4c7' d='M4 0h1'", "/C[:, :, 3], 3 x 5");
 }
 
 static void spectrum_has_frequency_zero_in_the_middle(void) {
@@ -78,6 +80,32 @@ static void spectrum_has_frequency_zero_in_the_middle(void) {
     ASSERT_HAS(drawn, "'#145096' d='M48 48h1'", ">3</text>", "log10 |/C|, 301 x 200");
     draw_picture(extent, values, HALF_SPECTRUM);
     ASSERT_HAS(drawn, "'#145096' d='M0 48h1'");
+}
+
+static sluice_status read_ones(void *self, const sluice_store_request *request) {
+    (void)self;
+    const sluice_box *box = &request->box;
+    for (int64_t z = 0; z < box->hi[0] - box->lo[0]; z++)
+        for (int64_t y = 0; y < box->hi[1] - box->lo[1]; y++)
+            for (int64_t x = 0; x < box->hi[2] - box->lo[2]; x++)
+                ((double *)request->data)[z * request->strides[0] + y * request->strides[1] + x] =
+                    1;
+    return SLUICE_OK;
+}
+
+static void huge_grid_is_barely_read(void) {
+    sluice_context *context = open_context("cpu", "host-memory", "4M", NULL);
+    sluice_array *array = NULL;
+    ASSERT_OK(sluice_array_from_store(context, &(sluice_extent){SLUICE_F64, 3, {4096, 4096, 4096}},
+                                      &(sluice_store){.read = read_ones, .granule = {1, 1, 2048}},
+                                      &array));
+    FILE *page = fopen("/dev/null", "w");
+    ASSERT_OK(picture_plot(page, "/u", array, NO_SPECTRUM));
+    fclose(page);
+    int64_t bytes = sluice_context_totals(context).bytes_read;
+    CU_ASSERT(bytes > 0 && bytes < 8 << 20);
+    ASSERT_OK(sluice_array_destroy(array));
+    ASSERT_OK(sluice_context_destroy(context));
 }
 
 static void curve_leaves_out_what_has_no_logarithm(void) {
@@ -95,6 +123,7 @@ int main(void) {
         TEST_CASE(picture_colours_signs_and_marks_what_is_not_finite),
         TEST_CASE(grid_is_cut_through_its_middle),
         TEST_CASE(spectrum_has_frequency_zero_in_the_middle),
+        TEST_CASE(huge_grid_is_barely_read),
         TEST_CASE(curve_leaves_out_what_has_no_logarithm),
     };
     return RUN_TESTS(cases);

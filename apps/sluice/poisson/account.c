@@ -54,22 +54,19 @@ void summarise_problem(summary *said, const poisson_arguments *poisson,
     summary_field(said, "shift", json_real(poisson->shift));
 }
 
-/* The first and the last are enough to read; --json has them all. */
 static void summarise_cycles(summary *said) {
-    enum { AT_EACH_END = 8 };
+    enum { IN_A_LINE = 10 };
     const json_t *residuals = json_object_get(said->fields, CYCLE_RESIDUALS);
-    char line[2 * AT_EACH_END * 16] = "";
     size_t count = json_array_size(residuals);
-    int used = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i < AT_EACH_END || i + AT_EACH_END >= count)
-            used += snprintf(line + used, sizeof line - used, "%s%.1e", i ? " " : "",
+    for (size_t first = 0; first < count; first += IN_A_LINE) {
+        char line[IN_A_LINE * 16];
+        int used = 0;
+        for (size_t i = first; i < count && i < first + IN_A_LINE; i++)
+            used += snprintf(line + used, sizeof line - used, "%s%.1e", used ? " " : "",
                              json_real_value(json_array_get(residuals, i)));
-        else if (i == AT_EACH_END)
-            used += snprintf(line + used, sizeof line - used, " ...");
-    if (count > 0)
-        summary_line(said, "by cycle", "%s", line);
-    else
+        summary_line(said, first ? "" : "by cycle", "%s", line);
+    }
+    if (count == 0)
         summary_field(said, CYCLE_RESIDUALS, json_array());
 }
 

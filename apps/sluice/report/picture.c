@@ -10,25 +10,34 @@
 enum { LEVELS = 33, NOT_FINITE = LEVELS };
 enum { FRAME = 288, LEAST_SIDE = 24, SCALE_HEIGHT = 38 }; /* pixels */
 
-/* Blue through white to red about zero if both signs occur, else white to blue. */
+/* Blue through white to red about zero if both signs occur. Else it runs from white, at the end
+ * that is nearer zero, to blue. */
 typedef struct {
     double low, high;
-    bool diverging, all_finite;
+    bool diverging, descending, all_finite;
 } colour_scale;
 
-static colour_scale fit_scale(const picture *image) {
-    colour_scale scale = {.low = NAN, .high = NAN, .all_finite = true};
+static void widen_scale(colour_scale *scale, const picture *image) {
     for (int row = 0; row < image->samples[0]; row++)
         for (int column = 0; column < image->samples[1]; column++) {
             double value = image->values[row][column];
             if (isfinite(value)) {
-                scale.low = fmin(scale.low, value);
-                scale.high = fmax(scale.high, value);
+                scale->low = fmin(scale->low, value);
+                scale->high = fmax(scale->high, value);
             } else {
-                scale.all_finite = false;
+                scale->all_finite = false;
             }
         }
-    scale.diverging = !image->is_logarithm && scale.low < 0 && scale.high > 0;
+}
+
+/* One for all the slices, so that a colour means the same in each. */
+static colour_scale fit_scale(const picture *images, int count) {
+    colour_scale scale = {.low = NAN, .high = NAN, .all_finite = true};
+    for (int i = 0; i < count; i++)
+        widen_scale(&scale, &images[i]);
+    bool has_negatives = !images->is_logarithm && scale.low < 0;
+    scale.diverging = has_negatives && scale.high > 0;
+    scale.descending = has_negatives && !scale.diverging;
     if (scale.diverging) {
         scale.high = fmax(scale.high, -scale.low);
         scale.low = -scale.high;
@@ -50,7 +59,9 @@ static unsigned colour_of(const colour_scale *scale, int level) {
     if (level == NOT_FINITE)
         return 0;
     double position = (double)level / (LEVELS - 1);
-    double depth = scale->diverging ? fabs(2 * position - 1) : position;
+    double depth = scale->diverging    ? fabs(2 * position - 1)
+                   : scale->descending ? 1 - position
+                                       : position;
     const double *deepest = scale->diverging && position > 0.5 ? red : blue;
     unsigned colour = 0;
     for (int channel = 0; channel < 3; channel++)
@@ -105,8 +116,8 @@ static void write_caption(const picture *image, const char *title, FILE *page) {
     fputs(image->is_logarithm ? ", with frequency 0 in the middle of each whole axis." : ".", page);
 }
 
-static void draw_figure(const picture *image, const char *title, FILE *page) {
-    colour_scale scale = fit_scale(image);
+static void draw_figure(const picture *image, const colour_scale *scale, const char *title,
+                        FILE *page) {
     int height = side_of(image, 0);
     fprintf(page,
             "<figure style='width:%dpx'>\n<svg viewBox='0 0 %d %d' shape-rendering='crispEdges' "
@@ -114,13 +125,13 @@ static void draw_figure(const picture *image, const char *title, FILE *page) {
             "viewBox='0 -0.5 %d %d' preserveAspectRatio='none'>\n",
             FRAME, FRAME, height + SCALE_HEIGHT, side_of(image, 1), height, image->samples[1],
             image->samples[0]);
-    draw_samples(image, &scale, page);
+    draw_samples(image, scale, page);
     fputs("</svg>\n", page);
-    draw_scale(&scale, height, page);
+    draw_scale(scale, height, page);
     fputs("</svg>\n<figcaption>", page);
     write_caption(image, title, page);
     fprintf(page, "%s</figcaption>\n</figure>\n",
-            scale.all_finite ? "" : " Black is NaN or infinite.");
+            scale->all_finite ? "" : " Black is NaN or infinite.");
 }
 
 static void draw_vector(const picture *image, const char *title, FILE *page) {
@@ -139,26 +150,22 @@ static void draw_vector(const picture *image, const char *title, FILE *page) {
                               .count = image->samples[1]});
 }
 
-static sluice_status plot_slice(FILE *page, const char *title, sluice_array *array,
-                                spectrum_layout layout, int fixed_axis) {
-    picture image;
-    SLUICE_TRY(sample_slice(array, layout, fixed_axis, &image));
-    if (image.samples[0] == 0 || image.samples[1] == 0)
-        return SLUICE_OK;
-    if (sluice_array_extent(array)->rank == 1)
-        draw_vector(&image, title, page);
-    else
-        draw_figure(&image, title, page);
-    return SLUICE_OK;
-}
-
 sluice_status picture_plot(FILE *page, const char *title, sluice_array *array,
                            spectrum_layout layout) {
-    if (sluice_array_extent(array)->rank < 3)
-        return plot_slice(page, title, array, layout, -1);
+    int rank = sluice_array_extent(array)->rank, count = rank == 3 ? 3 : 1;
+    picture images[3];
+    for (int i = 0; i < count; i++)
+        SLUICE_TRY(sample_slice(array, layout, rank == 3 ? i : -1, &images[i]));
+    if (images->samples[0] == 0 || images->samples[1] == 0)
+        return SLUICE_OK;
+    if (rank == 1) {
+        draw_vector(images, title, page);
+        return SLUICE_OK;
+    }
+    colour_scale scale = fit_scale(images, count);
     fputs("<div class='beside'>\n", page);
-    for (int axis = 0; axis < 3; axis++)
-        SLUICE_TRY(plot_slice(page, title, array, layout, axis));
+    for (int i = 0; i < count; i++)
+        draw_figure(&images[i], &scale, title, page);
     fputs("</div>\n", page);
     return SLUICE_OK;
 }
