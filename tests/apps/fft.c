@@ -95,7 +95,7 @@ static void axes_are_as_the_user_sees_them(void) {
 }
 
 static void a_grid_of_many_budgets(void) {
-    grid x = sample(GRID(96, 90, 100), true, false), found = run_on(x, small_budgets());
+    grid x = sample(GRID(96, 90, 100), true, false), found = run_on(x, grid_budgets());
     CU_ASSERT(agrees(found, transformed(x, false)));
 }
 

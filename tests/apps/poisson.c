@@ -223,7 +223,7 @@ static void a_grid_of_many_budgets(void) {
     pose(&given);
     write_grid("guess.h5", "/u", DRAWN(640, 48, 40));
     char options[256];
-    snprintf(options, sizeof options, "--shift 1 --guess guess.h5 %s", small_budgets());
+    snprintf(options, sizeof options, "--shift 1 --guess guess.h5 %s", grid_budgets());
     solve_both_ways(&given, options);
 }
 

@@ -51,11 +51,6 @@ static void assert_solved(const char *file, int columns, size_t element_bytes, d
     free(found.values);
 }
 
-static double real_field(const json_t *said, const char *key) {
-    CU_ASSERT(json_is_real(json_object_get(said, key)));
-    return json_real_value(json_object_get(said, key));
-}
-
 static void both_methods_solve_in_both_types_and_any_budget(void) {
     for (int variant = 0; variant < 8; variant++) {
         bool by_cholesky = variant & 1, single = variant & 2, tight = variant & 4;

@@ -50,7 +50,7 @@ typedef struct {
     char problem[384];    /* why it cannot be read and the cure, or "" if it can */
 } sluice_dataset_info;
 
-/* Finds the readable dataset of `rank` axes (or a rank above) that `name` means: FILE:/dataset,
+/* Finds the readable dataset of `rank` axes (or either wildcard) that `name` means: FILE:/dataset,
  * or a FILE in which exactly one fits, counting the unreadable that might. File names may hold
  * colons. Whatever is wrong with the name or the file is SLUICE_ERROR_INPUT. Free `info` with
  * sluice_dataset_info_free(); after a failure it is all zeros. */

@@ -57,7 +57,7 @@ double real_field(const json_t *object, const char *key) {
     return json_real_value(json_object_get(object, key));
 }
 
-const char *small_budgets(void) {
+const char *grid_budgets(void) {
     return strstr(tested_devices(), "cuda") ? "--host-memory 8M --device-memory 64M"
                                             : "--host-memory 2M --device-memory 2M";
 }

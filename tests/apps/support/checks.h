@@ -27,7 +27,7 @@ int64_t integer_field(const json_t *object, const char *key);
 double real_field(const json_t *object, const char *key);
 
 /* Budgets for the host and for a simulated card that a grid of a few MiB overflows many times. */
-const char *small_budgets(void);
+const char *grid_budgets(void);
 
 /* Notes the name and checksum of every file in the folder. */
 void remember_folder(void);
