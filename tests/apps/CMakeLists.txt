@@ -10,7 +10,8 @@ function(app_test_program name)
 endfunction()
 
 foreach(name
-    bad_calls bad_inputs destinations fields formatting generate info plots poisson_refusals progress)
+    bad_calls bad_inputs destinations fields formatting generate info plots
+    poisson_refusals progress)
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
 endforeach()
