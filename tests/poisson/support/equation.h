@@ -8,15 +8,15 @@
 
 typedef struct {
     int64_t shape[3]; /* with two lengths in 2-D */
-    char boundaries[9];
+    char boundaries[16];
     double spacing[3], shift;
-    bool first_axis_fastest;
     double constants[3][2];
     /* Each may be NULL, and is freed with the equation. */
     double *widths, *coefficient, *mask, *face_values[3][2];
+    bool first_axis_fastest;
     /* equation_start() sets these. */
-    double *f;
     int rank;
+    double *f;
     int64_t cells;
     uint64_t seed;
 } equation;

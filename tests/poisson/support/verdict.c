@@ -62,7 +62,8 @@ typedef struct {
 static allowance allowance_for(sluice_type type, sluice_poisson_method method) {
     bool direct = method == SLUICE_POISSON_FFT;
     if (type == SLUICE_F32)
-        return (allowance){(direct ? 8 : 4) * FLT_EPSILON, direct ? 5e-5 : 2e-3, 8 * FLT_EPSILON};
+        return (allowance){(direct ? 8.0 : 4.0) * FLT_EPSILON, direct ? 5e-5 : 2e-3,
+                           8 * FLT_EPSILON};
     return (allowance){(direct ? 16 : 4) * DBL_EPSILON, direct ? 1e-11 : 1e-7, 1e-12};
 }
 
