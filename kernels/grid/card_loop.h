@@ -5,16 +5,24 @@
 #include "card_sums.h"
 #include "cells.h"
 
+#ifndef UNROLL_Z
+#define UNROLL_Z 1
+#endif
+#ifndef MINB
+#define MINB 1
+#endif
+#ifndef MINB_Z
+#define MINB_Z 1
+#endif
 namespace {
 
 template <typename Parameters>
 using cell_function = tally (*)(const frame *, const Parameters *, spot);
 
 template <typename Parameters, cell_function<Parameters> cell, walk order>
-__global__ __launch_bounds__(BLOCK_THREADS) void each_cell(const __grid_constant__ frame tiles,
-                                                           const __grid_constant__ Parameters given,
-                                                           unsigned across, unsigned down,
-                                                           int64_t depth, tally *sums) {
+__global__ __launch_bounds__(BLOCK_THREADS, order == ALONG_Z ? MINB_Z : MINB) void each_cell(
+    const __grid_constant__ frame tiles, const __grid_constant__ Parameters given, unsigned across,
+    unsigned down, int64_t depth, tally *sums) {
     unsigned band = blockIdx.x / across;
     int64_t x = int64_t{blockIdx.x % across} * blockDim.x + threadIdx.x;
     int64_t y = int64_t{band % down} * blockDim.y + threadIdx.y;
@@ -22,7 +30,8 @@ __global__ __launch_bounds__(BLOCK_THREADS) void each_cell(const __grid_constant
     int64_t end = min(first + depth, tiles.shape[Z]);
     tally sum{};
     if (x < tiles.shape[X] && y < tiles.shape[Y]) {
-#pragma unroll 1
+        constexpr int unrolled = order == ALONG_Z ? 1 : UNROLL_Z;
+#pragma unroll unrolled
         for (int64_t z = first; z < end; z++)
             add_tally(&sum, cell(&tiles, &given, {z, y, x, x == 0, x == tiles.shape[X] - 1}));
     }

@@ -20,14 +20,24 @@ typedef double real;
 #define IN_THIS_PRECISION(name) name##_f64
 #endif
 
-/* READ_ONLY loads what no cell of this task writes, which lets a card load it early. */
+/* READ_ONLY loads what no cell of this task writes, which lets a card load it early.
+ *
+ * A kernel with a loop of its own in each cell cannot be vectorised along the row from outside. It
+ * takes LANES cells at a time, from each that is a multiple of LANES, and has FOR_LANES innermost.
+ */
 #ifdef __CUDACC__
 #define READ_ONLY(pointer) __ldg(pointer)
 #define UNROLLED _Pragma("unroll")
+#define UNROLLED_ON_CARD UNROLLED
+enum { LANES = 1 };
 #else
 #define READ_ONLY(pointer) (*(pointer))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_ON_CARD
+enum { LANES = 64 };
 #endif
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare
+#define FOR_LANES(lane, count) for (int lane = 0; lane < (LANES == 1 ? 1 : (count)); lane++)
 
 ELEMENTAL tally tally_of(double first, double second, double third, double fourth) {
     tally made = {first, second, third, fourth};

@@ -25,6 +25,7 @@ static crew cards_for(sluice_context *context, const grid_call *call) {
     for (int i = 1; i < SLUICE_MAX_DEVICES && cards.count > 1; i++)
         if (cards.mask >> i & 1U && (is_in_place(call->in, i) || is_in_place(call->out, i)))
             return (crew){.mask = 1U << i,
+                          .cuda_mask = cards.cuda_mask & 1U << i,
                           .count = 1,
                           .smallest = i,
                           .info = sluice_device_describe(context, i)};

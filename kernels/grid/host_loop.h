@@ -13,6 +13,12 @@
 #define IF_CUDA(present) NULL
 #endif
 
+#ifdef __x86_64__
+#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
+
 #if REAL_BITS == 64
 #define DESCRIBE_KERNEL(name, parameter_type, order)                                               \
     card_launch name##_on_card_f64, name##_on_card_f32;                                            \
@@ -26,33 +32,29 @@
 #define DESCRIBE_KERNEL(name, parameter_type, order)
 #endif
 
-#define ADD_CELL(name, is_first, is_last)                                                          \
-    tally term = name(tiles, &given, (spot){z, y, x, is_first, is_last});                          \
-    first += term.first;                                                                           \
-    second += term.second;                                                                         \
-    third += term.third;                                                                           \
-    fourth += term.fourth;
-
 /* The ends of a row are taken apart, so that the loop between them has no branch for them. */
-#define CELL_KERNEL(name, parameter_type, order)                                                   \
-    host_span name##_on_host_f64, name##_on_host_f32;                                              \
-    DESCRIBE_KERNEL(name, parameter_type, order)                                                   \
+/* clang-format off */
+#define CELL_KERNEL(name, parameter_type, order) \
+    host_span name##_on_host_f64, name##_on_host_f32; \
+    DESCRIBE_KERNEL(name, parameter_type, order) \
+    WITH_WIDE_VECTORS static tally name##_span(const frame *tiles, const void *parameters, \
+                                               int64_t z, int64_t y, int64_t from, int64_t to) { \
+        const parameter_type given = *(const parameter_type *)parameters; \
+        tally sum = no_tally(); \
+        int64_t last = tiles->shape[X] - 1, end = least(to, last); \
+        for (int64_t x = from > 0 ? last : 0; x < to; x += most(1, last)) \
+            add_tally(&sum, name(tiles, &given, (spot){z, y, x, x == 0, x == last})); \
+        _Pragma("GCC ivdep") \
+        for (int64_t x = most(from, 1); x < end; x++) \
+            add_tally(&sum, name(tiles, &given, (spot){z, y, x, false, false})); \
+        return (order) == WITH_SUMS ? sum : no_tally(); \
+    } \
     tally IN_THIS_PRECISION(name##_on_host)(const frame *tiles, const void *parameters, int64_t z, \
-                                            int64_t y, int64_t from, int64_t to) {                 \
-        const parameter_type given = *(const parameter_type *)parameters;                          \
-        double first = 0, second = 0, third = 0, fourth = 0;                                       \
-        int64_t last = tiles->shape[X] - 1;                                                        \
-        for (int64_t x = from > 0 ? last : 0; x < to; x += most(1, last)) {                        \
-            ADD_CELL(name, x == 0, x == last)                                                      \
-        }                                                                                          \
-        int64_t start = most(from, 1), end = least(to, last);                                      \
-        _Pragma("omp simd reduction(+ : first, second, third, fourth)") for (int64_t x = start;    \
-                                                                             x < end; x++) {       \
-            ADD_CELL(name, false, false)                                                           \
-        }                                                                                          \
-        return tally_of(first, second, third, fourth);                                             \
-    }                                                                                              \
-    _Static_assert(sizeof(parameter_type) <= sizeof(((kernel_arguments *)0)->parameters),          \
+                                            int64_t y, int64_t from, int64_t to) { \
+        return name##_span(tiles, parameters, z, y, from, to); \
+    } \
+    _Static_assert(sizeof(parameter_type) <= sizeof(((kernel_arguments *)0)->parameters), \
                    "the parameters must fit in a task's arguments")
+/* clang-format on */
 
 #endif

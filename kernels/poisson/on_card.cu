@@ -5,3 +5,5 @@
 #include "cells/spectrum.h"
 #include "cells/transfers.h"
 #include "cells/vectors.h"
+
+#include "cells/card_smoother.h"

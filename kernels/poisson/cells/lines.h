@@ -19,31 +19,76 @@ ELEMENTAL double *f64_at(const view *tile, int64_t z, int64_t y, int64_t x) {
     return (double *)tile->data + offset_in(tile, z, y, 0) + x;
 }
 
-/* What the planes before have left on a plane. */
+/* A block of planes for the modes from a cell on. */
 typedef struct {
-    double ground, load, border;
-} line_state;
+    real *values;
+    int64_t step, first_plane;
+    int planes, lanes;
+    bool is_last;
+    double eigenvalue[LANES];
+    double ground[LANES], load[LANES], border[LANES]; /* what the planes before have left */
+} strip;
 
-ELEMENTAL line_state state_before(const frame *tiles, const lines *given, int64_t block, spot at) {
-    line_state state = {0, 0, given->border};
-    if (block == 0 && !tiles->at[ENTRY].data)
-        return state;
-    const double *own = block == 0 ? f64_at(&tiles->at[ENTRY], 0, at.y, at.x)
-                                   : f64_at(&tiles->at[CHECKPOINTS], block - 1, at.y, at.x);
-    int64_t layer = tiles->shape[Y] *
-                    (block == 0 ? tiles->at[ENTRY].strides[Y] : tiles->at[CHECKPOINTS].strides[Y]);
-    state.ground = own[STATE_GROUND * layer];
-    state.load = own[STATE_LOAD * layer];
-    state.border = given->border > 0 ? own[STATE_BORDER * layer] : 0;
-    return state;
+ELEMENTAL double *layer_at(const frame *tiles, int states, int64_t plane, int layer, spot at) {
+    return f64_at(&tiles->at[states], plane, layer * tiles->shape[Y] + at.y, at.x);
 }
 
-ELEMENTAL void keep_state(const view *to, int64_t z, const lines *given, spot at, int64_t rows,
-                          line_state state) {
-    *f64_at(to, z, STATE_GROUND * rows + at.y, at.x) = state.ground;
-    *f64_at(to, z, STATE_LOAD * rows + at.y, at.x) = state.load;
-    if (given->border > 0)
-        *f64_at(to, z, STATE_BORDER * rows + at.y, at.x) = state.border;
+ELEMENTAL void open_strip(const frame *tiles, const lines *given, int64_t block, spot at,
+                          strip *own) {
+    const view *spectrum = &tiles->at[SPECTRUM];
+    int64_t z = block * BLOCK_PLANES, planes = spectrum->shape[Z] - z,
+            lanes = tiles->shape[X] - at.x;
+    own->values = row_of(spectrum, z, at.y) + at.x;
+    own->step = spectrum->strides[Z];
+    own->first_plane = spectrum->origin[Z] + z;
+    own->planes = planes < BLOCK_PLANES ? (int)planes : BLOCK_PLANES;
+    own->lanes = lanes < LANES ? (int)lanes : LANES;
+    own->is_last = own->first_plane + own->planes == given->plane_count;
+    double shared = entry_of(tiles, given->y_eigenvalues, at.y) + given->shift;
+    FOR_LANES (m, own->lanes) {
+        own->eigenvalue[m] = shared + entry_of(tiles, given->x_eigenvalues, at.x + m);
+        own->ground[m] = own->load[m] = 0;
+        own->border[m] = given->border;
+    }
+    if (own->first_plane == 0)
+        return;
+    int states = block == 0 ? ENTRY : CHECKPOINTS;
+    int64_t plane = block == 0 ? 0 : block - 1;
+    FOR_LANES (m, own->lanes) {
+        own->ground[m] = layer_at(tiles, states, plane, STATE_GROUND, at)[m];
+        own->load[m] = layer_at(tiles, states, plane, STATE_LOAD, at)[m];
+        if (given->border > 0)
+            own->border[m] = layer_at(tiles, states, plane, STATE_BORDER, at)[m];
+    }
+}
+
+ELEMENTAL void keep_state(const frame *tiles, const lines *given, int states, int64_t plane,
+                          spot at, const strip *own) {
+    FOR_LANES (m, own->lanes) {
+        layer_at(tiles, states, plane, STATE_GROUND, at)[m] = own->ground[m];
+        layer_at(tiles, states, plane, STATE_LOAD, at)[m] = own->load[m];
+        if (given->border > 0)
+            layer_at(tiles, states, plane, STATE_BORDER, at)[m] = own->border[m];
+    }
+}
+
+/* All at once, so that a card waits for them together. */
+ELEMENTAL void load_strip(const strip *own, double values[BLOCK_PLANES][LANES]) {
+    UNROLLED_ON_CARD
+    for (int k = 0; k < BLOCK_PLANES; k++)
+        if (k < own->planes)
+            FOR_LANES (m, own->lanes)
+                values[k][m] = own->values[k * own->step + m];
+}
+
+typedef struct {
+    double width, link, wall;
+} line_plane;
+
+ELEMENTAL line_plane plane_at(const frame *tiles, const lines *given, int64_t plane) {
+    line_plane made = {entry_of(tiles, given->widths, plane), entry_of(tiles, given->links, plane),
+                       entry_of(tiles, given->walls, plane)};
+    return made;
 }
 
 /* u = alone + to_next u(next) + to_last u(last). */
@@ -52,126 +97,123 @@ typedef struct {
     double alone, to_next, to_last;
 } removed_plane;
 
-ELEMENTAL removed_plane remove_plane(const frame *tiles, const lines *given, int64_t plane,
-                                     double eigenvalue, double f, line_state *state) {
+ELEMENTAL removed_plane remove_plane(line_plane plane, double f, strip *own, int m) {
     const double negligible = 1e-40; /* before it turns subnormal, which a CPU is slow at */
-    double width = entry_of(tiles, given->widths, plane);
-    double link = entry_of(tiles, given->links, plane);
-    double ground = state->ground + (eigenvalue * width + entry_of(tiles, given->walls, plane));
-    double load = state->load - given->scale * width * f;
-    double inverse = reciprocal(ground + (link + state->border));
-    removed_plane made = {ground, load, load * inverse, link * inverse, state->border * inverse};
-    state->ground = made.to_next * ground;
-    state->load = made.to_next * load;
-    state->border = made.to_last > negligible ? made.to_next * state->border : 0;
+    double ground = own->ground[m] + (own->eigenvalue[m] * plane.width + plane.wall);
+    double load = own->load[m] - plane.width * f;
+    double inverse = reciprocal(ground + (plane.link + own->border[m]));
+    removed_plane made = {ground, load, load * inverse, plane.link * inverse,
+                          own->border[m] * inverse};
+    own->ground[m] = made.to_next * ground;
+    own->load[m] = made.to_next * load;
+    own->border[m] = made.to_last > negligible ? made.to_last * plane.link : 0;
     return made;
 }
 
-typedef struct {
-    real *values;
-    int64_t step, first_plane;
-    int count;
-    double eigenvalue;
-} block_of_mode;
-
-ELEMENTAL block_of_mode block_at(const frame *tiles, const lines *given, int64_t block, spot at) {
-    const view *spectrum = &tiles->at[SPECTRUM];
-    int64_t z = block * BLOCK_PLANES, left = spectrum->shape[Z] - z;
-    block_of_mode made = {row_of(spectrum, z, at.y) + at.x, spectrum->strides[Z],
-                          spectrum->origin[Z] + z, left < BLOCK_PLANES ? (int)left : BLOCK_PLANES,
-                          entry_of(tiles, given->y_eigenvalues, at.y) +
-                              entry_of(tiles, given->x_eigenvalues, at.x) + given->shift};
-    return made;
+ELEMENTAL double *running_at(const frame *tiles, int plane, spot at) {
+    return f64_at(&tiles->at[RUNNING], plane, at.y, at.x);
 }
 
 /* With no RUNNING, it only makes the checkpoints again. */
 ELEMENTAL tally eliminate(const frame *tiles, const lines *given, spot at) {
-    block_of_mode block = block_at(tiles, given, at.z, at);
-    real f[BLOCK_PLANES];
-    UNROLLED
-    for (int k = 0; k < BLOCK_PLANES; k++)
-        f[k] = k < block.count ? READ_ONLY(block.values + k * block.step) : 0;
-    line_state state = state_before(tiles, given, at.z, at);
-    const view *running = &tiles->at[RUNNING];
-    bool goes_on = running->data && block.first_plane > 0, periodic = given->border > 0;
-    double energy = goes_on ? *f64_at(running, RUNNING_ENERGY, at.y, at.x) : 0;
-    double last_ground = goes_on && periodic ? *f64_at(running, RUNNING_GROUND, at.y, at.x) : 0;
-    double last_load = goes_on && periodic ? *f64_at(running, RUNNING_LOAD, at.y, at.x) : 0;
-    bool ends = block.first_plane + block.count == given->plane_count;
-    UNROLLED
+    if (at.x % LANES != 0)
+        return no_tally();
+    strip own;
+    double f[BLOCK_PLANES][LANES], energy[LANES], last_ground[LANES], last_load[LANES];
+    open_strip(tiles, given, at.z, at, &own);
+    load_strip(&own, f);
+    bool runs = tiles->at[RUNNING].data, goes_on = runs && own.first_plane > 0,
+         periodic = given->border > 0;
+    FOR_LANES (m, own.lanes) {
+        energy[m] = goes_on ? running_at(tiles, RUNNING_ENERGY, at)[m] : 0;
+        last_ground[m] = goes_on && periodic ? running_at(tiles, RUNNING_GROUND, at)[m] : 0;
+        last_load[m] = goes_on && periodic ? running_at(tiles, RUNNING_LOAD, at)[m] : 0;
+    }
+    UNROLLED_ON_CARD
     for (int k = 0; k < BLOCK_PLANES; k++) {
-        if (k >= block.count)
+        if (k >= own.planes)
             continue;
-        int64_t plane = block.first_plane + k;
-        removed_plane gone = remove_plane(tiles, given, plane, block.eigenvalue, f[k], &state);
-        double share = ends && k == block.count - 1 ? 1 : gone.to_last;
-        last_ground += share * gone.ground;
-        last_load += share * gone.load;
-        energy += entry_of(tiles, given->widths, plane) * f[k] * f[k];
+        line_plane plane = plane_at(tiles, given, own.first_plane + k);
+        FOR_LANES (m, own.lanes) {
+            double scaled = given->scale * f[k][m];
+            removed_plane gone = remove_plane(plane, scaled, &own, m);
+            double share = plane.link > 0 ? gone.to_last : 1; /* the last plane is itself */
+            last_ground[m] += share * gone.ground;
+            last_load[m] += share * gone.load;
+            energy[m] += plane.width * scaled * scaled;
+        }
     }
     if (at.z < tiles->shape[Z] - 1)
-        keep_state(&tiles->at[CHECKPOINTS], at.z, given, at, tiles->shape[Y], state);
+        keep_state(tiles, given, CHECKPOINTS, at.z, at, &own);
     else if (tiles->at[EXIT].data)
-        keep_state(&tiles->at[EXIT], 0, given, at, tiles->shape[Y], state);
-    if (!running->data)
+        keep_state(tiles, given, EXIT, 0, at, &own);
+    if (!runs)
         return no_tally();
-    if (ends) /* from here on it is the last plane's u */
-        *f64_at(running, RUNNING_NEXT, at.y, at.x) = last_load =
-            last_ground > 0 ? last_load * reciprocal(last_ground) : 0;
-    *f64_at(running, RUNNING_ENERGY, at.y, at.x) = energy;
-    if (periodic) {
-        *f64_at(running, RUNNING_GROUND, at.y, at.x) = last_ground;
-        *f64_at(running, RUNNING_LOAD, at.y, at.x) = last_load;
+    FOR_LANES (m, own.lanes) {
+        if (own.is_last) /* from here on the load is the last plane's u */
+            running_at(tiles, RUNNING_NEXT, at)[m] = last_load[m] =
+                last_ground[m] > 0 ? last_load[m] * reciprocal(last_ground[m]) : 0;
+        running_at(tiles, RUNNING_ENERGY, at)[m] = energy[m];
+        if (periodic) {
+            running_at(tiles, RUNNING_GROUND, at)[m] = last_ground[m];
+            running_at(tiles, RUNNING_LOAD, at)[m] = last_load[m];
+        }
     }
-    for (int k = 0; given->singular && at.y == 0 && at.is_first && k < block.count; k++)
+    for (int k = 0; given->singular && at.y == 0 && at.x == 0 && k < own.planes; k++)
         ((double *)tiles->at[MEAN_LINE].data)[at.z * BLOCK_PLANES + k] =
-            given->scale * block.values[k * block.step];
+            given->scale * own.values[k * own.step];
     return no_tally();
 }
 
 /* From the last block to the first. The spectrum of u replaces that of f. */
 ELEMENTAL tally substitute(const frame *tiles, const lines *given, spot at) {
-    int64_t index = tiles->shape[Z] - 1 - at.z;
-    block_of_mode block = block_at(tiles, given, index, at);
-    double known[BLOCK_PLANES], to_next[BLOCK_PLANES];
-    UNROLLED
-    for (int k = 0; k < BLOCK_PLANES; k++)
-        known[k] = k < block.count ? block.values[k * block.step] : 0;
-    line_state state = state_before(tiles, given, index, at);
-    double *next = f64_at(&tiles->at[RUNNING], RUNNING_NEXT, at.y, at.x), u = *next;
-    double last = given->border > 0 ? *f64_at(&tiles->at[RUNNING], RUNNING_LOAD, at.y, at.x) : 0;
-    int count = block.count - (block.first_plane + block.count == given->plane_count);
-    UNROLLED
+    if (at.x % LANES != 0)
+        return no_tally();
+    int64_t block = tiles->shape[Z] - 1 - at.z;
+    strip own;
+    double known[BLOCK_PLANES][LANES], to_next[BLOCK_PLANES][LANES], u[LANES], last[LANES];
+    open_strip(tiles, given, block, at, &own);
+    load_strip(&own, known);
+    FOR_LANES (m, own.lanes) {
+        u[m] = running_at(tiles, RUNNING_NEXT, at)[m];
+        last[m] = given->border > 0 ? running_at(tiles, RUNNING_LOAD, at)[m] : 0;
+    }
+    int unknown_planes = own.planes - own.is_last;
+    UNROLLED_ON_CARD
     for (int k = 0; k < BLOCK_PLANES; k++) {
-        to_next[k] = 1;
-        if (k >= count) {
-            known[k] = 0;
+        if (k >= unknown_planes)
             continue;
+        line_plane plane = plane_at(tiles, given, own.first_plane + k);
+        FOR_LANES (m, own.lanes) {
+            removed_plane gone = remove_plane(plane, given->scale * known[k][m], &own, m);
+            known[k][m] = gone.alone + gone.to_last * last[m];
+            to_next[k][m] = gone.to_next;
         }
-        removed_plane gone =
-            remove_plane(tiles, given, block.first_plane + k, block.eigenvalue, known[k], &state);
-        known[k] = gone.alone + gone.to_last * last;
-        to_next[k] = gone.to_next;
     }
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int k = BLOCK_PLANES - 1; k >= 0; k--) {
-        u = known[k] + to_next[k] * u;
-        if (k < block.count)
-            block.values[k * block.step] = (real)u;
+        if (k < unknown_planes)
+            FOR_LANES (m, own.lanes)
+                u[m] = known[k][m] + to_next[k][m] * u[m];
+        if (k < own.planes)
+            FOR_LANES (m, own.lanes)
+                own.values[k * own.step + m] = (real)u[m];
     }
-    *next = u;
-    /* A complex spectrum has a second such mode, which is the first's imaginary part. */
-    for (int k = 0; given->singular && block.eigenvalue == 0 && k < block.count; k++)
-        block.values[k * block.step] =
-            at.is_first
-                ? (real)((const double *)tiles->at[MEAN_LINE].data)[index * BLOCK_PLANES + k]
-                : 0;
+    FOR_LANES (m, own.lanes) {
+        running_at(tiles, RUNNING_NEXT, at)[m] = u[m];
+        /* A complex spectrum has a second such mode, which is the first's imaginary part. */
+        for (int k = 0; given->singular && own.eigenvalue[m] == 0 && k < own.planes; k++)
+            own.values[k * own.step + m] =
+                at.x + m == 0
+                    ? (real)((const double *)tiles->at[MEAN_LINE].data)[block * BLOCK_PLANES + k]
+                    : 0;
+    }
     return no_tally();
 }
 
 ELEMENTAL tally energy(const frame *tiles, const lines *given, spot at) {
-    double own = *f64_at(&tiles->at[RUNNING], RUNNING_ENERGY, at.y, at.x);
-    return tally_of(own * given->scale * given->scale, 0, 0, 0);
+    (void)given;
+    return tally_of(*running_at(tiles, RUNNING_ENERGY, at), 0, 0, 0);
 }
 
 /* The mode that is constant in a plane, where nothing grounds it. One cell turns MEAN_LINE from f

@@ -37,34 +37,7 @@ ELEMENTAL sides faces_around(const view *faces, spot at) {
     return k;
 }
 
-typedef struct {
-    sides links;
-    real shift, diagonal; /* the diagonal, negated; 0 outside the mask */
-} cell_operator;
-
-/* `plane` is the cell's along the whole of Z. */
-ELEMENTAL cell_operator operator_at(const frame *tiles, const stencil *given, spot at,
-                                    int64_t plane, bool varying) {
-    const axis_table *axes = given->axes;
-    sides c = {real_at(tiles, axes[Z].low_links, plane), real_at(tiles, axes[Z].high_links, plane),
-               real_at(tiles, axes[Y].low_links, at.y),  real_at(tiles, axes[Y].high_links, at.y),
-               real_at(tiles, axes[X].low_links, at.x),  real_at(tiles, axes[X].high_links, at.x)};
-    real shift = (real)given->shift;
-    if (varying) {
-        sides k = faces_around(&tiles->at[FACES], at);
-        c.z_low *= k.z_low, c.z_high *= k.z_high;
-        c.y_low *= k.y_low, c.y_high *= k.y_high;
-        c.x_low *= k.x_low, c.x_high *= k.x_high;
-        /* With no shift, any layer that is read anyway will do. */
-        shift *= READ_ONLY(
-            face_at(&tiles->at[FACES], given->shift > 0 ? VOLUMES : X_FACES, at.z, at.y, at.x));
-    }
-    cell_operator made = {c, shift,
-                          c.x_low + c.x_high + c.y_low + c.y_high + shift + c.z_low + c.z_high};
-    return made;
-}
-
-/* 1 where there is a neighbour, and 0 at a wall. */
+/* 1 where there is a neighbour, and 0 at a wall. `plane` is the cell's along the whole of Z. */
 ELEMENTAL sides openings_at(const stencil *given, spot at, int64_t plane) {
     const bool *periodic = given->periodic;
     sides open = {(real)(periodic[Z] | (plane > 0)),
@@ -76,43 +49,76 @@ ELEMENTAL sides openings_at(const stencil *given, spot at, int64_t plane) {
     return open;
 }
 
-/* Of FIELD. At a wall they are some other cell's. */
-ELEMENTAL sides neighbours_at(const frame *tiles, spot at) {
-    const view *field = &tiles->at[FIELD];
-    const real *own = cell_of(field, at);
-    int64_t last_y = field->shape[Y] - 1, last_x = field->shape[X] - 1;
-    sides around = {
-        READ_ONLY(at.z > 0 ? own - field->strides[Z] : row_of(&tiles->at[BELOW], 0, at.y) + at.x),
-        READ_ONLY(at.z < field->shape[Z] - 1 ? own + field->strides[Z]
-                                             : row_of(&tiles->at[ABOVE], 0, at.y) + at.x),
-        READ_ONLY(own + (at.y > 0 ? -1 : last_y) * field->strides[Y]),
-        READ_ONLY(own + (at.y < last_y ? 1 : -last_y) * field->strides[Y]),
-        READ_ONLY(own + (at.is_first ? last_x : -1)),
-        READ_ONLY(own + (at.is_last ? -last_x : 1))};
-    return around;
+ELEMENTAL sides product(sides a, sides b) {
+    sides made = {a.z_low * b.z_low,   a.z_high * b.z_high, a.y_low * b.y_low,
+                  a.y_high * b.y_high, a.x_low * b.x_low,   a.x_high * b.x_high};
+    return made;
 }
 
-ELEMENTAL real operate(cell_operator a, sides open, sides u, real own) {
-    return a.links.x_low * (open.x_low * u.x_low - own) +
-           a.links.x_high * (open.x_high * u.x_high - own) +
-           (a.links.y_low * (open.y_low * u.y_low - own) +
-            a.links.y_high * (open.y_high * u.y_high - own)) +
-           (a.links.z_low * (open.z_low * u.z_low - own) +
-            a.links.z_high * (open.z_high * u.z_high - own)) -
-           a.shift * own;
+typedef struct {
+    sides links;
+    real shift, diagonal; /* the diagonal is negated, and 0 outside the mask */
+} cell_operator;
+
+ELEMENTAL cell_operator operator_of(sides c, real shift) {
+    cell_operator made = {c, shift,
+                          c.y_low + c.y_high + shift + (c.x_low + c.x_high) + (c.z_low + c.z_high)};
+    return made;
+}
+
+ELEMENTAL cell_operator operator_at(const frame *tiles, const stencil *given, spot at,
+                                    int64_t plane, bool varying) {
+    const axis_table *axes = given->axes;
+    sides c = {real_at(tiles, axes[Z].low_links, plane), real_at(tiles, axes[Z].high_links, plane),
+               real_at(tiles, axes[Y].low_links, at.y),  real_at(tiles, axes[Y].high_links, at.y),
+               real_at(tiles, axes[X].low_links, at.x),  real_at(tiles, axes[X].high_links, at.x)};
+    if (!varying)
+        return operator_of(c, (real)given->shift);
+    /* With no shift, a layer that is read anyway will do. */
+    int layer = X_FACES + (given->shift > 0) * (VOLUMES - X_FACES);
+    real volume = READ_ONLY(face_at(&tiles->at[FACES], layer, at.z, at.y, at.x));
+    return operator_of(product(c, faces_around(&tiles->at[FACES], at)),
+                       (real)given->shift * volume);
+}
+
+/* Of FIELD. At a wall they are some other cell's. Some of it is arithmetic in place of a branch,
+ * which would keep gcc from vectorising. */
+ELEMENTAL sides neighbours_at(const frame *tiles, spot at) {
+    const view *field = &tiles->at[FIELD];
+    const real *own = row_of(field, at.z, at.y);
+    int64_t is_lowest = at.z == 0, is_highest = at.z == field->shape[Z] - 1;
+    const real *below = row_of(&tiles->at[is_lowest * BELOW], at.z - 1 + is_lowest, at.y);
+    const real *above = row_of(&tiles->at[is_highest * ABOVE], (1 - is_highest) * (at.z + 1), at.y);
+    int64_t rows = field->shape[Y], row = field->strides[Y], last = field->shape[X] - 1;
+    sides around = {READ_ONLY(below + at.x),
+                    READ_ONLY(above + at.x),
+                    READ_ONLY(own + ((at.y == 0) * rows - 1) * row + at.x),
+                    READ_ONLY(own + (1 - (at.y == rows - 1) * rows) * row + at.x),
+                    READ_ONLY(own + at.x + (at.is_first ? last : -1)),
+                    READ_ONLY(own + at.x + (at.is_last ? -last : 1))};
+    return around;
 }
 
 typedef struct {
     real own, image, diagonal; /* u, A u, and as in cell_operator */
 } applied;
 
-ELEMENTAL applied applied_at(const frame *tiles, const stencil *given, spot at, bool varying) {
-    int64_t plane = tiles->at[FIELD].origin[Z] + at.z;
-    cell_operator a = operator_at(tiles, given, at, plane, varying);
-    real own = READ_ONLY(cell_of(&tiles->at[FIELD], at));
-    applied made = {own, operate(a, openings_at(given, at, plane), neighbours_at(tiles, at), own),
-                    a.diagonal};
+/* Beyond a wall, `u` is 0. */
+ELEMENTAL applied operate(cell_operator a, sides u, real own) {
+    real image = a.links.z_low * (u.z_low - own) - a.shift * own +
+                 a.links.z_high * (u.z_high - own) + a.links.y_low * (u.y_low - own) +
+                 a.links.y_high * (u.y_high - own) + a.links.x_low * (u.x_low - own) +
+                 a.links.x_high * (u.x_high - own);
+    applied made = {own, image, a.diagonal};
     return made;
+}
+
+ELEMENTAL applied applied_at(const frame *tiles, const stencil *given, spot at, bool varying) {
+    sides around = neighbours_at(tiles, at);
+    real own = READ_ONLY(cell_of(&tiles->at[FIELD], at));
+    int64_t plane = tiles->at[FIELD].origin[Z] + at.z;
+    return operate(operator_at(tiles, given, at, plane, varying),
+                   product(around, openings_at(given, at, plane)), own);
 }
 
 /* One step of weighted Jacobi. */

@@ -33,8 +33,9 @@ typedef struct {
     axis_table axes[GRID_AXES];
     bool periodic[GRID_AXES];
     double shift;
-    double factor; /* a smoothing step's weight, or the multiple of a vector to add */
-    double mean;   /* to take off SOURCE */
+    double factor;      /* a smoothing step's weight, or the multiple of a vector to add */
+    double next_factor; /* the weight of a second step */
+    double mean;        /* to take off SOURCE */
 } stencil;
 
 /* A plane of FACES stacks these, each with a row for each of the grid's and one more column. They
@@ -89,5 +90,8 @@ DECLARE_PAIR(apply);
 C_LINKAGE const kernel prolong_kernel, advance_kernel, turn_kernel, project_kernel, copy_kernel,
     conductivity_kernel, faces_kernel, coarse_faces_kernel, boundary_kernel, sum_parts_kernel,
     centre_kernel, locate_kernel;
+
+/* Two smoothing steps with uniform k on a whole level, from 0 if there is no FIELD. */
+C_LINKAGE card_launch smooth_twice_on_card_f64, smooth_twice_on_card_f32;
 
 #endif

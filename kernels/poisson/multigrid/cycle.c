@@ -20,11 +20,47 @@ static void add_step(sweep *over, sluice_array *from, sluice_array *to, sluice_a
                                                  [FACES] = faces_of(over)});
 }
 
+#if SLUICE_HAVE_CUDA
+static const kernel smooth_twice = {
+    .operation = {.name = "smooth_twice", .cuda = kernel_body_on_card},
+    .parameter_bytes = sizeof(stencil),
+    .on_card = {smooth_twice_on_card_f64, smooth_twice_on_card_f32}};
+#else
+static const kernel smooth_twice;
+#endif
+
+/* A level in slabs waits for the link anyway, and one with few rows would leave most threads idle.
+ */
+static bool smooths_in_pairs(const sweep *over) {
+    const int64_t enough_rows = 8, few_cells = 1 << 16;
+    const crew *members = &over->within->run->crew;
+    const level *own = &over->level->grid;
+    return members->cuda_mask == members->mask && over->level->slab_count == 1 && !own->faces &&
+           (own->shape[Y] >= enough_rows || cell_count(own->shape) <= (double)few_cells);
+}
+
+static void add_pair(sweep *over, sluice_array *from, sluice_array *to, sluice_array *f, int step,
+                     int steps) {
+    stencil parameters = over->level->grid.parameters;
+    parameters.factor = step_weight(step, steps);
+    parameters.next_factor = step_weight(step + 1, steps);
+    stages_add(&over->stages, arguments_for(over->within->run, &smooth_twice, &parameters),
+               (sluice_stage_operand[VIEW_COUNT]){
+                   [FIELD] = cells_of(over, from, SLUICE_READ),
+                   [SOURCE] = cells_of(over, f, SLUICE_READ),
+                   [RESULT] = cells_of(over, to, SLUICE_WRITE),
+                   [TABLES] = uncut(over->level->grid.tables.array, SLUICE_READ)});
+}
+
 void add_smoothing(sweep *over, sluice_array *u, sluice_array *f, int steps, bool from_zero) {
-    sluice_array *spare = over->level->spare;
-    for (int step = 0; step < steps; step += 2) {
-        add_step(over, step == 0 && from_zero ? NULL : u, spare, f, step_weight(step, steps));
-        add_step(over, spare, u, f, step_weight(step + 1, steps));
+    sluice_array *arrays[] = {u, over->level->spare};
+    int stride = smooths_in_pairs(over) ? 2 : 1;
+    for (int step = 0, turn = 0; step < steps; step += stride, turn = !turn) {
+        sluice_array *from = step == 0 && from_zero ? NULL : arrays[turn];
+        if (stride == 2)
+            add_pair(over, from, arrays[!turn], f, step, steps);
+        else
+            add_step(over, from, arrays[!turn], f, step_weight(step, steps));
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include "slabs.h"
 
-/* Before the coarse correction, and as many after it. The number is even, so that u ends where it
- * began. */
+/* Before the coarse correction, and as many after it. Four, taken singly or in pairs, leave u in
+ * the array where it began. */
 enum { SMOOTHING_STEPS = 4 };
 
 void add_smoothing(sweep *over, sluice_array *u, sluice_array *f, int steps, bool from_zero);

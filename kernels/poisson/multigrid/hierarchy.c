@@ -129,7 +129,6 @@ sluice_status multigrid_create(poisson_run *run, sluice_array *coefficient, slui
     SLUICE_TRY(open_levels(grid, made, coefficient || mask));
     SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->direction));
     SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->image));
-    SLUICE_TRY(find_singular_parts(run, mask, &made->singular));
     if (coefficient || mask) {
         SLUICE_TRY(multigrid_choose_crew(made, run));
         multigrid_run within = multigrid_run_begin(made, run);
@@ -138,7 +137,7 @@ sluice_status multigrid_create(poisson_run *run, sluice_array *coefficient, slui
             SLUICE_TRY(make_coarse_faces(&within, i));
         sluice_discard(run->sequence, made->levels[0].spare, NULL);
     }
-    return SLUICE_OK;
+    return find_singular_parts(run, mask, &made->singular);
 }
 
 void multigrid_destroy(multigrid *plan) {

@@ -126,9 +126,8 @@ static sluice_status label_mask(const poisson_run *run, sluice_array *mask, slui
                                 forest *known) {
     static const sluice_operation labelling = {.name = "label", .cpu = label_slab};
     const int64_t *shape = run->grid->shape, bytes_for_a_cell = 12;
-    int64_t room = INT64_MAX;
-    for (int i = 0; i < sluice_device_count(run->grid->context); i++)
-        room = least(room, sluice_device_describe(run->grid->context, i).tile_room);
+    int64_t room =
+        least(run->crew.info.tile_room, sluice_device_describe(run->grid->context, 0).tile_room);
     int64_t thickness =
         most(1, least(256 * MIB, room / 4) / (bytes_for_a_cell * shape[Y] * shape[X]));
     int32_t outside;

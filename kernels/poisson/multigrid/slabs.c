@@ -24,8 +24,8 @@ static int64_t least_room(const void *self, int device) {
     const level *finest = &of->plan->levels[0].grid;
     const singular_parts *singular = &of->plan->singular;
     int64_t field = field_plane_bytes(of->run, finest), faces = faces_plane_bytes(of->run, finest);
-    return most(8 * field + 2 * faces, 3 * faces) + array_bytes(singular->of_f) +
-           singular->part_of_label.size + run_side_room(of->run, finest);
+    int64_t centring = 4 * field + array_bytes(singular->of_f) + singular->part_of_label.size;
+    return 2 * faces + most(most(8 * field, faces), centring) + run_side_room(of->run, finest);
 }
 
 sluice_status multigrid_choose_crew(const multigrid *plan, poisson_run *run) {
