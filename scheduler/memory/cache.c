@@ -125,8 +125,8 @@ static double eviction_cost(const room_request *request, const block *victim) {
         int64_t distance = uses_distance(holder);
         if (distance != NEVER_USED)
             refetch = seconds * (0.125 + 1.0 / (double)(8 + distance));
-        if (is_dirty(holder))
-            free_at = fmax(free_at, owner->clock) + seconds;
+        if (is_dirty(holder)) /* it leaves behind the downloads that are already planned */
+            free_at = fmax(free_at, fmax(owner->clock, owner->download_clock)) + seconds;
     }
     return fmax(0, free_at + request->lead_seconds - owner->clock) + refetch;
 }
