@@ -8,14 +8,12 @@ import json
 import math
 import os
 import re
-import signal
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,7 +22,6 @@ Figures = dict[str, Any]
 PARTS = ("sluice", "nvblas", "host", "ladder")
 LADDER = "8,12,16,24,32,48,64,96,128,192,256,384,512,768,1024,1536,2048,4096"
 ALLOWED_SHARE, ALLOWED_SECONDS = 0.05, 0.2e-6
-BATCH_SECONDS, BATCHES, LEAST_ROUNDS = 5e-4, 7, 6
 PROBE_ORDER, STARTING_ORDER = 2048, 8192
 
 
@@ -33,7 +30,7 @@ class Failure(Exception):
 
 
 class Worker:
-    """A preload_worker.py. It is stopped between requests, so that its threads disturb no other."""
+    """A preload_worker.py."""
 
     def __init__(self, variables: Mapping[str, str], errors: IO[str]) -> None:
         inherited = {k: v for k, v in os.environ.items() if k not in ("LD_PRELOAD", "SLUICE_LOG")}
@@ -49,11 +46,9 @@ class Worker:
 
     def ask(self, *request: object) -> Any:
         assert self.process.stdin and self.process.stdout
-        self.process.send_signal(signal.SIGCONT)
         print(json.dumps(request), file=self.process.stdin, flush=True)
         for line in self.process.stdout:  # a library may print there too
             if line.startswith("answer "):
-                self.process.send_signal(signal.SIGSTOP)
                 return json.loads(line.removeprefix("answer "))
         status = self.process.wait()
         raise Failure(f"it ended with status {status}: {' '.join(self.messages().split())[-300:]}")
@@ -70,7 +65,6 @@ def worker(**variables: str) -> Iterator[Worker]:
         try:
             yield started
         finally:
-            started.process.send_signal(signal.SIGCONT)
             started.process.communicate()
 
 
@@ -143,24 +137,11 @@ def measure_nvblas(options: argparse.Namespace) -> Figures:
     return {**best, "by_ctypes": by_ctypes, "trials": trials}
 
 
-def measure_rung(workers: list[Worker], order: int, seconds: float) -> Figures:
-    """Each round times every worker, in a new order, and differences are taken within a round."""
-    for each in workers:
-        each.ask("time_batches", order, 2, 1)
-    call_seconds = workers[0].ask("time_batches", order, 3, 1)
-    calls = math.ceil(BATCH_SECONDS / call_seconds)
-    batches = BATCHES if calls > 1 else 3 if call_seconds < 0.02 else 1
-    rounds: list[dict[Worker, float]] = []
-    end = time.monotonic() + seconds
-    for turns in itertools.cycle(itertools.permutations(workers)):
-        if len(rounds) >= LEAST_ROUNDS and time.monotonic() > end:
-            break
-        rounds.append({each: each.ask("time_batches", order, batches, calls) for each in turns})
-    plain, control, preloaded = workers
-    host = statistics.median(times[plain] for times in rounds)
-    extra, noise = (
-        statistics.median(times[other] - times[plain] for times in rounds)
-        for other in (preloaded, control)
+def measure_rung(preloaded: Worker, order: int, options: argparse.Namespace) -> Figures:
+    rounds = preloaded.ask("time_rounds", order, str(options.library), options.rung_seconds)
+    host = statistics.median(times[0] for times in rounds)
+    noise, extra = (
+        statistics.median(times[other] - times[0] for times in rounds) for other in (1, 2)
     )
     slower = extra > max(ALLOWED_SHARE * host, ALLOWED_SECONDS)
     say(
@@ -177,14 +158,13 @@ def measure_rung(workers: list[Worker], order: int, seconds: float) -> Figures:
 
 
 def measure_ladder(options: argparse.Namespace) -> Figures:
-    with ExitStack() as stack:
-        preload = {"LD_PRELOAD": str(options.library)}
-        workers = [stack.enter_context(worker(**variables)) for variables in ({}, {}, preload)]
-        workers[-1].ask("time_products", min(options.size, STARTING_ORDER), 1, None)
-        started = workers[-1].ask("has_started_cuda")
+    """In one process: two differ by more than the allowance, through their pages and cores."""
+    with worker(LD_PRELOAD=str(options.library)) as preloaded:
+        preloaded.ask("time_products", min(options.size, STARTING_ORDER), 1, None)
+        started = preloaded.ask("has_started_cuda")
         say(f"\nmicroseconds a call, {'with CUDA started' if started else 'without CUDA'}")
         say(f"  {'n':>5} {'plain':>12} {'preloaded':>12} {'':>8} {'control':>12} {'rounds':>7}")
-        rungs = [measure_rung(workers, order, options.rung_seconds) for order in options.ladder]
+        rungs = [measure_rung(preloaded, order, options) for order in options.ladder]
     return {"cuda_started": started, "rungs": rungs}
 
 

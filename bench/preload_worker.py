@@ -1,14 +1,15 @@
 """One process of preload.py. It answers each line of JSON on its input with one on its output."""
 
 import ctypes
+import itertools
 import json
-import statistics
+import math
 import sys
 import time
 import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,9 @@ Product = Callable[[Matrix, Matrix], Matrix]
 PAGE = 4096
 ROWS_A_TASK = 256
 WARM_UP_ORDER = 2048
-THREADED_ORDER, SETTLING_SECONDS = 96, 0.06
+BATCH_SECONDS, LEAST_ROUNDS = 5e-4, 6
+GEMM_NAMES = ("scipy_cblas_dgemm64_", "cblas_dgemm64_", "cblas_dgemm")
+ROW_MAJOR, NO_TRANS = 101, 111
 
 
 def page_aligned(order: int) -> Matrix:
@@ -88,18 +91,39 @@ def time_products(order: int, repeat: int, library: str | None) -> list[float]:
     return times
 
 
-def time_batches(order: int, batches: int, calls: int) -> float:
+def numpy_gemm() -> tuple[str, str]:
+    """The file of the BLAS that NumPy has loaded, and its name for cblas_dgemm."""
+    mapped = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
+    for path in sorted(path for path in mapped if "blas" in Path(path).name):
+        for name in GEMM_NAMES:
+            if "sluice" not in Path(path).name and hasattr(ctypes.CDLL(path), name):
+                return path, name
+    raise SystemExit("NumPy's BLAS has none of " + ", ".join(GEMM_NAMES))
+
+
+def time_rounds(order: int, drop_in: str, seconds: float) -> list[list[float]]:
+    """Seconds a call in each round: of the host BLAS, of the host again, and of the drop-in."""
+    host, name = numpy_gemm()
     a, b, c = operands(order)
-    names = {"matmul": np.matmul, "a": a, "b": b, "c": c}
-    timer = timeit.Timer("matmul(a, b, c)", globals=names)
-    # Threads that have just been continued may share a core, and then a call takes whole ticks.
-    settled = time.perf_counter() + (SETTLING_SECONDS if order >= THREADED_ORDER else 0)
-    while time.perf_counter() < settled:
-        timer.timeit(1)
-    c.fill(0)
-    seconds = statistics.median(timer.repeat(batches, calls)) / calls
-    verify(a, b, c)
-    return seconds
+    n = ctypes.c_int64(order)
+    at_a, at_b, at_c = (ctypes.c_void_p(matrix.ctypes.data) for matrix in (a, b, c))
+    arguments = (ROW_MAJOR, NO_TRANS, NO_TRANS, n, n, n, ctypes.c_double(1), at_a, n, at_b, n)
+    timers = []
+    for library in (host, host, drop_in):
+        gemm = getattr(ctypes.CDLL(library), name)
+        timers.append(timeit.Timer(partial(gemm, *arguments, ctypes.c_double(0), at_c, n)))
+        c.fill(0)
+        call_seconds = min(timers[-1].repeat(3, 1))
+        verify(a, b, c)
+    calls = math.ceil(BATCH_SECONDS / call_seconds)
+    rounds: list[list[float]] = []
+    end = time.monotonic() + seconds
+    for turns in itertools.cycle(itertools.permutations(range(len(timers)))):
+        if len(rounds) >= LEAST_ROUNDS and time.monotonic() > end:
+            break
+        times = {turn: timers[turn].timeit(calls) / calls for turn in turns}
+        rounds.append([times[turn] for turn in sorted(times)])
+    return rounds
 
 
 def has_started_cuda() -> bool:
@@ -108,7 +132,7 @@ def has_started_cuda() -> bool:
 
 def main() -> None:
     requests: dict[str, Callable[..., object]] = {
-        function.__name__: function for function in (time_products, time_batches, has_started_cuda)
+        function.__name__: function for function in (time_products, time_rounds, has_started_cuda)
     }
     for line in sys.stdin:
         name, *arguments = json.loads(line)
