@@ -2,7 +2,9 @@
  * layer of cells, since the readers turn a 2-D mesh into different planes. */
 #include <errno.h>
 #include <escape.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <locale.h>
 #include <sluice/datasets.h>
 #include <string.h>
@@ -113,11 +115,35 @@ static sluice_status check_grid(const char *data_file, const sluice_xdmf_grid *g
     return sluice_xdmf_check_name(data_file);
 }
 
+static void write_heading(FILE *xml, const char *data_file) {
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n"
+          " <Information Name=\"Written by Sluice, and written again with\" Value=\"",
+          xml);
+    write_markup_text(xml, data_file);
+    fputs("\"/>\n", xml);
+}
+
+bool sluice_xdmf_belongs_to(const char *path, const char *data_file) {
+    char heading[8 * PATH_MAX] = "", found[sizeof heading];
+    FILE *xml = fmemopen(heading, sizeof heading - 1, "w");
+    if (!xml)
+        return false;
+    write_heading(xml, data_file);
+    fclose(xml);
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    size_t length = strlen(heading);
+    bool is_same = pread(descriptor, found, length, 0) == (ssize_t)length &&
+                   memcmp(found, heading, length) == 0;
+    close(descriptor);
+    return is_same;
+}
+
 static void write_document(FILE *xml, const char *data_file, const sluice_xdmf_grid *grid) {
     const mesh cells = mesh_of(grid);
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n <Domain>\n"
-          "  <Grid Name=\"grid\" GridType=\"Uniform\">\n",
-          xml);
+    write_heading(xml, data_file);
+    fputs(" <Domain>\n  <Grid Name=\"grid\" GridType=\"Uniform\">\n", xml);
     write_mesh(xml, &cells);
     for (int i = 0; i < grid->field_count; i++)
         write_field(xml, &cells, data_file, &grid->fields[i]);

@@ -81,6 +81,8 @@ static void xdmf_file_replaces_nothing_unasked(void) {
     ASSERT_REFUSED(2, POISSON "--force --report u.xdmf", "u.xdmf", "same file");
     ASSERT_REFUSED(2, "sluice poisson v.xdmf --bc dd,dd,dd -o v.h5 --force", "v.xdmf", "input");
     ASSERT_HAS(SUCCEED(POISSON "--force && cat u.xdmf"), "u.xdmf", ">./u.h5:/u<");
+    SUCCEED("rm u.h5 && " POISSON);
+    ASSERT_REFUSED(2, "sluice poisson f.h5 --bc dd,dd,dd -o u.hdf5", "u.xdmf", "--force");
 }
 
 static void xdmf_file_is_named_after_the_output(void) {

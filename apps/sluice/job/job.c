@@ -95,8 +95,11 @@ sluice_status job_start(job *run, uint64_t seed) {
     SLUICE_TRY(destinations_check(&run->options));
     SLUICE_TRY(create_output(run, seed));
     if (run->options.xdmf)
-        SLUICE_TRY(create_file("the XDMF file beside the output", run->options.xdmf,
-                               run->options.force, &run->xdmf));
+        SLUICE_TRY(
+            create_file("the XDMF file beside the output", run->options.xdmf,
+                        run->options.force || sluice_xdmf_belongs_to(run->options.xdmf,
+                                                                     basename(run->options.output)),
+                        &run->xdmf));
     if (run->options.report) {
         SLUICE_TRY(create_file("--report", run->options.report, true, &run->report));
         run->options.settings.timeline = true;

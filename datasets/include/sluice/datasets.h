@@ -172,6 +172,9 @@ typedef struct {
 /* Refuses, with SLUICE_ERROR_INPUT, a name of a file or a dataset that XDMF cannot hold. */
 SLUICE_API sluice_status sluice_xdmf_check_name(const char *name);
 
+/* Whether `path` is an XDMF file that was written for `data_file`, and is of no use without it. */
+SLUICE_API bool sluice_xdmf_belongs_to(const char *path, const char *data_file);
+
 /* `data_file` is the path of the HDF5 file from the folder of `file`. Commit that one first. */
 SLUICE_API sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
                                            const sluice_xdmf_grid *grid);
