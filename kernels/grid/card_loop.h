@@ -5,22 +5,14 @@
 #include "card_sums.h"
 #include "cells.h"
 
-#ifndef UNROLL_Z
-#define UNROLL_Z 1
-#endif
-#ifndef MINB
-#define MINB 1
-#endif
-#ifndef MINB_Z
-#define MINB_Z 1
-#endif
 namespace {
 
 template <typename Parameters>
 using cell_function = tally (*)(const frame *, const Parameters *, spot);
 
+/* Kernels that carry values along Z need every register. */
 template <typename Parameters, cell_function<Parameters> cell, walk order>
-__global__ __launch_bounds__(BLOCK_THREADS, order == ALONG_Z ? MINB_Z : MINB) void each_cell(
+__global__ __launch_bounds__(BLOCK_THREADS, order == ALONG_Z ? 1 : 2) void each_cell(
     const __grid_constant__ frame tiles, const __grid_constant__ Parameters given, unsigned across,
     unsigned down, int64_t depth, tally *sums) {
     unsigned band = blockIdx.x / across;
@@ -30,8 +22,7 @@ __global__ __launch_bounds__(BLOCK_THREADS, order == ALONG_Z ? MINB_Z : MINB) vo
     int64_t end = min(first + depth, tiles.shape[Z]);
     tally sum{};
     if (x < tiles.shape[X] && y < tiles.shape[Y]) {
-        constexpr int unrolled = order == ALONG_Z ? 1 : UNROLL_Z;
-#pragma unroll unrolled
+#pragma unroll 1
         for (int64_t z = first; z < end; z++)
             add_tally(&sum, cell(&tiles, &given, {z, y, x, x == 0, x == tiles.shape[X] - 1}));
     }

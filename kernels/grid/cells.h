@@ -20,18 +20,21 @@ typedef double real;
 #define IN_THIS_PRECISION(name) name##_f64
 #endif
 
-/* READ_ONLY loads what no cell of this task writes, which lets a card load it early.
+/* READ_ONLY loads what no cell of this task writes, which lets a card load it early. PREFETCH
+ * starts a card on what a later cell of the column will load.
  *
  * A kernel with a loop of its own in each cell cannot be vectorised along the row from outside. It
  * takes LANES cells at a time, from each that is a multiple of LANES, and has FOR_LANES innermost.
  */
 #ifdef __CUDACC__
 #define READ_ONLY(pointer) __ldg(pointer)
+#define PREFETCH(pointer) asm volatile("prefetch.global.L2 [%0];" : : "l"(pointer))
 #define UNROLLED _Pragma("unroll")
 #define UNROLLED_ON_CARD UNROLLED
 enum { LANES = 1 };
 #else
 #define READ_ONLY(pointer) (*(pointer))
+#define PREFETCH(pointer) (void)(pointer)
 #define UNROLLED _Pragma("GCC unroll 16")
 #define UNROLLED_ON_CARD
 enum { LANES = 64 };

@@ -43,24 +43,23 @@ cached_plan *plan_cache_find(plan_cache *cache, const transform *job, int placem
     return oldest;
 }
 
-static bool has_no_factor_over(int64_t length, int64_t largest) {
-    for (int64_t factor = 2; factor <= largest; factor++)
+static bool has_only_small_factors(int64_t length) {
+    for (int64_t factor = 2; factor <= 7; factor++)
         while (length % factor == 0)
             length /= factor;
     return length == 1;
 }
 
-/* cuFFT can only be asked on the card's own thread, when the memory is already planned. A large
- * prime makes it pad a line to as much as four times its length, in two buffers. */
+/* cuFFT can only be asked on the card's own thread, when the memory is already planned. Any other
+ * factor can make it pad a line to as much as four times its length, in two buffers. It takes a
+ * real line of odd length as a complex one. */
 int64_t transform_workspace(const transform *job) {
-    int64_t bytes = transform_points(job) * job->batch * (job->single ? 8 : 16), copies = 1;
-    for (int d = 0; d < job->rank; d++) {
-        if (!has_no_factor_over(job->lengths[d], 127))
-            return 8 * bytes + 4 * KIB;
-        if (!has_no_factor_over(job->lengths[d], 7))
-            copies = 2;
-    }
-    return copies * bytes;
+    int64_t bytes = transform_points(job) * job->batch * (job->single ? 8 : 16);
+    for (int d = 0; d < job->rank; d++)
+        if (!has_only_small_factors(job->lengths[d]))
+            return 9 * bytes + 4 * KIB;
+    bool is_odd_real = job->kind >= REAL_TO_COMPLEX && job->lengths[job->rank - 1] % 2;
+    return is_odd_real ? 2 * bytes + 4 * KIB : bytes;
 }
 
 sluice_status transform_run(executor where, const transform *job, void *in, void *out,

@@ -4,23 +4,36 @@
 
 #include <grid/kernel.h>
 
-/* Every pair of boundaries is served by a real FFT of the cells in another order.
- *
- *   pp      as they are
- *   nn      the even cells and then the odd ones backwards, which gives a cosine transform
- *   dd      the same with every other sign changed
- *   nd, dn  as nn, after the axis is doubled by an odd mirror at its Dirichlet wall */
+/* Every pair of boundaries is served by a real FFT of a signal: the cells in another order. */
 typedef struct {
-    int64_t length, period; /* of the axis, and of its FFT */
-    bool periodic, alternates, is_mirrored, is_reversed;
-    int64_t twiddles; /* in MODE_TABLES, in bytes: f64 cosine and sine of each frequency */
+    int64_t length, period; /* of the axis, and of the signal */
+    /* Where these columns start in MODE_TABLES, in bytes. */
+    int64_t cells_of_samples, samples_of_cells; /* signed_index */
+    int64_t frequencies;                        /* up to half of the period */
 } basis;
+
+typedef struct {
+    int32_t index;
+    float sign;
+} signed_index;
+
+/* Times its twiddle, it holds a mode and, negated in its imaginary part, a partner. */
+typedef struct {
+    double twiddle_re, twiddle_im;
+    int32_t mode, partner;
+    int32_t opposite; /* the negative frequency; if that is itself, there is no partner */
+    float weight, partner_weight; /* 0 where that part is always 0, and else 1 */
+} frequency;
 
 typedef struct {
     basis y, x;
 } plane_basis;
 
 enum { SPECTRUM, MODE_TABLES, CELLS, SIGNAL, FREQUENCIES };
+
+ELEMENTAL const void *mode_column(const frame *tiles, int64_t offset) {
+    return (const char *)tiles->at[MODE_TABLES].data + offset;
+}
 
 /* Of the elimination along Z. A state is kept for each block of planes: the first of a slab is an
  * ENTRY and the others are CHECKPOINTS. */

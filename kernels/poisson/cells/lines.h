@@ -12,7 +12,7 @@
 #include <grid/cells.h>
 
 ELEMENTAL double entry_of(const frame *tiles, int64_t column, int64_t index) {
-    return READ_ONLY((const double *)((const char *)tiles->at[MODE_TABLES].data + column) + index);
+    return READ_ONLY((const double *)mode_column(tiles, column) + index);
 }
 
 ELEMENTAL double *f64_at(const view *tile, int64_t z, int64_t y, int64_t x) {
@@ -34,16 +34,16 @@ ELEMENTAL double *layer_at(const frame *tiles, int states, int64_t plane, int la
 }
 
 ELEMENTAL void open_strip(const frame *tiles, const lines *given, int64_t block, spot at,
-                          strip *own) {
+                          bool is_top, strip *own) {
     const view *spectrum = &tiles->at[SPECTRUM];
     int64_t z = block * BLOCK_PLANES, planes = spectrum->shape[Z] - z,
             lanes = tiles->shape[X] - at.x;
     own->values = row_of(spectrum, z, at.y) + at.x;
     own->step = spectrum->strides[Z];
     own->first_plane = spectrum->origin[Z] + z;
-    own->planes = planes < BLOCK_PLANES ? (int)planes : BLOCK_PLANES;
+    own->planes = is_top ? (int)planes : BLOCK_PLANES;
     own->lanes = lanes < LANES ? (int)lanes : LANES;
-    own->is_last = own->first_plane + own->planes == given->plane_count;
+    own->is_last = is_top && own->first_plane + own->planes == given->plane_count;
     double shared = entry_of(tiles, given->y_eigenvalues, at.y) + given->shift;
     FOR_LANES (m, own->lanes) {
         own->eigenvalue[m] = shared + entry_of(tiles, given->x_eigenvalues, at.x + m);
@@ -72,13 +72,16 @@ ELEMENTAL void keep_state(const frame *tiles, const lines *given, int states, in
     }
 }
 
-/* All at once, so that a card waits for them together. */
-ELEMENTAL void load_strip(const strip *own, double values[BLOCK_PLANES][LANES]) {
+/* All at once, so that a card waits for them together. The next block is `ahead` planes on. */
+ELEMENTAL void load_strip(const strip *own, int ahead, double values[BLOCK_PLANES][LANES]) {
     UNROLLED_ON_CARD
     for (int k = 0; k < BLOCK_PLANES; k++)
         if (k < own->planes)
             FOR_LANES (m, own->lanes)
                 values[k][m] = own->values[k * own->step + m];
+    UNROLLED_ON_CARD
+    for (int k = 0; k < BLOCK_PLANES && ahead != 0; k++)
+        PREFETCH(own->values + (ahead + k) * own->step);
 }
 
 typedef struct {
@@ -115,13 +118,12 @@ ELEMENTAL double *running_at(const frame *tiles, int plane, spot at) {
 }
 
 /* With no RUNNING, it only makes the checkpoints again. */
-ELEMENTAL tally eliminate(const frame *tiles, const lines *given, spot at) {
-    if (at.x % LANES != 0)
-        return no_tally();
+ELEMENTAL void eliminate_block(const frame *tiles, const lines *given, spot at, bool is_top) {
     strip own;
     double f[BLOCK_PLANES][LANES], energy[LANES], last_ground[LANES], last_load[LANES];
-    open_strip(tiles, given, at.z, at, &own);
-    load_strip(&own, f);
+    open_strip(tiles, given, at.z, at, is_top, &own);
+    load_strip(&own, (at.z + 2) * BLOCK_PLANES <= tiles->at[SPECTRUM].shape[Z] ? BLOCK_PLANES : 0,
+               f);
     bool runs = tiles->at[RUNNING].data, goes_on = runs && own.first_plane > 0,
          periodic = given->border > 0;
     FOR_LANES (m, own.lanes) {
@@ -143,12 +145,12 @@ ELEMENTAL tally eliminate(const frame *tiles, const lines *given, spot at) {
             energy[m] += plane.width * scaled * scaled;
         }
     }
-    if (at.z < tiles->shape[Z] - 1)
+    if (!is_top)
         keep_state(tiles, given, CHECKPOINTS, at.z, at, &own);
     else if (tiles->at[EXIT].data)
         keep_state(tiles, given, EXIT, 0, at, &own);
     if (!runs)
-        return no_tally();
+        return;
     FOR_LANES (m, own.lanes) {
         if (own.is_last) /* from here on the load is the last plane's u */
             running_at(tiles, RUNNING_NEXT, at)[m] = last_load[m] =
@@ -162,18 +164,15 @@ ELEMENTAL tally eliminate(const frame *tiles, const lines *given, spot at) {
     for (int k = 0; given->singular && at.y == 0 && at.x == 0 && k < own.planes; k++)
         ((double *)tiles->at[MEAN_LINE].data)[at.z * BLOCK_PLANES + k] =
             given->scale * own.values[k * own.step];
-    return no_tally();
 }
 
 /* From the last block to the first. The spectrum of u replaces that of f. */
-ELEMENTAL tally substitute(const frame *tiles, const lines *given, spot at) {
-    if (at.x % LANES != 0)
-        return no_tally();
+ELEMENTAL void substitute_block(const frame *tiles, const lines *given, spot at, bool is_top) {
     int64_t block = tiles->shape[Z] - 1 - at.z;
     strip own;
     double known[BLOCK_PLANES][LANES], to_next[BLOCK_PLANES][LANES], u[LANES], last[LANES];
-    open_strip(tiles, given, block, at, &own);
-    load_strip(&own, known);
+    open_strip(tiles, given, block, at, is_top, &own);
+    load_strip(&own, block > 0 ? -BLOCK_PLANES : 0, known);
     FOR_LANES (m, own.lanes) {
         u[m] = running_at(tiles, RUNNING_NEXT, at)[m];
         last[m] = given->border > 0 ? running_at(tiles, RUNNING_LOAD, at)[m] : 0;
@@ -208,6 +207,22 @@ ELEMENTAL tally substitute(const frame *tiles, const lines *given, spot at) {
                     ? (real)((const double *)tiles->at[MEAN_LINE].data)[block * BLOCK_PLANES + k]
                     : 0;
     }
+}
+
+/* Only a slab's top block can be short, so the others get code with no branch between planes. */
+ELEMENTAL tally eliminate(const frame *tiles, const lines *given, spot at) {
+    if (at.x % LANES == 0 && at.z < tiles->shape[Z] - 1)
+        eliminate_block(tiles, given, at, false);
+    else if (at.x % LANES == 0)
+        eliminate_block(tiles, given, at, true);
+    return no_tally();
+}
+
+ELEMENTAL tally substitute(const frame *tiles, const lines *given, spot at) {
+    if (at.x % LANES == 0 && at.z > 0)
+        substitute_block(tiles, given, at, false);
+    else if (at.x % LANES == 0)
+        substitute_block(tiles, given, at, true);
     return no_tally();
 }
 

@@ -64,7 +64,8 @@ static sluice_status transform_chunk(executor where, int64_t first, int64_t plan
     const sluice_tile *operands = where.call->tiles;
     const basis *y = &given->bases.y, *x = &given->bases.x;
     chunk parts = chunk_of(given, planes, where.on_card);
-    frame cells = {.shape = {planes, y->length, x->length},
+    frame cells = {.shape = {planes, given->inverse ? y->length : y->period,
+                             given->inverse ? x->length : x->period},
                    .at = {[SPECTRUM] = from_plane(&operands[SPECTRUM], first),
                           [MODE_TABLES] = view_of(&operands[MODE_TABLES]),
                           [CELLS] = from_plane(&operands[CELLS], first),

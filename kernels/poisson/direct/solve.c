@@ -116,7 +116,8 @@ sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
 
 static void choose_slabs(schedule *slabs) {
     const int64_t most_slab_bytes = 128 * MIB, least_slab_bytes = 4 * MIB, slabs_to_overlap = 16;
-    const int64_t slabs_in_room = 32, slabs_in_flight = 6, most_workspace = GIB;
+    const int64_t slabs_in_room = 32, slabs_in_flight = 4, most_workspace = GIB;
+    const int64_t thin_planes = 4, tight_slabs_in_room = 8;
     const poisson_run *run = slabs->run;
     int device = run->crew.smallest;
     int64_t planes = run->grid->shape[Z];
@@ -127,9 +128,12 @@ static void choose_slabs(schedule *slabs) {
     int64_t whole = planes * (plane.spectrum + plane.state / BLOCK_PLANES +
                               (run->has_boundary_values ? plane.cells : 0));
 
-    slabs->workspace_room = least(most_workspace, room / 12);
+    slabs->workspace_room = least(most_workspace, room / 16);
     int64_t bytes = most(least_slab_bytes, least(most_slab_bytes, whole / slabs_to_overlap));
     slabs->thickness = most(1, least(bytes, room / slabs_in_room) / plane.spectrum);
+    /* The states between thinner slabs would take more room than the slabs. */
+    slabs->thickness =
+        most(slabs->thickness, least(thin_planes, room / tight_slabs_in_room / plane.spectrum));
     if (slabs->thickness > BLOCK_PLANES)
         slabs->thickness -= slabs->thickness % BLOCK_PLANES;
     if (in_place && whole < room * 5 / 6)
@@ -143,7 +147,7 @@ static void choose_slabs(schedule *slabs) {
                    divide_up(slabs->thickness, BLOCK_PLANES) * plane.state;
     int64_t spare =
         run->crew.count *
-        (room * 5 / 6 - (in_place ? 0 : slabs_in_flight * slabs->thickness * plane.cells));
+        (room * 7 / 8 - (in_place ? 0 : slabs_in_flight * slabs->thickness * plane.cells));
     slabs->segment = most(1, spare / 3 / slab);
     if (slabs->slab_count * slab > spare)
         spare -= divide_up(slabs->slab_count, slabs->segment) * plane.state;
