@@ -6,7 +6,7 @@
 
 #include <sluice/sweep.h>
 
-enum { MOST_STAGES = 14 };
+enum { MOST_STAGES = 16 };
 
 typedef struct {
     sluice_sweep sweep;

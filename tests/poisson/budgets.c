@@ -178,14 +178,35 @@ static void a_forked_child_solves_too(void) {
     equation_free(&problem);
 }
 
+/* A quarter of a field for the direct solver, and three quarters for multigrid. */
+static void a_streamed_grid_crosses_the_link_as_seldom_as_promised(void) {
+    equation problem = equation_start((equation){{1024, 32, 32}, "dd,nn,pp"});
+    const double field = 8 << 20, tables_and_states = 1.1;
+    const char *card = strstr(devices, "cuda") ? "cuda:0" : "sim";
+    for (int cycles = 0; cycles <= 1; cycles++) {
+        sluice_context *context = open_context(card, "device-memory", cycles ? "6M" : "2M", NULL);
+        answer result = solve(context, &problem, cycles ? &multigrid_f64 : &direct_f64);
+        sluice_totals totals = sluice_context_totals(context);
+        double writes = cycles ? (double)result.outcome.cycles : 1;
+        CU_ASSERT_EQUAL(result.status, SLUICE_OK);
+        CU_ASSERT((double)totals.bytes_to_device <= 2 * writes * field * tables_and_states);
+        CU_ASSERT((double)totals.bytes_from_device <= writes * field * tables_and_states);
+        free(result.u);
+        ASSERT_OK(sluice_context_destroy(context));
+    }
+    equation_free(&problem);
+}
+
 int main(int argc, char **argv) {
-    static const test_case cases[] = {TEST_CASE(the_devices_and_threads_change_only_the_rounding),
-                                      TEST_CASE(tiles_change_only_the_rounding),
-                                      TEST_CASE(budgets_change_only_the_rounding),
-                                      TEST_CASE(the_least_device_memory_that_is_named_works),
-                                      TEST_CASE(the_least_host_memory_that_is_named_works),
-                                      TEST_CASE(reproducible_runs_give_the_same_bits),
-                                      TEST_CASE(a_forked_child_solves_too)};
+    static const test_case cases[] = {
+        TEST_CASE(the_devices_and_threads_change_only_the_rounding),
+        TEST_CASE(tiles_change_only_the_rounding),
+        TEST_CASE(budgets_change_only_the_rounding),
+        TEST_CASE(the_least_device_memory_that_is_named_works),
+        TEST_CASE(the_least_host_memory_that_is_named_works),
+        TEST_CASE(reproducible_runs_give_the_same_bits),
+        TEST_CASE(a_streamed_grid_crosses_the_link_as_seldom_as_promised),
+        TEST_CASE(a_forked_child_solves_too)};
     devices = devices_to_test(argc, argv);
     return RUN_TESTS(cases);
 }

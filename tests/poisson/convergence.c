@@ -148,6 +148,13 @@ static void the_cycles_do_not_grow_with_the_grid(void) {
         check_cycles(pairs[i][1], check_cycles(pairs[i][0], FEW_CYCLES) + 2);
 }
 
+/* The stronger cycle begins at this size, which only a card gets through quickly. */
+static void a_large_grid_takes_fewer_cycles(void) {
+    int64_t small = check_cycles((equation){{32, 32, 32}, "dd,pp,nd"}, FEW_CYCLES);
+    if (sluice_device_describe(context, sluice_device_count(context) - 1).kind == SLUICE_CUDA)
+        check_cycles((equation){{256, 257, 258}, "dd,pp,nd"}, small - 1);
+}
+
 static void awkward_sizes_take_few_cycles(void) {
     check_cycles((equation){{61, 67, 71}, "dd,nn,pp"}, FEW_CYCLES);
     check_cycles((equation){{66, 66, 66}, "pp,dn,dd"}, FEW_CYCLES);
@@ -307,6 +314,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(halving_the_spacing_quarters_the_error),
         TEST_CASE(the_cycles_do_not_grow_with_the_grid),
+        TEST_CASE(a_large_grid_takes_fewer_cycles),
         TEST_CASE(awkward_sizes_take_few_cycles),
         TEST_CASE(strong_anisotropy_takes_few_cycles),
         TEST_CASE(cells_that_thin_towards_the_walls_converge),

@@ -19,3 +19,8 @@ sluice_test_program(test_settings test_settings.c ${PROJECT_SOURCE_DIR}/schedule
 target_compile_definitions(test_settings PRIVATE MOCK_MACHINES="${CMAKE_CURRENT_SOURCE_DIR}/machines")
 target_link_libraries(test_settings PRIVATE sluice_common PkgConfig::HWLOC Threads::Threads)
 sluice_test(test_settings scheduler test_settings)
+
+sluice_test_program(test_sweeps test_sweeps.c)
+foreach(devices cpu sim sim,sim,cpu)
+    sluice_test(test_sweeps_${devices} scheduler test_sweeps ${devices})
+endforeach()

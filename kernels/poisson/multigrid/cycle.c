@@ -83,8 +83,8 @@ void add_prolongation(sweep *over, sluice_array *u, bool from_zero) {
                   [COARSE] = over->level[1].slab_count > 1 ? spent(over, correction) : correction});
 }
 
-void add_descent(sweep *over) {
-    add_smoothing(over, over->level->u, over->level->f, SMOOTHING_STEPS, true);
+void add_descent(sweep *over, bool from_zero) {
+    add_smoothing(over, over->level->u, over->level->f, SMOOTHING_STEPS, from_zero);
     add_restriction(over, over->level->u, over->level->f, NULL);
 }
 
@@ -93,13 +93,13 @@ void add_ascent(sweep *over) {
     add_smoothing(over, over->level->u, over->level->f, SMOOTHING_STEPS, false);
 }
 
-sluice_status cycle_on_coarse_levels(multigrid_run *within) {
+sluice_status cycle_on_coarse_levels(multigrid_run *within, bool from_zero) {
     int last = within->plan->level_count - 1;
     sweep over;
     for (int i = 1; i <= last; i++) {
         sweep_begin(&over, within, i);
         if (i < last)
-            add_descent(&over);
+            add_descent(&over, from_zero || i > 1);
         else /* one step solves one cell */
             add_step(&over, NULL, over.level->u, over.level->f, 1);
         SLUICE_TRY(sweep_submit(&over));

@@ -17,10 +17,10 @@ void add_restriction(sweep *over, sluice_array *u, sluice_array *f, sluice_array
 void add_prolongation(sweep *over, sluice_array *u, bool from_zero);
 
 /* On the level's own u and f: the way down, and the way up. */
-void add_descent(sweep *over);
+void add_descent(sweep *over, bool from_zero);
 void add_ascent(sweep *over);
 
-/* The second level's u becomes the correction for its f. */
-sluice_status cycle_on_coarse_levels(multigrid_run *within);
+/* The second level's u becomes the correction for its f, or a better one. */
+sluice_status cycle_on_coarse_levels(multigrid_run *within, bool from_zero);
 
 #endif

@@ -67,7 +67,7 @@ static double level_bytes(const poisson_run *run, const level *own, int64_t fiel
 }
 
 multigrid_run multigrid_run_begin(multigrid *plan, const poisson_run *run) {
-    /* A wavefront has about ten slabs of each of three arrays in hand, and more are on their way.
+    /* A wavefront has a dozen slabs of each of three arrays in hand, and more are on their way.
      */
     const int64_t slabs_in_room = 96, most_slab_bytes = 128 * MIB, slabs_worth_cutting = 4;
     multigrid_run made = {.plan = plan,

@@ -9,6 +9,7 @@
 #include <math.h>
 
 static const double usual_tolerance = 1e-10;
+static const double least_large_grid = 1 << 24; /* cells */
 enum { USUAL_MOST_CYCLES = 500, PATIENCE = 3 /* cycles with no progress */ };
 
 typedef struct {
@@ -111,17 +112,19 @@ static void add_residual(sweep *over, sluice_array *kept) {
 }
 
 /* One cycle's smoothing after its correction and the next one's before it are one polynomial, so a
- * cycle is a single sweep over the finest level. */
+ * cycle is a single sweep over the finest level. A large grid has fewer and stronger cycles, since
+ * each may cross the link; on a small one their extra tasks would cost more than that saves. */
 static sluice_status repeat_cycles(iteration *state) {
     multigrid_run *within = &state->within;
     const poisson_run *run = within->run;
+    bool is_large = cell_count(run->grid->shape) >= least_large_grid;
     for (;; run->outcome->cycles++) {
         sweep over;
         sweep_begin(&over, within, 0);
         sluice_array *source = add_source(&over);
         if (run->outcome->cycles > 0) {
             add_prolongation(&over, run->u, state->u_is_zero);
-            add_smoothing(&over, run->u, source, 2 * SMOOTHING_STEPS, false);
+            add_smoothing(&over, run->u, source, (is_large ? 3 : 2) * SMOOTHING_STEPS, false);
             state->u_is_zero = false;
         }
         add_restriction(&over, state->u_is_zero ? NULL : run->u, source, run->scratch->sums);
@@ -129,7 +132,9 @@ static sluice_status repeat_cycles(iteration *state) {
         SLUICE_TRY(judge(state));
         if (state->is_over)
             return SLUICE_OK;
-        SLUICE_TRY(cycle_on_coarse_levels(within));
+        SLUICE_TRY(cycle_on_coarse_levels(within, true));
+        if (is_large)
+            SLUICE_TRY(cycle_on_coarse_levels(within, false));
     }
 }
 
@@ -142,7 +147,7 @@ static sluice_status find_direction(multigrid_run *within, double *curvature, do
     bool goes_on = *curvature != 0;
     tally found = {0};
     sweep over;
-    SLUICE_TRY(cycle_on_coarse_levels(within));
+    SLUICE_TRY(cycle_on_coarse_levels(within, true));
     sweep_begin(&over, within, 0);
     add_ascent(&over);
     if (goes_on || plan->singular.count > 0) {
@@ -195,7 +200,7 @@ static sluice_status conjugate_gradients(iteration *state) {
                           [FIELD] = cells_of(&over, within->plan->direction, SLUICE_READ),
                           [RESULT] = cells_of(&over, run->u, SLUICE_READ_WRITE)});
         add_residual(&over, over.level->f);
-        add_descent(&over);
+        add_descent(&over, true);
         SLUICE_TRY(sweep_submit(&over));
         SLUICE_TRY(judge(state));
         if (state->is_over)
