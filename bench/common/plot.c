@@ -1,5 +1,7 @@
 #include "plot.h"
 
+#include "units.h"
+
 #include "figures.h"
 #include "table.h"
 #include "text.h"
@@ -41,15 +43,8 @@ static const char *bar_colour(const json_t *bar) {
     return get_flag(bar, "automatic") ? first_row_colour : row_colour;
 }
 
-/* 1, 2 or 5 times a power of ten, for at most six steps. */
-static double tick_step(double longest) {
-    double power = pow(10, floor(log10(longest / 6)));
-    double steps = longest / 6 / power;
-    return power * (steps > 5 ? 10 : steps > 2 ? 5 : steps > 1 ? 2 : 1);
-}
-
 static void draw_axis(canvas *plot, double longest, int height) {
-    double step = tick_step(longest);
+    double step = round_step(longest / 6);
     int steps = (int)ceil(longest / step);
     plot->scale = BARS_WIDTH / (steps * step);
     int bottom = plot->top + height;

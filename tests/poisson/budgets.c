@@ -178,13 +178,13 @@ static void a_forked_child_solves_too(void) {
     equation_free(&problem);
 }
 
-/* A quarter of a field for the direct solver, and three quarters for multigrid. */
+/* The card holds under half a field for the direct solver, and one for multigrid. */
 static void a_streamed_grid_crosses_the_link_as_seldom_as_promised(void) {
-    equation problem = equation_start((equation){{1024, 32, 32}, "dd,nn,pp"});
-    const double field = 8 << 20, tables_and_states = 1.1;
+    equation problem = equation_start((equation){{512, 64, 64}, "dd,nn,pp"});
+    const double field = 16 << 20, tables_and_states = 1.1;
     const char *card = strstr(devices, "cuda") ? "cuda:0" : "sim";
     for (int cycles = 0; cycles <= 1; cycles++) {
-        sluice_context *context = open_context(card, "device-memory", cycles ? "6M" : "2M", NULL);
+        sluice_context *context = open_context(card, "device-memory", cycles ? "16M" : "6M", NULL);
         answer result = solve(context, &problem, cycles ? &multigrid_f64 : &direct_f64);
         sluice_totals totals = sluice_context_totals(context);
         double writes = cycles ? (double)result.outcome.cycles : 1;
