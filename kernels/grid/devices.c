@@ -39,8 +39,10 @@ sluice_status choose_crew(sluice_context *context, const grid_call *call, crew *
     *chosen = cards.count > 0 ? cards : host;
     if (cards.count > 0 && host.count > 0) {
         bool is_auto = !settings->devices || strcasecmp(settings->devices, "auto") == 0;
-        bool is_slower =
-            is_auto && seconds_on(context, call, cards.smallest) > seconds_on(context, call, 0);
+        bool is_there =
+            is_in_place(call->in, cards.smallest) || is_in_place(call->out, cards.smallest);
+        bool is_slower = is_auto && !is_there &&
+                         seconds_on(context, call, cards.smallest) > seconds_on(context, call, 0);
         bool host_fits = call->least_room(call->self, 0) <= host.info.tile_room;
         bool cards_fit = call->least_room(call->self, cards.smallest) <= cards.info.tile_room;
         if (host_fits && (is_slower || !cards_fit))

@@ -17,7 +17,7 @@ typedef struct {
 } grid_call;
 
 /* Listed cards are taken if they have room; with "auto", if they are also the faster. A card that
- * holds `in` or `out` in place works alone. */
+ * holds `in` or `out` in place counts as that, and works alone. */
 sluice_status choose_crew(sluice_context *context, const grid_call *call, crew *chosen);
 
 /* Whether the device's tasks use the array's own memory. */

@@ -12,7 +12,7 @@ static sluice_status count_faults(const poisson_run *run, const suspect *input, 
     SLUICE_TRY(run_kernel(
         run, 0, arguments_for(run, &locate_kernel, &sought),
         (sluice_operand[VIEW_COUNT]){[FIELD] = planes_of(input->array, from, to, SLUICE_READ),
-                                     [FACES] = planes_of(input->faces, from, to, SLUICE_READ),
+
                                      [OTHER] = planes_of(input->mask, from, to, SLUICE_READ),
                                      [SUMS] = planes_of(run->scratch->sums, 0, 1, SLUICE_WRITE)}));
     return run_read_sums(run, run->scratch->sums, 0, 1, found);
@@ -66,20 +66,19 @@ index_text face_name(const geometry *grid, int axis, int side) {
     return made;
 }
 
-sluice_status check_squares(const poisson_run *run, double squares, sluice_array *faces,
+sluice_status check_squares(const poisson_run *run, double squares, sluice_array *mask,
                             sluice_array *guess) {
     const double least_squares = 1e-250;
     if (squares < least_squares && run->outcome->removed_mean == 0 && !run->has_boundary_values)
-        return report_fault(run, (suspect){"f", run->f, NOT_ZERO, NULL, faces});
+        return report_fault(run, (suspect){"f", run->f, NOT_ZERO, mask});
     if (isfinite(squares))
         return SLUICE_OK;
-    SLUICE_TRY(report_fault(run, (suspect){"f", run->f, NOT_FINITE, NULL, faces}));
+    SLUICE_TRY(report_fault(run, (suspect){"f", run->f, NOT_FINITE, mask}));
     for (int d = Z; d <= X; d++)
         for (int side = LOW; side <= HIGH; side++)
-            SLUICE_TRY(
-                report_fault(run, (suspect){face_name(run->grid, d, side).text,
-                                            run->face_values[d][side], NOT_FINITE, NULL, NULL}));
-    SLUICE_TRY(report_fault(run, (suspect){"the guess", guess, NOT_FINITE, NULL, faces}));
+            SLUICE_TRY(report_fault(run, (suspect){face_name(run->grid, d, side).text,
+                                                   run->face_values[d][side], NOT_FINITE, NULL}));
+    SLUICE_TRY(report_fault(run, (suspect){"the guess", guess, NOT_FINITE, mask}));
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "f or the boundary values are too large for %s; change their units",
                        run->grid->single ? "f32" : "f64");

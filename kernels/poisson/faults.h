@@ -8,7 +8,7 @@ typedef struct {
     const char *name;
     sluice_array *array; /* NULL has no fault */
     fault sought;
-    sluice_array *mask, *faces; /* either may hide cells */
+    sluice_array *mask; /* or NULL */
 } suspect;
 
 /* Fails with the first faulty cell, if there is one. */
@@ -16,7 +16,7 @@ sluice_status report_fault(const poisson_run *run, suspect input);
 
 /* `squares` is a sum over the right-hand side, and over the guess if there is one. Fails with the
  * cause if it is not finite, or too small to have kept its terms. */
-sluice_status check_squares(const poisson_run *run, double squares, sluice_array *faces,
+sluice_status check_squares(const poisson_run *run, double squares, sluice_array *mask,
                             sluice_array *guess);
 
 /* Such as "the value on the low face of axis 2". */

@@ -20,13 +20,12 @@ ELEMENTAL bool has_fault(double value, fault sought) {
                                   : !isfinite(value) || (sought == NOT_POSITIVE && value <= 0);
 }
 
-/* Adds up the count, the indices and the values of the faulty cells inside the mask or FACES. */
+/* Adds up the count, the indices and the values of the faulty cells inside the mask. */
 ELEMENTAL tally locate(const frame *tiles, const inspection *given, spot at) {
     double value = given_at(&tiles->at[FIELD], given->field_type, at);
     double index = (double)((at.z * tiles->shape[Y] + at.y) * tiles->shape[X] + at.x);
     bool counts = index < given->limit && has_fault(value, given->sought) &&
-                  given_at(&tiles->at[OTHER], given->mask_type, at) != 0 &&
-                  is_inside(&tiles->at[FACES], at);
+                  given_at(&tiles->at[OTHER], given->mask_type, at) != 0;
     return counts ? tally_of(1, index, value, 0) : no_tally();
 }
 

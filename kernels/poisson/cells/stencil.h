@@ -164,14 +164,14 @@ ELEMENTAL tally residual(const frame *tiles, const stencil *given, spot at, bool
     return sums;
 }
 
-/* RESULT = A FIELD. Adds up FIELD times RESULT, and FIELD times SOURCE, over the volume. */
-ELEMENTAL tally apply(const frame *tiles, const stencil *given, spot at, bool varying) {
-    applied p = applied_at(tiles, given, at, varying);
-    double weighted =
-        (double)p.own * real_at(tiles, given->axes[Z].widths, tiles->at[FIELD].origin[Z] + at.z);
-    real source = READ_ONLY(cell_of(&tiles->at[SOURCE], at));
-    *cell_of(&tiles->at[RESULT], at) = p.image;
-    return tally_of(weighted * p.image, weighted * source, 0, 0);
+/* The products over the volume of z in FIELD, r in SOURCE, and p in OTHER or else 0. The tally is z
+ * A z, p A z, z r and p r. */
+ELEMENTAL tally multiply(const frame *tiles, const stencil *given, spot at, bool varying) {
+    applied z = applied_at(tiles, given, at, varying);
+    double width = real_at(tiles, given->axes[Z].widths, tiles->at[FIELD].origin[Z] + at.z);
+    double r = width * READ_ONLY(cell_of(&tiles->at[SOURCE], at)), image = width * z.image;
+    double p = tiles->at[OTHER].data ? READ_ONLY(cell_of(&tiles->at[OTHER], at)) : 0;
+    return tally_of(z.own * image, p * image, z.own * r, p * r);
 }
 
 #define STENCIL_KERNELS(name, function, order)                                                     \
@@ -187,6 +187,6 @@ ELEMENTAL tally apply(const frame *tiles, const stencil *given, spot at, bool va
 STENCIL_KERNELS(start, start, ANY_ORDER);
 STENCIL_KERNELS(smooth, smooth, ANY_ORDER);
 STENCIL_KERNELS(residual, residual, WITH_SUMS);
-STENCIL_KERNELS(apply, apply, WITH_SUMS);
+STENCIL_KERNELS(multiply, multiply, WITH_SUMS);
 
 #endif

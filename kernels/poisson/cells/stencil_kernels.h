@@ -33,9 +33,8 @@ typedef struct {
     axis_table axes[GRID_AXES];
     bool periodic[GRID_AXES];
     double shift;
-    double factor;      /* a smoothing step's weight, or the multiple of a vector to add */
-    double next_factor; /* the weight of a second step */
-    double mean;        /* to take off SOURCE */
+    double factor, next_factor; /* such as the weights of one or two smoothing steps */
+    double mean;                /* to take off SOURCE */
 } stencil;
 
 /* A plane of FACES stacks these, each with a row for each of the grid's and one more column. They
@@ -86,8 +85,8 @@ DECLARE_PAIR(smooth);
 DECLARE_PAIR(restrict);
 DECLARE_PAIR(measure_and_restrict);
 DECLARE_PAIR(residual);
-DECLARE_PAIR(apply);
-C_LINKAGE const kernel prolong_kernel, advance_kernel, turn_kernel, project_kernel, copy_kernel,
+DECLARE_PAIR(multiply);
+C_LINKAGE const kernel prolong_kernel, advance_kernel, square_kernel, copy_kernel,
     conductivity_kernel, faces_kernel, coarse_faces_kernel, boundary_kernel, sum_parts_kernel,
     centre_kernel, locate_kernel;
 

@@ -4,27 +4,22 @@
 
 #include "stencil.h"
 
-/* RESULT += factor FIELD. */
+/* The direction in OTHER becomes FIELD plus `factor` of itself, unread if that is 0. RESULT then
+ * goes `next_factor` along it. */
 ELEMENTAL tally advance(const frame *tiles, const stencil *given, spot at) {
-    *cell_of(&tiles->at[RESULT], at) +=
-        (real)given->factor * READ_ONLY(cell_of(&tiles->at[FIELD], at));
-    return no_tally();
-}
-
-/* RESULT = FIELD + factor RESULT, which is not read if the factor is 0. */
-ELEMENTAL tally turn(const frame *tiles, const stencil *given, spot at) {
-    real *direction = cell_of(&tiles->at[RESULT], at);
-    *direction = READ_ONLY(cell_of(&tiles->at[FIELD], at)) +
+    real *direction = cell_of(&tiles->at[OTHER], at), *u = cell_of(&tiles->at[RESULT], at),
+         before = *u;
+    real along = READ_ONLY(cell_of(&tiles->at[FIELD], at)) +
                  (given->factor != 0 ? (real)given->factor * *direction : 0);
+    *direction = along;
+    *u = before + (real)given->next_factor * along;
     return no_tally();
 }
 
-/* Adds up FIELD times OTHER over the volume, and the squares of FIELD. */
-ELEMENTAL tally project(const frame *tiles, const stencil *given, spot at) {
-    double width = real_at(tiles, given->axes[Z].widths, tiles->at[FIELD].origin[Z] + at.z);
+ELEMENTAL tally square(const frame *tiles, const stencil *given, spot at) {
+    (void)given;
     double own = READ_ONLY(cell_of(&tiles->at[FIELD], at));
-    double other = tiles->at[OTHER].data ? READ_ONLY(cell_of(&tiles->at[OTHER], at)) : 0;
-    return tally_of(width * own * other, own * own, 0, 0);
+    return tally_of(own * own, 0, 0, 0);
 }
 
 /* RESULT = FIELD, in any layouts; 0 if there is no FIELD. */
@@ -37,8 +32,7 @@ ELEMENTAL tally copy(const frame *tiles, const stencil *given, spot at) {
 }
 
 CELL_KERNEL(advance, stencil, ANY_ORDER);
-CELL_KERNEL(turn, stencil, ANY_ORDER);
-CELL_KERNEL(project, stencil, WITH_SUMS);
+CELL_KERNEL(square, stencil, WITH_SUMS);
 CELL_KERNEL(copy, stencil, ANY_ORDER);
 
 #endif

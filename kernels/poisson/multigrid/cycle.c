@@ -13,7 +13,7 @@ static double step_weight(int step, int steps) {
 static void add_step(sweep *over, sluice_array *from, sluice_array *to, sluice_array *f,
                      double weight) {
     const level *own = &over->level->grid;
-    sweep_add(over, from ? KERNEL_FOR(own, smooth) : KERNEL_FOR(own, start), weight,
+    sweep_add(over, from ? KERNEL_FOR(own, smooth) : KERNEL_FOR(own, start), weight, 0,
               (sluice_stage_operand[VIEW_COUNT]){[FIELD] = with_halo(over, from),
                                                  [SOURCE] = cells_of(over, f, SLUICE_READ),
                                                  [RESULT] = cells_of(over, to, SLUICE_WRITE),
@@ -41,15 +41,10 @@ static bool smooths_in_pairs(const sweep *over) {
 
 static void add_pair(sweep *over, sluice_array *from, sluice_array *to, sluice_array *f, int step,
                      int steps) {
-    stencil parameters = over->level->grid.parameters;
-    parameters.factor = step_weight(step, steps);
-    parameters.next_factor = step_weight(step + 1, steps);
-    stages_add(&over->stages, arguments_for(over->within->run, &smooth_twice, &parameters),
-               (sluice_stage_operand[VIEW_COUNT]){
-                   [FIELD] = cells_of(over, from, SLUICE_READ),
-                   [SOURCE] = cells_of(over, f, SLUICE_READ),
-                   [RESULT] = cells_of(over, to, SLUICE_WRITE),
-                   [TABLES] = uncut(over->level->grid.tables.array, SLUICE_READ)});
+    sweep_add(over, &smooth_twice, step_weight(step, steps), step_weight(step + 1, steps),
+              (sluice_stage_operand[VIEW_COUNT]){[FIELD] = cells_of(over, from, SLUICE_READ),
+                                                 [SOURCE] = cells_of(over, f, SLUICE_READ),
+                                                 [RESULT] = cells_of(over, to, SLUICE_WRITE)});
 }
 
 void add_smoothing(sweep *over, sluice_array *u, sluice_array *f, int steps, bool from_zero) {
@@ -66,7 +61,7 @@ void add_smoothing(sweep *over, sluice_array *u, sluice_array *f, int steps, boo
 
 void add_restriction(sweep *over, sluice_array *u, sluice_array *f, sluice_array *sums) {
     const level *own = &over->level->grid;
-    sweep_add(over, sums ? KERNEL_FOR(own, measure_and_restrict) : KERNEL_FOR(own, restrict), 0,
+    sweep_add(over, sums ? KERNEL_FOR(own, measure_and_restrict) : KERNEL_FOR(own, restrict), 0, 0,
               (sluice_stage_operand[VIEW_COUNT]){
                   [FIELD] = with_halo(over, u),
                   [SOURCE] = cells_of(over, f, SLUICE_READ),
@@ -77,7 +72,7 @@ void add_restriction(sweep *over, sluice_array *u, sluice_array *f, sluice_array
 
 void add_prolongation(sweep *over, sluice_array *u, bool from_zero) {
     sluice_stage_operand correction = coarse_cells_of(over, over->level[1].u, SLUICE_READ);
-    sweep_add(over, &prolong_kernel, !from_zero,
+    sweep_add(over, &prolong_kernel, !from_zero, 0,
               (sluice_stage_operand[VIEW_COUNT]){
                   [RESULT] = cells_of(over, u, from_zero ? SLUICE_WRITE : SLUICE_READ_WRITE),
                   [COARSE] = over->level[1].slab_count > 1 ? spent(over, correction) : correction});

@@ -70,14 +70,14 @@ static sluice_status open_levels(const geometry *grid, multigrid *plan, bool has
     return status;
 }
 
-static sluice_status make_finest_faces(multigrid_run *within, sluice_array *coefficient,
+static sluice_status make_conductivity(multigrid_run *within, sluice_array *coefficient,
                                        sluice_array *mask) {
     const poisson_run *run = within->run;
     const inspection types = {.field_type = run->grid->given.type,
                               .mask_type = mask ? sluice_array_extent(mask)->type : SLUICE_F64};
     sweep over;
     sweep_begin(&over, within, 0);
-    sluice_array *k = over.level->spare;
+    sluice_array *k = within->plan->conductivity;
     kernel_arguments arguments = arguments_for(run, &conductivity_kernel, &types);
     arguments.shaped_by = RESULT;
     stages_add(
@@ -86,18 +86,14 @@ static sluice_status make_finest_faces(multigrid_run *within, sluice_array *coef
                                            [RESULT] = cells_of(&over, k, SLUICE_WRITE),
                                            [OTHER] = cells_of(&over, mask, SLUICE_READ),
                                            [SUMS] = sums_of(&over, run->scratch->sums)});
-    sweep_add(&over, &faces_kernel, 0,
-              (sluice_stage_operand[VIEW_COUNT]){
-                  [FIELD] = with_halo(&over, k),
-                  [FACES] = cells_of(&over, over.level->grid.faces, SLUICE_WRITE)});
     SLUICE_TRY(sweep_submit(&over));
     tally faults;
     SLUICE_TRY(read_sums(within, run->scratch->sums, &faults));
     if (faults.second > 0)
-        SLUICE_TRY(report_fault(run, (suspect){"the mask", mask, NOT_A_NUMBER, NULL, NULL}));
+        SLUICE_TRY(report_fault(run, (suspect){"the mask", mask, NOT_A_NUMBER, NULL}));
     if (faults.first > 0)
-        SLUICE_TRY(report_fault(
-            run, (suspect){"the coefficient k", coefficient, NOT_POSITIVE, mask, NULL}));
+        SLUICE_TRY(
+            report_fault(run, (suspect){"the coefficient k", coefficient, NOT_POSITIVE, mask}));
     return SLUICE_OK;
 }
 
@@ -128,14 +124,13 @@ sluice_status multigrid_create(poisson_run *run, sluice_array *coefficient, slui
     made->is_hard = coefficient || mask || grid->is_stretched;
     SLUICE_TRY(open_levels(grid, made, coefficient || mask));
     SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->direction));
-    SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->image));
     if (coefficient || mask) {
+        SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->conductivity));
         SLUICE_TRY(multigrid_choose_crew(made, run));
         multigrid_run within = multigrid_run_begin(made, run);
-        SLUICE_TRY(make_finest_faces(&within, coefficient, mask));
+        SLUICE_TRY(make_conductivity(&within, coefficient, mask));
         for (int i = 0; i + 1 < made->level_count; i++)
             SLUICE_TRY(make_coarse_faces(&within, i));
-        sluice_discard(run->sequence, made->levels[0].spare, NULL);
     }
     return find_singular_parts(run, mask, &made->singular);
 }
@@ -152,7 +147,7 @@ void multigrid_destroy(multigrid *plan) {
         free(own->coarse_cuts);
     }
     singular_parts *singular = &plan->singular;
-    sluice_array *arrays[] = {plan->direction, plan->image, singular->labels, singular->of_f,
+    sluice_array *arrays[] = {plan->direction, plan->conductivity, singular->labels, singular->of_f,
                               singular->of_u};
     for (size_t i = 0; i < sizeof arrays / sizeof(sluice_array *); i++)
         sluice_array_destroy(arrays[i]);

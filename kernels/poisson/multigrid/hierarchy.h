@@ -38,7 +38,11 @@ typedef struct multigrid {
     bool has_mask;
     /* With a coefficient, a mask or a stretched axis, cycles precondition conjugate gradients. */
     bool is_hard;
-    sluice_array *direction, *image; /* p and A p */
+    sluice_array *direction;
+    /* k, and 0 outside the mask; NULL if there is neither. The finest level's faces are five times
+     * as large, so while it streams each sweep makes them anew. */
+    sluice_array *conductivity;
+    bool keeps_faces;
     singular_parts singular;
 } multigrid;
 

@@ -23,7 +23,7 @@ void add_centring(sweep *over, sluice_array *array, sluice_array *means) {
     if (over->within->plan->has_mask)
         operands[FACES] = faces_of(over);
     add_parts(over, operands, means, SLUICE_READ);
-    sweep_add(over, &centre_kernel, 0, operands);
+    sweep_add(over, &centre_kernel, 0, 0, operands);
 }
 
 sluice_array *add_source(sweep *over) {
@@ -124,7 +124,7 @@ sluice_status balance_source(multigrid_run *within) {
     SLUICE_TRY(sweep_submit(&over));
     tally squares;
     SLUICE_TRY(read_sums(within, run->scratch->source_sums, &squares));
-    SLUICE_TRY(check_squares(run, squares.second, over.level->grid.faces, NULL));
+    SLUICE_TRY(check_squares(run, squares.second, within->plan->conductivity, NULL));
     sweep_begin(&over, within, 0);
     SLUICE_TRY(sum_over_parts(&over, add_source(&over), squares.second, parts));
     within->has_means = true;

@@ -77,7 +77,8 @@ multigrid_run multigrid_run_begin(multigrid *plan, const poisson_run *run) {
     int device = run->crew.smallest;
     int64_t room = run->crew.info.tile_room;
     int64_t finest_fields = !is_in_place(run->f, device) + !is_in_place(run->u, device) +
-                            made.needs_source + (plan->singular.labels != NULL) + 4 * plan->is_hard;
+                            made.needs_source + (plan->singular.labels != NULL) +
+                            3 * plan->is_hard + (plan->conductivity != NULL);
     double kept = 0, spares = 0;
     for (int i = 0; i < plan->level_count; i++) {
         const level *own = &plan->levels[i].grid;
@@ -86,6 +87,11 @@ multigrid_run multigrid_run_begin(multigrid *plan, const poisson_run *run) {
     }
     bool fits = kept + spares < 0.85 * (double)(room - least_room(&(sizing){plan, run}, device));
     made.streams = !fits && kept > 0.6 * (double)room * run->crew.count;
+
+    if (made.streams && plan->keeps_faces) {
+        plan->keeps_faces = false;
+        sluice_discard(run->sequence, plan->levels[0].grid.faces, NULL);
+    }
 
     int64_t fixed_tile = sluice_context_settings(run->grid->context)->tile;
     int64_t slab_bytes = least(most_slab_bytes, room / slabs_in_room);
@@ -105,6 +111,7 @@ void sweep_begin(sweep *over, multigrid_run *within, int level_index) {
     const multigrid_level *own = &within->plan->levels[level_index];
     over->within = within;
     over->level = own;
+    over->has_faces = level_index > 0 || within->plan->keeps_faces;
     stages_begin(&over->stages,
                  (sluice_sweep){.slab_count = own->slab_count,
                                 .cuts = own->cuts,
@@ -117,10 +124,11 @@ sluice_status sweep_submit(const sweep *over) {
     return sluice_submit_sweep(over->within->run->sequence, &over->stages.sweep);
 }
 
-void sweep_add(sweep *over, const kernel *cells, double factor,
+void sweep_add(sweep *over, const kernel *cells, double factor, double next_factor,
                sluice_stage_operand operands[VIEW_COUNT]) {
     stencil parameters = over->level->grid.parameters;
     parameters.factor = factor;
+    parameters.next_factor = next_factor;
     kernel_arguments arguments = arguments_for(over->within->run, cells, &parameters);
     arguments.shaped_by = operands[COARSE].access == SLUICE_WRITE ? COARSE
                           : operands[FIELD].array                 ? FIELD
@@ -143,6 +151,21 @@ sluice_stage_operand with_halo(const sweep *over, sluice_array *array) {
     sluice_stage_operand used = cells_of(over, array, SLUICE_READ);
     used.radius = 1;
     return used;
+}
+
+sluice_stage_operand faces_of(sweep *over) {
+    multigrid *plan = over->within->plan;
+    sluice_array *faces = over->level->grid.faces;
+    if (faces && !over->has_faces) {
+        sweep_add(
+            over, &faces_kernel, 0, 0,
+            (sluice_stage_operand[VIEW_COUNT]){[FIELD] = with_halo(over, plan->conductivity),
+                                               [FACES] = cells_of(over, faces, SLUICE_WRITE)});
+        over->has_faces = true;
+        plan->keeps_faces = !over->within->streams;
+    }
+    sluice_stage_operand used = cells_of(over, faces, SLUICE_READ);
+    return over->level == plan->levels && !plan->keeps_faces ? spent(over, used) : used;
 }
 
 sluice_stage_operand coarse_cells_of(const sweep *over, sluice_array *array, sluice_access access) {

@@ -21,6 +21,7 @@ typedef struct {
     multigrid_run *within;
     const multigrid_level *level;
     stage_list stages;
+    bool has_faces;
 } sweep;
 
 void sweep_begin(sweep *over, multigrid_run *within, int level_index);
@@ -28,7 +29,7 @@ sluice_status sweep_submit(const sweep *over);
 
 /* A stage with the level's stencil and TABLES. Its frame is COARSE if it writes that, and else
  * FIELD or RESULT. */
-void sweep_add(sweep *over, const kernel *cells, double factor,
+void sweep_add(sweep *over, const kernel *cells, double factor, double next_factor,
                sluice_stage_operand operands[VIEW_COUNT]);
 
 /* Operands for it. */
@@ -37,9 +38,8 @@ sluice_stage_operand with_halo(const sweep *over, sluice_array *array);
 sluice_stage_operand coarse_cells_of(const sweep *over, sluice_array *array, sluice_access access);
 sluice_stage_operand sums_of(const sweep *over, sluice_array *sums);
 
-static inline sluice_stage_operand faces_of(const sweep *over) {
-    return cells_of(over, over->level->grid.faces, SLUICE_READ);
-}
+/* This one may first add the stage that makes them. */
+sluice_stage_operand faces_of(sweep *over);
 
 /* The same operand, whose values are of no use after this sweep. */
 sluice_stage_operand spent(const sweep *over, sluice_stage_operand used);

@@ -36,8 +36,7 @@ static sluice_status find_reference(iteration *state) {
     const poisson_run *run = state->within.run;
     tally source = {0};
     double unsound = 0 * (state->latest.field + state->latest.residual);
-    SLUICE_TRY(check_squares(run, state->latest.source + unsound,
-                             state->within.plan->levels[0].grid.faces,
+    SLUICE_TRY(check_squares(run, state->latest.source + unsound, state->within.plan->conductivity,
                              run->options->has_guess ? run->u : NULL));
     if (state->within.needs_source)
         SLUICE_TRY(read_sums(&state->within, run->scratch->source_sums, &source));
@@ -94,7 +93,7 @@ static sluice_status judge(iteration *state) {
 }
 
 static void add_clearing(sweep *over, iteration *state) {
-    sweep_add(over, &copy_kernel, 0,
+    sweep_add(over, &copy_kernel, 0, 0,
               (sluice_stage_operand[VIEW_COUNT]){
                   [RESULT] = cells_of(over, state->within.run->u, SLUICE_WRITE)});
     state->u_is_zero = false;
@@ -103,7 +102,7 @@ static void add_clearing(sweep *over, iteration *state) {
 static void add_residual(sweep *over, sluice_array *kept) {
     const poisson_run *run = over->within->run;
     sluice_array *source = add_source(over);
-    sweep_add(over, KERNEL_FOR(&over->level->grid, residual), 0,
+    sweep_add(over, KERNEL_FOR(&over->level->grid, residual), 0, 0,
               (sluice_stage_operand[VIEW_COUNT]){[FIELD] = with_halo(over, run->u),
                                                  [SOURCE] = cells_of(over, source, SLUICE_READ),
                                                  [RESULT] = cells_of(over, kept, SLUICE_WRITE),
@@ -138,74 +137,84 @@ static sluice_status repeat_cycles(iteration *state) {
     }
 }
 
-/* Finishes the cycle on the residual, and makes its result conjugate to the direction before, which
- * has the given curvature p A p, or 0. Gives the new curvature and the best step. */
-static sluice_status find_direction(multigrid_run *within, double *curvature, double *step) {
+/* The next direction is p = z + turn p, where z is the cycle's result, and u goes `step` along it.
+ */
+typedef struct {
+    double turn, step;
+    double curvature; /* p A p; 0 if there is no direction yet */
+} search;
+
+/* A constant has no curvature, so the step along one would have no bound. */
+static sluice_status centre_correction(sweep *over) {
+    multigrid_run *within = over->within;
+    sluice_array *z = over->level->u, *sums = within->run->scratch->sums;
+    sweep_add(over, &square_kernel, 0, 0,
+              (sluice_stage_operand[VIEW_COUNT]){
+                  [FIELD] = cells_of(over, z, SLUICE_READ), [SUMS] = sums_of(over, sums)});
+    SLUICE_TRY(sweep_submit(over));
+    tally squares;
+    SLUICE_TRY(read_sums(within, sums, &squares));
+    SLUICE_TRY(find_means(within, z, squares.first));
+    sweep_begin(over, within, 0);
+    add_centring(over, z, within->plan->singular.of_u);
+    return SLUICE_OK;
+}
+
+/* Finishes the cycle on the residual. All of the next direction's products follow from those of z
+ * and the last direction, so they take no sweep of their own. */
+static sluice_status find_direction(multigrid_run *within, search *next) {
     const multigrid *plan = within->plan;
     const multigrid_level *finest = plan->levels;
     sluice_array *sums = within->run->scratch->sums;
-    bool goes_on = *curvature != 0;
-    tally found = {0};
+    bool goes_on = next->curvature < 0;
     sweep over;
     SLUICE_TRY(cycle_on_coarse_levels(within, true));
     sweep_begin(&over, within, 0);
     add_ascent(&over);
-    if (goes_on || plan->singular.count > 0) {
-        sweep_add(
-            &over, &project_kernel, 0,
-            (sluice_stage_operand[VIEW_COUNT]){
-                [FIELD] = cells_of(&over, finest->u, SLUICE_READ),
-                [OTHER] = spent(&over, cells_of(&over, goes_on ? plan->image : NULL, SLUICE_READ)),
-                [SUMS] = sums_of(&over, sums)});
-        SLUICE_TRY(sweep_submit(&over));
-        SLUICE_TRY(read_sums(within, sums, &found));
-        sweep_begin(&over, within, 0);
-    }
-    /* A constant has no curvature, so the step along one would have no bound. */
-    if (plan->singular.count > 0) {
-        SLUICE_TRY(find_means(within, finest->u, found.second));
-        add_centring(&over, finest->u, plan->singular.of_u);
-    }
-    sweep_add(&over, &turn_kernel, goes_on ? -found.first / *curvature : 0,
+    if (plan->singular.count > 0)
+        SLUICE_TRY(centre_correction(&over));
+    sweep_add(&over, KERNEL_FOR(&finest->grid, multiply), 0, 0,
               (sluice_stage_operand[VIEW_COUNT]){
-                  [FIELD] = spent(&over, cells_of(&over, finest->u, SLUICE_READ)),
-                  [RESULT] = cells_of(&over, plan->direction,
-                                      goes_on ? SLUICE_READ_WRITE : SLUICE_WRITE)});
-    sweep_add(&over, KERNEL_FOR(&finest->grid, apply), 0,
-              (sluice_stage_operand[VIEW_COUNT]){
-                  [FIELD] = with_halo(&over, plan->direction),
+                  [FIELD] = with_halo(&over, finest->u),
                   [SOURCE] = spent(&over, cells_of(&over, finest->f, SLUICE_READ)),
-                  [RESULT] = cells_of(&over, plan->image, SLUICE_WRITE),
                   [FACES] = faces_of(&over),
+                  [OTHER] = cells_of(&over, goes_on ? plan->direction : NULL, SLUICE_READ),
                   [SUMS] = sums_of(&over, sums)});
     SLUICE_TRY(sweep_submit(&over));
-    SLUICE_TRY(read_sums(within, sums, &found));
-    *curvature = found.first;
-    *step = found.first != 0 ? found.second / found.first : 0;
+    tally products;
+    SLUICE_TRY(read_sums(within, sums, &products));
+    double zaz = products.first, paz = products.second, zr = products.third, pr = products.fourth;
+    next->turn = goes_on ? -paz / next->curvature : 0;
+    /* If z is nearly the last direction again, what is left of it is rounding. */
+    if (zaz + next->turn * paz > 1e3 * run_epsilon(within->run) * zaz)
+        next->turn = 0;
+    next->curvature = zaz + next->turn * paz;
+    next->step = next->curvature < 0 ? (zr + next->turn * pr) / next->curvature : 0;
     return SLUICE_OK;
 }
 
 static sluice_status conjugate_gradients(iteration *state) {
     multigrid_run *within = &state->within;
     const poisson_run *run = within->run;
-    double curvature = 0, step = 0;
-    for (;; run->outcome->cycles++) {
+    for (search next = {0};; run->outcome->cycles++) {
         sweep over;
         sweep_begin(&over, within, 0);
         if (state->u_is_zero)
             add_clearing(&over, state);
         if (run->outcome->cycles > 0)
-            sweep_add(&over, &advance_kernel, step,
+            sweep_add(&over, &advance_kernel, next.turn, next.step,
                       (sluice_stage_operand[VIEW_COUNT]){
-                          [FIELD] = cells_of(&over, within->plan->direction, SLUICE_READ),
-                          [RESULT] = cells_of(&over, run->u, SLUICE_READ_WRITE)});
+                          [FIELD] = cells_of(&over, over.level->u, SLUICE_READ),
+                          [RESULT] = cells_of(&over, run->u, SLUICE_READ_WRITE),
+                          [OTHER] = cells_of(&over, within->plan->direction,
+                                             next.turn != 0 ? SLUICE_READ_WRITE : SLUICE_WRITE)});
         add_residual(&over, over.level->f);
         add_descent(&over, true);
         SLUICE_TRY(sweep_submit(&over));
         SLUICE_TRY(judge(state));
         if (state->is_over)
             return SLUICE_OK;
-        SLUICE_TRY(find_direction(within, &curvature, &step));
+        SLUICE_TRY(find_direction(within, &next));
     }
 }
 
@@ -262,6 +271,7 @@ sluice_status multigrid_solve(multigrid *plan, const poisson_run *run) {
     run->outcome->conjugate_gradients = plan->is_hard;
     run->outcome->singular_parts = plan->singular.count;
     sluice_status status = solve(&state);
+    plan->keeps_faces &= status == SLUICE_OK; /* their tasks may have been skipped */
     /* Or other work would have to move them out of its way. */
     for (multigrid_level *own = plan->levels; own < plan->levels + plan->level_count; own++) {
         sluice_discard(run->sequence, own->u, NULL);
@@ -269,7 +279,7 @@ sluice_status multigrid_solve(multigrid *plan, const poisson_run *run) {
         sluice_discard(run->sequence, own->spare, NULL);
     }
     sluice_discard(run->sequence, plan->direction, NULL);
-    sluice_discard(run->sequence, plan->image, NULL);
+
     sluice_discard(run->sequence, run->scratch->source, NULL);
     return status;
 }
