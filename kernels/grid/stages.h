@@ -6,7 +6,7 @@
 
 #include <sluice/sweep.h>
 
-enum { MOST_STAGES = 16 };
+enum { MOST_STAGES = 20 };
 
 typedef struct {
     sluice_sweep sweep;

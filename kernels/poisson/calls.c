@@ -55,14 +55,7 @@ static sluice_status make_plan(sluice_context *context, const sluice_poisson_pro
     const geometry *grid = &plan->grid;
     SLUICE_TRY(geometry_read(context, problem, &plan->grid));
     SLUICE_TRY(shared_scratch_open(grid, &plan->scratch));
-    bool varies = problem->coefficient || problem->mask;
-    if ((unsigned)problem->method > SLUICE_POISSON_MULTIGRID)
-        return sluice_fail(SLUICE_ERROR_INPUT, "%d is not a method", (int)problem->method);
-    if (problem->method == SLUICE_POISSON_FFT && varies)
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "the fft method takes no %s; use the method multigrid or auto",
-                           problem->mask ? "mask" : "coefficient");
-    if (problem->method != SLUICE_POISSON_MULTIGRID && !varies)
+    if (grid->is_direct)
         return direct_create(grid, &plan->direct);
 
     sluice_extent of_mask = grid->given;
@@ -135,8 +128,9 @@ static sluice_status take_options(poisson_run *run, handles *held) {
         if (options->faces[2][side].values || options->faces[2][side].constant != 0)
             return sluice_fail(SLUICE_ERROR_INPUT,
                                "a value is given on axis 2, but the grid has 2 axes");
-    run->boundary =
-        (boundary_terms){.plane_count = run->grid->shape[Z], .is_flat = run->grid->given.rank == 2};
+    run->boundary = (boundary_terms){.type = run->grid->given.type,
+                                     .plane_count = run->grid->shape[Z],
+                                     .is_flat = run->grid->given.rank == 2};
     for (int axis = Z; axis <= X; axis++)
         for (int side = LOW; side <= HIGH && run->grid->axes[axis].callers_axis >= 0; side++)
             SLUICE_TRY(take_face(run, held, axis, side));
@@ -144,28 +138,32 @@ static sluice_status take_options(poisson_run *run, handles *held) {
 }
 
 static sluice_status copy(const poisson_run *run, sluice_array *from, sluice_array *to) {
+    const copying types = {sluice_array_extent(from)->type, sluice_array_extent(to)->type};
     int64_t planes = run->grid->shape[Z];
     int64_t slab_bytes = least(256 * MIB, run->crew.info.tile_room / 8);
-    int64_t thickness = most(1, slab_bytes / (array_bytes(to) / planes));
+    int64_t thickness = most(1, slab_bytes / (most(array_bytes(from), array_bytes(to)) / planes));
     for (int64_t first = 0; first < planes; first += thickness) {
         int64_t end = least(first + thickness, planes);
         const sluice_operand operands[VIEW_COUNT] = {
             [FIELD] = planes_of(from, first, end, SLUICE_READ),
             [RESULT] = planes_of(to, first, end, SLUICE_WRITE)};
-        run_kernel(run, 0, arguments_for(run, &copy_kernel, NULL), operands);
+        run_kernel(run, 0, arguments_for(run, &copy_kernel, &types), operands);
         sluice_evict(run->sequence, from, &operands[FIELD].box);
         SLUICE_TRY(sluice_evict(run->sequence, to, &operands[RESULT].box));
     }
     return SLUICE_OK;
 }
 
-/* The solvers need rows whose cells are adjacent. An array that lies otherwise gets a stand-in. */
+/* The solvers need rows whose cells are adjacent. An array that lies otherwise gets a stand-in, and
+ * so does one that must become f64. */
 static sluice_status put_in_rows(const poisson_run *run, handles *held, sluice_array **array,
-                                 bool is_read) {
+                                 bool widens, bool is_read) {
     sluice_array *given = *array;
-    if (run->grid->shape[X] == 1 || sluice_array_inner_axis(given) == run->grid->given.rank - 1)
+    sluice_extent extent = *sluice_array_extent(given);
+    if (!widens && (run->grid->shape[X] == 1 || sluice_array_inner_axis(given) == extent.rank - 1))
         return SLUICE_OK;
-    SLUICE_TRY(sluice_array_scratch(run->grid->context, sluice_array_extent(given), array));
+    extent.type = widens ? SLUICE_F64 : extent.type;
+    SLUICE_TRY(sluice_array_scratch(run->grid->context, &extent, array));
     *next_handle(held) = *array;
     return is_read ? copy(run, given, *array) : SLUICE_OK;
 }
@@ -188,8 +186,9 @@ static sluice_status solve(sluice_poisson *plan, sluice_array *f, sluice_array *
     sluice_sequence_use_streams(run->sequence, 1);
 
     sluice_array *result = run->u;
-    SLUICE_TRY(put_in_rows(run, held, &run->f, true));
-    SLUICE_TRY(put_in_rows(run, held, &run->u, plan->multigrid && run->options->has_guess));
+    SLUICE_TRY(put_in_rows(run, held, &run->f, false, true));
+    SLUICE_TRY(put_in_rows(run, held, &run->u, is_widened(grid),
+                           plan->multigrid && run->options->has_guess));
     sluice_status status =
         plan->direct ? direct_solve(plan->direct, run) : multigrid_solve(plan->multigrid, run);
     if (run->u != result && (status == SLUICE_OK || status == SLUICE_ERROR_CONVERGENCE))

@@ -4,6 +4,12 @@
 #include <sizes.h>
 #include <stdio.h>
 
+static const char *const rules[] = {
+    [NOT_FINITE] = "it must be finite",
+    [NOT_POSITIVE] = "it must be positive and finite",
+    [NOT_A_NUMBER] = "it must be 0 outside and another number inside",
+    [TOO_SMALL] = "all of it is too small to be squared; change its units"};
+
 static sluice_status count_faults(const poisson_run *run, const suspect *input, int64_t from,
                                   int64_t to, double limit, tally *found) {
     inspection sought = {sluice_array_extent(input->array)->type,
@@ -20,11 +26,6 @@ static sluice_status count_faults(const poisson_run *run, const suspect *input, 
 
 static sluice_status name_fault(const poisson_run *run, const suspect *input, int64_t index,
                                 double value) {
-    static const char *const rules[] = {
-        [NOT_FINITE] = "it must be finite",
-        [NOT_POSITIVE] = "it must be positive and finite",
-        [NOT_A_NUMBER] = "it must be 0 outside and another number inside",
-        [NOT_ZERO] = "all of it is too small to be squared; change its units"};
     const sluice_extent *extent = sluice_array_extent(input->array);
     int64_t cell[GRID_AXES];
     for (int d = extent->rank - 1; d >= 0; d--) {
@@ -68,18 +69,23 @@ index_text face_name(const geometry *grid, int axis, int side) {
 
 sluice_status check_squares(const poisson_run *run, double squares, sluice_array *mask,
                             sluice_array *guess) {
-    const double least_squares = 1e-250;
-    if (squares < least_squares && run->outcome->removed_mean == 0 && !run->has_boundary_values)
-        return report_fault(run, (suspect){"f", run->f, NOT_ZERO, mask});
-    if (isfinite(squares))
+    if (isfinite(squares) && squares >= LEAST_TO_SQUARE * LEAST_TO_SQUARE)
         return SLUICE_OK;
-    SLUICE_TRY(report_fault(run, (suspect){"f", run->f, NOT_FINITE, mask}));
-    for (int d = Z; d <= X; d++)
-        for (int side = LOW; side <= HIGH; side++)
-            SLUICE_TRY(report_fault(run, (suspect){face_name(run->grid, d, side).text,
-                                                   run->face_values[d][side], NOT_FINITE, NULL}));
+    fault sought = isfinite(squares) ? TOO_SMALL : NOT_FINITE;
+    SLUICE_TRY(report_fault(run, (suspect){"f", run->f, sought, mask}));
+    for (int face = 0; face < 2 * GRID_AXES; face++) {
+        index_text name = face_name(run->grid, face / 2, face % 2);
+        double constant = run->boundary.constants[face / 2][face % 2];
+        if (sought == TOO_SMALL && constant != 0 && fabs(constant) < LEAST_TO_SQUARE)
+            return sluice_fail(SLUICE_ERROR_INPUT, "%s is %g, but %s", name.text, constant,
+                               rules[sought]);
+        SLUICE_TRY(report_fault(
+            run, (suspect){name.text, run->face_values[face / 2][face % 2], sought, NULL}));
+    }
+    if (sought == TOO_SMALL)
+        return SLUICE_OK;
     SLUICE_TRY(report_fault(run, (suspect){"the guess", guess, NOT_FINITE, mask}));
     return sluice_fail(SLUICE_ERROR_INPUT,
-                       "f or the boundary values are too large for %s; change their units",
-                       run->grid->single ? "f32" : "f64");
+                       "f, the boundary values or u are too large for %s; change their units",
+                       is_given_in_f32(run->grid) ? "f32" : "f64");
 }

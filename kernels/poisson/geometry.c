@@ -76,7 +76,7 @@ static sluice_status read_letters(const char *text, int rank, char letters[][2])
 static sluice_status read_widths(const geometry *grid, grid_axis *axis, double spacing,
                                  const double *given) {
     /* So that one over a square stays in range, with room for sums. */
-    double widest = grid->single ? 1e12 : 1e60, lowest = INFINITY, highest = 0;
+    double widest = is_given_in_f32(grid) ? 1e12 : 1e60, lowest = INFINITY, highest = 0;
     axis->widths = malloc((size_t)axis->length * sizeof(double));
     if (!axis->widths)
         return no_memory();
@@ -102,19 +102,32 @@ static sluice_status read_widths(const geometry *grid, grid_axis *axis, double s
 
 sluice_status geometry_read(sluice_context *context, const sluice_poisson_problem *problem,
                             geometry *grid) {
+    bool varies = problem->coefficient || problem->mask;
+    bool is_direct = problem->method != SLUICE_POISSON_MULTIGRID && !varies;
+    bool is_hard = !is_direct && (varies || problem->widths);
     *grid = (geometry){.context = context,
                        .given = problem->grid,
                        .is_reversed = problem->first_axis_fastest,
-                       .single = problem->grid.type == SLUICE_F32,
+                       .is_hard = is_hard,
+                       .single = problem->grid.type == SLUICE_F32 && !is_hard,
                        .shift = problem->shift,
-                       .is_stretched = problem->widths != NULL};
+                       .is_direct = is_direct};
     int rank = problem->grid.rank;
     char letters[GRID_AXES][2] = {{0}};
+    if ((unsigned)problem->method > SLUICE_POISSON_MULTIGRID)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%d is not a method", (int)problem->method);
+    if (problem->method == SLUICE_POISSON_FFT && varies)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "the fft method takes no %s; use the method multigrid or auto",
+                           problem->mask ? "mask" : "coefficient");
     SLUICE_TRY(check_grid(&problem->grid));
     SLUICE_TRY(read_letters(problem->boundaries, rank, letters));
-    if (!(problem->shift >= 0 && isfinite(grid->single ? (float)problem->shift : problem->shift)))
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "the shift is %g, but must be finite and not negative", problem->shift);
+    double shift = grid->single ? (float)problem->shift : problem->shift;
+    if (problem->shift != 0 && !(shift > 0 && isnormal(shift)))
+        return sluice_fail(
+            SLUICE_ERROR_INPUT,
+            "the shift is %g, but must be 0, or positive and in the range of the grid's type",
+            problem->shift);
     for (int d = Z; d <= X; d++) {
         grid_axis *axis = &grid->axes[d];
         int own = d == X ? rank - 1 : d;
@@ -154,7 +167,7 @@ sluice_status geometry_view(const geometry *grid, const char *name, const sluice
                            own->type == SLUICE_F32   ? "f32"
                            : own->type == SLUICE_F64 ? "f64"
                                                      : "of another type",
-                           grid->single ? "f32" : "f64");
+                           is_given_in_f32(grid) ? "f32" : "f64");
     int axes[GRID_AXES];
     for (int d = 0; d < own->rank; d++)
         axes[d] = grid->is_reversed ? own->rank - 1 - d : d;
@@ -162,7 +175,8 @@ sluice_status geometry_view(const geometry *grid, const char *name, const sluice
 }
 
 sluice_status geometry_scratch(const geometry *grid, const int64_t *shape, sluice_array **array) {
-    const sluice_extent extent = {grid->given.type, GRID_AXES, {shape[Z], shape[Y], shape[X]}};
+    const sluice_extent extent = {
+        grid->single ? SLUICE_F32 : SLUICE_F64, GRID_AXES, {shape[Z], shape[Y], shape[X]}};
     return sluice_array_scratch(grid->context, &extent, array);
 }
 

@@ -17,11 +17,17 @@ typedef struct {
 typedef struct {
     sluice_context *context;
     sluice_extent given; /* in the caller's order */
-    bool is_reversed, single;
+    bool is_reversed;
+    /* With a coefficient, a mask or a stretched axis, multigrid preconditions conjugate gradients.
+     */
+    bool is_hard;
+    /* The arithmetic. A hard problem's is f64, since f32 loses the weak links beside strong ones.
+     */
+    bool single;
     grid_axis axes[GRID_AXES];
     int64_t shape[GRID_AXES];
     double shift;
-    bool is_stretched;
+    bool is_direct;
 } geometry;
 
 /* Destroy it whatever the result. */
@@ -58,6 +64,14 @@ static inline double axis_extent(const grid_axis *axis) {
 
 /* Whether u is defined only up to a constant, if there is no mask. */
 bool geometry_is_singular(const geometry *grid);
+
+static inline bool is_given_in_f32(const geometry *grid) {
+    return grid->given.type == SLUICE_F32;
+}
+
+static inline bool is_widened(const geometry *grid) {
+    return is_given_in_f32(grid) && !grid->single;
+}
 
 static inline int64_t real_bytes(const geometry *grid) {
     return grid->single ? 4 : 8;

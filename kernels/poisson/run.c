@@ -8,12 +8,14 @@ sluice_status shared_scratch_open(const geometry *grid, shared_scratch *made) {
     const sluice_extent sums = {SLUICE_F64, 2, {grid->shape[Z] + 1, TALLY_COUNT}};
     SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->source));
     SLUICE_TRY(sluice_array_scratch(grid->context, &sums, &made->sums));
+    SLUICE_TRY(sluice_array_scratch(grid->context, &sums, &made->change_sums));
     return sluice_array_scratch(grid->context, &sums, &made->source_sums);
 }
 
 void shared_scratch_close(shared_scratch *own) {
     sluice_array_destroy(own->source);
     sluice_array_destroy(own->sums);
+    sluice_array_destroy(own->change_sums);
     sluice_array_destroy(own->source_sums);
 }
 
@@ -62,14 +64,14 @@ double run_epsilon(const poisson_run *run) {
 double run_reference(const poisson_run *run, double f_squares, double source_squares) {
     double source = sqrt(source_squares);
     double removed = fabs(run->outcome->removed_mean) * sqrt(cell_count(run->grid->shape));
-    if (source < 8 * run_epsilon(run) * removed)
+    if (source < 1e-13 * removed) /* f was a constant, and only the rounding of its mean is left */
         return removed;
     return f_squares > 0 ? fmin(sqrt(f_squares), source) : source;
 }
 
 bool run_accepts_mean(const poisson_run *run, double mean, double rms) {
     /* An f that was itself computed from differences carries more than its own rounding. */
-    double rounding = fmax(64 * run_epsilon(run), 1e-12);
+    double rounding = is_given_in_f32(run->grid) ? 64 * FLT_EPSILON : 1e-12;
     if (fabs(mean) > fabs(run->outcome->removed_mean))
         run->outcome->removed_mean = mean;
     return run->options->remove_mean || fabs(mean) <= rounding * rms;

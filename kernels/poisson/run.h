@@ -10,7 +10,7 @@
 /* Scratch that either method uses. An array of sums has a row for each slab. */
 typedef struct {
     sluice_array *source; /* f with the boundary values in it */
-    sluice_array *sums, *source_sums;
+    sluice_array *sums, *source_sums, *change_sums;
 } shared_scratch;
 
 sluice_status shared_scratch_open(const geometry *grid, shared_scratch *made);

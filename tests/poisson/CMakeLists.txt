@@ -4,7 +4,7 @@ target_include_directories(poisson_fixtures PUBLIC ..)
 target_compile_options(poisson_fixtures PRIVATE -fopenmp-simd)
 target_link_libraries(poisson_fixtures PUBLIC blas_fixtures sluice_grids)
 
-foreach(name budgets convergence errors layouts masks mode stencils)
+foreach(name accuracy budgets convergence errors layouts masks mode stencils)
     sluice_test_program(test_poisson_${name} ${name}.c)
     target_link_libraries(test_poisson_${name} PRIVATE poisson_fixtures)
     sluice_test_on_devices(test_poisson_${name} poisson)

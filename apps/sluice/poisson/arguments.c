@@ -44,7 +44,7 @@ static const struct argp_option options[] = {
      "auto is the direct fft, unless there is a coefficient or a mask", 0},
     {"tol", OPTION_TOL, "T", 0,
      "The residual to reach, relative to f; by default 1e-10 or what rounding allows", 0},
-    {"max-cycles", OPTION_MAX_CYCLES, "N", 0, "Of multigrid; 500 by default", 0},
+    {"max-cycles", OPTION_MAX_CYCLES, "N", 0, "Of multigrid; 2000 by default", 0},
     {"guess", OPTION_INPUT + GUESS, "U", 0, "Where multigrid starts; 0 by default", 0},
     {"type", OPTION_TYPE, "f64|f32", 0, "The arithmetic and the result; f64 unless F is f32 or f16",
      0},

@@ -16,7 +16,7 @@ ELEMENTAL bool is_inside(const view *faces_view, spot at) {
 
 ELEMENTAL bool has_fault(double value, fault sought) {
     return sought == NOT_A_NUMBER ? isnan(value)
-           : sought == NOT_ZERO   ? value != 0
+           : sought == TOO_SMALL  ? value != 0 && fabs(value) < LEAST_TO_SQUARE
                                   : !isfinite(value) || (sought == NOT_POSITIVE && value <= 0);
 }
 
@@ -29,13 +29,15 @@ ELEMENTAL tally locate(const frame *tiles, const inspection *given, spot at) {
     return counts ? tally_of(1, index, value, 0) : no_tally();
 }
 
-/* RESULT is k, and 0 outside the mask. Counts the faults of each. */
+/* RESULT is k, and 0 outside the mask. Adds up the faults of both, and the cells inside with their
+ * k and 1 / k. */
 ELEMENTAL tally conductivity(const frame *tiles, const inspection *given, spot at) {
     double k = given_at(&tiles->at[FIELD], given->field_type, at);
     double inside = given_at(&tiles->at[OTHER], given->mask_type, at);
     *cell_of(&tiles->at[RESULT], at) = inside != 0 ? (real)k : 0;
-    return tally_of(inside != 0 && has_fault(k, NOT_POSITIVE), has_fault(inside, NOT_A_NUMBER), 0,
-                    0);
+    return inside == 0 ? no_tally()
+                       : tally_of(has_fault(k, NOT_POSITIVE) || has_fault(inside, NOT_A_NUMBER), 1,
+                                  k, 1 / k);
 }
 
 /* The harmonic mean, with the same bits from both sides and no overflow. */
@@ -69,7 +71,7 @@ ELEMENTAL double face_term(const frame *tiles, const boundary_terms *given, int 
     int64_t offset = !given->is_flat ? offset_in(values, outer, 0, inner)
                                      : offset_in(values, 0, 0, axis == Z ? inner : outer);
     double value =
-        values->data ? ((const real *)values->data)[offset] : given->constants[axis][side];
+        values->data ? any_real(values->data, given->type, offset) : given->constants[axis][side];
     return given->factors[axis][side] * value;
 }
 
@@ -82,7 +84,7 @@ ELEMENTAL tally boundary(const frame *tiles, const boundary_terms *given, spot a
         return no_tally();
     }
     int64_t plane = tiles->at[FIELD].origin[Z] + at.z;
-    double f = READ_ONLY(cell_of(&tiles->at[FIELD], at)), terms = 0;
+    double f = given_at(&tiles->at[FIELD], given->type, at), terms = given->offset;
     bool is_z_low = plane == 0, is_z_high = plane == given->plane_count - 1;
     bool is_y_low = at.y == 0, is_y_high = at.y == tiles->shape[Y] - 1;
     if (is_z_low | is_z_high | is_y_low | is_y_high | at.is_first | at.is_last) {
@@ -135,12 +137,13 @@ ELEMENTAL tally sum_parts(const frame *tiles, const part_summing *given, spot at
     return no_tally();
 }
 
-/* Takes each part's mean off RESULT, and clears it outside the mask. */
+/* Takes each part's mean off RESULT, and clears it outside the mask. A factor other than 0 has it
+ * rounded to f32. */
 ELEMENTAL tally centre(const frame *tiles, const stencil *given, spot at) {
-    (void)given;
     const double *part = part_at(tiles, at.z, at.y, at.x);
     real *own = cell_of(&tiles->at[RESULT], at);
-    *own = is_inside(&tiles->at[FACES], at) ? (real)(*own - (part ? part[PART_MEAN] : 0)) : 0;
+    double value = is_inside(&tiles->at[FACES], at) ? *own - (part ? part[PART_MEAN] : 0) : 0;
+    *own = given->factor != 0 ? (float)value : (real)value;
     return no_tally();
 }
 

@@ -42,7 +42,9 @@ typedef struct {
  * last has one more row. */
 enum { LOW_Z_FACES, HIGH_Z_FACES, VOLUMES, X_FACES, Y_FACES, FACE_LAYERS };
 
-typedef enum { NOT_FINITE, NOT_POSITIVE, NOT_A_NUMBER, NOT_ZERO } fault;
+typedef enum { NOT_FINITE, NOT_POSITIVE, NOT_A_NUMBER, TOO_SMALL } fault;
+
+#define LEAST_TO_SQUARE 1e-120
 
 /* Of arrays as the caller gave them: FIELD, and the mask in OTHER. */
 typedef struct {
@@ -52,6 +54,12 @@ typedef struct {
 } inspection;
 
 typedef struct {
+    sluice_type from, to; /* f32 or f64 */
+} copying;
+
+typedef struct {
+    sluice_type type; /* of f and of the faces' values */
+    double offset;    /* to take off f */
     int64_t plane_count;
     double constants[GRID_AXES][2];
     double factors[GRID_AXES][2]; /* of a face's value, in the cell beside it */
@@ -86,9 +94,9 @@ DECLARE_PAIR(restrict);
 DECLARE_PAIR(measure_and_restrict);
 DECLARE_PAIR(residual);
 DECLARE_PAIR(multiply);
-C_LINKAGE const kernel prolong_kernel, advance_kernel, square_kernel, copy_kernel,
-    conductivity_kernel, faces_kernel, coarse_faces_kernel, boundary_kernel, sum_parts_kernel,
-    centre_kernel, locate_kernel;
+C_LINKAGE const kernel prolong_kernel, measure_and_prolong_kernel, advance_kernel, square_kernel,
+    copy_kernel, conductivity_kernel, faces_kernel, coarse_faces_kernel, boundary_kernel,
+    sum_parts_kernel, centre_kernel, locate_kernel;
 
 /* Two smoothing steps with uniform k on a whole level, from 0 if there is no FIELD. */
 C_LINKAGE card_launch smooth_twice_on_card_f64, smooth_twice_on_card_f32;

@@ -60,7 +60,7 @@ ELEMENTAL tally restrict_residual(const frame *tiles, const stencil *given, spot
     return sums;
 }
 
-/* RESULT += COARSE, or RESULT = COARSE if the factor is 0. */
+/* RESULT += COARSE, or RESULT = COARSE if the factor is 0. Adds up the squares of the change. */
 ELEMENTAL tally prolong(const frame *tiles, const stencil *given, spot at) {
     const view *coarse = &tiles->at[COARSE], *fine = &tiles->at[RESULT];
     const axis_table *axes = given->axes;
@@ -68,7 +68,11 @@ ELEMENTAL tally prolong(const frame *tiles, const stencil *given, spot at) {
     real correction = READ_ONLY(row_of(coarse, z, index_at(tiles, axes[Y].parents, at.y)) +
                                 index_at(tiles, axes[X].parents, at.x));
     *cell_of(fine, at) = correction + (given->factor != 0 ? *cell_of(fine, at) : 0);
-    return no_tally();
+    return tally_of((double)correction * correction, 0, 0, 0);
+}
+
+ELEMENTAL tally measure_and_prolong(const frame *tiles, const stencil *given, spot at) {
+    return prolong(tiles, given, at);
 }
 
 ELEMENTAL real mean_face(const view *faces, int layer, children z, children y, children x) {
@@ -109,6 +113,7 @@ ELEMENTAL tally coarse_faces(const frame *tiles, const stencil *given, spot at) 
 STENCIL_KERNELS(restrict, restrict_residual, ANY_ORDER);
 STENCIL_KERNELS(measure_and_restrict, restrict_residual, WITH_SUMS);
 CELL_KERNEL(prolong, stencil, ANY_ORDER);
+CELL_KERNEL(measure_and_prolong, stencil, WITH_SUMS);
 CELL_KERNEL(coarse_faces, stencil, ANY_ORDER);
 
 #endif

@@ -70,12 +70,13 @@ void add_restriction(sweep *over, sluice_array *u, sluice_array *f, sluice_array
                   [SUMS] = sums_of(over, sums)});
 }
 
-void add_prolongation(sweep *over, sluice_array *u, bool from_zero) {
+void add_prolongation(sweep *over, sluice_array *u, bool from_zero, sluice_array *sums) {
     sluice_stage_operand correction = coarse_cells_of(over, over->level[1].u, SLUICE_READ);
-    sweep_add(over, &prolong_kernel, !from_zero, 0,
+    sweep_add(over, sums ? &measure_and_prolong_kernel : &prolong_kernel, !from_zero, 0,
               (sluice_stage_operand[VIEW_COUNT]){
                   [RESULT] = cells_of(over, u, from_zero ? SLUICE_WRITE : SLUICE_READ_WRITE),
-                  [COARSE] = over->level[1].slab_count > 1 ? spent(over, correction) : correction});
+                  [COARSE] = over->level[1].slab_count > 1 ? spent(over, correction) : correction,
+                  [SUMS] = sums_of(over, sums)});
 }
 
 void add_descent(sweep *over, bool from_zero) {
@@ -84,7 +85,7 @@ void add_descent(sweep *over, bool from_zero) {
 }
 
 void add_ascent(sweep *over) {
-    add_prolongation(over, over->level->u, false);
+    add_prolongation(over, over->level->u, false, NULL);
     add_smoothing(over, over->level->u, over->level->f, SMOOTHING_STEPS, false);
 }
 

@@ -14,7 +14,8 @@ void add_smoothing(sweep *over, sluice_array *u, sluice_array *f, int steps, boo
  * residual_sums. */
 void add_restriction(sweep *over, sluice_array *u, sluice_array *f, sluice_array *sums);
 
-void add_prolongation(sweep *over, sluice_array *u, bool from_zero);
+/* `sums` (or NULL) gets the squares of the correction. */
+void add_prolongation(sweep *over, sluice_array *u, bool from_zero, sluice_array *sums);
 
 /* On the level's own u and f: the way down, and the way up. */
 void add_descent(sweep *over, bool from_zero);

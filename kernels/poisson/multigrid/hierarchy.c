@@ -87,14 +87,13 @@ static sluice_status make_conductivity(multigrid_run *within, sluice_array *coef
                                            [OTHER] = cells_of(&over, mask, SLUICE_READ),
                                            [SUMS] = sums_of(&over, run->scratch->sums)});
     SLUICE_TRY(sweep_submit(&over));
-    tally faults;
-    SLUICE_TRY(read_sums(within, run->scratch->sums, &faults));
-    if (faults.second > 0)
-        SLUICE_TRY(report_fault(run, (suspect){"the mask", mask, NOT_A_NUMBER, NULL}));
-    if (faults.first > 0)
-        SLUICE_TRY(
-            report_fault(run, (suspect){"the coefficient k", coefficient, NOT_POSITIVE, mask}));
-    return SLUICE_OK;
+    tally sums;
+    SLUICE_TRY(read_sums(within, run->scratch->sums, &sums));
+    within->plan->contrast = sums.third / sums.second * (sums.fourth / sums.second);
+    if (sums.first == 0)
+        return SLUICE_OK;
+    SLUICE_TRY(report_fault(run, (suspect){"the mask", mask, NOT_A_NUMBER, NULL}));
+    return report_fault(run, (suspect){"the coefficient k", coefficient, NOT_POSITIVE, mask});
 }
 
 static sluice_status make_coarse_faces(multigrid_run *within, int index) {
@@ -121,7 +120,7 @@ sluice_status multigrid_create(poisson_run *run, sluice_array *coefficient, slui
     if (!made)
         return no_memory();
     made->has_mask = mask != NULL;
-    made->is_hard = coefficient || mask || grid->is_stretched;
+
     SLUICE_TRY(open_levels(grid, made, coefficient || mask));
     SLUICE_TRY(geometry_scratch(grid, grid->shape, &made->direction));
     if (coefficient || mask) {

@@ -36,13 +36,12 @@ typedef struct multigrid {
     multigrid_level levels[MOST_LEVELS];
     int64_t *slab_numbers; /* the cuts of an array of sums */
     bool has_mask;
-    /* With a coefficient, a mask or a stretched axis, cycles precondition conjugate gradients. */
-    bool is_hard;
-    sluice_array *direction;
+    sluice_array *direction; /* of conjugate gradients */
     /* k, and 0 outside the mask; NULL if there is neither. The finest level's faces are five times
      * as large, so while it streams each sweep makes them anew. */
     sluice_array *conductivity;
     bool keeps_faces;
+    double contrast; /* the mean of k over its harmonic mean */
     singular_parts singular;
 } multigrid;
 

@@ -17,13 +17,13 @@ static void add_parts(const sweep *over, sluice_stage_operand *operands, sluice_
     }
 }
 
-void add_centring(sweep *over, sluice_array *array, sluice_array *means) {
+void add_centring(sweep *over, sluice_array *array, sluice_array *means, bool rounds) {
     sluice_stage_operand operands[VIEW_COUNT] = {[RESULT] =
                                                      cells_of(over, array, SLUICE_READ_WRITE)};
     if (over->within->plan->has_mask)
         operands[FACES] = faces_of(over);
     add_parts(over, operands, means, SLUICE_READ);
-    sweep_add(over, &centre_kernel, 0, 0, operands);
+    sweep_add(over, &centre_kernel, rounds, 0, operands);
 }
 
 sluice_array *add_source(sweep *over) {
@@ -43,7 +43,7 @@ sluice_array *add_source(sweep *over) {
         stages_add(&over->stages, arguments_for(run, &boundary_kernel, &run->boundary), operands);
     }
     if (within->has_means && !within->source_is_centred)
-        add_centring(over, source, within->plan->singular.of_f);
+        add_centring(over, source, within->plan->singular.of_f, false);
     within->has_source = !within->streams;
     within->source_is_centred = !within->streams && within->has_means;
     return source;
@@ -131,9 +131,24 @@ sluice_status balance_source(multigrid_run *within) {
     return sums_to_means(within, parts, squares.second);
 }
 
-sluice_status find_means(multigrid_run *within, sluice_array *array, double squares) {
-    sweep over;
-    sweep_begin(&over, within, 0);
-    SLUICE_TRY(sum_over_parts(&over, array, squares, within->plan->singular.of_u));
-    return sums_to_means(within, within->plan->singular.of_u, squares);
+sluice_status add_own_centring(sweep *over, sluice_array *array, bool rounds) {
+    multigrid_run *within = over->within;
+    sluice_array *means = within->plan->singular.of_u, *sums = within->run->scratch->sums;
+    tally squares = {.first = NAN};
+    if (means) {
+        sweep_add(over, &square_kernel, 0, 0,
+                  (sluice_stage_operand[VIEW_COUNT]){
+                      [FIELD] = cells_of(over, array, SLUICE_READ), [SUMS] = sums_of(over, sums)});
+        SLUICE_TRY(sweep_submit(over));
+        SLUICE_TRY(read_sums(within, sums, &squares));
+        sweep_begin(over, within, 0);
+    }
+    /* What is not finite stays where it is, to be found. */
+    if (isfinite(squares.first)) {
+        SLUICE_TRY(sum_over_parts(over, array, squares.first, means));
+        SLUICE_TRY(sums_to_means(within, means, squares.first));
+        sweep_begin(over, within, 0);
+    }
+    add_centring(over, array, isfinite(squares.first) ? means : NULL, rounds);
+    return SLUICE_OK;
 }

@@ -73,12 +73,12 @@ multigrid_run multigrid_run_begin(multigrid *plan, const poisson_run *run) {
     multigrid_run made = {.plan = plan,
                           .run = run,
                           .needs_source = run->has_boundary_values || plan->has_mask ||
-                                          plan->singular.count > 0};
+                                          is_widened(run->grid) || plan->singular.count > 0};
     int device = run->crew.smallest;
     int64_t room = run->crew.info.tile_room;
     int64_t finest_fields = !is_in_place(run->f, device) + !is_in_place(run->u, device) +
                             made.needs_source + (plan->singular.labels != NULL) +
-                            3 * plan->is_hard + (plan->conductivity != NULL);
+                            3 * run->grid->is_hard + (plan->conductivity != NULL);
     double kept = 0, spares = 0;
     for (int i = 0; i < plan->level_count; i++) {
         const level *own = &plan->levels[i].grid;

@@ -42,9 +42,9 @@ typedef struct {
 typedef struct {
     sluice_face_value faces[3][2]; /* for each axis, low then high */
     /* On the 2-norm of the residual over that of f; missing it is SLUICE_ERROR_CONVERGENCE. By
-     * default, iteration stops at 1e-10 or at what rounding allows. */
+     * default, iteration stops at 1e-10 or at what rounding allows, once u has settled. */
     double tolerance;
-    int64_t max_cycles; /* 500 by default */
+    int64_t max_cycles; /* 2000 by default */
     /* Where u is only defined up to a constant, f must balance the boundary's flux. Without this,
      * an imbalance beyond rounding is refused. */
     bool remove_mean;

@@ -1,0 +1,133 @@
+#include "schedule.h"
+
+#include "planes.h"
+
+#include <sizes.h>
+#include <stdlib.h>
+
+static int64_t state_layers(const modes *own) {
+    return own->along_z.border > 0 ? STATE_BORDER + 1 : STATE_BORDER;
+}
+
+static int64_t running_planes(const modes *own) {
+    return own->along_z.border > 0 ? RUNNING_LOAD + 1 : RUNNING_GROUND;
+}
+
+static sluice_status f64_scratch(const geometry *grid, int64_t planes, int64_t rows,
+                                 int64_t columns, sluice_array **array) {
+    const sluice_extent extent = {SLUICE_F64, GRID_AXES, {planes, rows, columns}};
+    return sluice_array_scratch(grid->context, &extent, array);
+}
+
+sluice_status direct_create(const geometry *grid, direct **plan) {
+    direct *made = *plan = calloc(1, sizeof *made);
+    if (!made)
+        return no_memory();
+    grid_axis axes[] = {grid->axes[Z], grid->axes[Y], grid->axes[X]};
+    SLUICE_TRY(level_open(grid, axes, 0, &made->finest));
+    SLUICE_TRY(modes_open(grid, &made->modes));
+    const int64_t *shape = made->modes.shape;
+    int64_t state_rows = state_layers(&made->modes) * shape[Y];
+    SLUICE_TRY(geometry_scratch(grid, shape, &made->spectrum));
+    SLUICE_TRY(f64_scratch(grid, shape[Z], state_rows, shape[X], &made->entries));
+    SLUICE_TRY(f64_scratch(grid, shape[Z], state_rows, shape[X], &made->checkpoints));
+    SLUICE_TRY(f64_scratch(grid, running_planes(&made->modes), shape[Y], shape[X], &made->running));
+    if (!made->modes.along_z.singular)
+        return SLUICE_OK;
+    return sluice_array_scratch(grid->context, &(sluice_extent){SLUICE_F64, 1, {shape[Z]}},
+                                &made->mean_line);
+}
+
+void direct_destroy(direct *plan) {
+    if (!plan)
+        return;
+    sluice_array *arrays[] = {plan->spectrum, plan->entries, plan->checkpoints, plan->running,
+                              plan->mean_line};
+    for (size_t i = 0; i < sizeof arrays / sizeof(sluice_array *); i++)
+        sluice_array_destroy(arrays[i]);
+    level_close(&plan->finest);
+    table_close(&plan->modes.tables);
+    free(plan);
+}
+
+typedef struct {
+    int64_t cells, spectrum, state, running; /* bytes of a plane of each, and of all of the last */
+} footprint;
+
+static footprint footprint_of(const schedule *slabs) {
+    const modes *own = &slabs->plan->modes;
+    const geometry *grid = slabs->run->grid;
+    int64_t f64_plane = plane_bytes(own->shape[Y], own->shape[X], sizeof(double));
+    return (footprint){plane_bytes(grid->shape[Y], grid->shape[X], real_bytes(grid)),
+                       plane_bytes(own->shape[Y], own->shape[X], real_bytes(grid)),
+                       state_layers(own) * f64_plane, running_planes(own) * f64_plane};
+}
+
+/* That of the largest task on slabs of one plane. */
+static int64_t least_room(const void *self, int device) {
+    const schedule *slabs = self;
+    const direct *plan = slabs->plan;
+    footprint plane = footprint_of(slabs);
+    sluice_cost cost = planes_cost(slabs->run->grid, &plan->modes, device, 1, 0);
+    int64_t transform = plane.cells + most(cost.cpu_workspace, cost.cuda_workspace);
+    return plane.spectrum +
+           most(most(transform, 2 * plane.state + plane.running), 3 * plane.cells) +
+           plan->modes.tables.size + array_bytes(plan->mean_line) +
+           run_side_room(slabs->run, &plan->finest);
+}
+
+sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
+    const double transforms_worth = 3; /* of the whole solve */
+    sluice_cost cost = planes_cost(run->grid, &plan->modes, 0, run->grid->shape[Z], 0);
+    cost.bytes *= transforms_worth;
+    return choose_crew(run->grid->context,
+                       &(grid_call){.name = "the direct solver",
+                                    .operation = &to_modes,
+                                    .cost = cost,
+                                    .task_count = 12,
+                                    .in = run->f,
+                                    .out = run->u,
+                                    .least_room = least_room,
+                                    .self = &(schedule){.plan = plan, .run = run}},
+                       &run->crew);
+}
+
+void choose_slabs(schedule *slabs) {
+    const int64_t most_slab_bytes = 128 * MIB, least_slab_bytes = 4 * MIB, slabs_to_overlap = 16;
+    const int64_t slabs_in_room = 32, slabs_in_flight = 4, most_workspace = GIB;
+    const int64_t thin_planes = 4, tight_slabs_in_room = 8;
+    const poisson_run *run = slabs->run;
+    int device = run->crew.smallest;
+    int64_t planes = run->grid->shape[Z];
+    int64_t room = run->crew.info.tile_room - least_room(slabs, device);
+    int64_t fixed_tile = sluice_context_settings(run->grid->context)->tile;
+    footprint plane = footprint_of(slabs);
+    bool in_place = is_in_place(run->f, device) && is_in_place(run->u, device);
+    int64_t whole = planes * (plane.spectrum + plane.state / BLOCK_PLANES +
+                              (run->has_boundary_values ? plane.cells : 0));
+
+    slabs->workspace_room = least(most_workspace, room / 16);
+    int64_t bytes = most(least_slab_bytes, least(most_slab_bytes, whole / slabs_to_overlap));
+    slabs->thickness = most(1, least(bytes, room / slabs_in_room) / plane.spectrum);
+    /* The states between thinner slabs would take more room than the slabs. */
+    slabs->thickness =
+        most(slabs->thickness, least(thin_planes, room / tight_slabs_in_room / plane.spectrum));
+    if (slabs->thickness > BLOCK_PLANES)
+        slabs->thickness -= slabs->thickness % BLOCK_PLANES;
+    if (in_place && whole < room * 5 / 6)
+        slabs->thickness = planes;
+    if (fixed_tile != SLUICE_AUTO)
+        slabs->thickness = least(fixed_tile, most(slabs->thickness, room / 8 / plane.spectrum));
+    slabs->thickness = least(slabs->thickness, planes);
+    slabs->slab_count = divide_up(planes, slabs->thickness);
+
+    int64_t slab = slabs->thickness * (plane.spectrum + (slabs->measures ? plane.cells : 0)) +
+                   divide_up(slabs->thickness, BLOCK_PLANES) * plane.state;
+    int64_t spare =
+        run->crew.count *
+        (room * 7 / 8 - (in_place ? 0 : slabs_in_flight * slabs->thickness * plane.cells));
+    slabs->segment = most(1, spare / 3 / slab);
+    if (slabs->slab_count * slab > spare)
+        spare -= divide_up(slabs->slab_count, slabs->segment) * plane.state;
+    slabs->first_kept = most(0, slabs->slab_count - most(slabs->segment, spare / slab));
+}
