@@ -141,7 +141,8 @@ static sluice_status copy(const poisson_run *run, sluice_array *from, sluice_arr
     const copying types = {sluice_array_extent(from)->type, sluice_array_extent(to)->type};
     int64_t planes = run->grid->shape[Z];
     int64_t slab_bytes = least(256 * MIB, run->crew.info.tile_room / 8);
-    int64_t thickness = most(1, slab_bytes / (most(array_bytes(from), array_bytes(to)) / planes));
+    int64_t thickness = most(1, slab_bytes / plane_bytes(run->grid->shape[Y], run->grid->shape[X],
+                                                         real_bytes(run->grid)));
     for (int64_t first = 0; first < planes; first += thickness) {
         int64_t end = least(first + thickness, planes);
         const sluice_operand operands[VIEW_COUNT] = {
@@ -236,8 +237,12 @@ sluice_status sluice_poisson_solve(sluice_poisson *plan, const void *f, const in
     sluice_status status = wrap(&plan->grid, "f", f, f_strides, SLUICE_READ, &held.arrays[0]);
     if (status == SLUICE_OK)
         status = wrap(&plan->grid, "u", u, u_strides, SLUICE_READ_WRITE, &held.arrays[1]);
+    /* With strides, they may be components of one array. */
+    uintptr_t first = (uintptr_t)f, second = (uintptr_t)u;
+    int64_t apart = (int64_t)(first > second ? first - second : second - first);
+    bool overlap = apart == 0 || (!f_strides && !u_strides && apart < array_bytes(held.arrays[0]));
     if (status == SLUICE_OK)
-        status = sluice_poisson_solve_arrays(plan, held.arrays[0], held.arrays[f != u], options,
+        status = sluice_poisson_solve_arrays(plan, held.arrays[0], held.arrays[!overlap], options,
                                              outcome);
     return let_go(&held, status);
 }

@@ -211,7 +211,7 @@ static void doze(device *card) {
     launcher *self = &card->launcher;
     double now = sluice_seconds();
     double until = now + fmin(longest_poll_seconds,
-                              fmax(shortest_poll_seconds, (now - self->last_activity) / 16));
+                              fmax(shortest_poll_seconds, (now - self->last_activity) / 64));
     struct timespec deadline = {(time_t)until, (long)(1e9 * (until - floor(until)))};
     pthread_cond_clockwait(&self->wake, &card->context->mutex, CLOCK_MONOTONIC, &deadline);
 }

@@ -56,7 +56,7 @@ static void fill_frequencies(const table *tables, const grid_axis *axis, const b
                                      .partner = (int32_t)(opposite >> is_mirrored(axis)),
                                      .opposite = (int32_t)opposite,
                                      .weight = is_used,
-                                     .partner_weight = is_used && !is_real};
+                                     .partner_weight = is_used && !is_real ? 1 : 0};
     }
 }
 
