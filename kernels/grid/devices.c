@@ -1,5 +1,8 @@
 #include "devices.h"
 
+#include "kernel.h"
+
+#include <math.h>
 #include <strings.h>
 
 static const double card_task_seconds = 8e-6;
@@ -14,7 +17,12 @@ bool is_in_place(const sluice_array *array, int device) {
 }
 
 static double seconds_on(sluice_context *context, const grid_call *call, int device) {
-    return sluice_estimate_task(context, device, call->operation, &call->cost) +
+    /* A small grid is left to one core, which then has the memory to itself. */
+    const double cores_worth_alone = 4;
+    int cores = sluice_device_describe(context, 0).cores;
+    bool is_alone = device == 0 && host_team(cores, call->cells) == 1;
+    double slowness = is_alone ? fmax(1, cores / cores_worth_alone) : 1;
+    return slowness * sluice_estimate_task(context, device, call->operation, &call->cost) +
            estimate_whole(call->in, device).fetch_seconds +
            estimate_whole(call->out, device).flush_seconds +
            (device > 0 ? card_latency_seconds + card_task_seconds * (double)call->task_count : 0);

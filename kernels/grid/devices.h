@@ -8,7 +8,8 @@
 typedef struct {
     const char *name; /* for messages */
     const sluice_operation *operation;
-    sluice_cost cost;       /* of the whole call, as if it were one task of that operation */
+    sluice_cost cost; /* of the whole call, as if it were one task of that operation */
+    int64_t cells;
     int64_t task_count;     /* of those that follow each other, if nothing is cut */
     sluice_array *in, *out; /* either may be NULL */
     /* The room that its smallest tiles need on a device. */

@@ -1,5 +1,6 @@
 #include "transform_cache.h"
 
+#include <cuda_runtime_api.h>
 #include <cufftXt.h>
 #include <late_symbols.h>
 #include <pthread.h>
@@ -13,6 +14,8 @@
 
 static struct { CUFFT_FUNCTIONS(DECLARE) } cufft;
 static const char library_name[] = "libcufft.so." TEXT_OF(CUFFT_VER_MAJOR);
+
+static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
 
 static void load(void) {
     void *library = dlopen(library_name, RTLD_LAZY | RTLD_LOCAL);
@@ -29,7 +32,9 @@ static sluice_status checked(cufftResult result, const char *doing) {
 }
 
 static void destroy_plan(const cached_plan *plan) {
+    pthread_mutex_lock(&planner);
     cufft.cufftDestroy(plan->on_card);
+    pthread_mutex_unlock(&planner);
 }
 
 sluice_status transform_state_create(void *stream, void **state) {
@@ -68,15 +73,22 @@ static sluice_status make_plan(cached_plan *plan, void *stream) {
     plan->is_made = result == CUFFT_SUCCESS;
     plan->workspace_bytes = (int64_t)bytes;
     if (!plan->is_made)
-        destroy_plan(plan);
+        cufft.cufftDestroy(plan->on_card);
     return checked(result, "plan a transform");
 }
 
 sluice_status transform_on_card(const sluice_call *call, const transform *job, void *in, void *out,
                                 void *workspace, int64_t workspace_bytes) {
     cached_plan *plan = plan_cache_find(call->state, job, 0);
-    if (!plan->is_made)
-        SLUICE_TRY(make_plan(plan, call->stream));
+    if (!plan->is_made) {
+        /* Once for each size. Two threads that plan at once on one card cause illegal accesses, and
+         * our streams do not wait for what a plan sets up on the default one. */
+        pthread_mutex_lock(&planner);
+        sluice_status status = make_plan(plan, call->stream);
+        cudaStreamSynchronize(cudaStreamLegacy);
+        pthread_mutex_unlock(&planner);
+        SLUICE_TRY(status);
+    }
     if (plan->workspace_bytes > workspace_bytes)
         return sluice_fail(SLUICE_ERROR_DEVICE,
                            "cuFFT asks for %lld bytes for %lld transforms of %lld points, which is "

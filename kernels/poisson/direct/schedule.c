@@ -84,6 +84,7 @@ sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
                        &(grid_call){.name = "the direct solver",
                                     .operation = &to_modes,
                                     .cost = cost,
+                                    .cells = (int64_t)cell_count(run->grid->shape),
                                     .task_count = 12,
                                     .in = run->f,
                                     .out = run->u,

@@ -38,6 +38,7 @@ sluice_status multigrid_choose_crew(const multigrid *plan, poisson_run *run) {
         &(grid_call){.name = "multigrid",
                      .operation = &KERNEL_FOR(finest, smooth)->operation,
                      .cost.bytes = smoothing_steps_worth * plane * (double)finest->shape[Z],
+                     .cells = (int64_t)cell_count(finest->shape),
                      .task_count = tasks_for_a_level * plan->level_count,
                      .in = run->f,
                      .out = run->u,
