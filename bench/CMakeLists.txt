@@ -58,7 +58,7 @@ add_library(sluice_bench_parts STATIC
     grid/options.c
     grid/peers.c
     grid/rows.c
-    grid/session.c
+    grid/state.c
     poisson/command.c
     poisson/fields.c
     poisson/residual.c

@@ -1,7 +1,7 @@
 #include "command.h"
 
 #include "figures.h"
-#include "grid/session.h"
+#include "grid/state.h"
 #include "program.h"
 #include "signals.h"
 
@@ -37,14 +37,14 @@ static sluice_status verify_case(void *self, json_t *row) {
     return status;
 }
 
-static sluice_status measure_transform(grid_session *session, const sluice_extent *grid,
+static sluice_status measure_transform(grid_state *state, const sluice_extent *grid,
                                        int transform) {
     static const table_column columns[] = {{"error", "error", CELL_ERROR}, {0}};
     static const grid_steps steps = {
         .call = transform_case, .verify = verify_case, .columns = columns};
     fft_case job = transform == FFTN || transform == RFFTN
-                       ? (fft_case){session->fields, SLUICE_FORWARD, INPUT, OUTPUT}
-                       : (fft_case){session->fields, SLUICE_INVERSE, OUTPUT, INPUT};
+                       ? (fft_case){state->fields, SLUICE_FORWARD, INPUT, OUTPUT}
+                       : (fft_case){state->fields, SLUICE_INVERSE, OUTPUT, INPUT};
     sluice_extent extents[OPERAND_COUNT] = {[INPUT] = *grid, [OUTPUT] = *grid};
     sluice_extent *signal = &extents[job.signal], *spectrum = &extents[job.spectrum];
     spectrum->type = grid->type == SLUICE_F32 ? SLUICE_C64 : SLUICE_C128;
@@ -52,20 +52,19 @@ static sluice_status measure_transform(grid_session *session, const sluice_exten
         spectrum->shape[grid->rank - 1] = grid->shape[grid->rank - 1] / 2 + 1;
     else
         signal->type = spectrum->type;
-    SLUICE_TRY(session_reserve(session, extents));
-    fill_noise(&session->fields[INPUT], signal);
+    SLUICE_TRY(grid_reserve(state, extents));
+    fill_noise(&state->fields[INPUT], signal);
     const char *name = transform_names[transform];
-    return session_measure(
-        session, &(grid_problem){
-                     .grid = *grid, .what = name, .peer_job = name, .steps = &steps, .self = &job});
+    return grid_measure(
+        state, &(grid_problem){
+                   .grid = *grid, .what = name, .peer_job = name, .steps = &steps, .self = &job});
 }
 
-static sluice_status measure_grid(grid_session *session, const sluice_extent *grid,
-                                  const void *self) {
+static sluice_status measure_grid(grid_state *state, const sluice_extent *grid, const void *self) {
     const fft_options *options = self;
     for (int transform = 0; transform < TRANSFORM_COUNT; transform++)
         if (options->transforms >> transform & 1)
-            SLUICE_TRY(measure_transform(session, grid, transform));
+            SLUICE_TRY(measure_transform(state, grid, transform));
     return SLUICE_OK;
 }
 
@@ -102,5 +101,5 @@ sluice_status fft_command(int argc, char **argv) {
     static const grid_workload fft = {.name = "fft", .measure = measure_grid};
     fft_options options = {.grid.least_axes = 1, .transforms = 1U << FFTN};
     SLUICE_TRY(parse_arguments(&parser, argc, argv, &options));
-    return session_run(&fft, &options.grid, &options);
+    return grid_workload_run(&fft, &options.grid, &options);
 }

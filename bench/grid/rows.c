@@ -12,7 +12,7 @@
 static const char *const peer_ratio_keys[PEER_COUNT] = {"cupy_ratio", "scipy_ratio"};
 
 typedef struct {
-    const grid_session *session;
+    const grid_state *state;
     const grid_problem *problem;
     memory_kind memory;
     const sweep_point *point;
@@ -52,8 +52,8 @@ static sluice_status open_and_time(grid_row *run, json_t *row) {
     double planning = sluice_seconds() - start, first = 0;
     SLUICE_TRY(call_and_tally(run, &first));
     run->tally = (row_tally){0};
-    SLUICE_TRY(spoil_output(&run->session->pool));
-    SLUICE_TRY(time_calls(call_and_tally, run, run->session->options->common.repeat, row));
+    SLUICE_TRY(spoil_output(&run->state->pool));
+    SLUICE_TRY(time_calls(call_and_tally, run, run->state->options->common.repeat, row));
     set_figure(row, "plan_seconds", planning);
     set_figure(row, "first_seconds", first);
     set_figure(row, "set_up_seconds", planning + fmax(0, first - get_figure(row, "seconds")));
@@ -61,15 +61,15 @@ static sluice_status open_and_time(grid_row *run, json_t *row) {
 }
 
 static void compare(const grid_row *run, json_t *row) {
-    const grid_session *session = run->session;
+    const grid_state *state = run->state;
     set_cell_rate(run->problem, row);
     /* "auto" may leave its cards idle. */
     bool used_cards = run->memory == IN_CARD || run->tally.bytes_to_device > 0;
-    uint32_t cards = session->bench->machine.sets[run->point->device_set].cards;
-    floor_set_figures(&session->rates, used_cards ? __builtin_popcount(cards) : 0,
-                      extent_bytes(&session->fields[INPUT].extent),
-                      extent_bytes(&session->fields[OUTPUT].extent), row);
-    const json_t *references = json_object_get(session->bench->problem, "references");
+    uint32_t cards = state->bench->machine.sets[run->point->device_set].cards;
+    floor_set_figures(&state->rates, used_cards ? __builtin_popcount(cards) : 0,
+                      extent_bytes(&state->fields[INPUT].extent),
+                      extent_bytes(&state->fields[OUTPUT].extent), row);
+    const json_t *references = json_object_get(state->bench->problem, "references");
     for (size_t i = 0; i < json_array_size(references); i++) {
         const json_t *peer = json_array_get(references, i);
         for (int library = 0; library < PEER_COUNT; library++)
@@ -82,36 +82,36 @@ static void compare(const grid_row *run, json_t *row) {
 
 static sluice_status measure_row(void *self, sluice_context *context, json_t *row) {
     grid_row *run = self;
-    const grid_session *session = run->session;
+    const grid_state *state = run->state;
     const grid_steps *steps = run->problem->steps;
     run->context = context;
     for (int i = 0; i < OPERAND_COUNT; i++)
-        run->data[i] = pool_data(&session->pool, i);
+        run->data[i] = pool_data(&state->pool, i);
     sluice_context_open_cards(context);
-    SLUICE_TRY(placement_claim(&session->bench->machine, &session->pool, run->memory, context));
+    SLUICE_TRY(placement_claim(&state->bench->machine, &state->pool, run->memory, context));
     sluice_status status = open_and_time(run, row);
     SLUICE_TRY(first_failure(status, steps->close ? steps->close(run->problem->self) : SLUICE_OK));
     tally_set_figures(&run->tally, NAN, row);
     set_count(row, "least_bytes",
-              extent_bytes(&session->fields[INPUT].extent) +
-                  extent_bytes(&session->fields[OUTPUT].extent));
-    SLUICE_TRY(pool_download(&session->pool, OUTPUT));
+              extent_bytes(&state->fields[INPUT].extent) +
+                  extent_bytes(&state->fields[OUTPUT].extent));
+    SLUICE_TRY(pool_download(&state->pool, OUTPUT));
     SLUICE_TRY(steps->verify(run->problem->self, row));
     if (get_flag(row, "is_timing"))
         compare(run, row);
     return SLUICE_OK;
 }
 
-sluice_status sweep_memory(grid_session *session, const grid_problem *problem, memory_kind memory) {
-    benchmark *bench = session->bench;
+sluice_status sweep_memory(grid_state *state, const grid_problem *problem, memory_kind memory) {
+    benchmark *bench = state->bench;
     bool fits = false;
-    SLUICE_TRY(placement_apply(&bench->machine, &session->pool, memory, &fits));
+    SLUICE_TRY(placement_apply(&bench->machine, &state->pool, memory, &fits));
     size_t first_row = benchmark_row_count(bench);
-    for (int i = 0; fits && i < session->points.count; i++) {
-        grid_row run = {.session = session,
+    for (int i = 0; fits && i < state->points.count; i++) {
+        grid_row run = {.state = state,
                         .problem = problem,
                         .memory = memory,
-                        .point = &session->points.points[i]};
+                        .point = &state->points.points[i]};
         sluice_settings settings = sweep_settings(run.point);
         if (placement_suits(&bench->machine, run.point->device_set, memory))
             SLUICE_TRY(benchmark_row(bench, run.point, &settings,

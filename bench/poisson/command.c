@@ -2,7 +2,7 @@
 
 #include "fields.h"
 #include "figures.h"
-#include "grid/session.h"
+#include "grid/state.h"
 #include "parse.h"
 #include "program.h"
 #include "residual.h"
@@ -122,7 +122,7 @@ static bool method_applies(int method, int medium) {
     return method != SLUICE_POISSON_FFT || medium == UNIFORM;
 }
 
-static sluice_status measure_case(grid_session *session, poisson_case *solved, const char *given) {
+static sluice_status measure_case(grid_state *state, poisson_case *solved, const char *given) {
     static const table_column columns[] = {{"cycles", "cycles", CELL_COUNT},
                                            {"residual", "error", CELL_ERROR},
                                            {"method", "method", CELL_TEXT},
@@ -138,31 +138,30 @@ static sluice_status measure_case(grid_session *session, poisson_case *solved, c
     snprintf(what.text, sizeof what.text, "%s, %s, %s", solved->boundaries,
              medium_names[solved->medium], method_names[solved->method]);
     bool has_peer = solved->medium == UNIFORM && strlen(given) == 2 && given[0] == given[1];
-    return session_measure(session, &(grid_problem){.grid = *grid,
-                                                    .what = what.text,
-                                                    .peer_job = has_peer ? given : NULL,
-                                                    .steps = &steps,
-                                                    .self = solved});
+    return grid_measure(state, &(grid_problem){.grid = *grid,
+                                               .what = what.text,
+                                               .peer_job = has_peer ? given : NULL,
+                                               .steps = &steps,
+                                               .self = solved});
 }
 
-static sluice_status measure_grid(grid_session *session, const sluice_extent *grid,
-                                  const void *self) {
+static sluice_status measure_grid(grid_state *state, const sluice_extent *grid, const void *self) {
     const poisson_options *options = self;
     for (int medium = 0; medium < MEDIUM_COUNT; medium++) {
         if (!(options->media >> medium & 1))
             continue;
         const sluice_extent extents[] = {
             [INPUT] = *grid, [MEDIUM] = medium_extent(medium, grid), [OUTPUT] = *grid};
-        SLUICE_TRY(session_reserve(session, extents));
-        SLUICE_TRY(fill_fields(medium, &session->fields[MEDIUM], &session->fields[INPUT]));
+        SLUICE_TRY(grid_reserve(state, extents));
+        SLUICE_TRY(fill_fields(medium, &state->fields[MEDIUM], &state->fields[INPUT]));
         for (int i = 0; i < options->boundaries.count; i++)
             for (int method = 0; method < METHOD_COUNT; method++) {
-                poisson_case solved = {.fields = session->fields,
+                poisson_case solved = {.fields = state->fields,
                                        .medium = medium,
                                        .method = method,
                                        .tolerance = options->tolerance};
                 if (options->methods >> method & 1 && method_applies(method, medium))
-                    SLUICE_TRY(measure_case(session, &solved, options->boundaries.items[i]));
+                    SLUICE_TRY(measure_case(state, &solved, options->boundaries.items[i]));
             }
     }
     return SLUICE_OK;
@@ -235,5 +234,5 @@ sluice_status poisson_command(int argc, char **argv) {
                                .methods = 1U << SLUICE_POISSON_AUTO,
                                .media = 1U << UNIFORM};
     SLUICE_TRY(parse_arguments(&parser, argc, argv, &options));
-    return session_run(&poisson, &options.grid, &options);
+    return grid_workload_run(&poisson, &options.grid, &options);
 }

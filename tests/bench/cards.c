@@ -21,15 +21,7 @@ static void set_up(unsigned memories) {
         .common = {.sweep = {.device_sets = {"cpu"}, .device_set_count = 1, .no_sweep = true},
                    .repeat = 1},
         .memories = memories};
-    bench = (benchmark){.options = &options.common,
-                        .metric = &metric,
-                        .machine = {.sets = {{.cards = 1}},
-                                    .set_count = 1,
-                                    .card_count = 1,
-                                    .cores = 2,
-                                    .host_bytes = 1 << 30},
-                        .table.stream = stdout,
-                        .document = json_pack("{s:[]}", "problems")};
+    bench = benchmark_with_mock_card(&options.common, &metric, 1 << 30);
     state = (gemm_state){.bench = &bench, .options = &options, .card_ceilings = json_array()};
 }
 

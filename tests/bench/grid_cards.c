@@ -1,6 +1,6 @@
 /* The floors, the peers and the card's copies of the grid workloads, on a mock card. */
 #include "grid/peers.h"
-#include "grid/session.h"
+#include "grid/state.h"
 #include "harness.h"
 #include "mock_card.h"
 #include "results.h"
@@ -10,7 +10,7 @@
 
 static grid_options options;
 static benchmark bench;
-static grid_session session;
+static grid_state state;
 static const sluice_extent grid = {SLUICE_F64, 3, {6, 5, 8}};
 static int working_calls;
 
@@ -23,7 +23,7 @@ static sluice_status copy_input(void *self, sluice_context *context, void *const
 
 static sluice_status verify_copy(void *self, json_t *row) {
     (void)self, (void)row;
-    if (memcmp(session.fields[OUTPUT].data, session.fields[INPUT].data, extent_bytes(&grid)) != 0)
+    if (memcmp(state.fields[OUTPUT].data, state.fields[INPUT].data, extent_bytes(&grid)) != 0)
         return sluice_fail(SLUICE_ERROR_DEVICE, "wrong result");
     return SLUICE_OK;
 }
@@ -39,24 +39,16 @@ static void measure_copies(int calls, unsigned peers, const char *peer_job) {
         .common = {.sweep = {.device_sets = {"cpu"}, .device_set_count = 1}, .repeat = 1},
         .memories = 1U << IN_MALLOC | 1U << IN_PINNED | 1U << IN_CARD,
         .peers = peers};
-    bench = (benchmark){.options = &options.common,
-                        .metric = &metric,
-                        .machine = {.sets = {{.cards = 1}},
-                                    .set_count = 1,
-                                    .card_count = 1,
-                                    .cores = 2,
-                                    .host_bytes = 1 << 24},
-                        .table.stream = stdout,
-                        .document = json_pack("{s:[]}", "problems"),
-                        .outlives_failures = true};
-    session = (grid_session){.options = &options, .bench = &bench};
-    ASSERT_OK(sweep_expand(&options.common.sweep, &session.points));
-    ASSERT_OK(floor_measure(&bench, &session.rates));
-    ASSERT_OK(session_reserve(&session, (sluice_extent[]){[INPUT] = grid, [OUTPUT] = grid}));
-    memset(session.fields[INPUT].data, 1, extent_bytes(&grid));
-    ASSERT_OK(session_measure(&session, &(grid_problem){grid, "copy", peer_job, &steps, NULL}));
+    bench = benchmark_with_mock_card(&options.common, &metric, 1 << 24);
+    bench.outlives_failures = true;
+    state = (grid_state){.options = &options, .bench = &bench};
+    ASSERT_OK(sweep_expand(&options.common.sweep, &state.points));
+    ASSERT_OK(floor_measure(&bench, &state.rates));
+    ASSERT_OK(grid_reserve(&state, (sluice_extent[]){[INPUT] = grid, [OUTPUT] = grid}));
+    memset(state.fields[INPUT].data, 1, extent_bytes(&grid));
+    ASSERT_OK(grid_measure(&state, &(grid_problem){grid, "copy", peer_job, &steps, NULL}));
     CU_ASSERT(mock_card.pinned == 0 && mock_card.allocated == 0);
-    pool_release(&session.pool);
+    pool_release(&state.pool);
 }
 
 static void each_memory_has_a_row_with_its_floor(void) {
@@ -65,7 +57,7 @@ static void each_memory_has_a_row_with_its_floor(void) {
     const json_t *on_card = item_of(bench.problem, "rows", IN_CARD);
     CU_ASSERT_STRING_EQUAL(get_text(item_of(bench.problem, "rows", IN_PINNED), "floor_of"), "host");
     CU_ASSERT_STRING_EQUAL(get_text(on_card, "floor_of"), "card");
-    CU_ASSERT_DOUBLE_EQUAL(get_figure(on_card, "floor_seconds") * session.rates.card,
+    CU_ASSERT_DOUBLE_EQUAL(get_figure(on_card, "floor_seconds") * state.rates.card,
                            2 * extent_bytes(&grid), 1e-6);
 }
 

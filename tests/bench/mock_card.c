@@ -12,6 +12,19 @@ mock_card_state mock_card;
 static int xt_block;
 static const void *pinned_ranges[OPERAND_COUNT];
 
+benchmark benchmark_with_mock_card(const benchmark_options *options, const plot_metric *metric,
+                                   int64_t host_bytes) {
+    return (benchmark){.options = options,
+                       .metric = metric,
+                       .machine = {.sets = {{.cards = 1}},
+                                   .set_count = 1,
+                                   .card_count = 1,
+                                   .cores = 2,
+                                   .host_bytes = host_bytes},
+                       .table.stream = stdout,
+                       .document = json_pack("{s:[]}", "problems")};
+}
+
 static bool is_pinned(const void *data) {
     for (int i = 0; i < OPERAND_COUNT && mock_card.pinned > 0; i++)
         if (pinned_ranges[i] == data)

@@ -3,6 +3,8 @@
 #ifndef TESTS_BENCH_MOCK_CARD_H
 #define TESTS_BENCH_MOCK_CARD_H
 
+#include "benchmark.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,5 +21,9 @@ typedef struct {
 } mock_card_state;
 
 extern mock_card_state mock_card;
+
+/* One that believes that it has a card. The caller releases its document. */
+benchmark benchmark_with_mock_card(const benchmark_options *options, const plot_metric *metric,
+                                   int64_t host_bytes);
 
 #endif

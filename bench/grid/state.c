@@ -1,4 +1,4 @@
-#include "session.h"
+#include "state.h"
 
 #include "cleanup.h"
 #include "figures.h"
@@ -25,18 +25,17 @@ static const table_column shared_columns[] = {{"memory", "memory", CELL_TEXT},
 
 enum { MAX_OWN_COLUMNS = 4 };
 
-static void add_peer(const grid_session *session, const grid_problem *problem,
-                     peer_library library) {
-    benchmark *bench = session->bench;
-    int64_t threads = session->points.points[0].values[SWEEP_THREADS];
+static void add_peer(const grid_state *state, const grid_problem *problem, peer_library library) {
+    benchmark *bench = state->bench;
+    int64_t threads = state->points.points[0].values[SWEEP_THREADS];
     const peer_request request = {.library = library,
                                   .job = problem->peer_job,
                                   .grid = problem->grid,
-                                  .memories = session->options->memories,
+                                  .memories = state->options->memories,
                                   .cores = threads == SLUICE_AUTO ? bench->machine.cores : threads,
                                   .host_room =
-                                      bench->machine.host_bytes / 10 * 9 - session->pool.bytes,
-                                  .repeat = session->options->common.repeat};
+                                      bench->machine.host_bytes / 10 * 9 - state->pool.bytes,
+                                  .repeat = state->options->common.repeat};
     json_t *references = json_array();
     if (peer_run(&request, references) != SLUICE_OK) {
         json_t *failure = json_pack("{s:s}", "label", peer_names[library]);
@@ -58,87 +57,86 @@ static void add_peer(const grid_session *session, const grid_problem *problem,
     json_decref(references);
 }
 
-static void begin_problem(const grid_session *session, const grid_problem *problem) {
+static void begin_problem(const grid_state *state, const grid_problem *problem) {
     const sluice_extent *grid = &problem->grid;
     const char *type = precision_names[grid->type];
     json_t *title =
         json_sprintf("%s, %s, %s; %s in, %s out", format_shape(grid->rank, grid->shape).text, type,
-                     problem->what, format_bytes(extent_bytes(&session->fields[INPUT].extent)).text,
-                     format_bytes(extent_bytes(&session->fields[OUTPUT].extent)).text);
-    benchmark_begin_problem(session->bench,
-                            json_pack("{s:o, s:s, s:I}", "title", title, "type", type, "cells",
-                                      (json_int_t)extent_cells(grid)));
-    unsigned peers = problem->peer_job ? session->options->peers : 0;
-    if (peers >> PEER_CUPY & 1 && session->bench->machine.card_count > 0)
-        add_peer(session, problem, PEER_CUPY);
-    if (peers >> PEER_SCIPY & 1 && session->options->memories >> IN_MALLOC & 1)
-        add_peer(session, problem, PEER_SCIPY);
+                     problem->what, format_bytes(extent_bytes(&state->fields[INPUT].extent)).text,
+                     format_bytes(extent_bytes(&state->fields[OUTPUT].extent)).text);
+    benchmark_begin_problem(state->bench, json_pack("{s:o, s:s, s:I}", "title", title, "type", type,
+                                                    "cells", (json_int_t)extent_cells(grid)));
+    unsigned peers = problem->peer_job ? state->options->peers : 0;
+    if (peers >> PEER_CUPY & 1 && state->bench->machine.card_count > 0)
+        add_peer(state, problem, PEER_CUPY);
+    if (peers >> PEER_SCIPY & 1 && state->options->memories >> IN_MALLOC & 1)
+        add_peer(state, problem, PEER_SCIPY);
 }
 
-sluice_status session_measure(grid_session *session, const grid_problem *problem) {
-    begin_problem(session, problem);
+sluice_status grid_measure(grid_state *state, const grid_problem *problem) {
+    begin_problem(state, problem);
     table_column columns[COUNT_OF(shared_columns) + MAX_OWN_COLUMNS + 1] = {{0}};
     memcpy(columns, shared_columns, sizeof shared_columns);
     for (int i = 0; i < MAX_OWN_COLUMNS && problem->steps->columns[i].heading; i++)
         columns[COUNT_OF(shared_columns) + i] = problem->steps->columns[i];
-    benchmark_begin_table(session->bench, columns, &session->points, 0);
+    benchmark_begin_table(state->bench, columns, &state->points, 0);
     sluice_status status = SLUICE_OK;
     for (int memory = IN_MALLOC; memory <= IN_CARD && status == SLUICE_OK; memory++)
-        if (session->options->memories >> memory & 1)
-            status = sweep_memory(session, problem, memory);
-    return first_failure(status, pool_make_pageable(&session->pool));
+        if (state->options->memories >> memory & 1)
+            status = sweep_memory(state, problem, memory);
+    return first_failure(status, pool_make_pageable(&state->pool));
 }
 
-sluice_status session_reserve(grid_session *session, const sluice_extent extents[OPERAND_COUNT]) {
+sluice_status grid_reserve(grid_state *state, const sluice_extent extents[OPERAND_COUNT]) {
     int64_t bytes[OPERAND_COUNT];
     for (int i = 0; i < OPERAND_COUNT; i++)
         bytes[i] = extent_bytes(&extents[i]);
-    SLUICE_TRY(machine_require_room(&session->bench->machine,
+    SLUICE_TRY(machine_require_room(&state->bench->machine,
                                     bytes[INPUT] + bytes[MEDIUM] + bytes[OUTPUT],
                                     "give a smaller --size"));
-    SLUICE_TRY(pool_reserve(&session->pool, bytes));
+    SLUICE_TRY(pool_reserve(&state->pool, bytes));
     for (int i = 0; i < OPERAND_COUNT; i++)
-        session->fields[i] = (field){.extent = extents[i], .data = session->pool.slots[i]};
-    return spoil_output(&session->pool); /* or the first call would pay for its pages */
+        state->fields[i] = (field){.extent = extents[i], .data = state->pool.slots[i]};
+    return spoil_output(&state->pool); /* or the first call would pay for its pages */
 }
 
 typedef struct {
-    grid_session session;
+    grid_state state;
     const grid_workload *work;
     const void *self;
 } grid_command;
 
 static sluice_status run_workload(benchmark *bench, void *self) {
     grid_command *command = self;
-    grid_session *session = &command->session;
-    const grid_options *options = session->options;
-    session->bench = bench;
+    grid_state *state = &command->state;
+    const grid_options *options = state->options;
+    state->bench = bench;
     SLUICE_TRY(placement_require_card(&bench->machine, options->memories));
     sweep_options lists = options->common.sweep;
     if (sweep_wants_default(&lists) && machine_has_any_card(&bench->machine))
         lists.lists[SWEEP_STREAMS] = default_streams;
-    SLUICE_TRY(sweep_expand(&lists, &session->points));
+    SLUICE_TRY(sweep_expand(&lists, &state->points));
     grid_list list;
     SLUICE_TRY(grid_options_expand(options, bench->machine.card_count > 0, &list));
     if (!options->no_ceiling)
-        SLUICE_TRY(floor_measure(bench, &session->rates));
+        SLUICE_TRY(floor_measure(bench, &state->rates));
     for (int i = 0; i < list.count; i++)
-        SLUICE_TRY(command->work->measure(session, &list.grids[i], command->self));
+        SLUICE_TRY(command->work->measure(state, &list.grids[i], command->self));
     return SLUICE_OK;
 }
 
-sluice_status session_run(const grid_workload *work, const grid_options *options,
-                          const void *self) {
+sluice_status grid_workload_run(const grid_workload *work, const grid_options *options,
+                                const void *self) {
     const workload general = {.name = work->name,
                               .metric = {"gcells_per_second", "Gcell/s"},
                               .run = run_workload,
                               .outlives_failures = true};
-    grid_command command = {.session = {.options = options,
-                                        .rates = floor_unmeasured(),
-                                        .pool.huge_pages = options->huge_pages},
+    grid_command command = {.state = {.options = options,
+                                      .rates = floor_unmeasured(),
+                                      .pool.huge_pages = options->huge_pages},
                             .work = work,
                             .self = self};
     sluice_status status = benchmark_run(&general, &options->common, &command);
-    pool_release(&command.session.pool);
+    pool_release(&command.state.pool);
     return status;
 }

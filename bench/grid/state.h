@@ -1,6 +1,6 @@
 /* Problems that turn one field into another: their memory, peers, rows and floors. */
-#ifndef BENCH_GRID_SESSION_H
-#define BENCH_GRID_SESSION_H
+#ifndef BENCH_GRID_STATE_H
+#define BENCH_GRID_STATE_H
 
 #include "field.h"
 #include "floor.h"
@@ -16,7 +16,7 @@ typedef struct {
     copy_rates rates;
     host_pool pool;
     field fields[OPERAND_COUNT];
-} grid_session;
+} grid_state;
 
 /* What a workload does for one row. `data` has each field's address, which may be on a card. */
 typedef struct {
@@ -40,15 +40,16 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    /* For each problem on the grid, session_measure(), on fields from session_reserve(). */
-    sluice_status (*measure)(grid_session *session, const sluice_extent *grid, const void *self);
+    /* For each problem on the grid, grid_measure(), on fields from grid_reserve(). */
+    sluice_status (*measure)(grid_state *state, const sluice_extent *grid, const void *self);
 } grid_workload;
 
-sluice_status session_run(const grid_workload *work, const grid_options *options, const void *self);
+sluice_status grid_workload_run(const grid_workload *work, const grid_options *options,
+                                const void *self);
 
 /* Gives `fields` these extents and memory. What they held may be lost. */
-sluice_status session_reserve(grid_session *session, const sluice_extent extents[OPERAND_COUNT]);
+sluice_status grid_reserve(grid_state *state, const sluice_extent extents[OPERAND_COUNT]);
 
-sluice_status session_measure(grid_session *session, const grid_problem *problem);
+sluice_status grid_measure(grid_state *state, const grid_problem *problem);
 
 #endif
