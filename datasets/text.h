@@ -2,6 +2,7 @@
 #ifndef DATASETS_TEXT_H
 #define DATASETS_TEXT_H
 
+#include <out_of_memory.h>
 #include <sluice/status.h>
 #include <stddef.h>
 
@@ -9,10 +10,5 @@
 #define APPEND(text, ...) text_append(text, sizeof(text), __VA_ARGS__)
 void text_append(char *text, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-static inline sluice_status out_of_memory(void) {
-    sluice_fail(SLUICE_ERROR_MEMORY, "out of host memory");
-    return SLUICE_ERROR_MEMORY;
-}
 
 #endif

@@ -90,9 +90,4 @@ static inline sluice_box piece_at(const cutting *cut, int64_t index) {
     return box;
 }
 
-/* The shortest length that cuts `whole` into no more pieces than `length` does. */
-static inline int64_t evened(int64_t whole, int64_t length) {
-    return divide_up(whole, divide_up(whole, length));
-}
-
 #endif

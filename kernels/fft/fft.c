@@ -1,6 +1,7 @@
 /* The calls, and the checks of their arguments. */
 #include "plan.h"
 
+#include <grid/arrays.h>
 #include <sluice/fft.h>
 
 static sluice_status check_array(const sluice_extent *extent, const char *name) {
@@ -102,22 +103,15 @@ static bool have_one_layout(const sluice_array *first, const sluice_array *secon
     return same;
 }
 
-static sluice_status wrap(sluice_context *context, const char *name, const sluice_extent *extent,
-                          const void *data, const int64_t *strides, sluice_access access,
-                          sluice_array **array) {
-    sluice_status status = sluice_array_wrap(context, extent, data, strides, access, array);
-    return status == SLUICE_OK ? status : sluice_fail(status, "%s: %s", name, sluice_last_error());
-}
-
 sluice_status sluice_fft(sluice_context *context, sluice_direction direction,
                          const sluice_extent *in_extent, const void *in, const int64_t *in_strides,
                          const sluice_extent *out_extent, void *out, const int64_t *out_strides) {
     if (!context || !in_extent || !out_extent)
         return sluice_fail(SLUICE_ERROR_INPUT, "a transform's context or extent is NULL");
     sluice_array *from = NULL, *to = NULL;
-    SLUICE_TRY(wrap(context, "the input", in_extent, in, in_strides, SLUICE_READ, &from));
+    SLUICE_TRY(wrap_named(context, "the input", in_extent, in, in_strides, SLUICE_READ, &from));
     sluice_status status =
-        wrap(context, "the output", out_extent, out, out_strides, SLUICE_READ_WRITE, &to);
+        wrap_named(context, "the output", out_extent, out, out_strides, SLUICE_READ_WRITE, &to);
     if (status == SLUICE_OK) {
         bool overwrites = in == out && have_one_layout(from, to);
         bool meet = (uintptr_t)in < end_of(to, out) && (uintptr_t)out < end_of(from, in);

@@ -1,4 +1,4 @@
-/* Sizes and slabs of arrays whose first axis is the slowest. */
+/* Wraps, sizes and slabs of arrays. A slab is cut along the first axis. */
 #ifndef GRID_ARRAYS_H
 #define GRID_ARRAYS_H
 
@@ -13,6 +13,15 @@ static inline int64_t array_bytes(const sluice_array *array) {
     for (int d = 0; d < extent->rank; d++)
         bytes *= extent->shape[d];
     return bytes;
+}
+
+/* As sluice_array_wrap(), with `name` in front of a message. */
+static inline sluice_status wrap_named(sluice_context *context, const char *name,
+                                       const sluice_extent *extent, const void *data,
+                                       const int64_t *strides, sluice_access access,
+                                       sluice_array **array) {
+    sluice_status status = sluice_array_wrap(context, extent, data, strides, access, array);
+    return status == SLUICE_OK ? status : sluice_fail(status, "%s: %s", name, sluice_last_error());
 }
 
 /* The operand has no array if `array` is NULL or there are no planes. */

@@ -16,10 +16,10 @@ bool is_in_place(const sluice_array *array, int device) {
     return array && estimate_whole(array, device).bytes == 0;
 }
 
-static double seconds_on(sluice_context *context, const grid_call *call, int device) {
+static double seconds_on(sluice_context *context, const grid_call *call, const crew *members) {
     /* A small grid is left to one core, which then has the memory to itself. */
     const double cores_worth_alone = 4;
-    int cores = sluice_device_describe(context, 0).cores;
+    int device = members->smallest, cores = members->info.cores;
     bool is_alone = device == 0 && host_team(cores, call->cells) == 1;
     double slowness = is_alone ? fmax(1, cores / cores_worth_alone) : 1;
     return slowness * sluice_estimate_task(context, device, call->operation, &call->cost) +
@@ -50,7 +50,7 @@ sluice_status choose_crew(sluice_context *context, const grid_call *call, crew *
         bool is_there =
             is_in_place(call->in, cards.smallest) || is_in_place(call->out, cards.smallest);
         bool is_slower = is_auto && !is_there &&
-                         seconds_on(context, call, cards.smallest) > seconds_on(context, call, 0);
+                         seconds_on(context, call, &cards) > seconds_on(context, call, &host);
         bool host_fits = call->least_room(call->self, 0) <= host.info.tile_room;
         bool cards_fit = call->least_room(call->self, cards.smallest) <= cards.info.tile_room;
         if (host_fits && (is_slower || !cards_fit))

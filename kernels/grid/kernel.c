@@ -51,10 +51,8 @@ kernel_arguments kernel_arguments_of(const kernel *cells, bool single, const voi
     return made;
 }
 
-sluice_cost kernel_cost(const kernel_arguments *arguments, const int64_t *shape,
-                        double bytes_per_cell) {
-    sluice_cost cost = {.bytes = bytes_per_cell * (double)(shape[Z] * shape[Y] * shape[X]),
-                        .single_precision = arguments->single};
+sluice_cost kernel_cost(const kernel_arguments *arguments, const int64_t *shape) {
+    sluice_cost cost = {.single_precision = arguments->single};
     if (arguments->cells->order == WITH_SUMS) {
         card_tiling cut = card_tiling_of(shape, WITH_SUMS);
         cost.cuda_workspace = cut.across * cut.down * cut.layers * (int64_t)sizeof(tally);
@@ -85,7 +83,7 @@ sluice_status kernel_submit(sluice_sequence *sequence, kernel_arguments argument
         arguments.present |= 1U << i;
         present[task.operand_count++] = *used;
     }
-    task.cost = kernel_cost(&arguments, arguments.shape, 0);
+    task.cost = kernel_cost(&arguments, arguments.shape);
     task.cost.bytes = bytes;
     return sluice_submit(sequence, &task);
 }

@@ -47,9 +47,8 @@ typedef struct {
 /* `parameters` may be NULL if the kernel reads none. */
 kernel_arguments kernel_arguments_of(const kernel *cells, bool single, const void *parameters);
 
-/* For frames of up to `shape`. */
-sluice_cost kernel_cost(const kernel_arguments *arguments, const int64_t *shape,
-                        double bytes_per_cell);
+/* All but the bytes, for frames of up to `shape`. */
+sluice_cost kernel_cost(const kernel_arguments *arguments, const int64_t *shape);
 
 /* `operands` has an entry for each view; those with no array are left out. */
 sluice_status kernel_submit(sluice_sequence *sequence, kernel_arguments arguments,

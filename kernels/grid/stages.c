@@ -22,7 +22,7 @@ void stages_add(stage_list *list, kernel_arguments arguments,
                             .operands = list->operands[index],
                             .arguments = &list->arguments[index],
                             .argument_bytes = sizeof arguments,
-                            .cost = kernel_cost(&arguments, list->slab_shape, 0)};
+                            .cost = kernel_cost(&arguments, list->slab_shape)};
     for (int i = 0; i < VIEW_COUNT; i++) {
         const sluice_stage_operand *used = &operands[i];
         if (!used->array)

@@ -1,12 +1,13 @@
 #include "transform_cache.h"
 
+#include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
 
 sluice_status plan_cache_create(void (*destroy_plan)(const cached_plan *plan), plan_cache **cache) {
     *cache = calloc(1, sizeof **cache);
     if (!*cache)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     (*cache)->destroy_plan = destroy_plan;
     return SLUICE_OK;
 }

@@ -42,10 +42,7 @@ sluice_status transform_state_create(void *stream, void **state) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     if (!cufft.cufftCreate)
-        return sluice_fail(
-            SLUICE_ERROR_DEVICE,
-            "cannot load %s: put its folder in LD_LIBRARY_PATH, or use the device cpu",
-            library_name);
+        return card_library_is_missing(library_name);
     return plan_cache_create(destroy_plan, (plan_cache **)state);
 }
 

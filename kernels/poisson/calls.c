@@ -75,7 +75,7 @@ static sluice_status make_plan(sluice_context *context, const sluice_poisson_pro
 sluice_status sluice_poisson_create(sluice_context *context, const sluice_poisson_problem *problem,
                                     sluice_poisson **plan) {
     if (!(*plan = calloc(1, sizeof **plan)))
-        return no_memory();
+        return out_of_memory();
     handles held = {0};
     sluice_status status = let_go(&held, make_plan(context, problem, *plan, &held));
     if (status != SLUICE_OK) {
@@ -222,9 +222,7 @@ static sluice_status wrap(const geometry *grid, const char *name, const void *da
     const int64_t first_fastest[] = {1, shape[0], shape[0] * shape[1]};
     if (!strides && grid->is_reversed)
         strides = first_fastest;
-    sluice_status status =
-        sluice_array_wrap(grid->context, &grid->given, data, strides, access, array);
-    return status == SLUICE_OK ? status : sluice_fail(status, "%s: %s", name, sluice_last_error());
+    return wrap_named(grid->context, name, &grid->given, data, strides, access, array);
 }
 
 sluice_status sluice_poisson_solve(sluice_poisson *plan, const void *f, const int64_t *f_strides,

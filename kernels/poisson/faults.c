@@ -21,7 +21,7 @@ static sluice_status count_faults(const poisson_run *run, const suspect *input, 
 
                                      [OTHER] = planes_of(input->mask, from, to, SLUICE_READ),
                                      [SUMS] = planes_of(run->scratch->sums, 0, 1, SLUICE_WRITE)}));
-    return run_read_sums(run, run->scratch->sums, 0, 1, found);
+    return run_read_sums(run, run->scratch->sums, 1, found);
 }
 
 static sluice_status name_fault(const poisson_run *run, const suspect *input, int64_t index,

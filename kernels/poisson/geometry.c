@@ -79,7 +79,7 @@ static sluice_status read_widths(const geometry *grid, grid_axis *axis, double s
     double widest = is_given_in_f32(grid) ? 1e12 : 1e60, lowest = INFINITY, highest = 0;
     axis->widths = malloc((size_t)axis->length * sizeof(double));
     if (!axis->widths)
-        return no_memory();
+        return out_of_memory();
     for (int64_t i = 0; i < axis->length; i++) {
         double width = axis->widths[i] = given ? given[i] : spacing != 0 ? spacing : 1;
         if (!(width >= 1 / widest && width <= widest)) {

@@ -3,6 +3,7 @@
 #define POISSON_GEOMETRY_H
 
 #include <grid/frame.h>
+#include <out_of_memory.h>
 #include <sluice/poisson.h>
 
 enum { LOW, HIGH };
@@ -79,11 +80,6 @@ static inline int64_t real_bytes(const geometry *grid) {
 
 static inline double cell_count(const int64_t *shape) {
     return (double)shape[Z] * (double)shape[Y] * (double)shape[X];
-}
-
-static inline sluice_status no_memory(void) {
-    sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
-    return SLUICE_ERROR_MEMORY;
 }
 
 #endif

@@ -27,15 +27,15 @@ sluice_status run_kernel(const poisson_run *run, int64_t turn, kernel_arguments 
     return status;
 }
 
-sluice_status run_read_sums(const poisson_run *run, sluice_array *sums, int64_t from, int64_t to,
+sluice_status run_read_sums(const poisson_run *run, sluice_array *sums, int64_t count,
                             tally *total) {
     *total = (tally){0};
     SLUICE_TRY(sluice_sequence_report(run->sequence, SLUICE_OK));
-    sluice_operand rows = planes_of(sums, from, to, SLUICE_READ);
+    sluice_operand rows = planes_of(sums, 0, count, SLUICE_READ);
     sluice_tile tile;
     sluice_hold *hold;
     SLUICE_TRY(sluice_array_acquire(sums, &rows.box, SLUICE_READ, &tile, &hold));
-    for (int64_t i = 0; i < to - from; i++)
+    for (int64_t i = 0; i < count; i++)
         add_tally(total, *(const tally *)((const double *)tile.data + i * tile.strides[0]));
     sluice_array_release(hold);
     return SLUICE_OK;
@@ -45,8 +45,8 @@ int64_t run_side_room(const poisson_run *run, const level *finest) {
     const int64_t small_tiles = 8, alignment = 256;
     const int64_t shape[] = {2, finest->shape[Y], finest->shape[X]};
     kernel_arguments summing = arguments_for(run, &locate_kernel, NULL);
-    int64_t bytes = finest->tables.size + small_tiles * alignment +
-                    kernel_cost(&summing, shape, 0).cuda_workspace;
+    int64_t bytes =
+        finest->tables.size + small_tiles * alignment + kernel_cost(&summing, shape).cuda_workspace;
     /* A plan must leave room for any that its solves may bring. */
     const geometry *grid = run->grid;
     for (int d = Z; d <= X; d++)

@@ -40,8 +40,8 @@ static inline kernel_arguments arguments_for(const poisson_run *run, const kerne
 sluice_status run_kernel(const poisson_run *run, int64_t turn, kernel_arguments arguments,
                          const sluice_operand operands[VIEW_COUNT]);
 
-/* Waits for the rows from `from` to `to`, and adds them up. */
-sluice_status run_read_sums(const poisson_run *run, sluice_array *sums, int64_t from, int64_t to,
+/* Waits for the first `count` rows, and adds them up. */
+sluice_status run_read_sums(const poisson_run *run, sluice_array *sums, int64_t count,
                             tally *total);
 
 /* The room for a task's tables, sums, workspace and face values, beside its planes. */

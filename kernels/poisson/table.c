@@ -14,7 +14,7 @@ int64_t table_column(table *columns, int64_t count, int64_t element_bytes) {
 sluice_status table_open(table *columns, sluice_context *context) {
     columns->bytes = calloc((size_t)columns->size, 1);
     if (!columns->bytes)
-        return no_memory();
+        return out_of_memory();
     return sluice_array_wrap(context, &(sluice_extent){SLUICE_U8, 1, {columns->size}},
                              columns->bytes, NULL, SLUICE_READ, &columns->array);
 }

@@ -63,8 +63,3 @@ void failure_note(failure **first, sluice_status status) {
 sluice_status failure_raise(const failure *shared) {
     return shared ? sluice_fail(shared->status, "%s", shared->message) : SLUICE_OK;
 }
-
-sluice_status out_of_memory(void) {
-    sluice_fail(SLUICE_ERROR_MEMORY, "the host is out of memory");
-    return SLUICE_ERROR_MEMORY;
-}

@@ -2,6 +2,7 @@
 #ifndef SLUICE_RECORD_H
 #define SLUICE_RECORD_H
 
+#include <out_of_memory.h>
 #include <sluice/status.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,7 +29,5 @@ void failure_note(failure **first, sluice_status status);
 
 /* Makes it the calling thread's last error; SLUICE_OK for NULL. */
 sluice_status failure_raise(const failure *shared);
-
-sluice_status out_of_memory(void);
 
 #endif

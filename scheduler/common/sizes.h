@@ -24,4 +24,9 @@ static inline int64_t round_up(int64_t value, int64_t unit) {
     return divide_up(value, unit) * unit;
 }
 
+/* The shortest length that cuts `whole` into no more pieces than `length` does. */
+static inline int64_t evened(int64_t whole, int64_t length) {
+    return divide_up(whole, divide_up(whole, length));
+}
+
 #endif

@@ -54,7 +54,7 @@ static inline int64_t size_unit(int64_t size) {
 static inline int64_t even_cut(int64_t length, int64_t edge) {
     if (length <= edge)
         return length;
-    return round_up(divide_up(length, divide_up(length, edge)), size_unit(edge));
+    return round_up(evened(length, edge), size_unit(edge));
 }
 
 /* The edge on which asynchronous calls agree, so that each finds the tiles of the one before. */

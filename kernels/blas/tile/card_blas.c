@@ -37,10 +37,7 @@ static sluice_status checked(cublasStatus_t status, const char *doing) {
 sluice_status card_blas_load(void) {
     pthread_once(&load_once, load);
     if (!cublas.cublasCreate_v2)
-        return sluice_fail(
-            SLUICE_ERROR_DEVICE,
-            "cannot load %s: put its folder in LD_LIBRARY_PATH, or use the device cpu",
-            library_name);
+        return card_library_is_missing(library_name);
     return SLUICE_OK;
 }
 

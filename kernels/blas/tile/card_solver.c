@@ -2,6 +2,7 @@
 #include "symbols.h"
 
 #include <cusolverDn.h>
+#include <out_of_memory.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -46,10 +47,7 @@ static sluice_status checked(cusolverStatus_t status, const char *doing) {
 sluice_status card_solver_load(void) {
     pthread_once(&load_once, load);
     if (!cusolver.cusolverDnCreate)
-        return sluice_fail(
-            SLUICE_ERROR_DEVICE,
-            "cannot load %s: put its folder in LD_LIBRARY_PATH, or use the device cpu",
-            library_name);
+        return card_library_is_missing(library_name);
     return SLUICE_OK;
 }
 
@@ -57,7 +55,7 @@ sluice_status card_solver_create(void *stream, void **state) {
     SLUICE_TRY(card_solver_load());
     solver *made = *state = calloc(1, sizeof *made);
     if (!made)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     cusolverStatus_t status = cusolver.cusolverDnCreate(&made->handle);
     if (status == CUSOLVER_STATUS_SUCCESS)
         status = cusolver.cusolverDnCreateParams(&made->options);
@@ -108,7 +106,7 @@ sluice_status card_factor(const library_call *lapack, const factor_outcome *outc
         own->on_host = malloc(host_bytes);
         own->host_bytes = own->on_host ? host_bytes : 0;
         if (!own->on_host)
-            return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+            return out_of_memory();
     }
     int *info = call->workspace;
     void *room = (char *)call->workspace + INFO_BYTES;

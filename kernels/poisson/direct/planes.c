@@ -43,7 +43,7 @@ static int64_t chunk_bytes(const plane_arguments *given, int64_t planes, bool on
 /* As even as they can be, since each size needs a plan. */
 static int64_t planes_that_fit(const plane_arguments *given, int64_t planes, int64_t room,
                                bool on_card) {
-    return divide_up(planes, divide_up(planes, most(1, room / chunk_bytes(given, 1, on_card))));
+    return evened(planes, most(1, room / chunk_bytes(given, 1, on_card)));
 }
 
 static view from_plane(const sluice_tile *tile, int64_t first) {

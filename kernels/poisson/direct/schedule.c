@@ -22,7 +22,7 @@ static sluice_status f64_scratch(const geometry *grid, int64_t planes, int64_t r
 sluice_status direct_create(const geometry *grid, direct **plan) {
     direct *made = *plan = calloc(1, sizeof *made);
     if (!made)
-        return no_memory();
+        return out_of_memory();
     grid_axis axes[] = {grid->axes[Z], grid->axes[Y], grid->axes[X]};
     SLUICE_TRY(level_open(grid, axes, 0, &made->finest));
     SLUICE_TRY(modes_open(grid, &made->modes));

@@ -187,7 +187,7 @@ static sluice_status check_source(const schedule *slabs, bool *is_swamped) {
     const grid_axis *z = &run->grid->axes[Z];
     bool singular = slabs->plan->mean_line != NULL;
     tally found;
-    SLUICE_TRY(run_read_sums(run, run->scratch->sums, 0, 1 + singular, &found));
+    SLUICE_TRY(run_read_sums(run, run->scratch->sums, 1 + singular, &found));
     /* Nothing here is spoilt by a square that underflows. */
     if (!isfinite(found.first))
         return check_squares(run, found.first, NULL, NULL);
@@ -205,9 +205,9 @@ static sluice_status check_source(const schedule *slabs, bool *is_swamped) {
 static sluice_status judge_residual(const schedule *slabs) {
     const poisson_run *run = slabs->run;
     tally sums, source = {0};
-    SLUICE_TRY(run_read_sums(run, run->scratch->sums, 0, slabs->slab_count, &sums));
+    SLUICE_TRY(run_read_sums(run, run->scratch->sums, slabs->slab_count, &sums));
     if (run->has_boundary_values)
-        SLUICE_TRY(run_read_sums(run, run->scratch->source_sums, 0, slabs->slab_count, &source));
+        SLUICE_TRY(run_read_sums(run, run->scratch->source_sums, slabs->slab_count, &source));
     residual_sums squares = residual_sums_of(sums);
     double reference = run_reference(run, source.first, squares.source);
     double residual = run->outcome->residual =

@@ -27,7 +27,7 @@ static sluice_status add_level(const geometry *grid, multigrid *plan, grid_axis 
     made->cuts = calloc((size_t)shape[Z] + 1, sizeof *made->cuts);
     made->coarse_cuts = calloc((size_t)shape[Z] + 1, sizeof *made->cuts);
     if (!made->cuts || !made->coarse_cuts)
-        return no_memory();
+        return out_of_memory();
     if (has_faces)
         SLUICE_TRY(geometry_scratch(grid,
                                     (int64_t[]){shape[Z], FACE_LAYERS * shape[Y] + 1, shape[X] + 1},
@@ -54,7 +54,7 @@ static sluice_status open_levels(const geometry *grid, multigrid *plan, bool has
     double *widths =
         malloc((size_t)(grid->shape[Z] + grid->shape[Y] + grid->shape[X]) * sizeof *widths);
     plan->slab_numbers = malloc(((size_t)grid->shape[Z] + 1) * sizeof *plan->slab_numbers);
-    sluice_status status = widths && plan->slab_numbers ? SLUICE_OK : no_memory();
+    sluice_status status = widths && plan->slab_numbers ? SLUICE_OK : out_of_memory();
     if (status == SLUICE_OK) {
         for (int64_t i = 0; i <= grid->shape[Z]; i++)
             plan->slab_numbers[i] = i;
@@ -118,7 +118,7 @@ sluice_status multigrid_create(poisson_run *run, sluice_array *coefficient, slui
     const geometry *grid = run->grid;
     multigrid *made = *plan = calloc(1, sizeof *made);
     if (!made)
-        return no_memory();
+        return out_of_memory();
     made->has_mask = mask != NULL;
 
     SLUICE_TRY(open_levels(grid, made, coefficient || mask));

@@ -170,7 +170,7 @@ static sluice_status number_parts(const forest *known, singular_parts *found) {
     }
     found->parts = malloc((size_t)most(1, found->count) * sizeof *found->parts);
     if (!found->parts)
-        return no_memory();
+        return out_of_memory();
     for (int32_t i = 1; i < known->count; i++)
         if (known->labels[i].parent == i && part_of[i] >= 0)
             found->parts[part_of[i]] = known->labels[i].part;
@@ -203,7 +203,7 @@ sluice_status find_singular_parts(const poisson_run *run, sluice_array *mask,
         SLUICE_TRY(find_in_mask(run, mask, found));
     } else if (geometry_is_singular(grid)) {
         if (!(found->parts = malloc(sizeof *found->parts)))
-            return no_memory();
+            return out_of_memory();
         found->parts[found->count++] = (singular_part){.volume = cell_count(grid->shape)};
     }
     if (found->count == 0)

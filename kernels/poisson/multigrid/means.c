@@ -131,24 +131,29 @@ sluice_status balance_source(multigrid_run *within) {
     return sums_to_means(within, parts, squares.second);
 }
 
-sluice_status add_own_centring(sweep *over, sluice_array *array, bool rounds) {
+sluice_status sum_squares(sweep *over, sluice_array *array, double *squares) {
     multigrid_run *within = over->within;
-    sluice_array *means = within->plan->singular.of_u, *sums = within->run->scratch->sums;
-    tally squares = {.first = NAN};
-    if (means) {
-        sweep_add(over, &square_kernel, 0, 0,
-                  (sluice_stage_operand[VIEW_COUNT]){
-                      [FIELD] = cells_of(over, array, SLUICE_READ), [SUMS] = sums_of(over, sums)});
-        SLUICE_TRY(sweep_submit(over));
-        SLUICE_TRY(read_sums(within, sums, &squares));
-        sweep_begin(over, within, 0);
-    }
+    sluice_array *sums = within->run->scratch->sums;
+    sweep_add(over, &square_kernel, 0, 0,
+              (sluice_stage_operand[VIEW_COUNT]){
+                  [FIELD] = cells_of(over, array, SLUICE_READ), [SUMS] = sums_of(over, sums)});
+    SLUICE_TRY(sweep_submit(over));
+    sweep_begin(over, within, 0);
+    tally total;
+    SLUICE_TRY(read_sums(within, sums, &total));
+    *squares = total.first;
+    return SLUICE_OK;
+}
+
+sluice_status add_own_centring(sweep *over, sluice_array *array, double squares, bool rounds) {
+    multigrid_run *within = over->within;
     /* What is not finite stays where it is, to be found. */
-    if (isfinite(squares.first)) {
-        SLUICE_TRY(sum_over_parts(over, array, squares.first, means));
-        SLUICE_TRY(sums_to_means(within, means, squares.first));
+    sluice_array *means = isfinite(squares) ? within->plan->singular.of_u : NULL;
+    if (means) {
+        SLUICE_TRY(sum_over_parts(over, array, squares, means));
+        SLUICE_TRY(sums_to_means(within, means, squares));
         sweep_begin(over, within, 0);
     }
-    add_centring(over, array, isfinite(squares.first) ? means : NULL, rounds);
+    add_centring(over, array, means, rounds);
     return SLUICE_OK;
 }

@@ -11,8 +11,10 @@ sluice_array *add_source(sweep *over);
  * also round it to f32. */
 void add_centring(sweep *over, sluice_array *array, sluice_array *means, bool rounds);
 
-/* The same with the array's own means, for which it may submit the sweep and begin it again. */
-sluice_status add_own_centring(sweep *over, sluice_array *array, bool rounds);
+/* The same with the array's own means, which need the sum of its squares. This and the next may
+ * submit the sweep and begin it again. */
+sluice_status add_own_centring(sweep *over, sluice_array *array, double squares, bool rounds);
+sluice_status sum_squares(sweep *over, sluice_array *array, double *squares);
 
 /* Finds the mean of the right-hand side on each singular part, and judges it. */
 sluice_status balance_source(multigrid_run *within);

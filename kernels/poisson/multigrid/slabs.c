@@ -186,5 +186,5 @@ sluice_stage_operand spent(const sweep *over, sluice_stage_operand used) {
 }
 
 sluice_status read_sums(const multigrid_run *within, sluice_array *sums, tally *total) {
-    return run_read_sums(within->run, sums, 0, within->plan->levels[0].slab_count, total);
+    return run_read_sums(within->run, sums, within->plan->levels[0].slab_count, total);
 }

@@ -71,6 +71,14 @@ static sluice_status repeat_cycles(iteration *state) {
     }
 }
 
+static sluice_status centre_if_singular(sweep *over, sluice_array *array) {
+    if (over->within->plan->singular.count == 0)
+        return SLUICE_OK;
+    double squares;
+    SLUICE_TRY(sum_squares(over, array, &squares));
+    return add_own_centring(over, array, squares, false);
+}
+
 /* The next direction is p = z + turn p, where z is the cycle's result, and u goes `step` along it.
  */
 typedef struct {
@@ -90,8 +98,7 @@ static sluice_status find_direction(multigrid_run *within, search *next) {
     sweep_begin(&over, within, 0);
     add_ascent(&over);
     /* A constant has no curvature, so the step along one would have no bound. */
-    if (plan->singular.count > 0)
-        SLUICE_TRY(add_own_centring(&over, finest->u, false));
+    SLUICE_TRY(centre_if_singular(&over, finest->u));
     sweep_add(&over, KERNEL_FOR(&finest->grid, multiply), 0, 0,
               (sluice_stage_operand[VIEW_COUNT]){
                   [FIELD] = with_halo(&over, finest->u),
@@ -148,7 +155,8 @@ static sluice_status finish(iteration *state, bool *changes) {
     if (state->u_is_zero)
         add_clearing(&over, state);
     if (*changes) {
-        SLUICE_TRY(add_own_centring(&over, run->u, is_widened(run->grid)));
+        SLUICE_TRY(
+            add_own_centring(&over, run->u, state->judge.latest.field, is_widened(run->grid)));
         add_residual(&over, NULL);
     }
     SLUICE_TRY(sweep_submit(&over));
@@ -162,8 +170,7 @@ static sluice_status clean_guess(multigrid_run *within) {
     sweep_begin(&over, within, 0);
     if (within->plan->has_mask)
         add_centring(&over, within->run->u, NULL, false);
-    if (within->plan->singular.count > 0)
-        SLUICE_TRY(add_own_centring(&over, within->run->u, false));
+    SLUICE_TRY(centre_if_singular(&over, within->run->u));
     return sweep_submit(&over);
 }
 
@@ -201,7 +208,6 @@ sluice_status multigrid_solve(multigrid *plan, const poisson_run *run) {
         sluice_discard(run->sequence, own->spare, NULL);
     }
     sluice_discard(run->sequence, plan->direction, NULL);
-
     sluice_discard(run->sequence, run->scratch->source, NULL);
     return status;
 }
