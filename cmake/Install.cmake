@@ -58,14 +58,17 @@ sluice_install_library(sluice_blas blas "Drop-in BLAS" ${keep_libraries})
 sluice_install_library(sluice_blas64 blas64 "Drop-in BLAS with 64-bit integers" ${keep_libraries})
 sluice_install_library(sluice_datasets datasets "HDF5 datasets as arrays" REQUIRES sluice)
 sluice_install_library(sluice_grids grids "FFT and Poisson solvers" REQUIRES sluice)
+sluice_install_library(sluice_connectome connectome "Brain connectivity" REQUIRES sluice)
 sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)
 sluice_install_library(sluice_fortran_grids fortran_grids "FFT and Poisson solvers for Fortran"
     REQUIRES "sluice-fortran sluice-grids")
 sluice_install_headers(sluice)
-if(TARGET sluice_grids)
-    sluice_install_headers(sluice_grids)
-endif()
+foreach(library sluice_grids sluice_connectome)
+    if(TARGET ${library})
+        sluice_install_headers(${library})
+    endif()
+endforeach()
 
 # A .mod file suits one compiler, so the source goes along, with or without one.
 install(DIRECTORY fortran/ DESTINATION ${CMAKE_INSTALL_DATADIR}/sluice/fortran

@@ -32,7 +32,7 @@ add_library(sluice_program_parts STATIC
     solve/system.c)
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
-    PUBLIC sluice_app_common sluice_datasets sluice_grids Threads::Threads
+    PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids Threads::Threads
     PRIVATE sluice_common OpenMP::OpenMP_C)
 sluice_strict_warnings(sluice_program_parts)
 

@@ -1,7 +1,7 @@
 /* The calls, and the checks of their arguments. */
 #include "plan.h"
 
-#include <grid/arrays.h>
+#include <array_parts.h>
 #include <sluice/fft.h>
 
 static sluice_status check_array(const sluice_extent *extent, const char *name) {

@@ -159,15 +159,15 @@ sluice_status fft_plan_for(const fft_problem *problem, fft_plan *plan) {
                     .halved = problem->is_halved ? 0 : NO_AXIS,
                     .box = problem->points,
                     .batch = 1};
-    grid_call call = {.name = "the transform",
-                      .operation = &fft_operation,
-                      .cost = fft_step_cost(&all, 1),
-                      .cells = volume_of(&problem->points),
-                      .task_count = 1,
-                      .in = problem->in,
-                      .out = problem->out,
-                      .least_room = least_room,
-                      .self = problem};
+    whole_call call = {.name = "the transform",
+                       .operation = &fft_operation,
+                       .cost = fft_step_cost(&all, 1),
+                       .cells = volume_of(&problem->points),
+                       .task_count = 1,
+                       .in = problem->in,
+                       .out = problem->out,
+                       .least_room = least_room,
+                       .self = problem};
     /* Lines too long for the cache take as many trips through memory as further axes do. */
     call.cost.bytes *= (double)FFT_AXES / sluice_array_extent(problem->in)->rank;
     crew devices;

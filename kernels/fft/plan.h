@@ -4,7 +4,7 @@
 
 #include "step.h"
 
-#include <grid/devices.h>
+#include <crew_choice.h>
 
 typedef struct {
     sluice_context *context;

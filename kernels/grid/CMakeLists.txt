@@ -1,23 +1,16 @@
 # Apart from libsluice, so that a program that wants the BLAS alone needs no FFTW.
-find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 
-add_library(sluice_grid_parts INTERFACE)
-target_include_directories(sluice_grid_parts INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_compile_definitions(sluice_grid_parts INTERFACE SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
-target_link_libraries(sluice_grid_parts INTERFACE sluice sluice_common OpenMP::OpenMP_C m)
-
 add_library(sluice_grids SHARED
-    devices.c host_walk.c kernel.c stages.c transform_cache.c transform_on_host.c)
+    host_walk.c kernel.c stages.c transform_cache.c transform_on_host.c)
 set_target_properties(sluice_grids PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_libraries(sluice_grids
-    PUBLIC sluice PRIVATE sluice_grid_parts PkgConfig::FFTW Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC sluice PRIVATE sluice_kernel_parts PkgConfig::FFTW Threads::Threads ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_grids)
 sluice_link_as_c(sluice_grids)
 
 if(SLUICE_HAVE_CUDA)
     target_sources(sluice_grids PRIVATE card_sums.cu transform_on_card.c)
-    target_link_libraries(sluice_grid_parts INTERFACE CUDA::cudart_static)
     get_target_property(cufft CUDA::cufft IMPORTED_LOCATION)
     cmake_path(GET cufft PARENT_PATH cufft_folder)
     set_property(TARGET sluice_grids APPEND PROPERTY BUILD_RPATH ${cufft_folder})
@@ -32,7 +25,7 @@ function(sluice_cell_kernels name)
         target_compile_definitions(${target} PRIVATE REAL_BITS=${bits})
         # With traps, a loop that chooses between two values is not vectorised.
         target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-trapping-math>)
-        target_link_libraries(${target} PRIVATE sluice_grid_parts)
+        target_link_libraries(${target} PRIVATE sluice_kernel_parts)
         sluice_strict_warnings(${target})
         target_sources(sluice_grids PRIVATE $<TARGET_OBJECTS:${target}>)
     endforeach()

@@ -18,11 +18,3 @@ __global__ __launch_bounds__(ADDING_THREADS) void add_up(const tally *terms, int
 void card_add_up(const tally *terms, int64_t count, tally *sum, cudaStream_t stream) {
     add_up<<<1, ADDING_THREADS, 0, stream>>>(terms, count, sum);
 }
-
-sluice_status card_launch_status() {
-    cudaError_t error = cudaGetLastError();
-    if (error == cudaSuccess)
-        return SLUICE_OK;
-    return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA cannot launch a kernel: %s",
-                       cudaGetErrorString(error));
-}

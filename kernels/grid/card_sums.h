@@ -33,7 +33,4 @@ __device__ __forceinline__ void store_sum_over_block(tally own, tally *sum) {
 
 void card_add_up(const tally *terms, int64_t count, tally *sum, cudaStream_t stream);
 
-/* Of the launches since the last call. */
-sluice_status card_launch_status();
-
 #endif

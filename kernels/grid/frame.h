@@ -2,15 +2,7 @@
 #ifndef GRID_FRAME_H
 #define GRID_FRAME_H
 
-#include <sluice/task.h>
-
-#ifdef __CUDACC__
-#define C_LINKAGE extern "C"
-#define ELEMENTAL static __device__ __forceinline__
-#else
-#define C_LINKAGE extern
-#define ELEMENTAL static inline __attribute__((always_inline))
-#endif
+#include <executor.h>
 
 /* From the slowest axis to the fastest. A 2-D array has Z and X, and a 1-D array X alone. */
 enum { Z, Y, X, GRID_AXES };

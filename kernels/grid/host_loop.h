@@ -7,18 +7,6 @@
 
 #include <sizes.h>
 
-#if SLUICE_HAVE_CUDA
-#define IF_CUDA(present) present
-#else
-#define IF_CUDA(present) NULL
-#endif
-
-#ifdef __x86_64__
-#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_WIDE_VECTORS
-#endif
-
 #if REAL_BITS == 64
 #define DESCRIBE_KERNEL(name, parameter_type, order)                                               \
     card_launch name##_on_card_f64, name##_on_card_f32;                                            \

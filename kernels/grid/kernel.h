@@ -17,12 +17,6 @@ typedef struct {
     card_launch *on_card[2];
 } kernel;
 
-/* A body that serves both kinds of device is told which it is on. */
-typedef struct {
-    const sluice_call *call;
-    bool on_card;
-} executor;
-
 view view_of(const sluice_tile *tile);
 
 static inline view dense_view(void *data, int64_t planes, int64_t rows, int64_t columns) {
@@ -60,8 +54,5 @@ sluice_status kernel_body_on_card(const sluice_call *call);
 
 void host_walk(host_span *span, walk order, const frame *tiles, const void *parameters,
                int threads);
-
-/* How many of `threads` are worth waking for `cells`. Call it before any parallel region. */
-int host_team(int threads, int64_t cells);
 
 #endif

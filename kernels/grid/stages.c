@@ -1,6 +1,6 @@
 #include "stages.h"
 
-#include "arrays.h"
+#include <array_parts.h>
 
 #include <sizes.h>
 

@@ -4,8 +4,8 @@
 
 #include "level.h"
 
-#include <grid/arrays.h>
-#include <grid/devices.h>
+#include <array_parts.h>
+#include <crew_choice.h>
 
 /* Scratch that either method uses. An array of sums has a row for each slab. */
 typedef struct {

@@ -1,5 +1,6 @@
 /* All of libsluice. HDF5 files are in <sluice/datasets.h> and libsluice_datasets; <sluice/fft.h>
- * and <sluice/poisson.h> are in libsluice_grids. */
+ * and <sluice/poisson.h> are in libsluice_grids; <sluice/series.h>, <sluice/correlate.h> and
+ * <sluice/regions.h> are in libsluice_connectome. */
 #ifndef SLUICE_SLUICE_H
 #define SLUICE_SLUICE_H
 

@@ -81,15 +81,15 @@ sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
     sluice_cost cost = planes_cost(run->grid, &plan->modes, 0, run->grid->shape[Z], 0);
     cost.bytes *= transforms_worth;
     return choose_crew(run->grid->context,
-                       &(grid_call){.name = "the direct solver",
-                                    .operation = &to_modes,
-                                    .cost = cost,
-                                    .cells = (int64_t)cell_count(run->grid->shape),
-                                    .task_count = 12,
-                                    .in = run->f,
-                                    .out = run->u,
-                                    .least_room = least_room,
-                                    .self = &(schedule){.plan = plan, .run = run}},
+                       &(whole_call){.name = "the direct solver",
+                                     .operation = &to_modes,
+                                     .cost = cost,
+                                     .cells = (int64_t)cell_count(run->grid->shape),
+                                     .task_count = 12,
+                                     .in = run->f,
+                                     .out = run->u,
+                                     .least_room = least_room,
+                                     .self = &(schedule){.plan = plan, .run = run}},
                        &run->crew);
 }
 

@@ -35,15 +35,15 @@ sluice_status multigrid_choose_crew(const multigrid *plan, poisson_run *run) {
     double plane = (double)(3 * field_plane_bytes(run, finest) + faces_plane_bytes(run, finest));
     return choose_crew(
         run->grid->context,
-        &(grid_call){.name = "multigrid",
-                     .operation = &KERNEL_FOR(finest, smooth)->operation,
-                     .cost.bytes = smoothing_steps_worth * plane * (double)finest->shape[Z],
-                     .cells = (int64_t)cell_count(finest->shape),
-                     .task_count = tasks_for_a_level * plan->level_count,
-                     .in = run->f,
-                     .out = run->u,
-                     .least_room = least_room,
-                     .self = &(sizing){plan, run}},
+        &(whole_call){.name = "multigrid",
+                      .operation = &KERNEL_FOR(finest, smooth)->operation,
+                      .cost.bytes = smoothing_steps_worth * plane * (double)finest->shape[Z],
+                      .cells = (int64_t)cell_count(finest->shape),
+                      .task_count = tasks_for_a_level * plan->level_count,
+                      .in = run->f,
+                      .out = run->u,
+                      .least_room = least_room,
+                      .self = &(sizing){plan, run}},
         &run->crew);
 }
 

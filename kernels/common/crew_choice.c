@@ -1,6 +1,6 @@
-#include "devices.h"
+#include "crew_choice.h"
 
-#include "kernel.h"
+#include "executor.h"
 
 #include <math.h>
 #include <strings.h>
@@ -16,8 +16,8 @@ bool is_in_place(const sluice_array *array, int device) {
     return array && estimate_whole(array, device).bytes == 0;
 }
 
-static double seconds_on(sluice_context *context, const grid_call *call, const crew *members) {
-    /* A small grid is left to one core, which then has the memory to itself. */
+static double seconds_on(sluice_context *context, const whole_call *call, const crew *members) {
+    /* A small call is left to one core, which then has the memory to itself. */
     const double cores_worth_alone = 4;
     int device = members->smallest, cores = members->info.cores;
     bool is_alone = device == 0 && host_team(cores, call->cells) == 1;
@@ -28,7 +28,7 @@ static double seconds_on(sluice_context *context, const grid_call *call, const c
            (device > 0 ? card_latency_seconds + card_task_seconds * (double)call->task_count : 0);
 }
 
-static crew cards_for(sluice_context *context, const grid_call *call) {
+static crew cards_for(sluice_context *context, const whole_call *call) {
     crew cards = crew_of(context, true);
     for (int i = 1; i < SLUICE_MAX_DEVICES && cards.count > 1; i++)
         if (cards.mask >> i & 1U && (is_in_place(call->in, i) || is_in_place(call->out, i)))
@@ -40,7 +40,7 @@ static crew cards_for(sluice_context *context, const grid_call *call) {
     return cards;
 }
 
-sluice_status choose_crew(sluice_context *context, const grid_call *call, crew *chosen) {
+sluice_status choose_crew(sluice_context *context, const whole_call *call, crew *chosen) {
     sluice_expect_work(context, call->operation, &call->cost);
     const sluice_settings *settings = sluice_context_settings(context);
     crew host = crew_of(context, false), cards = cards_for(context, call);

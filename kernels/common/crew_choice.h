@@ -1,9 +1,9 @@
-/* Where a call on grids runs: on the cards or on the CPU, never on both, since the cores are worth
+/* Where a whole call runs: on the cards or on the CPU, never on both, since the cores are worth
  * more to a card as movers. */
-#ifndef GRID_DEVICES_H
-#define GRID_DEVICES_H
+#ifndef SLUICE_CREW_CHOICE_H
+#define SLUICE_CREW_CHOICE_H
 
-#include <crew.h>
+#include "crew.h"
 
 typedef struct {
     const char *name; /* for messages */
@@ -15,11 +15,11 @@ typedef struct {
     /* The room that its smallest tiles need on a device. */
     int64_t (*least_room)(const void *self, int device);
     const void *self;
-} grid_call;
+} whole_call;
 
 /* Listed cards are taken if they have room; with "auto", if they are also the faster. A card that
  * holds `in` or `out` in place counts as that, and works alone. */
-sluice_status choose_crew(sluice_context *context, const grid_call *call, crew *chosen);
+sluice_status choose_crew(sluice_context *context, const whole_call *call, crew *chosen);
 
 /* Whether the device's tasks use the array's own memory. */
 bool is_in_place(const sluice_array *array, int device);

@@ -1,6 +1,6 @@
 /* Wraps, sizes and slabs of arrays. A slab is cut along the first axis. */
-#ifndef GRID_ARRAYS_H
-#define GRID_ARRAYS_H
+#ifndef SLUICE_ARRAY_PARTS_H
+#define SLUICE_ARRAY_PARTS_H
 
 #include <sluice/task.h>
 

@@ -1,0 +1,107 @@
+/* What the lanes of a team do together. Every lane must reach each team_ call. */
+#ifndef CONNECTOME_LANES_H
+#define CONNECTOME_LANES_H
+
+#include "teams.h"
+
+#include <math.h>
+
+/* RUN values in a row are what a lane takes at once. */
+#ifdef __CUDACC__
+enum { LANES = 32, RUN = 4 };
+#define UNROLLED _Pragma("unroll")
+#define SUMMING(...)
+
+ELEMENTAL int lane(void) {
+    return threadIdx.x % LANES;
+}
+
+/* Each lane then sees what the others have written. */
+ELEMENTAL void team_meet(void) {
+    __syncwarp();
+}
+
+ELEMENTAL bool team_any(bool own) {
+    return __any_sync(~0U, own);
+}
+
+ELEMENTAL int64_t team_first(int64_t own) {
+    return __shfl_sync(~0U, own, 0);
+}
+
+template <typename Number> ELEMENTAL Number team_sum(Number own) {
+    for (int step = LANES / 2; step > 0; step /= 2)
+        own += __shfl_xor_sync(~0U, own, step);
+    return own;
+}
+
+/* Of counts up to RUN: the sum over the lanes before this one, and over all. */
+ELEMENTAL int team_scan(int own, int *total) {
+    int before = *total = 0;
+    UNROLLED
+    for (int bit = 1; bit <= RUN; bit *= 2) {
+        unsigned lanes = __ballot_sync(~0U, own & bit);
+        before += bit * __popc(lanes & ((1U << lane()) - 1));
+        *total += bit * __popc(lanes);
+    }
+    return before;
+}
+
+/* Returns what was there before. */
+ELEMENTAL int64_t add_shared(int64_t *sum, int64_t term) {
+    return static_cast<int64_t>(atomicAdd(reinterpret_cast<unsigned long long *>(sum), term));
+}
+
+ELEMENTAL int bit_count(unsigned bits) {
+    return __popc(bits);
+}
+
+ELEMENTAL int lowest_bit(unsigned bits) {
+    return __ffs(bits) - 1;
+}
+#else
+enum { LANES = 1, RUN = 32 };
+#define UNROLLED
+#define PRAGMA(text) _Pragma(#text)
+/* Before a loop that adds to the named variables, which may then be vectorised. */
+#define SUMMING(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))
+#define team_sum(own) (own)
+
+ELEMENTAL int lane(void) {
+    return 0;
+}
+
+ELEMENTAL void team_meet(void) {
+}
+
+ELEMENTAL bool team_any(bool own) {
+    return own;
+}
+
+ELEMENTAL int64_t team_first(int64_t own) {
+    return own;
+}
+
+ELEMENTAL int team_scan(int own, int *total) {
+    *total = own;
+    return 0;
+}
+
+ELEMENTAL int64_t add_shared(int64_t *sum, int64_t term) {
+    return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
+}
+
+ELEMENTAL int bit_count(unsigned bits) {
+    return __builtin_popcount(bits);
+}
+
+ELEMENTAL int lowest_bit(unsigned bits) {
+    return __builtin_ctz(bits);
+}
+#endif
+
+/* The lanes share out the indices from 0 to `count`. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare
+#define FOR_SHARE(index, count) for (int64_t index = lane(); index < (count); index += LANES)
+
+#endif

@@ -1,0 +1,40 @@
+/* Kernels whose unit of work, such as a row, goes to a team of lanes: a warp on a card, and one
+ * thread on the CPU. A header in lanes.h's terms defines
+ *
+ *     ELEMENTAL void NAME(const PARAMETERS *given, int64_t unit)
+ *
+ * and then says TEAM_KERNEL(NAME, PARAMETERS). A folder's on_host.c includes host_teams.h and those
+ * headers, its on_card.cu includes card_teams.h and the same, and they give NAME_kernel. */
+#ifndef CONNECTOME_TEAMS_H
+#define CONNECTOME_TEAMS_H
+
+#include <executor.h>
+
+typedef void host_units(const void *parameters, int64_t from, int64_t to);
+typedef sluice_status card_units(const void *parameters, int64_t units, void *stream);
+
+typedef struct {
+    host_units *on_host;
+    card_units *on_card;
+} team_kernel;
+
+/* Within a body. `unit_cells` is about how many values a unit visits. */
+sluice_status run_teams(executor where, const team_kernel *kernel, const void *parameters,
+                        int64_t units, int64_t unit_cells);
+
+/* Makes NAME_on_cpu and NAME_on_cuda, the two bodies of `sluice_status NAME(executor where)`. */
+#define BODIES_OF(name)                                                                            \
+    static sluice_status name##_on_cpu(const sluice_call *call) {                                  \
+        return name((executor){call, false});                                                      \
+    }                                                                                              \
+    __attribute__((unused)) static sluice_status name##_on_cuda(const sluice_call *call) {         \
+        return name((executor){call, true});                                                       \
+    }
+
+/* Makes NAME_operation of that function. */
+#define OPERATION_OF(name)                                                                         \
+    BODIES_OF(name)                                                                                \
+    static const sluice_operation name##_operation = {#name, name##_on_cpu,                        \
+                                                      IF_CUDA(name##_on_cuda), NULL, NULL}
+
+#endif

@@ -1,0 +1,2 @@
+add_subdirectory(pairs)
+add_subdirectory(regions)
