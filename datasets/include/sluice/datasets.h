@@ -141,7 +141,33 @@ SLUICE_API sluice_status sluice_output_add(sluice_output *output, sluice_context
                                            const char *dataset, const sluice_extent *extent,
                                            sluice_array **array);
 
-/* As for sluice_new_file. The commit also fails if an array is left or a write has failed. */
+/* Adds a dataset from dense row-major `values` in host memory. Under SLUICE_ORDER_FORTRAN it is
+ * stored with its axes reversed, like any other. */
+SLUICE_API sluice_status sluice_output_write(sluice_output *output, const char *dataset,
+                                             const sluice_extent *extent, const void *values);
+
+/* Adds a dataset of one axis, of UTF-8 strings. */
+SLUICE_API sluice_status sluice_output_write_strings(sluice_output *output, const char *dataset,
+                                                     const char *const *strings, int64_t count);
+
+/* These set the attribute `name` of the dataset or group at `path`, such as "/". If nothing is
+ * there, a group is made. Integers are i64, at most 4096 in a list, and reals f64. */
+SLUICE_API sluice_status sluice_output_set_text(sluice_output *output, const char *path,
+                                                const char *name, const char *text);
+SLUICE_API sluice_status sluice_output_set_integer(sluice_output *output, const char *path,
+                                                   const char *name, int64_t value);
+SLUICE_API sluice_status sluice_output_set_real(sluice_output *output, const char *path,
+                                                const char *name, double value);
+SLUICE_API sluice_status sluice_output_set_integers(sluice_output *output, const char *path,
+                                                    const char *name, const int64_t *values,
+                                                    int64_t count);
+
+/* Fails as sluice_output_add() would, with the size, if the disk has no room for `bytes` more.
+ * It reserves nothing. */
+SLUICE_API sluice_status sluice_output_check_room(const sluice_output *output, int64_t bytes);
+
+/* As for sluice_new_file. The commit also fails if an array or a writer is left, or a write has
+ * failed. */
 SLUICE_API const char *sluice_output_temporary(const sluice_output *output);
 SLUICE_API sluice_status sluice_output_commit(sluice_output *output);
 SLUICE_API void sluice_output_abandon(sluice_output *output);
