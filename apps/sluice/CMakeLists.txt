@@ -11,12 +11,15 @@ add_library(sluice_program_parts STATIC
     commands/poisson.c
     commands/solve.c
     generate/sample.c
+    job/belongings.c
     job/destinations.c
+    job/inputs.c
     job/interrupt.c
     job/job.c
     job/options.c
     job/progress.c
     job/summary.c
+    job/tidying.c
     poisson/account.c
     poisson/arguments.c
     poisson/boundaries.c

@@ -59,9 +59,14 @@ static sluice_status add_results(job *run, const poisson_arguments *poisson,
     return job_add_xdmf(run, grid);
 }
 
-static sluice_status solve(job *run, const poisson_arguments *poisson, poisson_inputs *inputs,
-                           sluice_poisson **plan) {
+static sluice_status destroy_plan(void *plan) {
+    sluice_poisson_destroy(plan);
+    return SLUICE_OK;
+}
+
+static sluice_status solve(job *run, const poisson_arguments *poisson, poisson_inputs *inputs) {
     sluice_array *u = NULL;
+    sluice_poisson *plan = NULL;
     SLUICE_TRY(describe_poisson_inputs(run, poisson, inputs));
     SLUICE_TRY(job_start(run, 0));
     SLUICE_TRY(open_poisson_inputs(run, inputs));
@@ -70,9 +75,10 @@ static sluice_status solve(job *run, const poisson_arguments *poisson, poisson_i
 
     const sluice_poisson_problem problem = problem_of(poisson, inputs);
     const sluice_poisson_options options = options_of(run, poisson, inputs);
-    sluice_status status = sluice_poisson_create(job_context(run), &problem, plan);
+    sluice_status status = sluice_poisson_create(job_context(run), &problem, &plan);
     if (status != SLUICE_OK)
         return explain_failure(status, inputs);
+    SLUICE_TRY(job_defer(run, destroy_plan, plan));
     if (options.has_guess)
         SLUICE_TRY(sluice_dataset_copy(job_context(run), inputs->of[GUESS].array, u));
     else if (poisson->names[GUESS])
@@ -81,7 +87,7 @@ static sluice_status solve(job *run, const poisson_arguments *poisson, poisson_i
         SLUICE_TRY(job_show_progress(run, PROGRESS_BYTES_WRITTEN, extent_bytes(&inputs->grid)));
 
     sluice_poisson_outcome outcome;
-    status = sluice_poisson_solve_arrays(*plan, inputs->of[SOURCE].array, u, &options, &outcome);
+    status = sluice_poisson_solve_arrays(plan, inputs->of[SOURCE].array, u, &options, &outcome);
     if (status != SLUICE_OK)
         return explain_failure(status, inputs);
     summarise_outcome(job_summary(run), &outcome);
@@ -90,13 +96,7 @@ static sluice_status solve(job *run, const poisson_arguments *poisson, poisson_i
 
 static sluice_status work(job *run, const void *arguments) {
     poisson_inputs inputs = {0};
-    sluice_poisson *plan = NULL;
-    sluice_status status = solve(run, arguments, &inputs, &plan);
-    char message[MAX_MESSAGE]; /* tidying up after a failure may fail in turn */
-    snprintf(message, sizeof message, "%s", sluice_last_error());
-    sluice_poisson_destroy(plan);
-    release_poisson_inputs(&inputs);
-    return status == SLUICE_OK ? status : sluice_fail(status, "%s", message);
+    return solve(run, arguments, &inputs);
 }
 
 sluice_status run_poisson(int argc, char **argv) {

@@ -20,10 +20,9 @@ static const char *path_of(const common_options *options, int destination) {
     return paths[destination];
 }
 
-sluice_status destinations_spare(const common_options *options, const sluice_dataset_info *input) {
+sluice_status destinations_spare(const common_options *options, const char *input) {
     for (int i = 0; i < DESTINATION_COUNT; i++)
-        if (path_of(options, i) &&
-            sluice_refuse_input_files(path_of(options, i), input) != SLUICE_OK)
+        if (path_of(options, i) && sluice_refuse_same_file(path_of(options, i), input) != SLUICE_OK)
             return sluice_fail(SLUICE_ERROR_INPUT, "%s: %s", option_names[i], sluice_last_error());
     return SLUICE_OK;
 }

@@ -4,8 +4,8 @@
 
 #include "options.h"
 
-/* Refuses any of them that is a file of `input`. */
-sluice_status destinations_spare(const common_options *options, const sluice_dataset_info *input);
+/* Refuses any of them that is the file `input`. */
+sluice_status destinations_spare(const common_options *options, const char *input);
 
 /* Refuses two that are one file, a report or a trace over another kind of file without --force, and
  * a trace that could not be written when the work is over. */

@@ -1,38 +1,14 @@
-#include "job.h"
-
 #include "destinations.h"
 #include "interrupt.h"
 #include "program.h"
 #include "report/report.h"
+#include "state.h"
 #include "text.h"
 #include "units.h"
 
-#include <limits.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_INPUTS = 16, MAX_ARRAYS = 64 };
-
-struct job {
-    const char *name; /* such as "sluice gemm" */
-    common_options options;
-    double start;
-    summary said;
-    sluice_dataset_info inputs[MAX_INPUTS];
-    int input_count;
-    sluice_array *arrays[MAX_ARRAYS];
-    int array_count;
-    sluice_context *context;
-    sluice_output *output;
-    sluice_new_file *report, *xdmf;
-    char xdmf_path[PATH_MAX + sizeof ".xdmf"];
-    const char *pictured;
-    spectrum_layout spectrum;
-    progress *shown;
-    progress_measure measure;
-    double goal;
-};
 
 sluice_context *job_context(const job *run) {
     return run->context;
@@ -42,28 +18,12 @@ summary *job_summary(job *run) {
     return &run->said;
 }
 
-static void summarise_input(summary *said, const char *role, const sluice_dataset_info *info) {
-    json_t *entry =
-        json_dataset(info->file, info->path, info->rank, info->shape, info->stored_type);
-    json_object_set_new(entry, "role", json_text(role));
-    summary_line(said, role, "%s:%s, %s, %s", info->file, info->path,
-                 format_shape(info->rank, info->shape).text, info->stored_type);
-    if (info->note[0]) {
-        json_object_set_new(entry, "note", json_text(info->note));
-        summary_line(said, "", "%s", info->note);
-    }
-    summary_append(said, "inputs", entry);
+const common_options *job_options(const job *run) {
+    return &run->options;
 }
 
-sluice_status job_describe_input(job *run, const char *role, const char *name, int rank,
-                                 const sluice_dataset_info **info) {
-    if (run->input_count == MAX_INPUTS)
-        return sluice_fail(SLUICE_ERROR_INPUT, "a run can have at most %d inputs", MAX_INPUTS);
-    sluice_dataset_info *found = &run->inputs[run->input_count++];
-    SLUICE_TRY(sluice_dataset_describe(name, rank, &run->options.input, found));
-    summarise_input(&run->said, role, found);
-    *info = found;
-    return destinations_spare(&run->options, found);
+sluice_output *job_output(const job *run) {
+    return run->output;
 }
 
 static sluice_status create_output(job *run, uint64_t seed) {
@@ -88,12 +48,10 @@ static sluice_status create_file(const char *role, const char *path, bool force,
 static sluice_status commit_file(sluice_new_file **file) {
     sluice_new_file *complete = *file;
     *file = NULL;
-    return sluice_new_file_commit(complete);
+    return complete ? sluice_new_file_commit(complete) : SLUICE_OK;
 }
 
-sluice_status job_start(job *run, uint64_t seed) {
-    SLUICE_TRY(destinations_check(&run->options));
-    SLUICE_TRY(create_output(run, seed));
+static sluice_status start_beside_output(job *run) {
     if (run->options.xdmf)
         SLUICE_TRY(
             create_file("the XDMF file beside the output", run->options.xdmf,
@@ -107,59 +65,32 @@ sluice_status job_start(job *run, uint64_t seed) {
     return sluice_context_create(&run->options.settings, &run->context);
 }
 
-sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type) {
-    sluice_extent extent = {.type = type, .rank = info->rank};
-    memcpy(extent.shape, info->shape, sizeof extent.shape);
-    return extent;
+sluice_status job_start(job *run, uint64_t seed) {
+    SLUICE_TRY(destinations_check(&run->options));
+    SLUICE_TRY(create_output(run, seed));
+    return start_beside_output(run);
 }
 
-static sluice_status check_room_for_array(const job *run) {
-    if (run->array_count < MAX_ARRAYS)
-        return SLUICE_OK;
-    return sluice_fail(SLUICE_ERROR_INPUT, "a run can have at most %d datasets", MAX_ARRAYS);
+sluice_status job_start_file(job *run, sluice_new_file **file) {
+    SLUICE_TRY(destinations_check(&run->options));
+    SLUICE_TRY(create_file("-o", run->options.output, run->options.force, &run->file));
+    *file = run->file;
+    return start_beside_output(run);
 }
 
-/* Adds to the latest failure those of the later inputs, so that one message has the budget that
- * each of them needs. */
-static sluice_status fail_with_later_inputs(job *run, const sluice_dataset_info *failed,
-                                            sluice_type type) {
-    char message[MAX_MESSAGE];
-    snprintf(message, sizeof message, "%s", sluice_last_error());
-    for (const sluice_dataset_info *later = failed + 1; later < run->inputs + run->input_count;
-         later++) {
-        sluice_array *array = NULL;
-        size_t used = strlen(message);
-        if (sluice_dataset_open(run->context, later, type, &array) == SLUICE_OK)
-            sluice_array_destroy(array);
-        else if (!strstr(message, sluice_last_error()))
-            snprintf(message + used, sizeof message - used, "\n  %s", sluice_last_error());
-    }
-    return sluice_fail(SLUICE_ERROR_INPUT, "%s", message);
-}
-
-sluice_status job_open_input(job *run, const sluice_dataset_info *info, sluice_type type,
-                             sluice_array **array) {
-    SLUICE_TRY(check_room_for_array(run));
-    sluice_status status = sluice_dataset_open(run->context, info, type, array);
-    if (status == SLUICE_ERROR_INPUT)
-        return fail_with_later_inputs(run, info, type);
-    SLUICE_TRY(status);
-    run->arrays[run->array_count++] = *array;
-    return SLUICE_OK;
+void job_summarise_result(job *run, const char *dataset, int rank, const int64_t *shape,
+                          const char *type) {
+    summary_content(&run->said, "results", "result",
+                    &(file_content){run->options.output, dataset, rank, shape, type, NULL});
 }
 
 sluice_status job_add_result(job *run, const char *dataset, const sluice_extent *extent,
                              sluice_array **array) {
-    SLUICE_TRY(check_room_for_array(run));
     SLUICE_TRY(sluice_output_add(run->output, run->context, dataset, extent, array));
-    run->arrays[run->array_count++] = *array;
+    SLUICE_TRY(job_own_array(run, *array));
     if (!run->pictured)
         run->pictured = dataset;
-    const char *file = run->options.output, *type = type_name(extent->type);
-    summary_append(&run->said, "results",
-                   json_dataset(file, dataset, extent->rank, extent->shape, type));
-    summary_line(&run->said, "result", "%s:%s, %s, %s", file, dataset,
-                 format_shape(extent->rank, extent->shape).text, type);
+    job_summarise_result(run, dataset, extent->rank, extent->shape, type_name(extent->type));
     return SLUICE_OK;
 }
 
@@ -200,12 +131,11 @@ sluice_status job_show_progress(job *run, progress_measure measure, double goal)
 }
 
 static sluice_status commit_output(job *run) {
-    while (run->array_count > 0)
-        SLUICE_TRY(sluice_array_destroy(run->arrays[--run->array_count]));
+    SLUICE_TRY(release_belongings(SLUICE_OK, &run->until_commit));
     sluice_output *output = run->output;
     run->output = NULL;
-    SLUICE_TRY(sluice_output_commit(output));
-    return run->xdmf ? commit_file(&run->xdmf) : SLUICE_OK;
+    SLUICE_TRY(output ? sluice_output_commit(output) : commit_file(&run->file));
+    return commit_file(&run->xdmf);
 }
 
 static void print_summary(job *run) {
@@ -241,20 +171,19 @@ static sluice_status run_to_end(job *run, const job_kind *kind, const void *argu
     return run->report ? commit_report(run) : SLUICE_OK;
 }
 
-/* Returns the first failure with its message: those of tidying up only follow from it. */
+static sluice_status destroy_context(void *context) {
+    return sluice_context_destroy(context);
+}
+
 static sluice_status release(job *run, sluice_status status) {
-    char first_message[MAX_MESSAGE];
-    snprintf(first_message, sizeof first_message, "%s", sluice_last_error());
-    while (run->array_count > 0)
-        sluice_array_destroy(run->arrays[--run->array_count]);
+    status = release_belongings(status, &run->until_commit);
     sluice_output_abandon(run->output);
+    sluice_new_file_abandon(run->file);
     sluice_new_file_abandon(run->report);
     sluice_new_file_abandon(run->xdmf);
-    for (int i = 0; i < run->input_count; i++)
-        sluice_dataset_info_free(&run->inputs[i]);
+    status = release_belongings(status, &run->until_end);
     summary_destroy(&run->said);
-    sluice_status traced = sluice_context_destroy(run->context);
-    return status == SLUICE_OK ? traced : sluice_fail(status, "%s", first_message);
+    return tidy_after(status, destroy_context, run->context);
 }
 
 sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **argv) {

@@ -8,8 +8,7 @@
 #include "progress.h"
 #include "report/picture.h"
 #include "summary.h"
-
-enum { MAX_MESSAGE = 4096 };
+#include "tidying.h"
 
 typedef struct job job;
 
@@ -27,11 +26,36 @@ sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **a
 sluice_status job_describe_input(job *run, const char *role, const char *name, int rank,
                                  const sluice_dataset_info **info);
 
+/* For an input that is described some other way: the first names it in the summary, and before the
+ * start the others refuse to write over its files. */
+void job_summarise_input(job *run, const char *role, const file_content *input);
+sluice_status job_spare_file(job *run, const char *file);
+sluice_status job_spare_dataset(job *run, const sluice_dataset_info *info);
+
 /* Creates the context, and the output with `seed` among its attributes. */
 sluice_status job_start(job *run, uint64_t seed);
 
+/* In its place, where -o is not HDF5. The job commits `file`. */
+sluice_status job_start_file(job *run, sluice_new_file **file);
+
+const common_options *job_options(const job *run);
 sluice_context *job_context(const job *run);
+sluice_output *job_output(const job *run);
 summary *job_summary(job *run);
+
+/* Has `tidy` called when the work has returned, whether or not it failed, and before the commit:
+ * the latest first, in one order with the job's arrays. So `object` must not be on the work's
+ * stack. If this call fails, it has tidied at once. */
+sluice_status job_defer(job *run, tidying *tidy, void *object);
+sluice_status job_own_array(job *run, sluice_array *array);
+
+/* Memory that is freed last of all, after the report. JOB_ALLOCATE points `pointer` at `count`
+ * zeroed elements, or returns the failure as SLUICE_TRY does. */
+sluice_status job_own_memory(job *run, void *memory);
+void *job_allocate(job *run, int64_t count, size_t size);
+#define JOB_ALLOCATE(run, pointer, count)                                                          \
+    SLUICE_TRY(((pointer) = job_allocate(run, count, sizeof *(pointer))) ? SLUICE_OK               \
+                                                                         : SLUICE_ERROR_MEMORY)
 
 sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type);
 
@@ -43,7 +67,11 @@ sluice_status job_open_input(job *run, const sluice_dataset_info *info, sluice_t
 sluice_status job_add_result(job *run, const char *dataset, const sluice_extent *extent,
                              sluice_array **array);
 
-/* Has the report show that first result as a spectrum. */
+/* Names in the summary a result that is written some other way. `dataset` is NULL for all of -o. */
+void job_summarise_result(job *run, const char *dataset, int rank, const int64_t *shape,
+                          const char *type);
+
+/* Has the report show the first result as a spectrum. */
 void job_picture_spectrum(job *run, spectrum_layout layout);
 
 /* Adds the relative residual of the next cycle, from 0, to the summary and the report's plot. */

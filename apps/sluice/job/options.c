@@ -46,7 +46,7 @@ static const struct argp_option general_options[] = {
     {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0}, {0}};
 
 static const struct argp_option writing_options[] = {
-    {"output", 'o', "FILE", 0, "The new HDF5 file (required)", 0},
+    {"output", 'o', "FILE", 0, "The new file (required)", 0},
     {"force", OPTION_FORCE, NULL, 0, "Replace existing files, but never an input", 0},
     {"report", OPTION_REPORT, "FILE.html", 0, "Write a page with the result and the timeline", 0},
     {0}};

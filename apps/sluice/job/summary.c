@@ -54,8 +54,25 @@ json_t *json_shape(int rank, const int64_t *shape) {
 
 json_t *json_dataset(const char *file, const char *path, int rank, const int64_t *shape,
                      const char *type) {
-    return json_pack("{so so so so}", "file", json_text(file), "dataset", json_text(path), "shape",
-                     json_shape(rank, shape), "type", json_text(type));
+    return json_pack("{so so so so}", "file", json_text(file), "dataset",
+                     path ? json_text(path) : json_null(), "shape", json_shape(rank, shape), "type",
+                     json_text(type));
+}
+
+json_t *summary_content(summary *said, const char *key, const char *label,
+                        const file_content *content) {
+    const char *dataset = content->dataset;
+    json_t *entry =
+        json_dataset(content->file, dataset, content->rank, content->shape, content->type);
+    summary_line(said, label, "%s%s%s, %s, %s", content->file, dataset ? ":" : "",
+                 dataset ? dataset : "", format_shape(content->rank, content->shape).text,
+                 content->type);
+    if (content->note && content->note[0]) {
+        json_object_set_new(entry, "note", json_text(content->note));
+        summary_line(said, "", "%s", content->note);
+    }
+    summary_append(said, key, entry);
+    return entry;
 }
 
 static void add_device_line(summary *said, const sluice_device_info *device, double seconds) {

@@ -21,6 +21,19 @@ void summary_append(summary *said, const char *key, json_t *value);
 void summary_line(summary *said, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+typedef struct {
+    const char *file;
+    const char *dataset; /* NULL if the format has none */
+    int rank;
+    const int64_t *shape;
+    const char *type;
+    const char *note; /* or NULL, or "" */
+} file_content;
+
+/* Gives it a line, and an entry in the list `key`, which is returned. */
+json_t *summary_content(summary *said, const char *key, const char *label,
+                        const file_content *content);
+
 /* Says why "auto" keeps to the CPU, if it does. */
 void summary_add_cpu_reason(summary *said, sluice_context *context);
 

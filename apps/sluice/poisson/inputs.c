@@ -1,6 +1,5 @@
 #include "inputs.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const roles[INPUT_COUNT] = {
@@ -79,15 +78,15 @@ static sluice_status read_vector(job *run, sluice_type type, poisson_input *vect
     const sluice_extent flat = {type, 1, {vector_length(vector->info)}};
     sluice_array *file = NULL, *memory = NULL;
     SLUICE_TRY(job_open_input(run, vector->info, type, &file));
-    vector->values = calloc(flat.shape[0], sluice_type_size(type));
+    vector->values = job_allocate(run, flat.shape[0], sluice_type_size(type));
     if (!vector->values)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return SLUICE_ERROR_MEMORY;
     SLUICE_TRY(
         sluice_array_wrap(context, &stored, vector->values, NULL, SLUICE_READ_WRITE, &memory));
-    sluice_status status = sluice_dataset_copy(context, file, memory);
-    sluice_status written = sluice_array_destroy(memory);
-    SLUICE_TRY(status == SLUICE_OK ? written : status);
-    return sluice_array_wrap(context, &flat, vector->values, NULL, SLUICE_READ, &vector->array);
+    SLUICE_TRY(destroy_after(sluice_dataset_copy(context, file, memory), memory));
+    SLUICE_TRY(
+        sluice_array_wrap(context, &flat, vector->values, NULL, SLUICE_READ, &vector->array));
+    return job_own_array(run, vector->array);
 }
 
 static sluice_status open_input(job *run, poisson_input *input, sluice_type type, bool is_vector) {
@@ -110,18 +109,4 @@ sluice_status open_poisson_inputs(job *run, poisson_inputs *inputs) {
             SLUICE_TRY(open_input(run, &inputs->faces[axis][side], inputs->grid.type,
                                   inputs->grid.rank == 2));
     return SLUICE_OK;
-}
-
-/* The job owns the arrays of files. */
-static void release_vector(poisson_input *input) {
-    if (input->values)
-        sluice_array_destroy(input->array);
-    free(input->values);
-}
-
-void release_poisson_inputs(poisson_inputs *inputs) {
-    release_vector(&inputs->of[WIDTHS]);
-    for (int axis = 0; axis < MAX_AXES; axis++)
-        for (int side = 0; side < SIDES; side++)
-            release_vector(&inputs->faces[axis][side]);
 }

@@ -23,7 +23,4 @@ sluice_status describe_poisson_inputs(job *run, const poisson_arguments *poisson
 
 sluice_status open_poisson_inputs(job *run, poisson_inputs *inputs);
 
-/* After any of the above, and a failure too. */
-void release_poisson_inputs(poisson_inputs *inputs);
-
 #endif

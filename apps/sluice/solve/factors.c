@@ -2,17 +2,7 @@
 
 #include <math.h>
 #include <sluice/datasets.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-enum { MAX_MESSAGE = 4096 };
-
-sluice_status destroy_after(sluice_status status, sluice_array *array) {
-    char message[MAX_MESSAGE];
-    snprintf(message, sizeof message, "%s", sluice_last_error());
-    sluice_status destroyed = sluice_array_destroy(array);
-    return status == SLUICE_OK ? destroyed : sluice_fail(status, "%s", message);
-}
 
 /* LU runs fastest on columns. Cholesky takes either order, so its copy need not transpose. */
 static sluice_status create_values(factors *made, const sluice_array *a) {

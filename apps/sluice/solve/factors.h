@@ -2,6 +2,8 @@
 #ifndef APPS_SOLVE_FACTORS_H
 #define APPS_SOLVE_FACTORS_H
 
+#include "job/tidying.h"
+
 #include <sluice/matrix.h>
 
 typedef enum { BY_LU, BY_CHOLESKY } solve_method;
@@ -26,8 +28,5 @@ sluice_status factors_solve(const factors *held, sluice_transpose trans, sluice_
 /* The reciprocal of the condition number in the 1-norm, given the `norm` of A. Like LAPACK's
  * estimate it is never too small, and near the truth if one direction is almost singular. */
 sluice_status factors_estimate_rcond(const factors *held, double norm, double *rcond);
-
-/* Destroys `array`, and returns the first failure with its message. */
-sluice_status destroy_after(sluice_status status, sluice_array *array);
 
 #endif

@@ -1,0 +1,56 @@
+#include "state.h"
+
+#include <stdlib.h>
+
+struct belonging {
+    tidying *tidy;
+    void *object;
+    belonging *earlier;
+};
+
+static sluice_status add_belonging(belonging **list, tidying *tidy, void *object) {
+    belonging *added = malloc(sizeof *added);
+    if (!added)
+        return tidy_after(sluice_fail(SLUICE_ERROR_MEMORY, "out of memory"), tidy, object);
+    *added = (belonging){tidy, object, *list};
+    *list = added;
+    return SLUICE_OK;
+}
+
+sluice_status job_defer(job *run, tidying *tidy, void *object) {
+    return add_belonging(&run->until_commit, tidy, object);
+}
+
+sluice_status job_keep(job *run, tidying *tidy, void *object) {
+    return add_belonging(&run->until_end, tidy, object);
+}
+
+sluice_status job_own_array(job *run, sluice_array *array) {
+    return job_defer(run, destroy_array, array);
+}
+
+static sluice_status free_memory(void *memory) {
+    free(memory);
+    return SLUICE_OK;
+}
+
+sluice_status job_own_memory(job *run, void *memory) {
+    return job_keep(run, free_memory, memory);
+}
+
+void *job_allocate(job *run, int64_t count, size_t size) {
+    void *memory = calloc(count > 0 ? count : 1, size);
+    if (!memory)
+        sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    return memory && job_own_memory(run, memory) == SLUICE_OK ? memory : NULL;
+}
+
+sluice_status release_belongings(sluice_status status, belonging **list) {
+    while (*list) {
+        belonging *latest = *list;
+        *list = latest->earlier;
+        status = tidy_after(status, latest->tidy, latest->object);
+        free(latest);
+    }
+    return status;
+}

@@ -1,0 +1,37 @@
+/* What the files that make up a job share. Commands see only job.h. */
+#ifndef APPS_JOB_STATE_H
+#define APPS_JOB_STATE_H
+
+#include "job.h"
+
+#include <limits.h>
+
+typedef struct belonging belonging;
+typedef struct described_input described_input;
+
+struct job {
+    const char *name; /* such as "sluice gemm" */
+    common_options options;
+    double start;
+    summary said;
+    belonging *until_commit, *until_end; /* the latest first */
+    described_input *latest_input;
+    sluice_context *context;
+    sluice_output *output;
+    sluice_new_file *file; /* -o, if it is not HDF5 */
+    sluice_new_file *report, *xdmf;
+    char xdmf_path[PATH_MAX + sizeof ".xdmf"];
+    const char *pictured;
+    spectrum_layout spectrum;
+    progress *shown;
+    progress_measure measure;
+    double goal;
+};
+
+/* As job_defer(), for the end of the run. */
+sluice_status job_keep(job *run, tidying *tidy, void *object);
+
+/* Empties the list, and returns the first failure. */
+sluice_status release_belongings(sluice_status status, belonging **list);
+
+#endif
