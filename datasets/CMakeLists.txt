@@ -16,11 +16,14 @@ sluice_strict_warnings(sluice_escape)
 add_library(sluice_datasets SHARED
     attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c convert.c
     external.c field.c fill.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c
-    lzf.c matlab.c netcdf.c new_file.c output.c source.c stored_type.c text.c xdmf.c)
+    lzf.c matlab.c netcdf.c new_file.c source.c stored_strings.c stored_type.c text.c xdmf.c
+    output/arrays.c output/csr_writer.c output/objects.c output/output.c output/values.c
+    results/csr_reader.c results/reader.c)
 add_library(Sluice::datasets ALIAS sluice_datasets)
 set_target_properties(sluice_datasets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(sluice_datasets
-    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sluice_datasets
     PUBLIC sluice
     PRIVATE sluice_hdf5 PkgConfig::LIBDEFLATE OpenMP::OpenMP_C Threads::Threads m

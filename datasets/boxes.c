@@ -1,6 +1,6 @@
 #include "boxes.h"
 
-#include <stddef.h>
+#include <stdlib.h>
 
 const int64_t zero_index[SLUICE_MAX_RANK] = {0};
 
@@ -14,6 +14,10 @@ int64_t shape_elements(int rank, const int64_t *shape) {
         empty |= shape[d] == 0;
     }
     return empty ? 0 : product;
+}
+
+int64_t stored_bytes(const sluice_extent *extent) {
+    return shape_elements(extent->rank, extent->shape) * sluice_type_size(extent->type);
 }
 
 void shape_reverse(int rank, int64_t *shape) {
@@ -44,12 +48,32 @@ void box_shape(int rank, const sluice_box *box, int64_t *shape) {
         shape[d] = box->hi[d] - box->lo[d];
 }
 
+void *reversed_copy(const sluice_extent *extent, const void *values) {
+    sluice_extent reversed = *extent;
+    int64_t from_strides[SLUICE_MAX_RANK], to_strides[SLUICE_MAX_RANK];
+    shape_reverse(extent->rank, reversed.shape);
+    dense_strides(extent->rank, extent->shape, from_strides);
+    dense_strides(extent->rank, reversed.shape, to_strides);
+    shape_reverse(extent->rank, to_strides);
+    void *copy = malloc(most(stored_bytes(extent), 1));
+    if (copy && stored_bytes(extent) > 0)
+        sluice_copy_strided(extent, copy, to_strides, values, from_strides);
+    return copy;
+}
+
 int64_t index_offset(int rank, const int64_t *index, const int64_t *origin,
                      const int64_t *strides) {
     int64_t offset = 0;
     for (int d = 0; d < rank; d++)
         offset += (index[d] - origin[d]) * strides[d];
     return offset;
+}
+
+bool indptr_rises(const int64_t *indptr, int64_t rows, int64_t count) {
+    bool rises = indptr[0] == 0 && indptr[rows] == count;
+    for (int64_t row = 0; row < rows; row++)
+        rises &= indptr[row] <= indptr[row + 1];
+    return rises;
 }
 
 static void move_to_cell(grid_walk *walk, int axis, int64_t corner) {

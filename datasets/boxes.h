@@ -19,6 +19,9 @@ extern const int64_t zero_index[SLUICE_MAX_RANK];
 /* -1 if a length is negative, or the lengths other than 0 multiply to more than MAX_ELEMENTS. */
 int64_t shape_elements(int rank, const int64_t *shape);
 
+/* Of a valid extent. */
+int64_t stored_bytes(const sluice_extent *extent);
+
 void shape_reverse(int rank, int64_t *shape);
 
 /* The largest box within `shape` of at most `elements` (and at least one) that fills the fastest
@@ -28,8 +31,15 @@ void shape_fit(int rank, const int64_t *shape, int64_t elements, int64_t *fitted
 void dense_strides(int rank, const int64_t *shape, int64_t *strides);
 void box_shape(int rank, const sluice_box *box, int64_t *shape);
 
+/* A dense copy of dense `values` of `extent` with its axes reversed, for the caller to free; NULL
+ * if there is no memory. */
+void *reversed_copy(const sluice_extent *extent, const void *values);
+
 /* In elements, from `origin` to `index`. */
 int64_t index_offset(int rank, const int64_t *index, const int64_t *origin, const int64_t *strides);
+
+/* Whether the row starts of a sparse matrix go from 0 to `count` and never fall. */
+bool indptr_rises(const int64_t *indptr, int64_t rows, int64_t count);
 
 /* The pieces into which a grid of cells of shape `step`, with a corner at `origin`, cuts a box that
  * is not empty: for (grid_walk w = grid_walk_start(...); !w.done; grid_walk_next(&w)). */

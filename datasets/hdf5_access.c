@@ -84,6 +84,11 @@ bool hdf5_container_of(hid_t object, hdf5_container *container) {
     return true;
 }
 
+int64_t hdf5_element_count(hid_t holder) {
+    SCOPED_ID space = H5Iget_type(holder) == H5I_ATTR ? H5Aget_space(holder) : H5Dget_space(holder);
+    return H5Sget_simple_extent_npoints(space);
+}
+
 const complex_names h5py_complex_names = {"r", "i"};
 
 hid_t hdf5_complex_of(hid_t part, const complex_names *names) {

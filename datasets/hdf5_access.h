@@ -30,6 +30,9 @@ typedef struct {
 } hdf5_container;
 bool hdf5_container_of(hid_t object, hdf5_container *container);
 
+/* Of a dataset or an attribute. */
+int64_t hdf5_element_count(hid_t holder);
+
 /* A new identifier. Complex types are laid out as h5py stores them. */
 hid_t hdf5_type_of(sluice_type type);
 

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void text_append(char *text, size_t capacity, const char *format, ...) {
@@ -10,4 +11,19 @@ void text_append(char *text, size_t capacity, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text + used, capacity - used, format, arguments);
     va_end(arguments);
+}
+
+char **strings_copy(const char *const *strings, int64_t count) {
+    size_t bytes = count * (sizeof(char *) + 1);
+    for (int64_t i = 0; i < count; i++)
+        bytes += strings[i] ? strlen(strings[i]) : 0;
+    char **copies = malloc(bytes + 1);
+    if (!copies)
+        return NULL;
+    char *next = (char *)(copies + count);
+    for (int64_t i = 0; i < count; i++) {
+        copies[i] = next;
+        next = stpcpy(next, strings[i] ? strings[i] : "") + 1;
+    }
+    return copies;
 }

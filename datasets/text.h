@@ -1,14 +1,18 @@
-/* Messages in fixed buffers. */
+/* Messages in fixed buffers, and lists of strings. */
 #ifndef DATASETS_TEXT_H
 #define DATASETS_TEXT_H
 
 #include <out_of_memory.h>
 #include <sluice/status.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Adds to the string in the array `text`, and cuts off what does not fit. */
 #define APPEND(text, ...) text_append(text, sizeof(text), __VA_ARGS__)
 void text_append(char *text, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Copies of the strings, with NULL as "", that one free() releases; NULL if there is no memory. */
+char **strings_copy(const char *const *strings, int64_t count);
 
 #endif

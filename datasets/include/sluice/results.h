@@ -24,9 +24,9 @@ SLUICE_API sluice_status sluice_csr_writer_create(sluice_output *output, const c
                                                   sluice_csr_writer **writer);
 
 /* Reserves the next `count` entries, at least 1, as two arrays of one axis. Fill and destroy both
- * before the next call on `writer`. This is the `extend` of a sluice_sparse_sink whose `self` is
+ * before the next call on the writer. This is the `extend` of a sluice_sparse_sink whose `self` is
  * the writer. */
-SLUICE_API sluice_status sluice_csr_writer_extend(void *writer, sluice_context *context,
+SLUICE_API sluice_status sluice_csr_writer_extend(void *self, sluice_context *context,
                                                   int64_t count, sluice_array **indices,
                                                   sluice_array **data);
 

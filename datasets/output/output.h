@@ -1,0 +1,40 @@
+/* What the parts of an output share. */
+#ifndef DATASETS_OUTPUT_H
+#define DATASETS_OUTPUT_H
+
+#include "hdf5_access.h"
+
+#include <pthread.h>
+#include <sluice/datasets.h>
+#include <stdatomic.h>
+
+struct sluice_output {
+    sluice_new_file *file;
+    char *path;
+    sluice_order order;
+    atomic_int holders; /* the caller, and each array and writer */
+    atomic_bool failed;
+    pthread_mutex_t writing; /* the kernel takes a file's writers in turn too, but they spin */
+};
+
+void output_release(sluice_output *output);
+
+/* Reserves `bytes`, takes the lock, and has the file open in HDF5 while `edit` runs. */
+typedef sluice_status output_editor(sluice_output *output, hid_t file, void *data);
+sluice_status output_edit(sluice_output *output, int64_t bytes, output_editor *edit, void *data);
+
+/* With hdf5_cause(). The output can no longer be committed. */
+sluice_status output_fail_in_hdf5(sluice_output *output);
+
+/* The indices from `first` to `end` on the slowest axis of an array, which lie together in the
+ * file, as they would if index 0 were at the byte `origin`. */
+typedef struct {
+    int64_t first, end, origin;
+} file_stretch;
+
+/* An array over stretches that cover it, with the axes that the output's order shows. */
+sluice_status output_open_array(sluice_output *output, sluice_context *context,
+                                const sluice_extent *stored, const file_stretch *stretches,
+                                int64_t stretch_count, sluice_array **array);
+
+#endif
