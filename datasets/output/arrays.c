@@ -109,7 +109,9 @@ sluice_status sluice_output_add(sluice_output *output, sluice_context *context, 
     *array = NULL;
     new_dataset added = {.path = dataset};
     SLUICE_TRY(stored_extent(output, dataset, extent, &added.extent));
-    SLUICE_TRY(output_edit(output, stored_bytes(&added.extent), add_dataset, &added));
+    int64_t bytes = stored_bytes(&added.extent);
+    output->has_short_array |= bytes < ALIGNMENT;
+    SLUICE_TRY(output_edit(output, bytes, add_dataset, &added));
     const file_stretch whole = {0, added.extent.shape[0], added.offset};
     sluice_status status = output_open_array(output, context, &added.extent, &whole, 1, array);
     if (status != SLUICE_OK)

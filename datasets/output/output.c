@@ -1,4 +1,4 @@
-/* An output's life, the room on its disk, and HDF5's short visits to it. */
+/* An output's life, the room on its disk, and its file in HDF5. */
 #include "output.h"
 
 #include "attributes.h"
@@ -14,7 +14,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { FORMAT_VERSION = 1, ALIGNMENT = 4096, METADATA_ROOM = 256 << 10 };
+enum { FORMAT_VERSION = 1, METADATA_ROOM = 256 << 10 };
 
 void output_release(sluice_output *output) {
     if (atomic_fetch_sub(&output->holders, 1) == 1) {
@@ -42,28 +42,27 @@ static sluice_status fail_for_room(const sluice_output *output, int64_t bytes, i
 }
 
 sluice_status sluice_output_check_room(const sluice_output *output, int64_t bytes) {
-    int descriptor = sluice_new_file_descriptor(output->file);
-    int64_t free_bytes = free_bytes_of(descriptor);
+    int64_t free_bytes = free_bytes_of(sluice_new_file_descriptor(output->file));
     bytes = least(most(bytes, 0), INT64_MAX / 2) + METADATA_ROOM;
     struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-        (rlim_t)(lseek(descriptor, 0, SEEK_END) + bytes) > limit.rlim_cur)
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)(output->end + bytes) > limit.rlim_cur)
         return fail_for_room(output, bytes, EFBIG);
     return free_bytes >= 0 && bytes > free_bytes ? fail_for_room(output, bytes, ENOSPC) : SLUICE_OK;
 }
 
-/* Makes room for `bytes` and for HDF5's own writes, which it survives badly if they fail. HDF5
- * cuts off what is left over when it closes the file. What can be known is asked first: a doomed
- * fallocate() fills the disk for a while, and one past the limit on file sizes raises SIGXFSZ. */
+/* Makes room for `bytes` and for HDF5's own writes, which it survives badly if they fail. What can
+ * be known is asked first: a doomed fallocate() fills the disk for a while, and one past the limit
+ * on file sizes raises SIGXFSZ. */
 static sluice_status reserve(const sluice_output *output, int64_t bytes) {
     SLUICE_TRY(sluice_output_check_room(output, bytes));
-    int descriptor = sluice_new_file_descriptor(output->file);
-    int64_t end = lseek(descriptor, 0, SEEK_END);
+    int descriptor = sluice_new_file_descriptor(output->file), result;
     bytes += METADATA_ROOM;
-    while (fallocate(descriptor, 0, end, bytes) != 0)
-        if (errno != EINTR)
-            return errno == EOPNOTSUPP ? SLUICE_OK : fail_for_room(output, bytes, errno);
-    return SLUICE_OK;
+    do
+        result = fallocate(descriptor, 0, output->end, bytes);
+    while (result != 0 && errno == EINTR);
+    if (result != 0 && errno == EOPNOTSUPP)
+        result = ftruncate(descriptor, output->end + bytes);
+    return result == 0 ? SLUICE_OK : fail_for_room(output, bytes, errno);
 }
 
 /* Only what fills a page starts on one, so that small results make small files. */
@@ -79,50 +78,73 @@ sluice_status output_fail_in_hdf5(sluice_output *output) {
     return sluice_fail(SLUICE_ERROR_IO, "cannot write %s (HDF5: %s)", output->path, hdf5_cause());
 }
 
-static sluice_status edit_open_file(sluice_output *output, output_editor *edit, void *data) {
-    SCOPED_ID access = aligned_file_access();
-    hid_t file = H5Fopen(sluice_output_temporary(output), H5F_ACC_RDWR, access);
-    if (file < 0)
-        return output_fail_in_hdf5(output);
-    sluice_status status = edit(output, file, data);
-    return hdf5_close_written(file) ? status : output_fail_in_hdf5(output);
+static bool find_end(sluice_output *output) {
+    haddr_t end = 0;
+    bool found = H5Fget_eoa(output->hdf5, &end) >= 0;
+    output->end = found ? (int64_t)end : output->end;
+    return found;
 }
 
-/* No elements are written meanwhile: HDF5 may read those that lie between its own records, and
- * write them back. */
+/* Also gives back the room that is left over. Says whether all of the file got out. */
+static bool close_in_hdf5(sluice_output *output) {
+    if (output->hdf5 < 0)
+        return true;
+    bool flushed = H5Fflush(output->hdf5, H5F_SCOPE_LOCAL) >= 0 && find_end(output);
+    bool closed = hdf5_close_written(output->hdf5);
+    output->hdf5 = H5I_INVALID_HID;
+    return flushed && closed &&
+           ftruncate(sluice_new_file_descriptor(output->file), output->end) == 0;
+}
+
+static sluice_status edit_in_hdf5(sluice_output *output, output_editor *edit, void *data) {
+    if (output->hdf5 < 0) {
+        SCOPED_ID access = aligned_file_access();
+        output->hdf5 = H5Fopen(sluice_output_temporary(output), H5F_ACC_RDWR, access);
+    }
+    if (output->hdf5 < 0)
+        return output_fail_in_hdf5(output);
+    sluice_status status = edit(output, output->hdf5, data);
+    bool sound = output->has_short_array ? close_in_hdf5(output) : find_end(output);
+    return sound ? status : output_fail_in_hdf5(output);
+}
+
 sluice_status output_edit(sluice_output *output, int64_t bytes, output_editor *edit, void *data) {
     SLUICE_TRY(reserve(output, bytes));
     pthread_mutex_lock(&output->writing);
     hdf5_lock();
-    sluice_status status = edit_open_file(output, edit, data);
+    sluice_status status = edit_in_hdf5(output, edit, data);
     hdf5_unlock();
     pthread_mutex_unlock(&output->writing);
     return status;
 }
 
-static sluice_status write_root(sluice_output *output, const char *command, uint64_t seed) {
-    SCOPED_ID access = aligned_file_access();
-    hid_t file = H5Fcreate(sluice_output_temporary(output), H5F_ACC_TRUNC, H5P_DEFAULT, access);
-    if (file < 0)
-        return output_fail_in_hdf5(output);
+static sluice_status write_root(sluice_output *output, hid_t file, void *data) {
+    const sluice_output_options *options = data;
     int32_t version = FORMAT_VERSION;
     bool written =
         attribute_write_text(file, "sluice_version", sluice_version()) &&
         attribute_write(file, "format_version", H5T_NATIVE_INT32, SCALAR, &version) &&
-        attribute_write_text(file, "command", command) &&
-        attribute_write(file, "seed", H5T_NATIVE_UINT64, SCALAR, &seed) &&
+        attribute_write_text(file, "command", options->command) &&
+        attribute_write(file, "seed", H5T_NATIVE_UINT64, SCALAR, &options->seed) &&
         (output->order == SLUICE_ORDER_C || attribute_write_text(file, "order", "fortran"));
-    return hdf5_close_written(file) && written ? SLUICE_OK : output_fail_in_hdf5(output);
+    return written ? SLUICE_OK : output_fail_in_hdf5(output);
 }
 
-static sluice_status start_file(sluice_output *output, const sluice_output_options *options) {
-    const char *command = options->command ? options->command : "";
-    SLUICE_TRY(sluice_new_file_create(output->path, options->force, &output->file));
-    SLUICE_TRY(reserve(output, (int64_t)strlen(command)));
+static sluice_status create_in_hdf5(sluice_output *output) {
+    SCOPED_ID access = aligned_file_access();
+    output->hdf5 = H5Fcreate(sluice_output_temporary(output), H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    return output->hdf5 >= 0 ? SLUICE_OK : output_fail_in_hdf5(output);
+}
+
+static sluice_status start_file(sluice_output *output, sluice_output_options options) {
+    options.command = options.command ? options.command : "";
+    SLUICE_TRY(sluice_new_file_create(output->path, options.force, &output->file));
+    SLUICE_TRY(reserve(output, 0));
     hdf5_lock();
-    sluice_status status = write_root(output, command, options->seed);
+    sluice_status status = create_in_hdf5(output);
     hdf5_unlock();
-    return status;
+    SLUICE_TRY(status);
+    return output_edit(output, (int64_t)strlen(options.command), write_root, &options);
 }
 
 sluice_status sluice_output_create(const char *path, const sluice_output_options *options,
@@ -135,9 +157,10 @@ sluice_status sluice_output_create(const char *path, const sluice_output_options
         return out_of_memory();
     *created = (sluice_output){.path = strdup(path),
                                .order = options->order,
+                               .hdf5 = H5I_INVALID_HID,
                                .holders = 1,
                                .writing = PTHREAD_MUTEX_INITIALIZER};
-    sluice_status status = created->path ? start_file(created, options) : out_of_memory();
+    sluice_status status = created->path ? start_file(created, *options) : out_of_memory();
     if (status == SLUICE_OK)
         *output = created;
     else
@@ -149,6 +172,16 @@ const char *sluice_output_temporary(const sluice_output *output) {
     return sluice_new_file_temporary(output->file);
 }
 
+static sluice_status complete_file(sluice_output *output) {
+    hdf5_lock();
+    sluice_status status = close_in_hdf5(output) ? SLUICE_OK : output_fail_in_hdf5(output);
+    hdf5_unlock();
+    SLUICE_TRY(status);
+    sluice_new_file *file = output->file;
+    output->file = NULL;
+    return sluice_new_file_commit(file);
+}
+
 sluice_status sluice_output_commit(sluice_output *output) {
     sluice_status status;
     if (output->holders > 1) {
@@ -158,8 +191,7 @@ sluice_status sluice_output_commit(sluice_output *output) {
         status = sluice_fail(SLUICE_ERROR_IO, "%s is not kept, because a write to it has failed",
                              output->path);
     } else {
-        status = sluice_new_file_commit(output->file);
-        output->file = NULL;
+        status = complete_file(output);
     }
     sluice_output_abandon(output);
     return status;
@@ -168,6 +200,10 @@ sluice_status sluice_output_commit(sluice_output *output) {
 void sluice_output_abandon(sluice_output *output) {
     if (!output)
         return;
+    hdf5_lock();
+    if (output->hdf5 >= 0)
+        hdf5_close_written(output->hdf5);
+    hdf5_unlock();
     sluice_new_file_abandon(output->file);
     output_release(output);
 }

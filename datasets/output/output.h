@@ -8,10 +8,18 @@
 #include <sluice/datasets.h>
 #include <stdatomic.h>
 
+enum { ALIGNMENT = 4096 };
+
 struct sluice_output {
     sluice_new_file *file;
     char *path;
     sluice_order order;
+    hid_t hdf5;  /* the same file, or invalid while HDF5 has it closed */
+    int64_t end; /* of the space that HDF5 has given out */
+    /* Of under ALIGNMENT bytes. HDF5 may read so short a gap between its own records, and write it
+     * back. From then on it has the file open only during an edit, while no elements are written.
+     */
+    bool has_short_array;
     atomic_int holders; /* the caller, and each array and writer */
     atomic_bool failed;
     pthread_mutex_t writing; /* the kernel takes a file's writers in turn too, but they spin */
@@ -19,7 +27,7 @@ struct sluice_output {
 
 void output_release(sluice_output *output);
 
-/* Reserves `bytes`, takes the lock, and has the file open in HDF5 while `edit` runs. */
+/* Reserves `bytes`, takes the lock, and calls `edit` with the file. */
 typedef sluice_status output_editor(sluice_output *output, hid_t file, void *data);
 sluice_status output_edit(sluice_output *output, int64_t bytes, output_editor *edit, void *data);
 

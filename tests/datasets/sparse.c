@@ -156,7 +156,7 @@ static void many_small_groups_make_a_small_file(void) {
     ASSERT_OK(sluice_output_commit(output));
     assert_matrix("/windows/000000", SLUICE_F32, 1);
     assert_matrix("/windows/000299", SLUICE_F32, GROUPS);
-    CU_ASSERT(file_size("out.h5") < (int64_t)GROUPS * 12288);
+    CU_ASSERT(file_size("out.h5") < (int64_t)GROUPS * 8192);
 }
 
 static void lack_of_room_leaves_nothing(void) {
