@@ -30,3 +30,4 @@ target_link_libraries(sluice_datasets
         ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_datasets)
 target_link_libraries(sluice_datasets PRIVATE sluice_common sluice_escape)
+add_subdirectory(tables)

@@ -1,9 +1,11 @@
-/* Messages in fixed buffers, and lists of strings. */
+/* Messages in fixed buffers, and small jobs on strings. */
 #ifndef DATASETS_TEXT_H
 #define DATASETS_TEXT_H
 
+#include <locale.h>
 #include <out_of_memory.h>
 #include <sluice/status.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,5 +16,11 @@ void text_append(char *text, size_t capacity, const char *format, ...)
 
 /* Copies of the strings, with NULL as "", that one free() releases; NULL if there is no memory. */
 char **strings_copy(const char *const *strings, int64_t count);
+
+/* In either case. */
+bool has_ending(const char *text, const char *ending);
+
+/* "C", whatever the program has set. glibc has it built in, so it is never freed. */
+locale_t plain_locale(void);
 
 #endif

@@ -75,3 +75,11 @@ bool is_printable_text(const char *text) {
     }
     return true;
 }
+
+size_t valid_text_length(const char *text) {
+    size_t valid = 0;
+    uint32_t code = 0;
+    for (int length = 1; length > 0 && text[valid]; valid += length)
+        length = decode_character((const unsigned char *)text + valid, &code);
+    return valid;
+}

@@ -9,6 +9,9 @@
 /* Whether write_markup_text() keeps every character of it. */
 bool is_printable_text(const char *text);
 
+/* How many of its first bytes are UTF-8. */
+size_t valid_text_length(const char *text);
+
 /* For a terminal or a log. Newlines and tabs are escaped too. */
 void write_plain_text(FILE *stream, const char *text);
 

@@ -1,0 +1,84 @@
+#include "cells.h"
+
+#include "text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NUMBER_LENGTH = 127 };
+#define DIGITS "0123456789"
+
+static bool is_missing(const char *cell) {
+    static const char *const words[] = {"",     "n/a",  "na",  "nan", "-nan",
+                                        "#n/a", "null", "inf", "-inf"};
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return false;
+}
+
+cell_kind cell_read(const char *cell, double *value) {
+    *value = NAN;
+    size_t length = strspn(cell, DIGITS "+-.,eE");
+    if (length == 0 || cell[length] || length > MAX_NUMBER_LENGTH)
+        return is_missing(cell) ? CELL_MISSING : CELL_TEXT;
+    char copy[MAX_NUMBER_LENGTH + 1], *end = NULL;
+    char *comma = strchr(memcpy(copy, cell, length + 1), ',');
+    if (comma)
+        *comma = '.';
+    double number = strtod_l(copy, &end, plain_locale());
+    if (*end || !isfinite(number))
+        return CELL_TEXT;
+    *value = number;
+    return CELL_NUMBER;
+}
+
+/* Such as 1,234. */
+static bool may_mark_thousands(const char *number) {
+    number += strspn(number, "+-");
+    size_t before = strspn(number, DIGITS);
+    return before >= 1 && before <= 3 && number[0] != '0' && strlen(number + before) == 4 &&
+           strspn(number + before + 1, DIGITS) == 3;
+}
+
+void find_decimal_marks(const sluice_table *table) {
+    struct sluice_table_source *source = table->source;
+    for (int64_t i = 0; i < table->rows * table->columns; i++) {
+        const char *cell = table->cells[i];
+        double value;
+        if (!source->point && strchr(cell, '.') && cell_read(cell, &value) == CELL_NUMBER)
+            source->point = cell;
+        if (!source->has_decimal_comma && strchr(cell, ','))
+            source->has_decimal_comma =
+                cell_read(cell, &value) == CELL_NUMBER && !may_mark_thousands(cell);
+    }
+}
+
+sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_t column,
+                                  double *value) {
+    const struct sluice_table_source *source = table->source;
+    const char *cell = table->cells[row * table->columns + column];
+    cell_kind kind = cell_read(cell, value);
+    if (kind == CELL_NUMBER &&
+        (!strchr(cell, ',') || (source->has_decimal_comma && !source->point)))
+        return SLUICE_OK;
+    char name[80] = "", problem[160] = "";
+    if (table->names)
+        APPEND(name, " (%.60s)", table->names[column]);
+    if (kind == CELL_MISSING)
+        APPEND(problem, "is a missing value; fill it in");
+    else if (kind == CELL_TEXT)
+        APPEND(problem, "is not a number; write it plainly, as in -1234.5, or remove its row or "
+                        "column");
+    else if (source->point)
+        APPEND(problem, "has a comma, but %.40s has a point; write every number as in -1234.5",
+               source->point);
+    else
+        APPEND(problem,
+               "has a comma that could mark decimals or thousands; write it as in -1234.5");
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s, line %d, column %" PRId64 "%s: \"%.60s\" %s",
+                       source->path, source->rows[row].line, source->index_columns + column + 1,
+                       name, cell, problem);
+}
