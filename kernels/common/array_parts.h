@@ -39,4 +39,13 @@ static inline sluice_operand all_of(sluice_array *array, sluice_access access) {
     return planes_of(array, 0, array ? sluice_array_extent(array)->shape[0] : 0, access);
 }
 
+/* Copies the operands that have an array, and returns how many. */
+static inline int keep_present(const sluice_operand *all, int count, sluice_operand *present) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (all[i].array)
+            present[kept++] = all[i];
+    return kept;
+}
+
 #endif

@@ -30,6 +30,19 @@ static typed_scalar typed(sluice_type type, sluice_scalar value) {
                            : (typed_scalar){.in_double = {value.re, value.im}};
 }
 
+library_call library_call_for_dots(const sluice_dots *dots) {
+    return (library_call){.alpha = typed(dots->type, (sluice_scalar){dots->scale, 0}),
+                          .beta = typed(dots->type, (sluice_scalar){0, 0}),
+                          .routine = SLUICE_GEMM,
+                          .type = dots->type,
+                          .m = dots->columns,
+                          .n = dots->rows,
+                          .k = dots->depth,
+                          .a = {(char *)dots->b, SLUICE_TRANS, dots->b_pitch},
+                          .b = {(char *)dots->a, SLUICE_NO_TRANS, dots->a_pitch},
+                          .c = {dots->out, SLUICE_NO_TRANS, dots->out_pitch}};
+}
+
 /* A library's GEMM would first pack the matrix, which takes longer than the product. */
 static library_call as_gemv_if_thin(library_call product) {
     library_call thin = product;
@@ -153,8 +166,8 @@ static sluice_status run_on_card(const sluice_call *call) {
     run_on_card,                                                                                   \
         (routine) >= COPY           ? NULL                                                         \
         : (routine) >= SLUICE_POTRF ? card_solver_create                                           \
-                                    : card_blas_create,                                            \
-        (routine) >= SLUICE_POTRF ? card_solver_destroy : card_blas_destroy
+                                    : sluice_card_blas_create,                                     \
+        (routine) >= SLUICE_POTRF ? card_solver_destroy : sluice_card_blas_destroy
 #else
 #define CARD_BODY(routine) NULL, NULL, NULL
 #endif

@@ -10,6 +10,7 @@
     X(cublasSetStream_v2)                                                                          \
     X(cublasSetWorkspace_v2)                                                                       \
     X(cublasSetMathMode)                                                                           \
+    X(cublasGemmEx_64)                                                                             \
     X(cublasGetStatusString)
 #define LOOK_UP(name) *(void **)&cublas.name = dlsym(library, #name);
 
@@ -41,7 +42,7 @@ sluice_status card_blas_load(void) {
     return SLUICE_OK;
 }
 
-sluice_status card_blas_create(void *stream, void **handle) {
+sluice_status sluice_card_blas_create(void *stream, void **handle) {
     SLUICE_TRY(card_blas_load());
     SLUICE_TRY(checked(cublas.cublasCreate_v2((cublasHandle_t *)handle), "start"));
     /* The default mode keeps full precision: no TF32, and no emulation. */
@@ -50,7 +51,7 @@ sluice_status card_blas_create(void *stream, void **handle) {
     return SLUICE_OK;
 }
 
-void card_blas_destroy(void *handle) {
+void sluice_card_blas_destroy(void *handle) {
     cublas.cublasDestroy_v2(handle);
 }
 
@@ -103,4 +104,16 @@ sluice_status card_blas(const library_call *blas, const sluice_call *call) {
                                  : cublas.cublasSetStream_v2(call->state, call->stream),
                        "take its workspace"));
     return checked(dispatch(call->state, blas), "compute a tile");
+}
+
+sluice_status sluice_card_dots(const sluice_dots *dots, const sluice_call *call) {
+    const library_call p = library_call_for_dots(dots);
+    if (!dots->from_halves)
+        return card_blas(&p, &(sluice_call){.stream = call->stream, .state = call->state});
+    SLUICE_TRY(checked(cublas.cublasSetStream_v2(call->state, call->stream), "take its workspace"));
+    return checked(cublas.cublasGemmEx_64(call->state, CUBLAS_OP_T, CUBLAS_OP_N, p.m, p.n, p.k,
+                                          &p.alpha, p.a.data, CUDA_R_16F, p.a.leading, p.b.data,
+                                          CUDA_R_16F, p.b.leading, &p.beta, p.c.data, CUDA_R_32F,
+                                          p.c.leading, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
+                   "compute a tile");
 }

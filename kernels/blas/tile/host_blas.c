@@ -49,7 +49,8 @@ static const char *letter_of(sluice_transpose trans) {
     return trans == SLUICE_NO_TRANS ? "N" : trans == SLUICE_TRANS ? "T" : "C";
 }
 
-static void dispatch(any_function function, const library_call *p, int *pivots, int *info) {
+static void dispatch(const library_call *p, int *pivots, int *info) {
+    any_function function = openblas.routines[p->routine][p->type];
     const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
     const int lda = (int)p->a.leading, ldb = (int)p->b.leading, ldc = (int)p->c.leading;
     const char *side = p->right ? "R" : "L", *uplo = p->lower ? "L" : "U";
@@ -98,18 +99,42 @@ sluice_status host_blas_load(void) {
     return SLUICE_OK;
 }
 
-static sluice_status call_openblas(const library_call *blas, int threads, int *pivots, int *info) {
+static int threads_to_restore; /* under the lock; 0 if the count was not changed */
+
+static sluice_status begin_calls(int threads) {
     SLUICE_TRY(host_blas_load());
-    any_function function = openblas.routines[blas->routine][blas->type];
     lock_calls();
     int before = openblas.get_threads();
-    if (threads < before)
+    threads_to_restore = threads < before ? before : 0;
+    if (threads_to_restore)
         openblas.set_threads(threads);
-    dispatch(function, blas, pivots, info);
-    if (threads < before)
-        openblas.set_threads(before);
-    unlock_calls();
     return SLUICE_OK;
+}
+
+static void end_calls(void) {
+    if (threads_to_restore)
+        openblas.set_threads(threads_to_restore);
+    unlock_calls();
+}
+
+static sluice_status call_openblas(const library_call *blas, int threads, int *pivots, int *info) {
+    SLUICE_TRY(begin_calls(threads));
+    dispatch(blas, pivots, info);
+    end_calls();
+    return SLUICE_OK;
+}
+
+sluice_status sluice_host_dots_begin(void) {
+    return begin_calls(1);
+}
+
+void sluice_host_dots(const sluice_dots *dots) {
+    library_call product = library_call_for_dots(dots);
+    dispatch(&product, NULL, NULL);
+}
+
+void sluice_host_dots_end(void) {
+    end_calls();
 }
 
 sluice_status host_blas(const library_call *blas, const sluice_call *call) {

@@ -5,6 +5,7 @@
 #include "grid.h"
 
 #include <sluice/blas.h>
+#include <sluice/tile_blas.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +34,9 @@ typedef struct {
     stored a, b, c;
 } library_call;
 
+/* Column-major, the result is its own transpose: b' a. */
+library_call library_call_for_dots(const sluice_dots *dots);
+
 sluice_status host_blas_load(void);
 sluice_status host_blas(const library_call *blas, const sluice_call *call);
 sluice_status host_factor(const library_call *lapack, const factor_outcome *outcome,
@@ -54,8 +58,6 @@ sluice_status card_report(const factor_outcome *outcome, const int *own_info,
 
 sluice_status card_blas_load(void);
 sluice_status card_solver_load(void);
-sluice_status card_blas_create(void *stream, void **handle);
-void card_blas_destroy(void *handle);
 sluice_status card_solver_create(void *stream, void **state);
 void card_solver_destroy(void *state);
 

@@ -1,1 +1,2 @@
-target_sources(sluice_connectome PRIVATE basis.c basis_reflections.c basis_regressors.c)
+sluice_connectome_sources(basis.c basis_reflections.c basis_regressors.c prepare.c series.c slabs.c
+    window_passes.c windows.c)

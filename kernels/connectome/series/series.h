@@ -23,4 +23,22 @@ struct sluice_series {
     int64_t *times; /* of each frame, within its run as it was recorded */
 };
 
+/* With values, times and runs still to be written. Destroy it whatever the result. */
+sluice_status series_new(sluice_context *context, sluice_measure measure,
+                         const sluice_extent *extent, int64_t run_count, sluice_series **series);
+
+/* Gives `made` to the caller, or destroys it if `status` is a failure. Returns that. */
+sluice_status series_hand_over(sluice_series *made, sluice_status status, sluice_series **series);
+
+/* Once the spreads are known. */
+void series_count_dead_rows(sluice_series *series);
+
+/* A new series of evenly spaced rows: at most `rows` of them, and more than half as many.
+ * Destroy it whatever the result. */
+sluice_status series_sample(sluice_series *series, int64_t rows, sluice_series **sample);
+
+/* A dense array of one axis over host memory. */
+sluice_status wrap_list(sluice_context *context, sluice_type type, const void *data, int64_t count,
+                        sluice_access access, sluice_array **array);
+
 #endif

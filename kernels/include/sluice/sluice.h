@@ -16,5 +16,6 @@
 #include <sluice/store.h>
 #include <sluice/sweep.h>
 #include <sluice/task.h>
+#include <sluice/tile_blas.h>
 
 #endif
