@@ -1,0 +1,7 @@
+#include <connectome/teams/card_teams.h>
+
+#include "centrality_units.h"
+#include "matrix_units.h"
+#include "means_units.h"
+#include "rows_units.h"
+#include "states_units.h"
