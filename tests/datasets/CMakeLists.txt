@@ -8,8 +8,8 @@ function(datasets_test_program name)
 endfunction()
 
 foreach(name
-    complex confounds conventions copy damage external generate layouts lzf names outputs parts samples sparse
-    tables types xdmf)
+    complex confounds conventions copy damage external generate layouts lzf names outputs parts
+    phantom samples sparse tables types xdmf)
     datasets_test_program(${name})
     sluice_test(datasets.${name} datasets test_datasets_${name})
 endforeach()

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t seed;
     int64_t regions;  /* from `networks` to 4096 */
     int64_t networks; /* 1 to 64 */
-    int64_t states;   /* 1, or up to one fewer than the networks */
+    int64_t states;   /* fewer than the networks, or 1, which couples none */
     int64_t dwell;    /* a state lasts from 3/4 to 5/4 of this many frames */
     double noise;     /* its deviation, where that of a voxel's signal is from 0.5 to 1 */
     double drift;  /* in the same unit: a parabola in time, for a detrend of degree 2 to remove */
@@ -27,7 +27,7 @@ SLUICE_API sluice_phantom sluice_phantom_defaults(void);
 
 /* Fills an f32 or f64 array on the CPU, and sends it to its memory or store before returning. It is
  * an image (i, j, k, t) that is 0 outside the brain, or voxels x frames with each region's rows
- * together. A value depends on `phantom`, the shape in space and its index alone. */
+ * together. A value depends on `phantom`, the shape and its index alone. */
 SLUICE_API sluice_status sluice_generate_bold(sluice_context *context, sluice_array *array,
                                               const sluice_phantom *phantom);
 
@@ -50,7 +50,7 @@ typedef struct {
     int64_t switch_count;
     double *coupling; /* states x networks x networks: the correlations of the networks' signals */
     double *signals;  /* networks x frames, of mean 0 and deviation 1 */
-    double *motion;   /* 6 x frames: translations in mm, then rotations in radians */
+    double *motion; /* 7 x frames: translations in mm, rotations in radians, and the displacement */
 } sluice_phantom_truth;
 
 /* After a failure `truth` is all zeros, which is fine to free. */
