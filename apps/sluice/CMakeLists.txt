@@ -5,12 +5,14 @@ add_library(sluice_program_parts STATIC
     commands/fft.c
     commands/gemm.c
     commands/generate.c
+    commands/generate_bold.c
     commands/generate_field.c
     commands/generate_matrix.c
     commands/info.c
     commands/poisson.c
     commands/solve.c
     generate/sample.c
+    generate/truth.c
     job/belongings.c
     job/destinations.c
     job/inputs.c

@@ -15,6 +15,9 @@ foreach(name
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
 endforeach()
+app_test_program(phantom)
+sluice_test(apps.phantom apps test_apps_phantom)
+target_link_libraries(test_apps_phantom PRIVATE sluice_datasets)
 target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
 target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
 

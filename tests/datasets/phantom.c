@@ -140,16 +140,16 @@ static void drift_and_motion_are_what_a_regression_removes(void) {
 
 enum { NI = 30, NJ = 37, NK = 28, CELLS = NI * NJ * NK };
 
-/* Clears the voxels that share faces with `start` and its label, and counts them. */
+/* Clears the voxels of one label that are joined to `start` by faces, edges or corners, and counts
+ * them. */
 static int clear_part(int32_t *labels, int start) {
-    static const int steps[] = {1, -1, NK, -NK, NJ * NK, -NJ * NK};
     static int queue[CELLS];
     int count = 0;
     int32_t label = labels[start];
     labels[queue[count++] = start] = 0;
     for (int next = 0; next < count; next++)
-        for (size_t i = 0; i < COUNT(steps); i++) {
-            int cell = queue[next] + steps[i];
+        for (int i = 0; i < 27; i++) {
+            int cell = queue[next] + ((i / 9 - 1) * NJ + i / 3 % 3 - 1) * NK + i % 3 - 1;
             if (cell >= 0 && cell < CELLS && labels[cell] == label)
                 labels[queue[count++] = cell] = 0;
         }

@@ -14,5 +14,6 @@ sluice_status run_poisson(int argc, char **argv);
 /* The kinds of `sluice generate`. */
 sluice_status run_generate_matrix(int argc, char **argv);
 sluice_status run_generate_field(int argc, char **argv);
+sluice_status run_generate_bold(int argc, char **argv);
 
 #endif

@@ -4,6 +4,7 @@
 static const subcommand kinds[] = {
     {"matrix", "A random or identity matrix, for gemm", run_generate_matrix},
     {"field", "A source, a coefficient or a mask, for poisson and fft", run_generate_field},
+    {"bold", "A brain with planted networks and states, for correlate", run_generate_bold},
 };
 
 static const subcommand_table table = {.placeholder = "KIND",
