@@ -7,9 +7,10 @@
 #include <connectome/teams/lanes.h>
 
 /* The lanes share out the indices from `from` to `to`. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_RANGE(index, from, to)                                                                 \
     for (int64_t index = (from) + lane(); index < (to); index += LANES)
+// NOLINTEND(bugprone-macro-parentheses)
 
 ELEMENTAL double cell_at(row_set rows, int64_t row, int64_t column) {
     int64_t at = row * rows.row_stride + column * rows.frame_stride;

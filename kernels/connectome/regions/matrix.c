@@ -171,7 +171,7 @@ static sluice_status invert(holdings *held, sluice_array *raw, sluice_array *roo
     holdings own = {.context = held->context};
     sluice_array *info =
         hold_wrap(&own, vector_extent(SLUICE_I64, 1), failed_minor, SLUICE_READ_WRITE);
-    sluice_sequence *sequence;
+    sluice_sequence *sequence = NULL;
     sluice_status status = info ? sluice_sequence_create(own.context, &sequence) : own.status;
     if (status == SLUICE_OK) {
         sluice_potrf_async(sequence, SLUICE_LOWER, raw, info);

@@ -18,7 +18,7 @@ sluice_status make_dots(executor where, const sluice_dots *dots);
 #define OPERATION_WITH_PIECES(name)                                                                \
     BODIES_OF(name)                                                                                \
     static const sluice_operation name##_operation = {                                             \
-        #name, name##_on_cpu, IF_CUDA(name##_on_cuda), IF_CUDA(sluice_card_dots_create),           \
-        IF_CUDA(sluice_card_dots_destroy)}
+        #name, name##_on_cpu, IF_CUDA(name##_on_cuda), IF_CUDA(sluice_card_blas_create),           \
+        IF_CUDA(sluice_card_blas_destroy)}
 
 #endif
