@@ -9,10 +9,6 @@
 
 static const sluice_scalar zero = {0, 0}, one = {1, 0}, minus_one = {-1, 0};
 
-static int64_t live_rows(const sluice_series *series) {
-    return series->info.rows - series->info.constant_rows - series->info.non_finite_rows;
-}
-
 static sluice_status check_series(const sluice_series *series) {
     if (series && sluice_array_extent(series->values)->type == SLUICE_F64)
         return SLUICE_OK;

@@ -23,6 +23,10 @@ struct sluice_series {
     int64_t *times; /* of each frame, within its run as it was recorded */
 };
 
+static inline int64_t live_rows(const sluice_series *series) {
+    return series->info.rows - series->info.constant_rows - series->info.non_finite_rows;
+}
+
 /* With values, times and runs still to be written. Destroy it whatever the result. */
 sluice_status series_new(sluice_context *context, sluice_measure measure,
                          const sluice_extent *extent, int64_t run_count, sluice_series **series);

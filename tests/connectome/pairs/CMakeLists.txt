@@ -1,0 +1,7 @@
+add_library(pair_fixtures STATIC reference.c verdicts.c)
+target_link_libraries(pair_fixtures PUBLIC test_support sluice_connectome)
+foreach(suite series selections accuracy refusals)
+    sluice_test_program(test_pair_${suite} ${suite}.c)
+    target_link_libraries(test_pair_${suite} PRIVATE pair_fixtures)
+    sluice_test_on_devices(test_pair_${suite} connectome)
+endforeach()

@@ -1,0 +1,5 @@
+#include <connectome/teams/host_teams.h>
+
+#include "dense_units.h"
+#include "list_units.h"
+#include "select_units.h"

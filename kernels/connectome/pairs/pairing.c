@@ -1,0 +1,140 @@
+#include "pairing.h"
+
+#include <array_parts.h>
+#include <inttypes.h>
+#include <math.h>
+#include <out_of_memory.h>
+#include <sizes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool have_same_frames(const sluice_series *a, const sluice_series *b) {
+    return a->info.frames == b->info.frames && a->run_count == b->run_count &&
+           memcmp(a->runs, b->runs, a->run_count * sizeof *a->runs) == 0 &&
+           memcmp(a->times, b->times, a->info.frames * sizeof *a->times) == 0;
+}
+
+sluice_status check_pairs(const sluice_pairs *pairs) {
+    const sluice_series *rows = pairs->rows, *columns = pairs->columns ? pairs->columns : rows;
+    const char *fault = NULL;
+    if (!rows)
+        fault = "the pairs have no rows";
+    else if (sluice_array_extent(rows->values)->type != SLUICE_F32 ||
+             sluice_array_extent(columns->values)->type != SLUICE_F32)
+        fault = "correlations by blocks take series that were made without in_double";
+    else if (rows->context != columns->context || rows->measure != columns->measure ||
+             !have_same_frames(rows, columns))
+        fault = "the rows and the columns need the same context, measure, runs and kept frames";
+    else if (most(rows->info.rows, columns->info.rows) > INT32_MAX - MOST_SEGMENT)
+        fault = "a series for correlations has at most 2^31 - 4097 rows";
+    else if (rows->measure == SLUICE_COVARIANCE && pairs->fisher_z)
+        fault = "Fisher's z is of a correlation, not of a covariance";
+    else if (rows->measure == SLUICE_COVARIANCE && pairs->variability)
+        fault = "variability by blocks is of a correlation, not of a covariance";
+    if (!fault)
+        return SLUICE_OK;
+    sluice_fail(SLUICE_ERROR_INPUT, "%s", fault);
+    return SLUICE_ERROR_INPUT;
+}
+
+static sluice_status list_factors(const sluice_series *series, factor_list *factors) {
+    int64_t count = round_up(series->info.rows, COLUMN_UNIT);
+    if (!(factors->values = calloc(count, sizeof *factors->values)))
+        return out_of_memory();
+    for (int64_t i = 0; i < count; i++) {
+        double spread = i < series->info.rows ? series->spreads[i] : 0;
+        factors->values[i] = !(spread > 0)                          ? NAN
+                             : series->measure == SLUICE_COVARIANCE ? (float)spread
+                                                                    : 1;
+    }
+    return wrap_list(series->context, SLUICE_F32, factors->values, count, SLUICE_READ,
+                     &factors->array);
+}
+
+sluice_status pairing_begin(const sluice_pairs *pairs, const pair_demand *demand, pairing *work) {
+    *work = (pairing){.context = pairs->rows->context,
+                      .rows = pairs->rows,
+                      .columns = pairs->columns ? pairs->columns : pairs->rows,
+                      .fisher_z = pairs->fisher_z,
+                      .is_upper = demand->is_upper};
+    if (pairs->variability)
+        SLUICE_TRY(window_table_create(work->rows, pairs->variability, NULL, &work->windows));
+    SLUICE_TRY(list_factors(work->rows, &work->row_factors));
+    if (work->columns != work->rows)
+        SLUICE_TRY(list_factors(work->columns, &work->column_factors));
+    SLUICE_TRY(plan_pairing(work, demand));
+    SLUICE_TRY(sluice_sequence_create(work->context, &work->sequence));
+    sluice_sequence_use_streams(work->sequence, 1);
+    return SLUICE_OK;
+}
+
+sluice_status pairing_end(pairing *work, sluice_status status) {
+    if (work->sequence) {
+        sluice_sequence_report(work->sequence, status);
+        status = sluice_sequence_destroy(work->sequence);
+    }
+    window_table_destroy(&work->windows);
+    sluice_array_destroy(work->row_factors.array);
+    sluice_array_destroy(work->column_factors.array);
+    free(work->row_factors.values);
+    free(work->column_factors.values);
+    return status;
+}
+
+float dot_limit(const pairing *work) {
+    return work->windows.count > 0 ? 16 : 1;
+}
+
+sluice_cost cost_of_pairs(const pairing *work, double pairs) {
+    int64_t windows = work->windows.count;
+    double frames = (double)(windows ? windows * work->windows.length : work->rows->info.frames);
+    return (sluice_cost){.flops = 2 * pairs * frames,
+                         .bytes = pairs * (8 + 24 * (double)windows) / 4,
+                         .single_precision = true};
+}
+
+int64_t first_span(const pairing *work, int64_t first_row) {
+    return work->is_upper ? first_row - first_row % work->tiles.span_columns : 0;
+}
+
+sluice_status submit_span(const block_use *use, const sluice_box *part,
+                          const sluice_operand operands[MOST_USE_OPERANDS]) {
+    enum { OWN_OPERANDS = 6, ALL_OPERANDS = OWN_OPERANDS + MOST_USE_OPERANDS };
+    const pairing *work = use->work;
+    sluice_operand present[ALL_OPERANDS],
+        all[ALL_OPERANDS] = {
+            planes_of(work->rows->values, part->lo[0], part->hi[0], SLUICE_READ),
+            planes_of(work->columns->values, part->lo[1], part->hi[1], SLUICE_READ),
+            all_of(work->row_factors.array, SLUICE_READ),
+            all_of(work->column_factors.array, SLUICE_READ),
+            all_of(work->windows.taper, SLUICE_READ),
+            all_of(work->windows.times, SLUICE_READ)};
+    memcpy(all + OWN_OPERANDS, operands, MOST_USE_OPERANDS * sizeof *operands);
+    double pairs = 0;
+    for (int64_t row = part->lo[0]; row < part->hi[0]; row += COLUMN_UNIT)
+        pairs += (double)least(COLUMN_UNIT, part->hi[0] - row) *
+                 (double)most(0, part->hi[1] - most(part->lo[1], work->is_upper ? row : 0));
+    sluice_task task = {.operation = &span_operation,
+                        .operands = present,
+                        .operand_count = keep_present(all, ALL_OPERANDS, present),
+                        .arguments = use,
+                        .argument_bytes = sizeof *use,
+                        .cost = cost_of_pairs(work, pairs)};
+    task.cost.cpu_workspace = work->tiles.threads * span_workspace(work, &work->tiles, false);
+    task.cost.cuda_workspace = span_workspace(work, &work->tiles, true);
+    return sluice_submit(work->sequence, &task);
+}
+
+void submit_panel(const block_use *use, int64_t first_row, int64_t rows,
+                  const sluice_operand operands[MOST_USE_OPERANDS]) {
+    const pairing *work = use->work;
+    int64_t columns = work->columns->info.rows, width = work->tiles.span_columns;
+    sluice_operand used[MOST_USE_OPERANDS];
+    memcpy(used, operands, sizeof used);
+    for (int64_t from = first_span(work, first_row); from < columns; from += width) {
+        sluice_box part = {{first_row, from}, {first_row + rows, least(columns, from + width)}};
+        submit_span(use, &part, used);
+        for (int i = 0; i < MOST_USE_OPERANDS; i++)
+            used[i].access = SLUICE_READ_WRITE;
+    }
+}

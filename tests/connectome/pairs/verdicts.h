@@ -1,0 +1,15 @@
+/* Each makes a call, and holds its result to the f64 matrix of r or of covariances. */
+#ifndef TESTS_PAIR_VERDICTS_H
+#define TESTS_PAIR_VERDICTS_H
+
+#include "reference.h"
+
+/* Returns the largest error. */
+double check_dense(sluice_context *context, const sluice_pairs *pairs, table expected);
+
+void check_selection(const sluice_pairs *pairs, const sluice_selection *selection, table expected);
+
+/* With no sink. */
+void check_maps(const sluice_pairs *pairs, const sluice_selection *selection, table expected);
+
+#endif
