@@ -1,15 +1,13 @@
 #include "cells.h"
 
+#include <connectome/teams/fisher.h>
+
 ELEMENTAL double off_diagonal(entry_form form, double scaled) {
-    const double largest_z = 8.4;
     if (form.is_covariance)
         return scaled;
     /* Adding 0 turns the -0 of a dead row into 0. */
     double r = scaled > 1 ? 1 : scaled < -1 ? -1 : scaled + 0;
-    if (!form.fisher_z)
-        return r;
-    double z = 0.5 * log((1 + r) / (1 - r));
-    return z > largest_z ? largest_z : z < -largest_z ? -largest_z : z;
+    return form.fisher_z ? fisher_z(r) : r;
 }
 
 ELEMENTAL double on_diagonal(entry_form form, double scale) {

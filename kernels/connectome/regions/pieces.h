@@ -1,6 +1,6 @@
 /* Bodies that mix team kernels with products. */
-#ifndef CONNECTOME_PIECES_H
-#define CONNECTOME_PIECES_H
+#ifndef CONNECTOME_REGION_PIECES_H
+#define CONNECTOME_REGION_PIECES_H
 
 #include <connectome/teams/teams.h>
 #include <sluice/tile_blas.h>
