@@ -1,10 +1,12 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-# The program carries the peers' script, so that it works wherever it is copied.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS grid_peers.py)
-file(READ grid_peers.py script HEX)
-string(REGEX REPLACE "(..)" "0x\\1," script ${script})
-file(CONFIGURE OUTPUT grid_peers.inc CONTENT ${script})
+# The program carries the peers' scripts, so that it works wherever it is copied.
+foreach(name correlate_peers grid_peers peer_timing)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.py)
+    file(READ ${name}.py script HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," script ${script})
+    file(CONFIGURE OUTPUT ${name}.inc CONTENT ${script})
+endforeach()
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_bench_parts STATIC
@@ -21,7 +23,9 @@ add_library(sluice_bench_parts STATIC
     common/backing.c
     common/benchmark.c
     common/card.c
+    common/child.c
     common/comparison.c
+    common/copy_rates.c
     common/disk.c
     common/generated.c
     common/lists.c
@@ -33,6 +37,7 @@ add_library(sluice_bench_parts STATIC
     common/plot.c
     common/pool.c
     common/probe.c
+    common/python_peer.c
     common/resident.c
     common/runner.c
     common/scratch.c
@@ -40,6 +45,14 @@ add_library(sluice_bench_parts STATIC
     common/table.c
     common/tally.c
     common/timing.c
+    correlate/bold.c
+    correlate/command.c
+    correlate/floor.c
+    correlate/options.c
+    correlate/peers.c
+    correlate/rows.c
+    correlate/sample.c
+    correlate/verify.c
     fft/command.c
     fft/signals.c
     gemm/ceiling.c
@@ -67,7 +80,7 @@ add_library(sluice_bench_parts STATIC
 target_include_directories(sluice_bench_parts PUBLIC . common PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
-    PUBLIC sluice_app_common sluice_datasets sluice_grids sluice_common
+    PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_common
     PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
     target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)

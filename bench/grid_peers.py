@@ -6,7 +6,6 @@ Its argument is a Request in JSON, and it prints a list of References.
 import importlib
 import json
 import math
-import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -15,13 +14,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from peer_timing import Reference, print_references, time_calls
+
 Array = Any  # of NumPy or of CuPy, which are imported only when they are asked for
 Operation = Callable[[Array], Array]
-Reference = dict[str, Any]
 
 PAGE = 64 << 10
 NUMBERS_A_TASK = 1 << 20
-ENOUGH_SECONDS, ENOUGH_CALLS = 0.5, 50
 # The transforms that diagonalise the stencil, for each pair of boundary letters.
 POISSON_PAIRS = {"pp": ("rfftn", "irfftn"), "nn": ("dctn", "idctn"), "dd": ("dstn", "idstn")}
 
@@ -78,18 +77,6 @@ def noise(request: Request, host_copies: int) -> Array:
     with ThreadPoolExecutor(request.cores) as pool:
         list(pool.map(fill, range(0, numbers.size, NUMBERS_A_TASK)))
     return array
-
-
-def time_calls(call: Callable[[], object], repeat: int) -> Reference:
-    """The first call is a warm-up."""
-    call()
-    times: list[float] = []
-    while len(times) < (repeat or ENOUGH_CALLS) and (repeat or sum(times) < ENOUGH_SECONDS):
-        start = time.perf_counter()
-        result = call()
-        times.append(time.perf_counter() - start)
-        del result
-    return {"seconds": statistics.median(times), "calls": times}
 
 
 def transform(fft: Any, name: str, request: Request, **options: object) -> Operation:
@@ -212,18 +199,7 @@ def main() -> None:
     label, measure = {"cupy": ("CuPy", cupy_references), "scipy": ("SciPy", scipy_references)}[
         request.library
     ]
-    references: list[Reference] = []
-    try:
-        for reference in measure(request):
-            references.append(reference)
-    except ModuleNotFoundError as error:
-        references.append({"label": label, "note": f"python3 has no {error.name}"})
-    except (MemoryError, RuntimeError) as error:
-        # CUDA and cuFFT say it in their own ways.
-        if not isinstance(error, MemoryError) and "alloc" not in str(error).lower():
-            raise
-        references.append({"label": label, "note": f"out of memory: {error}"})
-    print(json.dumps(references))
+    print_references(label, measure(request))
 
 
 if __name__ == "__main__":

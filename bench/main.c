@@ -1,5 +1,6 @@
 #include "blas/command.h"
 #include "chain/command.h"
+#include "correlate/command.h"
 #include "fft/command.h"
 #include "gemm/command.h"
 #include "poisson/command.h"
@@ -14,6 +15,7 @@ int main(int argc, char **argv) {
         {"chain", "Ten dependent products that stay on the card", chain_command},
         {"poisson", "Direct and multigrid Poisson solves, beside CuPy and SciPy", poisson_command},
         {"fft", "Complex and real Fourier transforms, beside cuFFT and SciPy", fft_command},
+        {"correlate", "Correlations between voxels, beside PyTorch and NumPy", correlate_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

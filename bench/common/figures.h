@@ -22,6 +22,13 @@ static inline void set_count(json_t *object, const char *key, int64_t value) {
     json_object_set_new(object, key, json_integer(value));
 }
 
+/* Of a row that has its "seconds". `cause` is what sets the floor. */
+static inline void set_floor(json_t *row, double seconds, const char *cause) {
+    set_figure(row, "floor_seconds", seconds);
+    set_figure(row, "floor_ratio", get_figure(row, "seconds") / seconds);
+    json_object_set_new(row, "floor_of", json_string(cause));
+}
+
 static inline bool get_flag(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
 }

@@ -161,14 +161,32 @@ static sluice_status run_solver(resident *own, const sluice_blas_call *call, dou
     return require_no_info(info);
 }
 
+static sluice_status prepare_blas(resident *own) {
+    return own->blas ? SLUICE_OK : check(cublasCreate(&own->blas), "cublasCreate");
+}
+
 static sluice_status resident_run(void *handle, const sluice_blas_call *call, double *seconds) {
     resident *own = handle;
     if (is_solver(call->routine))
         return run_solver(own, call, seconds);
-    if (!own->blas)
-        SLUICE_TRY(check(cublasCreate(&own->blas), "cublasCreate"));
+    SLUICE_TRY(prepare_blas(own));
     double start = start_clock();
     SLUICE_TRY(check(call_blas(own->blas, false, call), "cuBLAS"));
+    SLUICE_TRY(cuda.wait());
+    *seconds = sluice_seconds() - start;
+    return SLUICE_OK;
+}
+
+static sluice_status resident_half_product(void *handle, int edge, const void *a, const void *b,
+                                           void *c, double *seconds) {
+    resident *own = handle;
+    const float one = 1, zero = 0;
+    SLUICE_TRY(prepare_blas(own));
+    double start = start_clock();
+    SLUICE_TRY(check(cublasGemmEx(own->blas, CUBLAS_OP_T, CUBLAS_OP_N, edge, edge, edge, &one, a,
+                                  CUDA_R_16F, edge, b, CUDA_R_16F, edge, &zero, c, CUDA_R_16F, edge,
+                                  CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
+                     "cublasGemmEx"));
     SLUICE_TRY(cuda.wait());
     *seconds = sluice_seconds() - start;
     return SLUICE_OK;
@@ -227,6 +245,7 @@ static sluice_status xt_run(void *handle, const sluice_blas_call *call, double *
 
 const nvidia_blas_functions nvidia_blas = {.resident_open = resident_open,
                                            .resident_run = resident_run,
+                                           .resident_half_product = resident_half_product,
                                            .resident_close = resident_close,
                                            .xt_open = xt_open,
                                            .xt_run = xt_run,

@@ -2,6 +2,7 @@
 #ifndef BENCH_RANDOM_H
 #define BENCH_RANDOM_H
 
+#include <math.h>
 #include <stdint.h>
 
 /* SplitMix64, whose output at any position can be had directly. */
@@ -20,6 +21,12 @@ static inline uint64_t random_start(uint64_t seed) {
 /* Uniform in [-1, 1). */
 static inline double random_real(uint64_t position) {
     return (double)(int64_t)(random_bits(position) >> 11) * 0x1p-52 - 1;
+}
+
+/* Normal, by Box and Muller's method. It uses the numbers at 2 `position` and the next. */
+static inline double random_normal(uint64_t position) {
+    return sqrt(-2 * log((1 - random_real(2 * position)) / 2)) *
+           cos(M_PI * random_real(2 * position + 1));
 }
 
 #endif

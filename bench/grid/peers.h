@@ -13,8 +13,7 @@ typedef struct {
     int repeat;
 } peer_request;
 
-/* Appends the script's references to `references`. A lack of Python, of a package or of memory is
- * no failure, and gives one with only a note. */
+/* As python_peer_run(). */
 sluice_status peer_run(const peer_request *request, json_t *references);
 
 #endif

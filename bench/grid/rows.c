@@ -21,11 +21,6 @@ typedef struct {
     row_tally tally;
 } grid_row;
 
-void set_cell_rate(const grid_problem *problem, json_t *measurement) {
-    set_figure(measurement, "gcells_per_second",
-               1e-9 * (double)extent_cells(&problem->grid) / get_figure(measurement, "seconds"));
-}
-
 sluice_status spoil_output(const host_pool *pool) {
     int64_t bytes = pool->slot_bytes[OUTPUT];
 #pragma omp parallel for schedule(static)
@@ -62,7 +57,8 @@ static sluice_status open_and_time(grid_row *run, json_t *row) {
 
 static void compare(const grid_row *run, json_t *row) {
     const grid_state *state = run->state;
-    set_cell_rate(run->problem, row);
+    set_figure(row, "gcells_per_second",
+               1e-9 * (double)extent_cells(&run->problem->grid) / get_figure(row, "seconds"));
     /* "auto" may leave its cards idle. */
     bool used_cards = run->memory == IN_CARD || run->tally.bytes_to_device > 0;
     uint32_t cards = state->bench->machine.sets[run->point->device_set].cards;

@@ -10,7 +10,4 @@ sluice_status sweep_memory(grid_state *state, const grid_problem *problem, memor
 /* With NaNs, so that no earlier result can pass for the next one. */
 sluice_status spoil_output(const host_pool *pool);
 
-/* Of a row or a peer, from its "seconds". */
-void set_cell_rate(const grid_problem *problem, json_t *measurement);
-
 #endif

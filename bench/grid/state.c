@@ -4,6 +4,7 @@
 #include "figures.h"
 #include "peers.h"
 #include "program.h"
+#include "python_peer.h"
 #include "rows.h"
 #include "units.h"
 
@@ -27,34 +28,17 @@ enum { MAX_OWN_COLUMNS = 4 };
 
 static void add_peer(const grid_state *state, const grid_problem *problem, peer_library library) {
     benchmark *bench = state->bench;
-    int64_t threads = state->points.points[0].values[SWEEP_THREADS];
     const peer_request request = {.library = library,
                                   .job = problem->peer_job,
                                   .grid = problem->grid,
                                   .memories = state->options->memories,
-                                  .cores = threads == SLUICE_AUTO ? bench->machine.cores : threads,
+                                  .cores = python_peer_cores(bench, &state->points),
                                   .host_room =
                                       bench->machine.host_bytes / 10 * 9 - state->pool.bytes,
                                   .repeat = state->options->common.repeat};
     json_t *references = json_array();
-    if (peer_run(&request, references) != SLUICE_OK) {
-        json_t *failure = json_pack("{s:s}", "label", peer_names[library]);
-        benchmark_note_failure(bench, failure);
-        json_array_append_new(references, failure);
-    }
-    for (size_t i = 0; i < json_array_size(references); i++) {
-        json_t *peer = json_array_get(references, i);
-        json_object_update_new(
-            peer, json_pack("{s:s, s:s}", "role", "peer", "library", peer_names[library]));
-        set_cell_rate(problem, peer);
-        if (json_object_get(peer, "seconds"))
-            json_object_set_new(peer, "note",
-                                json_sprintf("%s  %s",
-                                             format_duration(get_figure(peer, "seconds")).text,
-                                             get_text(peer, "note")));
-        benchmark_add_reference(bench, json_incref(peer));
-    }
-    json_decref(references);
+    python_peer_add(bench, peer_names[library], peer_run(&request, references), references,
+                    1e-9 * (double)extent_cells(&problem->grid));
 }
 
 static void begin_problem(const grid_state *state, const grid_problem *problem) {
@@ -119,7 +103,7 @@ static sluice_status run_workload(benchmark *bench, void *self) {
     grid_list list;
     SLUICE_TRY(grid_options_expand(options, bench->machine.card_count > 0, &list));
     if (!options->no_ceiling)
-        SLUICE_TRY(floor_measure(bench, &state->rates));
+        SLUICE_TRY(copy_rates_measure(bench, &state->rates));
     for (int i = 0; i < list.count; i++)
         SLUICE_TRY(command->work->measure(state, &list.grids[i], command->self));
     return SLUICE_OK;
@@ -132,7 +116,7 @@ sluice_status grid_workload_run(const grid_workload *work, const grid_options *o
                               .run = run_workload,
                               .outlives_failures = true};
     grid_command command = {.state = {.options = options,
-                                      .rates = floor_unmeasured(),
+                                      .rates = copy_rates_unmeasured(),
                                       .pool.huge_pages = options->huge_pages},
                             .work = work,
                             .self = self};

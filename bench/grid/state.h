@@ -5,6 +5,7 @@
 #include "field.h"
 #include "floor.h"
 #include "options.h"
+#include "placement.h"
 
 /* Fields, and their slots in the pool. */
 enum { INPUT = A, MEDIUM = B, OUTPUT = C };

@@ -43,7 +43,7 @@ static void measure_copies(int calls, unsigned peers, const char *peer_job) {
     bench.outlives_failures = true;
     state = (grid_state){.options = &options, .bench = &bench};
     ASSERT_OK(sweep_expand(&options.common.sweep, &state.points));
-    ASSERT_OK(floor_measure(&bench, &state.rates));
+    ASSERT_OK(copy_rates_measure(&bench, &state.rates));
     ASSERT_OK(grid_reserve(&state, (sluice_extent[]){[INPUT] = grid, [OUTPUT] = grid}));
     memset(state.fields[INPUT].data, 1, extent_bytes(&grid));
     ASSERT_OK(grid_measure(&state, &(grid_problem){grid, "copy", peer_job, &steps, NULL}));

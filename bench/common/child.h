@@ -1,0 +1,12 @@
+/* Another program, run to its end. */
+#ifndef BENCH_CHILD_H
+#define BENCH_CHILD_H
+
+#include <jansson.h>
+#include <sluice/status.h>
+
+/* The program is found on the PATH, and prints JSON. If it cannot be started, the failure is
+ * SLUICE_ERROR_INPUT. The caller frees `answer`, after a failure too. */
+sluice_status child_run(const char *const *arguments, json_t **answer);
+
+#endif

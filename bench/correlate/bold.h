@@ -1,0 +1,25 @@
+/* The series that are correlated, and their confounds. */
+#ifndef BENCH_CORRELATE_BOLD_H
+#define BENCH_CORRELATE_BOLD_H
+
+#include <sluice/series.h>
+
+typedef struct {
+    int64_t voxels, frames;
+    float *values;            /* a row for each voxel */
+    sluice_cleaning cleaning; /* of the rows that clean */
+} bold_data;
+
+/* `made` has its sizes. Destroy it after a failure too. */
+sluice_status bold_create(bold_data *made);
+void bold_destroy(bold_data *bold);
+
+static inline int64_t bold_bytes(const bold_data *bold) {
+    return bold->voxels * bold->frames * (int64_t)sizeof *bold->values;
+}
+
+static inline int64_t bold_pairs(const bold_data *bold) {
+    return bold->voxels * (bold->voxels - 1) / 2;
+}
+
+#endif
