@@ -1,11 +1,35 @@
 #include "bold.h"
 
+#include "cleanup.h"
 #include "random.h"
 #include "units.h"
 
+#include <sluice/phantom.h>
 #include <stdlib.h>
 
 enum { CONFOUND_COUNT = 36, NOISE_SEED = 1, CONFOUND_SEED };
+
+const char *const data_names[DATA_KIND_COUNT] = {"noise", "phantom"};
+
+sluice_status bold_wrap(const bold_data *bold, sluice_context *context, sluice_access access,
+                        sluice_array **array) {
+    const sluice_extent extent = {SLUICE_F32, 2, {bold->voxels, bold->frames}};
+    return sluice_array_wrap(context, &extent, bold->values, NULL, access, array);
+}
+
+static sluice_status fill_phantom(const bold_data *bold) {
+    const sluice_phantom phantom = sluice_phantom_defaults();
+    sluice_settings settings = sluice_settings_default();
+    settings.devices = "cpu";
+    sluice_context *context = NULL;
+    sluice_array *array = NULL;
+    SLUICE_TRY(sluice_context_create(&settings, &context));
+    sluice_status status = bold_wrap(bold, context, SLUICE_READ_WRITE, &array);
+    if (status == SLUICE_OK)
+        status = sluice_generate_bold(context, array, &phantom);
+    status = first_failure(status, sluice_array_destroy(array));
+    return first_failure(status, sluice_context_destroy(context));
+}
 
 sluice_status bold_create(bold_data *made) {
     double *confounds = malloc(made->frames * CONFOUND_COUNT * sizeof *confounds);
@@ -21,6 +45,8 @@ sluice_status bold_create(bold_data *made) {
                            format_bytes(bold_bytes(made)).text);
     for (int64_t i = 0; i < made->frames * CONFOUND_COUNT; i++)
         confounds[i] = random_normal(random_start(CONFOUND_SEED) + i);
+    if (made->kind == DATA_PHANTOM)
+        return fill_phantom(made);
 #pragma omp parallel for schedule(static)
     for (int64_t i = 0; i < made->voxels * made->frames; i++)
         made->values[i] = (float)random_normal(random_start(NOISE_SEED) + i);

@@ -4,15 +4,23 @@
 
 #include <sluice/series.h>
 
+typedef enum { DATA_NOISE, DATA_PHANTOM, DATA_KIND_COUNT } data_kind;
+
+extern const char *const data_names[DATA_KIND_COUNT];
+
 typedef struct {
+    data_kind kind;
     int64_t voxels, frames;
     float *values;            /* a row for each voxel */
     sluice_cleaning cleaning; /* of the rows that clean */
 } bold_data;
 
-/* `made` has its sizes. Destroy it after a failure too. */
+/* `made` has its kind and sizes. Destroy it after a failure too. */
 sluice_status bold_create(bold_data *made);
 void bold_destroy(bold_data *bold);
+
+sluice_status bold_wrap(const bold_data *bold, sluice_context *context, sluice_access access,
+                        sluice_array **array);
 
 static inline int64_t bold_bytes(const bold_data *bold) {
     return bold->voxels * bold->frames * (int64_t)sizeof *bold->values;

@@ -16,7 +16,8 @@ static sluice_status choose_sizes(correlate_state *state) {
     const machine *found = &state->bench->machine;
     bold_data *bold = &state->bold;
     int64_t usual_voxels = found->card_count > 0 ? CARD_VOXELS : CPU_VOXELS;
-    *bold = (bold_data){.voxels = options->voxels ? options->voxels : usual_voxels,
+    *bold = (bold_data){.kind = options->data,
+                        .voxels = options->voxels ? options->voxels : usual_voxels,
                         .frames = options->frames};
     double pairs = (double)bold_pairs(bold);
     state->density = options->edges ? (double)options->edges / pairs : options->density;
@@ -44,10 +45,10 @@ static sluice_status take_sample(correlate_state *state, preparation prepared) {
 
 static void begin_problem(const correlate_state *state) {
     const bold_data *bold = &state->bold;
-    json_t *title = json_sprintf("%" PRId64 " voxels x %" PRId64
-                                 " frames, %s; %.3g%% of the pairs: r > %.5f, or k = %" PRId64,
-                                 bold->voxels, bold->frames, format_bytes(bold_bytes(bold)).text,
-                                 100 * state->density, state->threshold, state->k);
+    json_t *title = json_sprintf(
+        "%s voxels x frames of %s, %s; %.3g%% of the pairs: r > %.5f, or k = %" PRId64,
+        format_shape(2, (int64_t[]){bold->voxels, bold->frames}).text, data_names[bold->kind],
+        format_bytes(bold_bytes(bold)).text, 100 * state->density, state->threshold, state->k);
     benchmark_begin_problem(state->bench,
                             json_pack("{s:o, s:I, s:I, s:f, s:f, s:I}", "title", title, "voxels",
                                       (json_int_t)bold->voxels, "frames", (json_int_t)bold->frames,

@@ -12,6 +12,7 @@ enum { LEAST_VOXELS = 16, LEAST_FRAMES = 8, MOST_FRAMES = 16384 };
 enum {
     KEY_VOXELS = 0x100,
     KEY_FRAMES,
+    KEY_DATA,
     KEY_EDGES,
     KEY_DENSITY,
     KEY_RESULTS,
@@ -24,6 +25,7 @@ static const struct argp_option option_table[] = {
     {.doc = "The problem:", .group = 1},
     {"voxels", KEY_VOXELS, "N", 0, "Default: 200000 with a card, else 20000", 0},
     {"frames", KEY_FRAMES, "N", 0, "Default: 1200", 0},
+    {"data", KEY_DATA, "KIND", 0, "noise (default), or phantom for planted networks", 0},
     {"density", KEY_DENSITY, "D", 0, "The share of the pairs to keep (default: 0.005)", 0},
     {"edges", KEY_EDGES, "N", 0, "Or their number", 0},
     {"results", KEY_RESULTS, "LIST", 0,
@@ -49,6 +51,8 @@ static sluice_status parse_value(int key, const char *text, correlate_options *o
         return parse_integer("--voxels", text, LEAST_VOXELS, INT32_MAX, &options->voxels);
     case KEY_FRAMES:
         return parse_integer("--frames", text, LEAST_FRAMES, MOST_FRAMES, &options->frames);
+    case KEY_DATA:
+        return parse_choice("--data", text, data_names, DATA_KIND_COUNT, &options->data);
     case KEY_EDGES:
         return parse_integer("--edges", text, 1, INT64_MAX, &options->edges);
     case KEY_DENSITY:

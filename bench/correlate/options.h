@@ -3,6 +3,7 @@
 #define BENCH_CORRELATE_OPTIONS_H
 
 #include "benchmark.h"
+#include "bold.h"
 
 /* The last two are thresholds too. */
 typedef enum {
@@ -25,6 +26,7 @@ typedef struct {
     benchmark_options common;
     int64_t voxels; /* 0 to go by the devices */
     int64_t frames;
+    int data;      /* a data_kind */
     int64_t edges; /* 0 to go by the density */
     double density;
     unsigned results, peers; /* a bit for each */

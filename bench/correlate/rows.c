@@ -35,14 +35,12 @@ typedef struct {
 
 static sluice_status prepare(const correlate_row *run, sluice_series **series) {
     const bold_data *bold = &run->state->bold;
-    const sluice_extent extent = {SLUICE_F32, 2, {bold->voxels, bold->frames}};
     sluice_run only = {0};
     if (run->result == RESULT_CLEANED)
         only.cleaning = bold->cleaning;
     const sluice_series_source source = {
         &only, 1, .measure = run->result == RESULT_SPEARMAN ? SLUICE_SPEARMAN : SLUICE_PEARSON};
-    SLUICE_TRY(
-        sluice_array_wrap(run->context, &extent, bold->values, NULL, SLUICE_READ, &only.bold));
+    SLUICE_TRY(bold_wrap(bold, run->context, SLUICE_READ, &only.bold));
     sluice_status status = sluice_series_create(run->context, &source, series);
     return first_failure(status, sluice_array_destroy(only.bold));
 }

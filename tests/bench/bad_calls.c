@@ -39,6 +39,13 @@ static void wrong_options_are_refused(void) {
         {"poisson --memory card >/dev/null", "need a card"},
         {"fft --transform dct", "fftn, ifftn, rfftn, irfftn"},
         {"fft --size 100000 --no-ceiling >/dev/null", "a smaller --size"},
+        {"correlate --results dense", "threshold, top-k, density"},
+        {"correlate --data brain", "noise, phantom"},
+        {"correlate --density 1.5", "up to 1"},
+        {"correlate --density 0.1 --edges 5", "not both"},
+        {"correlate --voxels 1", "--voxels"},
+        {"correlate --voxels 100 --edges 5000 >/dev/null", "4950 pairs"},
+        {"correlate --voxels 2000000000 >/dev/null", "fewer --voxels"},
         {"tasks --graph ring", "independent, chain, stencil, gemm"},
         {"tasks --count 0", "--count"}};
     enter_empty_folder();

@@ -101,6 +101,15 @@ static sluice_status resident_run(void *handle, const sluice_blas_call *call, do
     return status;
 }
 
+static sluice_status resident_half_product(void *handle, int edge, const void *a, const void *b,
+                                           void *c, double *seconds) {
+    (void)edge;
+    *seconds = MOCK_RESIDENT_SECONDS;
+    if (((mock_card_state *)handle)->allocated == 0 || is_pinned(a) || is_pinned(b) || is_pinned(c))
+        return sluice_fail(SLUICE_ERROR_DEVICE, "the operands are not on the card");
+    return SLUICE_OK;
+}
+
 static sluice_status xt_open(int *cards, int card_count, int block, void **handle) {
     xt_block = block;
     return open_handle(cards[card_count - 1], handle);
@@ -118,6 +127,7 @@ static sluice_status xt_run(void *handle, const sluice_blas_call *call, double *
 
 const nvidia_blas_functions nvidia_blas = {.resident_open = open_handle,
                                            .resident_run = resident_run,
+                                           .resident_half_product = resident_half_product,
                                            .resident_close = close_handle,
                                            .xt_open = xt_open,
                                            .xt_run = xt_run,

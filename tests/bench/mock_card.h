@@ -1,5 +1,6 @@
-/* Takes the place of the benchmark's `cuda` and `nvidia_blas` at link time. Products are real, and
- * their times are made up. Calls fail where CUDA's would, or would be slow. */
+/* Takes the place of the benchmark's `cuda` and `nvidia_blas` at link time. Products are real but
+ * for those in f16, and their times are made up. Calls fail where CUDA's would, or would be slow.
+ */
 #ifndef TESTS_BENCH_MOCK_CARD_H
 #define TESTS_BENCH_MOCK_CARD_H
 
