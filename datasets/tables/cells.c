@@ -35,7 +35,7 @@ cell_kind cell_read(const char *cell, double *value) {
     return CELL_NUMBER;
 }
 
-/* Such as 1,234. */
+/* Such as 1,234 or 1.234. */
 static bool may_mark_thousands(const char *number) {
     number += strspn(number, "+-");
     size_t before = strspn(number, DIGITS);
@@ -48,12 +48,19 @@ void find_decimal_marks(const sluice_table *table) {
     for (int64_t i = 0; i < table->rows * table->columns; i++) {
         const char *cell = table->cells[i];
         double value;
-        if (!source->point && strchr(cell, '.') && cell_read(cell, &value) == CELL_NUMBER)
-            source->point = cell;
-        if (!source->has_decimal_comma && strchr(cell, ','))
-            source->has_decimal_comma =
-                cell_read(cell, &value) == CELL_NUMBER && !may_mark_thousands(cell);
+        const char **example = strchr(cell, ',') ? &source->with_comma : &source->with_point;
+        if (!*example && strpbrk(cell, ".,") && cell_read(cell, &value) == CELL_NUMBER &&
+            !may_mark_thousands(cell))
+            *example = cell;
     }
+}
+
+/* A mark that could be either is decimal where the table has no other. With no sign of either, a
+ * point is. */
+static bool is_ambiguous(const struct sluice_table_source *source, const char *number) {
+    if (strchr(number, ','))
+        return may_mark_thousands(number) && (source->with_point || !source->with_comma);
+    return source->with_comma && strchr(number, '.') && may_mark_thousands(number);
 }
 
 sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_t column,
@@ -61,8 +68,7 @@ sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_
     const struct sluice_table_source *source = table->source;
     const char *cell = table->cells[row * table->columns + column];
     cell_kind kind = cell_read(cell, value);
-    if (kind == CELL_NUMBER &&
-        (!strchr(cell, ',') || (source->has_decimal_comma && !source->point)))
+    if (kind == CELL_NUMBER && !is_ambiguous(source, cell))
         return SLUICE_OK;
     char name[80] = "", problem[160] = "";
     if (table->names)
@@ -72,12 +78,9 @@ sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_
     else if (kind == CELL_TEXT)
         APPEND(problem, "is not a number; write it plainly, as in -1234.5, or remove its row or "
                         "column");
-    else if (source->point)
-        APPEND(problem, "has a comma, but %.40s has a point; write every number as in -1234.5",
-               source->point);
     else
-        APPEND(problem,
-               "has a comma that could mark decimals or thousands; write it as in -1234.5");
+        APPEND(problem, "has a mark that could be for decimals or for thousands; write every "
+                        "number as in -1234.5");
     return sluice_fail(SLUICE_ERROR_INPUT, "%s, line %d, column %" PRId64 "%s: \"%.60s\" %s",
                        source->path, source->rows[row].line, source->index_columns + column + 1,
                        name, cell, problem);

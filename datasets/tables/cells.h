@@ -16,10 +16,10 @@ cell_kind cell_read(const char *cell, double *value);
 struct sluice_table_source {
     char *path;
     records found;
-    const record *rows;     /* for their lines */
-    int64_t index_columns;  /* left out before the first */
-    const char *point;      /* a number that has a decimal point, or NULL */
-    bool has_decimal_comma; /* in some number where it cannot be a mark of thousands */
+    const record *rows;    /* for their lines */
+    int64_t index_columns; /* left out before the first */
+    /* For each mark, a number in which it can only be the decimal one, or NULL. */
+    const char *with_point, *with_comma;
 };
 
 /* Sets those last two. */

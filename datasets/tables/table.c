@@ -22,10 +22,11 @@ static bool is_text(const char *cell) {
     return cell_read(cell, &value) == CELL_TEXT;
 }
 
-/* A lone # before a comma or a tab names the column of row numbers. */
+/* Not #DIV/0! and its like, nor a lone # that names the column of row numbers. */
 static bool is_comment(const records *found, int64_t index) {
     const char *cell = first_cell(found, index);
-    return cell[0] == '#' && is_text(cell) &&
+    bool is_error = !strchr(cell, ' ') && (has_ending(cell, "!") || has_ending(cell, "?"));
+    return cell[0] == '#' && is_text(cell) && !is_error &&
            (cell[1] || found->separator == ' ' || found->list[index].width == 1);
 }
 
@@ -55,7 +56,7 @@ static bool uncomment_header(records *found, int64_t index, sluice_header header
     return true;
 }
 
-/* Below the first row, a cell such as #12 or #DIV/0! in a whole row is a value. */
+/* Below the first row, a cell such as #12 in a whole row is a value. */
 static void drop_comments(records *found, sluice_header *header) {
     int64_t first = 0, kept = 0;
     while (first < found->count && (is_comment(found, first) || is_title(found, first)))
