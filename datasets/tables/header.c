@@ -75,9 +75,10 @@ bool is_index_column(const sluice_table *table, int64_t column) {
     bool is_index =
         !name[0] || strcmp(name, "#") == 0 || strncmp(name, unnamed, strlen(unnamed)) == 0;
     double before = -INFINITY, value;
-    for (int64_t row = 0; is_index && row < table->rows; row++, before = value) {
+    for (int64_t row = 0; is_index && row < table->rows; row++) {
         cell_read(table->cells[row * table->columns + column], &value);
         is_index = value > before || value == floor(value);
+        before = value;
     }
     return is_index;
 }

@@ -13,7 +13,7 @@ static void *generate(const sluice_phantom *phantom, sluice_extent extent, int m
     int64_t bytes = sluice_type_size(extent.type);
     for (int d = 0; d < extent.rank; d++)
         bytes *= extent.shape[d];
-    void *values = malloc(bytes);
+    void *values = calloc(bytes, 1);
     sluice_array *array = NULL;
     sluice_context *context = shared_context();
     ASSERT_OK(sluice_array_wrap(context, &extent, values, NULL, SLUICE_READ_WRITE, &array));
