@@ -173,7 +173,7 @@ static sluice_status take_items(const chooser *state, const char *names) {
     if (items > 0)
         return SLUICE_OK;
     return sluice_fail(SLUICE_ERROR_INPUT,
-                       "choose among the %" PRId64 " columns of %s with --confound-columns: names, "
+                       "choose among the %" PRId64 " columns of %s with --regress: names, "
                        "patterns such as 'rot_*', or the presets %s",
                        state->table->columns, state->table->source->path,
                        sluice_confound_presets());

@@ -96,7 +96,7 @@ static void wrong_choices_are_named(void) {
         {current, {.columns = "cos*"}, "no column cos*"},
         {current, {.columns = "aroma"}, "leave out aroma"},
         {current, {.columns = "all"}, "line 6, column 14 (a_comp_cor_06): \"n/a\""},
-        {current, {.columns = NULL}, "--confound-columns"},
+        {current, {.columns = NULL}, "--regress"},
         {current, {.displacement_limit = -1}, "0 or more"},
         {"csf\nn/a\n1\n2\n3\n4\n", {.columns = "csf"}, "line 2, column 1 (csf)"},
         {"csf\n1\n2\n3\n4\n", {.columns = "csf"}, "4 rows below its header, but its run has 5"},

@@ -58,7 +58,7 @@ SLUICE_API void sluice_region_table_free(sluice_region_table *series);
 typedef struct {
     /* Names, shell patterns and presets, with commas between them. NULL is every column of a file
      * without a header. With a header it is no column if frames are censored, and else an error
-     * that names --confound-columns and the presets. */
+     * that names --regress and the presets. */
     const char *columns;
     double displacement_limit;           /* censor frames that moved more, in mm; 0 is no limit */
     int64_t frames_before, frames_after; /* and these many around each of them */
