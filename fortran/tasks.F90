@@ -9,7 +9,7 @@ module sluice_tasks
     public :: sluice_body, sluice_operation_of, sluice_call_tile, sluice_sequence_create, &
         sluice_sequence_wait, sluice_sequence_destroy, sluice_sequence_context, &
         sluice_sequence_report, sluice_sequence_use_streams, sluice_submit, sluice_flush, &
-        sluice_evict, sluice_discard, sluice_group_begin, sluice_group_end
+        sluice_evict, sluice_spill, sluice_discard, sluice_group_begin, sluice_group_end
 
     integer(c_int32_t), parameter, public :: SLUICE_ANY_DEVICE = -1
 
@@ -145,6 +145,13 @@ module sluice_tasks
             type(sluice_box), intent(in), optional :: box
         end function
 
+        integer(c_int) function c_spill(sequence, array, box) bind(c, name='sluice_spill')
+            import
+            type(sluice_sequence), value :: sequence
+            type(sluice_array), value :: array
+            type(sluice_box), intent(in), optional :: box
+        end function
+
         integer(c_int) function c_discard(sequence, array, box) bind(c, name='sluice_discard')
             import
             type(sluice_sequence), value :: sequence
@@ -248,6 +255,14 @@ contains
         type(sluice_box), intent(in), optional :: box
         integer, intent(out), optional :: stat
         call settle(c_evict(sequence, array, box), stat)
+    end subroutine
+
+    subroutine sluice_spill(sequence, array, box, stat)
+        type(sluice_sequence), intent(in) :: sequence
+        type(sluice_array), intent(in) :: array
+        type(sluice_box), intent(in), optional :: box
+        integer, intent(out), optional :: stat
+        call settle(c_spill(sequence, array, box), stat)
     end subroutine
 
     subroutine sluice_discard(sequence, array, box, stat)

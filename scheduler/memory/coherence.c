@@ -227,6 +227,25 @@ static bool move_to_host(buffer *holder, const sluice_box *box, bool dirty) {
     return true;
 }
 
+static region *dirty_copy_on_card(root *array, const sluice_box *box) {
+    FOR_HITS (copy, boxmap_query(&array->copies, box))
+        if (copy->dirty && is_card(((const buffer *)copy->owner)->device))
+            return copy;
+    return NULL;
+}
+
+/* Making room on the host changes the map, so each copy is looked up anew. */
+void coherence_spill(root *array, const sluice_box *box) {
+    for (region *copy; (copy = dirty_copy_on_card(array, box));) {
+        buffer *holder = copy->owner;
+        sluice_box part = box_common(&copy->box, box);
+        region_carve(copy, box);
+        add_copy(holder, &part, false);
+        if (!move_to_host(holder, &part, true))
+            plan_copy(&array->home, &part, holder);
+    }
+}
+
 void coherence_evacuate(buffer *holder) {
     if (holder->partial)
         partial_merge(holder);

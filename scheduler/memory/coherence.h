@@ -21,6 +21,9 @@ void coherence_forget(root *array, const sluice_box *box);
 /* Moves out whatever must outlive the buffer, and leaves nothing in it valid. */
 void coherence_evacuate(buffer *holder);
 
+/* Of a scratch array: the cards keep their copies, which are no longer the only ones. */
+void coherence_spill(root *array, const sluice_box *box);
+
 bool coherence_home_is_current(root *array, const sluice_box *box);
 bool coherence_is_cached(root *array, const device *user, const sluice_box *box);
 

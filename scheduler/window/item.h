@@ -6,7 +6,15 @@
 
 #include <sluice/task.h>
 
-typedef enum { ITEM_TASK, ITEM_FLUSH, ITEM_EVICT, ITEM_DISCARD, ITEM_HOLD, ITEM_RETIRE } item_kind;
+typedef enum {
+    ITEM_TASK,
+    ITEM_FLUSH,
+    ITEM_EVICT,
+    ITEM_SPILL,
+    ITEM_DISCARD,
+    ITEM_HOLD,
+    ITEM_RETIRE
+} item_kind;
 
 typedef struct item item;
 typedef struct operand operand;

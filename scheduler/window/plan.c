@@ -279,7 +279,7 @@ static void plan_hold(sluice_context *context, item *hold) {
     step_commit(context, handover);
 }
 
-/* Flush, evict, discard, and retire: the eviction of an array that is being destroyed. */
+/* Flush, evict, spill, discard, and retire: the eviction of an array that is being destroyed. */
 static void plan_housekeeping(sluice_context *context, item *chore) {
     root *array = chore->operands->root;
     const sluice_box *box = &chore->operands->box;
@@ -288,7 +288,9 @@ static void plan_housekeeping(sluice_context *context, item *chore) {
     partials_settle(array, box, retires, NULL);
     if (sends_home)
         coherence_write_back(array, box);
-    if (chore->kind != ITEM_FLUSH && !(chore->kind == ITEM_EVICT && array->is_scratch))
+    if (chore->kind == ITEM_SPILL)
+        coherence_spill(array, box);
+    else if (chore->kind != ITEM_FLUSH && !(chore->kind == ITEM_EVICT && array->is_scratch))
         coherence_forget(array, box);
     step *end = step_for(context, chore);
     if (sends_home)

@@ -114,6 +114,11 @@ sluice_status sluice_evict(sluice_sequence *sequence, sluice_array *array, const
     return submit_for_box(sequence, ITEM_EVICT, array, box);
 }
 
+sluice_status sluice_spill(sluice_sequence *sequence, sluice_array *array, const sluice_box *box) {
+    return submit_for_box(sequence, array && array->root->is_scratch ? ITEM_SPILL : ITEM_FLUSH,
+                          array, box);
+}
+
 sluice_status sluice_discard(sluice_sequence *sequence, sluice_array *array,
                              const sluice_box *box) {
     return submit_for_box(sequence, ITEM_DISCARD, array, box);

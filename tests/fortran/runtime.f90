@@ -153,6 +153,7 @@ contains
         call sluice_group_begin(sequence, SLUICE_ANY_DEVICE)
         call submit_pass(spare, array, 20, weights(0.5, 7))
         call sluice_group_end(sequence)
+        call sluice_spill(sequence, spare)
         call sluice_discard(sequence, spare)
         call sluice_flush(sequence, array, sluice_section([1, 1], [rows, 5]))
         call sluice_evict(sequence, array, sluice_section([1, 6], [rows, columns]))

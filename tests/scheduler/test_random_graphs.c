@@ -226,6 +226,8 @@ static void random_step(graph *g) {
         random_task(g, sequence, first, target);
     } else if (what < 32) {
         random_sum(g, sequence, first);
+    } else if (what < 34) {
+        ASSERT_OK(sluice_spill(sequence, target.array, &target.box));
     } else if (what < 36) {
         ASSERT_OK((what % 2 ? sluice_flush : sluice_evict)(sequence, target.array, &target.box));
     } else if (what < 38) {

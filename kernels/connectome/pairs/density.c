@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIRST_BIN_BITS = 8 };
+
 typedef struct kept_piece {
     struct kept_piece *next;
     piece edges;
@@ -66,15 +68,18 @@ static sluice_status find_cut(candidates *held, uint32_t *key, int64_t *ties) {
                                   .high =
                                       key_of(is_bounded ? dot_limit(&run->work) : INFINITY, false)};
     *ties = held->wanted;
-    while (given.low < given.high) {
-        for (given.shift = 0; (given.high - given.low) >> given.shift >= HISTOGRAM_BINS;)
+    /* The cut is usually just above the floor, and fine bins keep the additions apart. */
+    for (int widest = FIRST_BIN_BITS; given.low < given.high; widest = 32) {
+        given.shift = 0;
+        while (given.shift < widest && (given.high - given.low) >> given.shift >= HISTOGRAM_BINS)
             given.shift++;
         SLUICE_TRY(fill_bins(held, &given));
         uint32_t bin = HISTOGRAM_BINS - 1;
         for (; bin > 0 && held->bins[bin] < *ties; bin--)
             *ties -= held->bins[bin];
         given.low += bin << given.shift;
-        given.high = (uint32_t)least(given.high, given.low + ((int64_t)1 << given.shift) - 1);
+        if (bin < HISTOGRAM_BINS - 1)
+            given.high = (uint32_t)least(given.high, given.low + ((int64_t)1 << given.shift) - 1);
     }
     *key = given.low;
     return SLUICE_OK;

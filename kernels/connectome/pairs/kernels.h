@@ -108,7 +108,8 @@ typedef struct {
     int64_t *sums;
 } gather_parameters;
 
-/* A unit is HISTOGRAM_BINS values. Keys from `low` to `high` go to (key - low) >> shift. */
+/* A unit is HISTOGRAM_BINS values. Keys from `low` to `high` go to (key - low) >> shift,
+ * or to the last bin if that is beyond it. */
 typedef struct {
     const float *data;
     int64_t count;

@@ -67,12 +67,20 @@ ELEMENTAL void gather(const gather_parameters *given, int64_t row) {
 TEAM_KERNEL(gather, gather_parameters);
 
 ELEMENTAL void histogram(const histogram_parameters *given, int64_t unit) {
-    int64_t first = unit * HISTOGRAM_BINS, left = given->count - first;
+    int64_t first = unit * HISTOGRAM_BINS, left = given->count - first, in_last = 0;
     FOR_SHARE (i, left < HISTOGRAM_BINS ? left : (int64_t)HISTOGRAM_BINS) {
         uint32_t key = key_of(given->data[first + i], given->absolute);
-        if (key >= given->low && key <= given->high)
-            add_shared(&given->bins[(key - given->low) >> given->shift], 1);
+        uint32_t bin = (key - given->low) >> given->shift;
+        if (key < given->low || key > given->high)
+            continue;
+        if (bin < HISTOGRAM_BINS - 1)
+            add_shared(&given->bins[bin], 1);
+        else
+            in_last++;
     }
+    in_last = team_sum(in_last);
+    if (lane() == 0)
+        add_shared(&given->bins[HISTOGRAM_BINS - 1], in_last);
 }
 TEAM_KERNEL(histogram, histogram_parameters);
 

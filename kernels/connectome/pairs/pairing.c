@@ -1,7 +1,7 @@
 #include "pairing.h"
 
 #include <array_parts.h>
-#include <inttypes.h>
+#include <crew_choice.h>
 #include <math.h>
 #include <out_of_memory.h>
 #include <sizes.h>
@@ -27,6 +27,8 @@ sluice_status check_pairs(const sluice_pairs *pairs) {
         fault = "the rows and the columns need the same context, measure, runs and kept frames";
     else if (most(rows->info.rows, columns->info.rows) > INT32_MAX - MOST_SEGMENT)
         fault = "a series for correlations has at most 2^31 - 4097 rows";
+    else if (rows->info.frames > 100000) /* beyond which f32 sums cannot promise 1e-5 */
+        fault = "a series for correlations by blocks has at most 100,000 frames";
     else if (rows->measure == SLUICE_COVARIANCE && pairs->fisher_z)
         fault = "Fisher's z is of a correlation, not of a covariance";
     else if (rows->measure == SLUICE_COVARIANCE && pairs->variability)
@@ -93,10 +95,6 @@ sluice_cost cost_of_pairs(const pairing *work, double pairs) {
                          .single_precision = true};
 }
 
-int64_t first_span(const pairing *work, int64_t first_row) {
-    return work->is_upper ? first_row - first_row % work->tiles.span_columns : 0;
-}
-
 sluice_status submit_span(const block_use *use, const sluice_box *part,
                           const sluice_operand operands[MOST_USE_OPERANDS]) {
     enum { OWN_OPERANDS = 6, ALL_OPERANDS = OWN_OPERANDS + MOST_USE_OPERANDS };
@@ -125,16 +123,21 @@ sluice_status submit_span(const block_use *use, const sluice_box *part,
     return sluice_submit(work->sequence, &task);
 }
 
-void submit_panel(const block_use *use, int64_t first_row, int64_t rows,
-                  const sluice_operand operands[MOST_USE_OPERANDS]) {
-    const pairing *work = use->work;
+bool submit_spans(panel *part, int64_t count) {
+    const pairing *work = part->use.work;
     int64_t columns = work->columns->info.rows, width = work->tiles.span_columns;
-    sluice_operand used[MOST_USE_OPERANDS];
-    memcpy(used, operands, sizeof used);
-    for (int64_t from = first_span(work, first_row); from < columns; from += width) {
-        sluice_box part = {{first_row, from}, {first_row + rows, least(columns, from + width)}};
-        submit_span(use, &part, used);
+    int64_t from = most(part->next_column, work->is_upper ? part->first_row / width * width : 0);
+    if (from >= columns)
+        return false;
+    sluice_group_begin(work->sequence, crew_turn(&work->members, part->turn));
+    for (; from < columns && count > 0; from += width, count--) {
+        sluice_box box = {{part->first_row, from},
+                          {part->first_row + part->rows, least(columns, from + width)}};
+        submit_span(&part->use, &box, part->operands);
         for (int i = 0; i < MOST_USE_OPERANDS; i++)
-            used[i].access = SLUICE_READ_WRITE;
+            part->operands[i].access = SLUICE_READ_WRITE;
     }
+    sluice_group_end(work->sequence);
+    part->next_column = from;
+    return from >= columns;
 }

@@ -74,17 +74,24 @@ struct block_use {
     int64_t k, room;
 };
 
-/* The first column of a panel's first span. */
-int64_t first_span(const pairing *work, int64_t first_row);
-
 /* `part` is of the matrix. */
 sluice_status submit_span(const block_use *use, const sluice_box *part,
                           const sluice_operand operands[MOST_USE_OPERANDS]);
 
-/* Submits a panel's spans, whose operands are the same. The first gets them with their own modes,
- * and the rest read and write them. */
-void submit_panel(const block_use *use, int64_t first_row, int64_t rows,
-                  const sluice_operand operands[MOST_USE_OPERANDS]);
+/* Rows whose spans all have the same operands. The first gets them with their own modes, and the
+ * rest read and write them. */
+typedef struct {
+    block_use use;
+    sluice_operand operands[MOST_USE_OPERANDS];
+    int64_t first_row, rows;
+    int64_t turn;        /* among the crew */
+    int64_t next_column; /* start from 0 */
+} panel;
+
+enum { ALL_SPANS = INT32_MAX };
+
+/* Submits up to `count` more. Returns whether that included the last. */
+bool submit_spans(panel *part, int64_t count);
 
 extern const sluice_operation span_operation;
 

@@ -11,12 +11,14 @@ enum {
     LISTS_IN_FLIGHT = 3, /* two are filled in turn, and one goes home */
     EDGE_BYTES = 8,
     MOST_CAPACITY = 1 << 27,
+    LEAD_SPANS = 3,
     PROBE_ROWS = 2048
 };
 static const double expected_fill = 0.8;
 
 typedef struct {
     piece edges;
+    panel spans;
     sluice_array *state; /* the cursor, or each row's floor */
 } slot;
 
@@ -79,28 +81,35 @@ static void start_panel(panel_lists *lists, int64_t turn, int64_t first, int64_t
     edges->indices.box.hi[0] = edges->data.box.hi[0] =
         least(lists->capacity, rows * (run->k ? room : all - first));
 
-    sluice_operand operands[MOST_USE_OPERANDS] = {
-        edges->bounds, edges->indices, edges->data,
-        planes_of(used->state, 0, run->k ? rows : 1, SLUICE_WRITE)};
+    used->spans = (panel){
+        {run->k ? keep_best : keep_above, run->k > 0, work, run->rule, edges->layout, run->k, room},
+        {edges->bounds, edges->indices, edges->data,
+         planes_of(used->state, 0, run->k ? rows : 1, SLUICE_WRITE)},
+        first,
+        rows,
+        turn,
+        0};
+    sluice_operand *operands = used->spans.operands;
     operands[0].access = operands[1].access = operands[2].access = SLUICE_WRITE;
-    sluice_group_begin(work->sequence, crew_turn(&work->members, turn));
     if (!run->k) {
+        sluice_group_begin(work->sequence, crew_turn(&work->members, turn));
         sluice_submit(work->sequence, &(sluice_task){.operation = &clear_cursor_operation,
                                                      .operands = &operands[3],
                                                      .operand_count = 1});
         operands[3].access = SLUICE_READ_WRITE;
     }
-    const block_use use = {
-        run->k ? keep_best : keep_above, run->k > 0, work, run->rule, edges->layout, run->k, room};
-    submit_panel(&use, first, rows, operands);
-    sluice_discard(work->sequence, used->state, NULL);
-    submit_count(work, edges, 0, false, run->count_array);
+}
+
+static void continue_panel(panel_lists *lists, int64_t turn, int64_t spans) {
+    slot *used = &lists->slots[turn % lists->slot_count];
+    if (submit_spans(&used->spans, spans))
+        submit_count(&lists->run->work, &used->edges, 0, false, lists->run->count_array);
 }
 
 static sluice_status open_slots(panel_lists *lists) {
     const selecting *run = lists->run;
     const pairing *work = &run->work;
-    int64_t rows = work->rows->info.rows, panel = work->tiles.panel_rows;
+    int64_t rows = work->rows->info.rows, height = work->tiles.panel_rows;
     lists->capacity = room_of_row(rows, run->k) +
                       least(MOST_CAPACITY, work->spare_room / LISTS_IN_FLIGHT / EDGE_BYTES);
     lists->segment_count = run->k ? 1 : divide_up(rows, work->tiles.segment_columns);
@@ -110,8 +119,8 @@ static sluice_status open_slots(panel_lists *lists) {
         edges->indices = edges->data = edges->bounds = (sluice_operand){.access = SLUICE_READ};
         const sluice_extent extents[] = {{SLUICE_I32, 1, {lists->capacity}},
                                          {SLUICE_F32, 1, {lists->capacity}},
-                                         {SLUICE_I64, 1, {2 * panel * lists->segment_count}},
-                                         {run->k ? SLUICE_F32 : SLUICE_I64, 1, {panel}}};
+                                         {SLUICE_I64, 1, {2 * height * lists->segment_count}},
+                                         {run->k ? SLUICE_F32 : SLUICE_I64, 1, {height}}};
         sluice_array **arrays[] = {&edges->indices.array, &edges->data.array, &edges->bounds.array,
                                    &each->state};
         for (int i = 0; i < 4; i++)
@@ -179,9 +188,13 @@ static sluice_status run_panels(panel_lists *lists, piece_taker *take, void *sel
     while (next_row < all || finished < started) {
         while (next_row < all && started - finished < (known_rows ? 1 : lists->slot_count)) {
             int64_t rows = known_rows ? known_rows : rows_that_should_fit(lists, next_row, share);
+            if (started > finished)
+                continue_panel(lists, started - 1, ALL_SPANS);
             start_panel(lists, started++, next_row, rows);
             next_row += rows;
         }
+        /* Enough to keep the device busy, and so few that the oldest lists are not evicted. */
+        continue_panel(lists, started - 1, started - 1 > finished ? LEAD_SPANS : ALL_SPANS);
         const piece *oldest = &lists->slots[finished % lists->slot_count].edges;
         int64_t fitting = 0;
         SLUICE_TRY(read_counts(lists, oldest, &fitting, &share));
@@ -190,9 +203,11 @@ static sluice_status run_panels(panel_lists *lists, piece_taker *take, void *sel
             next_row = oldest->layout.first_row;
         else
             SLUICE_TRY(take(self, oldest));
-        do
-            discard_piece(work, &lists->slots[finished++ % lists->slot_count].edges);
-        while (known_rows && finished < started);
+        do {
+            const slot *over = &lists->slots[finished++ % lists->slot_count];
+            discard_piece(work, &over->edges);
+            sluice_discard(work->sequence, over->state, NULL);
+        } while (known_rows && finished < started);
     }
     return SLUICE_OK;
 }
@@ -221,9 +236,9 @@ void tally_by_panels(selecting *run) {
     const block_use use = {.take = tally, .work = work, .rule = run->rule};
     int64_t all = work->rows->info.rows, rows = work->tiles.panel_rows;
     for (int64_t turn = 0; turn * rows < all; turn++) {
-        const sluice_operand sums[MOST_USE_OPERANDS] = {
-            all_of(sums_for(run, turn), SLUICE_READ_WRITE)};
-        sluice_group_begin(work->sequence, crew_turn(&work->members, turn));
-        submit_panel(&use, turn * rows, least(rows, all - turn * rows), sums);
+        panel part = {use,         {all_of(sums_for(run, turn), SLUICE_READ_WRITE)},
+                      turn * rows, least(rows, all - turn * rows),
+                      turn,        0};
+        submit_spans(&part, ALL_SPANS);
     }
 }

@@ -171,6 +171,7 @@ static sluice_status run_pass(preparation *work) {
         standardise_workspace(1, series->info.frames, series->measure == SLUICE_SPEARMAN);
     slab_pass *pass = &work->pass;
     SLUICE_TRY(slab_pass_begin(series->context, &demand, pass));
+    bool will_stream = array_bytes(series->values) > pass->members.info.tile_room / 3;
     while (slab_pass_next(pass)) {
         for (int64_t i = 0; i < series->run_count; i++)
             submit_run(work, &work->runs[i]);
@@ -182,6 +183,9 @@ static sluice_status run_pass(preparation *work) {
                                  .spreads = spreads,
                                  .scaling = UNIT_NORM});
         sluice_evict(pass->sequence, work->spreads, &spreads.box);
+        sluice_box made = slab_of(pass, series->values, SLUICE_READ).box;
+        if (will_stream)
+            sluice_spill(pass->sequence, series->values, &made);
     }
     return slab_pass_end(pass);
 }

@@ -100,6 +100,12 @@ SLUICE_API sluice_status sluice_flush(sluice_sequence *sequence, sluice_array *a
 SLUICE_API sluice_status sluice_evict(sluice_sequence *sequence, sluice_array *array,
                                       const sluice_box *box);
 
+/* Copies what the cards have written in `box` (NULL: all) of a scratch array to the host, so that
+ * they can later give it up with no wait. It is for values that will be read in several passes, and
+ * do not fit. Any other array is flushed. */
+SLUICE_API sluice_status sluice_spill(sluice_sequence *sequence, sluice_array *array,
+                                      const sluice_box *box);
+
 /* Drops the cached copies of `box` (NULL: all). What was written there and not flushed becomes
  * unspecified. */
 SLUICE_API sluice_status sluice_discard(sluice_sequence *sequence, sluice_array *array,

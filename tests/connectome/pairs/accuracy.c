@@ -26,7 +26,8 @@ static table series_of_kind(uint64_t *state, kind wanted, int64_t frames) {
 }
 
 static void high_correlations_keep_their_digits(void) {
-    const int64_t lengths[] = {3, 40, 333, 1200, 1201, 2500, 4800, 7001, 12000, 20000};
+    const int64_t lengths[] = {3,    40,   333,   1200,  1201,  2500,
+                               4800, 7001, 12000, 20000, 54321, 100000};
     sluice_context *context = open_context(devices, NULL);
     uint64_t state = 1;
     for (kind wanted = 0; wanted < KIND_COUNT; wanted++) {
