@@ -1,0 +1,105 @@
+/* Reads several runs. One thread inflates a gzipped file, so those are read side by side. */
+#include "../boxes.h"
+#include "../fill.h"
+#include "gather.h"
+#include "run_reader.h"
+
+#include <pthread.h>
+#include <sluice/monitor.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { MAX_READERS = 16 };
+
+typedef struct {
+    run_reader *runs;
+    int64_t count;
+    int readers;
+    const sluice_space *space; /* NULL while they are surveyed */
+    sluice_array **arrays;
+    _Atomic int64_t next;
+    atomic_int status; /* the first failure */
+    char message[2048];
+} reading;
+
+static void *read_runs(void *argument) {
+    reading *all = argument;
+    for (int64_t i = all->next++; i < all->count && all->status == SLUICE_OK; i = all->next++) {
+        int status = all->space ? run_gather(&all->runs[i], all->space, &all->arrays[i])
+                                : run_survey(&all->runs[i]);
+        if (status != SLUICE_OK && atomic_compare_exchange_strong(&all->status, &(int){0}, status))
+            APPEND(all->message, "%s", sluice_last_error());
+    }
+    return NULL;
+}
+
+static sluice_status pass_over_runs(reading *all, const sluice_space *space) {
+    all->space = space;
+    all->next = 0;
+    pthread_t threads[MAX_READERS];
+    int started = 0;
+    while (started + 1 < all->readers &&
+           pthread_create(&threads[started], NULL, read_runs, all) == 0)
+        started++;
+    read_runs(all);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    return all->status == SLUICE_OK ? SLUICE_OK : sluice_fail(all->status, "%s", all->message);
+}
+
+static int count_readers(sluice_context *context, const sluice_image *const *runs, int64_t count) {
+    int64_t gzipped = 0;
+    for (int64_t i = 0; i < count; i++)
+        gzipped += runs[i]->gzipped;
+    int64_t batch = most(BATCH_BYTES, runs[0]->space->places * (int64_t)sizeof(double));
+    int64_t readers = least(least(gzipped, batch_room(context, 1) / batch),
+                            least(sluice_device_describe(context, CPU).cores, MAX_READERS));
+    return (int)most(1, readers);
+}
+
+static sluice_status leave_out_background(reading *all, sluice_space *space) {
+    SLUICE_TRY(pass_over_runs(all, NULL));
+    uint8_t *keep = all->runs[0].seen, any = 0;
+    for (int64_t i = 0; i < all->count; i++)
+        for (int64_t place = 0; place < space->places; place++)
+            any |= keep[place] = (keep[place] | all->runs[i].seen[place]) & SEEN_NUMBER;
+    if (!any)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "every voxel of %s is zero or NaN in every frame; give another image",
+                           all->runs[0].image->name);
+    space_narrow(space, keep);
+    space->info.background = space->places - space->info.rows;
+    return SLUICE_OK;
+}
+
+sluice_status sluice_image_read_rows(sluice_context *context, const sluice_image *const *runs,
+                                     int64_t run_count, sluice_space *space,
+                                     sluice_array **arrays) {
+    for (int64_t i = 0; i < run_count; i++)
+        arrays[i] = NULL;
+    if (run_count < 1 || !space->sources)
+        return sluice_fail(SLUICE_ERROR_INPUT, "rows need a run, and a space created from it");
+    for (int64_t i = 0; i < run_count; i++)
+        SLUICE_TRY(space_check_run(space, runs[i]));
+    reading all = {.runs = calloc(run_count, sizeof *all.runs),
+                   .count = run_count,
+                   .readers = count_readers(context, runs, run_count),
+                   .arrays = arrays};
+    if (!all.runs)
+        return out_of_memory();
+    for (int64_t i = 0; i < run_count; i++)
+        all.runs[i] = (run_reader){
+            .context = context, .image = runs[i], .room = batch_room(context, all.readers)};
+    sluice_status status = space->whole_grid ? leave_out_background(&all, space) : SLUICE_OK;
+    if (status == SLUICE_OK)
+        status = pass_over_runs(&all, space);
+    for (int64_t i = 0; i < run_count; i++) {
+        run_end(&all.runs[i]);
+        if (status != SLUICE_OK) {
+            array_drop(arrays[i]);
+            arrays[i] = NULL;
+        }
+    }
+    free(all.runs);
+    return status;
+}

@@ -1,0 +1,49 @@
+/* An image's values as an array of its own shape. */
+#ifndef IMAGES_VALUES_H
+#define IMAGES_VALUES_H
+
+#include "image.h"
+
+#include <sluice/task.h>
+
+/* A gzipped image, which can only be read from its start. A plane is one index of the file's
+ * slowest axis. */
+typedef struct {
+    const sluice_image *image;
+    byte_stream stream;
+    sluice_array *stored; /* its bytes, which are dropped once they are converted */
+    sluice_array *planes; /* its values in the file's order */
+    sluice_array *values; /* the same in the image's shape */
+    int64_t plane_bytes, plane_count, planes_done;
+} inflation;
+
+/* End it whatever the result. */
+sluice_status inflation_start(sluice_context *context, const sluice_image *image, inflation *flow);
+
+/* Inflates the next planes on this thread, and leaves converting them to a task. */
+sluice_status inflation_advance(inflation *flow, sluice_sequence *sequence, int64_t planes);
+
+void inflation_end(const inflation *flow);
+
+/* How much of an array one of `readers` takes at a time, at most. */
+int64_t batch_room(sluice_context *context, int readers);
+
+/* And when more would gain nothing. */
+#define BATCH_BYTES (32 * MIB)
+
+/* A scratch array whose first axis is the inner one. */
+sluice_status scratch_first_axis_inner(sluice_context *context, const sluice_extent *extent,
+                                       sluice_array **array);
+
+sluice_box box_of_all(const sluice_array *array);
+
+/* Runs on the CPU, whichever devices compute. */
+sluice_status submit_on_host(sluice_sequence *sequence, const sluice_task *task);
+
+/* Destroys the sequence, and returns its failure or else `status`, with the message. */
+sluice_status sequence_end(sluice_sequence *sequence, sluice_status status);
+
+/* As sluice_array_destroy() for what has been waited for. Keeps sluice_last_error(). */
+void array_drop(sluice_array *array);
+
+#endif
