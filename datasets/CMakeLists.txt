@@ -32,3 +32,4 @@ target_link_libraries(sluice_datasets
 sluice_strict_warnings(sluice_datasets)
 target_link_libraries(sluice_datasets PRIVATE sluice_common sluice_escape)
 add_subdirectory(tables)
+add_subdirectory(images)

@@ -66,7 +66,8 @@ static bool member_is_over(const byte_stream *stream) {
 }
 
 /* Inflates until the buffer is full or the member or the file ends. */
-static sluice_status inflate_member(byte_stream *stream, void *buffer, int64_t bytes, int64_t *got) {
+static sluice_status inflate_member(byte_stream *stream, void *buffer, int64_t bytes,
+                                    int64_t *got) {
     struct inflate_state *state = &stream->inflater->state;
     state->next_out = buffer;
     state->avail_out = (uint32_t)least(bytes, GIB);

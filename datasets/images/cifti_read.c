@@ -1,4 +1,4 @@
-#include "../boxes.h"
+#include "boxes.h"
 #include "cifti.h"
 #include "grid.h"
 
@@ -253,10 +253,9 @@ sluice_status cifti_read(sluice_image *image, const char *xml) {
     /* CIFTI has none, and without one there are no entities to fetch or to multiply. */
     if (strstr(xml, "<!DOCTYPE"))
         return cifti_damaged(image->name, "its XML has a DOCTYPE");
-    xmlDoc *document =
-        xmlReadMemory(xml, (int)strlen(xml), NULL, "UTF-8",
-                      XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_HUGE |
-                          XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);
+    xmlDoc *document = xmlReadMemory(xml, (int)strlen(xml), NULL, "UTF-8",
+                                     XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+                                         XML_PARSE_HUGE | XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);
     if (!document)
         return cifti_damaged(image->name, "its XML is not well formed");
     sluice_status status = read_document(image, xmlDocGetRootElement(document));

@@ -1,6 +1,6 @@
 #include "gather.h"
 
-#include "../boxes.h"
+#include "boxes.h"
 #include "values.h"
 
 #include <math.h>

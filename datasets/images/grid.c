@@ -1,6 +1,6 @@
 #include "grid.h"
 
-#include "../text.h"
+#include "text.h"
 
 #include <inttypes.h>
 
@@ -30,9 +30,8 @@ sluice_status grid_set_affine(sluice_space *space, const nifti_dmat44 *affine, c
                            "%s has %s, which places no voxel: an affine is finite, has an inverse, "
                            "and ends in the row 0 0 0 1; mend it",
                            name, space_in_words(space).text);
-    space->header = (header_geometry){.sform_code = NIFTI_XFORM_ALIGNED_ANAT,
-                                      .unit = NIFTI_UNITS_MM,
-                                      .qform.handedness = 1};
+    space->header = (header_geometry){
+        .sform_code = NIFTI_XFORM_ALIGNED_ANAT, .unit = NIFTI_UNITS_MM, .qform.handedness = 1};
     for (int d = 0; d < 3; d++)
         space->header.qform.spacing[d] = side_length(affine, d);
     return SLUICE_OK;

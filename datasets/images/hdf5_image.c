@@ -1,5 +1,5 @@
 /* A dataset as an image, and an image's description beside a dataset. */
-#include "../boxes.h"
+#include "boxes.h"
 #include "image.h"
 
 #include <stdio.h>
@@ -134,9 +134,8 @@ sluice_status sluice_image_save_description(const sluice_image *image, sluice_ou
     const sluice_space_info *space = &image->space->info;
     SLUICE_TRY(sluice_space_save(image->space, output));
     if (space->labels)
-        SLUICE_TRY(sluice_output_write(output, "/labels",
-                                       &(sluice_extent){SLUICE_I64, 1, {space->rows}},
-                                       space->labels));
+        SLUICE_TRY(sluice_output_write(
+            output, "/labels", &(sluice_extent){SLUICE_I64, 1, {space->rows}}, space->labels));
     if (space->names)
         SLUICE_TRY(sluice_output_write_strings(output, "/names", space->names, space->rows));
     if (image->frame_names)

@@ -1,8 +1,8 @@
 /* Tells the formats apart. */
 #include "image.h"
 
-#include "../hdf5_access.h"
-#include "../input_file.h"
+#include "hdf5_access.h"
+#include "input_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -119,7 +119,8 @@ sluice_status sluice_image_open(const char *name, sluice_image_role role,
         return status;
     }
     if (made->label_keys && made->info.frames > 1)
-        NOTE(made, "as an atlas or a mask, the first of its %d maps counts", (int)made->info.frames);
+        NOTE(made, "as an atlas or a mask, the first of its %d maps counts",
+             (int)made->info.frames);
     made->info.name = made->name;
     made->info.frame_names = (const char *const *)made->frame_names;
     space_publish(made->space);

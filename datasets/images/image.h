@@ -2,10 +2,10 @@
 #ifndef IMAGES_IMAGE_H
 #define IMAGES_IMAGE_H
 
-#include "../convert.h"
-#include "../text.h"
 #include "byte_stream.h"
+#include "convert.h"
 #include "space.h"
+#include "text.h"
 
 struct sluice_image {
     sluice_image_info info;

@@ -6,9 +6,9 @@
 
 /* Rows that are nowhere in particular go by their number. */
 static bool goes_by_number(const sluice_space *space, const sluice_space *other) {
-    return !other->whole_grid && (space->info.kind == SLUICE_SPACE_ROWS ||
-                                  space->info.kind == SLUICE_SPACE_REGIONS ||
-                                  other->info.kind == SLUICE_SPACE_ROWS);
+    return !other->whole_grid &&
+           (space->info.kind == SLUICE_SPACE_ROWS || space->info.kind == SLUICE_SPACE_REGIONS ||
+            other->info.kind == SLUICE_SPACE_ROWS);
 }
 
 /* The model of `other` for the same surface, or -1. */

@@ -1,5 +1,6 @@
-/* NIfTI headers. nifti_clib prints what it dislikes, so it sees only those that have passed here. */
-#include "../boxes.h"
+/* NIfTI headers. nifti_clib prints what it dislikes, so it sees only those that have passed here.
+ */
+#include "boxes.h"
 #include "cifti.h"
 #include "grid.h"
 
@@ -26,13 +27,17 @@ static const struct {
     const char *name;
     int size;
     bool fits_f32;
-} number_types[] = {
-    {DT_INT8, NUMBER_I8, "i8", 1, true},      {DT_UINT8, NUMBER_U8, "u8", 1, true},
-    {DT_INT16, NUMBER_I16, "i16", 2, true},   {DT_UINT16, NUMBER_U16, "u16", 2, true},
-    {DT_INT32, NUMBER_I32, "i32", 4, false},  {DT_UINT32, NUMBER_U32, "u32", 4, false},
-    {DT_INT64, NUMBER_I64, "i64", 8, false},  {DT_UINT64, NUMBER_U64, "u64", 8, false},
-    {DT_FLOAT32, NUMBER_F32, "f32", 4, true}, {DT_FLOAT64, NUMBER_F64, "f64", 8, false},
-    {DT_FLOAT128, NUMBER_LONG_DOUBLE, "f128", sizeof(long double), false}};
+} number_types[] = {{DT_INT8, NUMBER_I8, "i8", 1, true},
+                    {DT_UINT8, NUMBER_U8, "u8", 1, true},
+                    {DT_INT16, NUMBER_I16, "i16", 2, true},
+                    {DT_UINT16, NUMBER_U16, "u16", 2, true},
+                    {DT_INT32, NUMBER_I32, "i32", 4, false},
+                    {DT_UINT32, NUMBER_U32, "u32", 4, false},
+                    {DT_INT64, NUMBER_I64, "i64", 8, false},
+                    {DT_UINT64, NUMBER_U64, "u64", 8, false},
+                    {DT_FLOAT32, NUMBER_F32, "f32", 4, true},
+                    {DT_FLOAT64, NUMBER_F64, "f64", 8, false},
+                    {DT_FLOAT128, NUMBER_LONG_DOUBLE, "f128", sizeof(long double), false}};
 
 int nifti_version_of(const void *start) {
     uint32_t size;
@@ -146,13 +151,13 @@ static sluice_status find_data(sluice_image *image, const header *found, int64_t
     /* A bare .img of just the right size may start with gzip's signature by chance. */
     image->gzipped = data.inflater && data.file_bytes != end;
     if (status == SLUICE_OK && end > byte_stream_bound(&data))
-        status = sluice_fail(SLUICE_ERROR_INPUT,
-                             "%s is truncated or its header is damaged: %s values of %s need "
-                             "%" PRId64 " bytes, but the file has %" PRId64 "%s; copy or write it "
-                             "again",
-                             image->data_file, lengths_in_words(found).text,
-                             image->info.stored_type, end, data.file_bytes,
-                             data.inflater ? ", too few to inflate to that" : "");
+        status =
+            sluice_fail(SLUICE_ERROR_INPUT,
+                        "%s is truncated or its header is damaged: %s values of %s need "
+                        "%" PRId64 " bytes, but the file has %" PRId64 "%s; copy or write it "
+                        "again",
+                        image->data_file, lengths_in_words(found).text, image->info.stored_type,
+                        end, data.file_bytes, data.inflater ? ", too few to inflate to that" : "");
     byte_stream_close(&data);
     return status;
 }
@@ -162,14 +167,14 @@ static sluice_status take_geometry(sluice_image *image, const nifti_image *parse
     nifti_dmat44 qform = affine_scaled(parsed->qto_xyz, unit);
     nifti_dmat44 affine = parsed->sform_code > 0 ? affine_scaled(parsed->sto_xyz, unit) : qform;
     SLUICE_TRY(grid_set_affine(image->space, &affine, image->name));
-    image->space->header = (header_geometry){
-        .qform_code = parsed->qform_code,
-        .sform_code = parsed->sform_code,
-        .unit = parsed->xyz_units,
-        .qform = {{parsed->quatern_b, parsed->quatern_c, parsed->quatern_d},
-                  {parsed->qoffset_x, parsed->qoffset_y, parsed->qoffset_z},
-                  {parsed->dx, parsed->dy, parsed->dz},
-                  parsed->qfac < 0 ? -1 : 1}};
+    image->space->header =
+        (header_geometry){.qform_code = parsed->qform_code,
+                          .sform_code = parsed->sform_code,
+                          .unit = parsed->xyz_units,
+                          .qform = {{parsed->quatern_b, parsed->quatern_c, parsed->quatern_d},
+                                    {parsed->qoffset_x, parsed->qoffset_y, parsed->qoffset_z},
+                                    {parsed->dx, parsed->dy, parsed->dz},
+                                    parsed->qfac < 0 ? -1 : 1}};
     double apart = grid_displacement(image->space, &qform);
     if (parsed->qform_code > 0 && apart > 0)
         NOTE(image, "its qform is up to %.3g mm off its sform, and the sform is used", apart);
@@ -189,7 +194,8 @@ static void take_repetition_time(sluice_image *image, double spacing, int unit) 
     }
 }
 
-static sluice_status take_grid(sluice_image *image, const header *found, const nifti_image *parsed) {
+static sluice_status take_grid(sluice_image *image, const header *found,
+                               const nifti_image *parsed) {
     sluice_image_info *info = &image->info;
     const int64_t *dim = found->dim;
     int64_t places = shape_elements(3, dim + 1);

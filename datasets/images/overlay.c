@@ -1,5 +1,5 @@
 /* Masks and atlases. */
-#include "../boxes.h"
+#include "boxes.h"
 #include "gather.h"
 #include "matching.h"
 #include "values.h"

@@ -1,6 +1,6 @@
 /* Reads several runs. One thread inflates a gzipped file, so those are read side by side. */
-#include "../boxes.h"
-#include "../fill.h"
+#include "boxes.h"
+#include "fill.h"
 #include "gather.h"
 #include "run_reader.h"
 

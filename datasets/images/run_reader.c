@@ -1,6 +1,6 @@
 #include "run_reader.h"
 
-#include "../boxes.h"
+#include "boxes.h"
 #include "gather.h"
 
 #include <stdlib.h>
@@ -89,7 +89,8 @@ static sluice_status survey_stream(run_reader *run, sluice_sequence *sequence, i
     if (!run->column_places || !run->was_nan || !run->batch_columns)
         return out_of_memory();
     SLUICE_TRY(scratch_first_axis_inner(
-        run->context, &(sluice_extent){run->image->info.type, 2, {places + 1, frames}}, &run->kept));
+        run->context, &(sluice_extent){run->image->info.type, 2, {places + 1, frames}},
+        &run->kept));
     /* Each batch is surveyed while the next is inflated. */
     SLUICE_TRY(inflation_advance(flow, sequence, step));
     for (int64_t first = 0; first < frames; first += step) {

@@ -1,6 +1,6 @@
-#include "../text.h"
 #include "grid.h"
 #include "image.h"
+#include "text.h"
 
 #include <inttypes.h>
 
@@ -30,6 +30,7 @@ sluice_status space_new(sluice_space_kind kind, int64_t rows, sluice_space **spa
 
 void space_publish(sluice_space *space) {
     space->info.voxels = space->voxels;
+    space->info.vertices = space->vertices;
     space->info.labels = space->labels;
     space->info.names = (const char *const *)space->names;
 }
@@ -228,4 +229,8 @@ sluice_status sluice_space_find(const sluice_space *space, const sluice_sphere *
     }
     *rows = found;
     return SLUICE_OK;
+}
+
+const char *sluice_space_structure(const sluice_space *space, int64_t row) {
+    return space->row_models ? space->models[space->row_models[row]].structure : NULL;
 }

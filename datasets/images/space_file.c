@@ -1,7 +1,7 @@
 /* A space as the datasets /voxels and /affine and the group /space. */
-#include "../boxes.h"
-#include "../text.h"
+#include "boxes.h"
 #include "grid.h"
+#include "text.h"
 
 #include <inttypes.h>
 

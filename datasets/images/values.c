@@ -1,8 +1,8 @@
 #include "values.h"
 
-#include "../boxes.h"
-#include "../fill.h"
-#include "../source.h"
+#include "boxes.h"
+#include "fill.h"
+#include "source.h"
 
 #include <fcntl.h>
 #include <sluice/monitor.h>

@@ -4,7 +4,7 @@
 #ifndef SLUICE_IMAGES_H
 #define SLUICE_IMAGES_H
 
-#include <sluice/datasets.h>
+#include <sluice/results.h>
 
 /* ---- Images ---- */
 
@@ -72,6 +72,7 @@ typedef struct {
     bool has_affine;
     double affine[4][4];      /* from (i, j, k, 1) to millimetres; the identity if there is none */
     const int32_t *voxels;    /* rows x 3, with -1 for a vertex; NULL if there is no grid */
+    const int32_t *vertices;  /* of brain models, with -1 for a voxel; else NULL */
     const int64_t *labels;    /* of regions; else NULL */
     const char *const *names; /* of regions, where known; else NULL */
 } sluice_space_info;
@@ -83,6 +84,12 @@ SLUICE_API sluice_status sluice_space_create(const sluice_image *image, sluice_s
 SLUICE_API void sluice_space_destroy(sluice_space *space);
 
 SLUICE_API const sluice_space_info *sluice_space_describe(const sluice_space *space);
+
+/* Such as "CIFTI_STRUCTURE_CORTEX_LEFT"; NULL unless the rows are brain models. */
+SLUICE_API const char *sluice_space_structure(const sluice_space *space, int64_t row);
+
+/* The image's own, to describe, save or write. Of a whole grid it lists no voxels. */
+SLUICE_API const sluice_space *sluice_image_space(const sluice_image *image);
 
 /* Refuses a mask or an atlas on another grid, and shows both. With `resample` another grid is fine,
  * and a row takes the value of the nearest voxel. The next calls check this too. */
@@ -136,6 +143,13 @@ SLUICE_API sluice_status sluice_space_find(const sluice_space *space, const slui
  * left to the caller. */
 SLUICE_API sluice_status sluice_space_save(const sluice_space *space, sluice_output *output);
 
+/* The space of a matrix in that file with so many rows, to describe, save or write. */
+SLUICE_API sluice_status sluice_space_load(sluice_input *input, int64_t rows, sluice_space **space);
+
+/* Adds all but the values, which `dataset` holds, so that it opens as the same image. */
+SLUICE_API sluice_status sluice_image_save_description(const sluice_image *image,
+                                                       sluice_output *output, const char *dataset);
+
 /* ---- Writing ---- */
 
 typedef enum {
@@ -148,15 +162,22 @@ typedef enum {
 
 typedef struct {
     sluice_image_format format;
+    const char *path; /* that the file was created for */
     const sluice_space *space;
     const char *title;              /* names the maps that have no name of their own */
     const char *const *frame_names; /* or NULL */
     double repetition_time;         /* in seconds, or 0 */
 } sluice_image_layout;
 
-/* `values` is an f32 or f64 array of rows x frames, of any size. The caller commits the file. */
+/* `values` is an f32 or f64 array of any size: rows[ x frames], or (i, j, k[, t]) for an image's
+ * own whole grid. The caller commits the file. */
 SLUICE_API sluice_status sluice_image_write(sluice_context *context, sluice_new_file *file,
                                             const sluice_image_layout *layout,
                                             sluice_array *values);
+
+/* Likewise as SLUICE_CIFTI_CONNECTIVITY, with both triangles, and 0 where there is no entry. */
+SLUICE_API sluice_status sluice_image_write_sparse(sluice_context *context, sluice_new_file *file,
+                                                   const sluice_image_layout *layout,
+                                                   const sluice_csr *matrix);
 
 #endif

@@ -1,0 +1,171 @@
+/* Writes a volume at a time, from a copy of the values in which each frame lies together. */
+#include "boxes.h"
+#include "values.h"
+#include "writing.h"
+
+#include <isa-l/igzip_lib.h>
+
+enum { PACKED_BYTES = 256 << 10 };
+
+typedef struct {
+    struct isal_zstream stream;
+    uint8_t table[ISAL_DEF_LVL1_DEFAULT], packed[PACKED_BYTES];
+} deflater;
+
+typedef struct {
+    const destination *to;
+    deflater *gzip; /* or NULL */
+    int64_t written;
+} byte_sink;
+
+static sluice_status append(byte_sink *sink, const void *bytes, int64_t count) {
+    sink->written += count;
+    return write_bytes(sink->to, sink->written - count, bytes, count);
+}
+
+/* At most a volume, which has fewer than 2^32 bytes. */
+static sluice_status emit(byte_sink *sink, const void *bytes, int64_t count, bool last) {
+    if (!sink->gzip)
+        return append(sink, bytes, count);
+    struct isal_zstream *stream = &sink->gzip->stream;
+    stream->next_in = (uint8_t *)bytes;
+    stream->avail_in = (uint32_t)count;
+    stream->end_of_stream = last;
+    do {
+        stream->next_out = sink->gzip->packed;
+        stream->avail_out = PACKED_BYTES;
+        if (isal_deflate(stream) != COMP_OK)
+            return sluice_fail(SLUICE_ERROR_IO, "cannot compress %s", sink->to->layout->path);
+        SLUICE_TRY(append(sink, sink->gzip->packed, PACKED_BYTES - stream->avail_out));
+    } while (last ? stream->internal_state.state != ZSTATE_END : stream->avail_in > 0);
+    return SLUICE_OK;
+}
+
+static void give_geometry(nifti_image *described, const sluice_space *space) {
+    const header_geometry *header = &space->header;
+    described->qform_code = (int)header->qform_code;
+    described->sform_code = (int)header->sform_code;
+    described->xyz_units = (int)header->unit;
+    described->sto_xyz = affine_scaled(grid_affine(space), 1 / unit_length(header->unit));
+    double *fields[][3] = {{&described->quatern_b, &described->qoffset_x, &described->dx},
+                           {&described->quatern_c, &described->qoffset_y, &described->dy},
+                           {&described->quatern_d, &described->qoffset_z, &described->dz}};
+    for (int d = 0; d < 3; d++) {
+        *fields[d][0] = header->qform.rotation[d];
+        *fields[d][1] = header->qform.offset[d];
+        *fields[d][2] = header->qform.spacing[d];
+    }
+    described->qfac = header->qform.handedness;
+}
+
+static sluice_status pack_header(const sluice_image_layout *layout, const int64_t *dim,
+                                 sluice_type type, packed_header *packed) {
+    nifti_image *described = NULL;
+    SLUICE_TRY(header_new(dim, type, &described));
+    give_geometry(described, layout->space);
+    if (layout->repetition_time > 0) {
+        described->dt = layout->repetition_time;
+        described->time_units = NIFTI_UNITS_SEC;
+    }
+    APPEND(described->descrip, "%s", layout->title);
+    bool is_long = most(most(dim[1], dim[2]), most(dim[3], dim[4])) > INT16_MAX;
+    sluice_status status = header_pack(described, is_long ? 2 : 1, 0, packed);
+    nifti_image_free(described);
+    return status;
+}
+
+static void fill_volume(const sluice_space *space, const sluice_tile *frame, char *volume) {
+    const int64_t *shape = space->info.shape, strides[] = {1, shape[0], shape[0] * shape[1]};
+    if (!space->voxels) {
+        sluice_extent extent = {frame->type, 3, {shape[0], shape[1], shape[2]}};
+        sluice_copy_strided(&extent, volume, strides, frame->data, frame->strides);
+        return;
+    }
+    for (int64_t row = 0; row < space->info.rows; row++) {
+        const int32_t *v = space->voxels + 3 * row;
+        int64_t at = v[0] + v[1] * strides[1] + v[2] * strides[2], from = row * frame->strides[0];
+        if (frame->type == SLUICE_F32)
+            ((float *)volume)[at] = ((const float *)frame->data)[from];
+        else
+            ((double *)volume)[at] = ((const double *)frame->data)[from];
+    }
+}
+
+static sluice_status emit_frames(byte_sink *sink, sluice_array *staged, int64_t frames,
+                                 const sluice_tile *volume) {
+    const sluice_space *space = sink->to->layout->space;
+    memset(volume->data, 0, volume->shape[0]);
+    for (int64_t t = 0; t < frames; t++) {
+        sluice_box box = box_of_all(staged);
+        box.lo[space->voxels ? 1 : 3] = t;
+        box.hi[space->voxels ? 1 : 3] = t + 1;
+        sluice_tile frame;
+        sluice_hold *hold = NULL;
+        SLUICE_TRY(sluice_array_acquire(staged, &box, SLUICE_READ, &frame, &hold));
+        fill_volume(space, &frame, volume->data);
+        sluice_array_release(hold);
+        SLUICE_TRY(emit(sink, volume->data, volume->shape[0], t == frames - 1));
+    }
+    return SLUICE_OK;
+}
+
+static sluice_status emit_values(byte_sink *sink, sluice_array *values, int64_t frames,
+                                 int64_t volume_bytes) {
+    sluice_context *context = sink->to->context;
+    sluice_array *staged = NULL, *room = NULL;
+    sluice_tile volume;
+    sluice_hold *hold = NULL;
+    sluice_status status = scratch_first_axis_inner(context, sluice_array_extent(values), &staged);
+    if (status == SLUICE_OK)
+        status = sluice_dataset_copy(context, values, staged);
+    if (status == SLUICE_OK)
+        status =
+            sluice_array_scratch(context, &(sluice_extent){SLUICE_U8, 1, {volume_bytes}}, &room);
+    if (status == SLUICE_OK)
+        status = sluice_array_acquire(room, NULL, SLUICE_WRITE, &volume, &hold);
+    if (status == SLUICE_OK) {
+        status = emit_frames(sink, staged, frames, &volume);
+        sluice_array_release(hold);
+    }
+    array_drop(room);
+    array_drop(staged);
+    return status;
+}
+
+sluice_status nifti_write(const destination *to, sluice_array *values) {
+    const sluice_image_layout *layout = to->layout;
+    const sluice_space *space = layout->space;
+    const int64_t *shape = space->info.shape;
+    if (!space_has_grid(space) || space_has_vertices(space) ||
+        shape_elements(3, shape) > MAX_PLACES)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s would be a volume, but the values are on %s; write %s instead",
+                           layout->path, space_in_words(space).text,
+                           space_has_vertices(space) ? "a .dscalar.nii file" : "a .csv file");
+    const sluice_extent *extent = sluice_array_extent(values);
+    int axes = space->voxels ? 1 : 3;
+    int64_t frames = extent->rank > axes ? extent->shape[axes] : 1;
+    int64_t volume_bytes = shape_elements(3, shape) * sluice_type_size(extent->type);
+    packed_header header;
+    SLUICE_TRY(pack_header(
+        layout, (int64_t[]){3 + (extent->rank > axes), shape[0], shape[1], shape[2], frames},
+        extent->type, &header));
+    byte_sink sink = {.to = to};
+    if (layout->format == SLUICE_NIFTI) {
+        SLUICE_TRY(check_room(to, header.count + frames * volume_bytes));
+    } else {
+        if (!(sink.gzip = malloc(sizeof *sink.gzip)))
+            return out_of_memory();
+        struct isal_zstream *stream = &sink.gzip->stream;
+        isal_deflate_init(stream);
+        stream->gzip_flag = IGZIP_GZIP;
+        stream->level = 1;
+        stream->level_buf = sink.gzip->table;
+        stream->level_buf_size = sizeof sink.gzip->table;
+    }
+    sluice_status status = emit(&sink, header.bytes, header.count, false);
+    if (status == SLUICE_OK)
+        status = emit_values(&sink, values, frames, volume_bytes);
+    free(sink.gzip);
+    return status;
+}
