@@ -2,15 +2,20 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_program_parts STATIC
+    commands/export.c
     commands/fft.c
     commands/gemm.c
     commands/generate.c
     commands/generate_bold.c
     commands/generate_field.c
     commands/generate_matrix.c
+    commands/import.c
     commands/info.c
     commands/poisson.c
     commands/solve.c
+    exchange/choice.c
+    exchange/csv.c
+    exchange/image_input.c
     generate/sample.c
     generate/truth.c
     job/belongings.c

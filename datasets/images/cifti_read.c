@@ -161,7 +161,7 @@ static sluice_status read_names(const sluice_image *image, const xmlNode *parent
         return out_of_memory();
     for (const xmlNode *node = child(parent, element); node; node = sibling(node))
         *next++ = name_of(node);
-    *names = strings_copy((char *const *)found, count);
+    *names = strings_copy(found, count);
     free(found);
     return *names ? SLUICE_OK : out_of_memory();
 }

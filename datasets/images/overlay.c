@@ -165,12 +165,11 @@ static sluice_status assign_rows(const sluice_image *image, const double *values
 }
 
 static sluice_status name_regions(const sluice_image *image, sluice_atlas *atlas) {
-    static char unnamed[] = "";
-    char **names = malloc(atlas->count * sizeof *names);
+    const char **names = malloc(atlas->count * sizeof *names);
     if (!names)
         return out_of_memory();
     for (int64_t region = 0; region < atlas->count; region++)
-        names[region] = unnamed;
+        names[region] = "";
     for (int64_t entry = 0; entry < image->label_count; entry++) {
         int64_t at = label_position(atlas, image->label_keys[entry]);
         if (at < atlas->count && atlas->labels[at] == image->label_keys[entry])

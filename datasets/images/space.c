@@ -4,19 +4,6 @@
 
 #include <inttypes.h>
 
-char **strings_copy(char *const *strings, int64_t count) {
-    size_t bytes = (count + 1) * sizeof(char *);
-    for (int64_t i = 0; i < count; i++)
-        bytes += strlen(strings[i]) + 1;
-    char **copy = malloc(bytes);
-    char *text = copy ? (char *)(copy + count) : NULL;
-    for (int64_t i = 0; copy && i < count; i++) {
-        copy[i] = text;
-        text = stpcpy(text, strings[i]) + 1;
-    }
-    return copy;
-}
-
 sluice_status space_new(sluice_space_kind kind, int64_t rows, sluice_space **space) {
     if (!(*space = calloc(1, sizeof **space)))
         return out_of_memory();
@@ -112,7 +99,7 @@ sluice_status sluice_space_create(const sluice_image *image, sluice_space **spac
     made->row_models = duplicate(own->row_models, list_bytes, &failed);
     made->vertices = duplicate(own->vertices, list_bytes, &failed);
     made->labels = duplicate(own->labels, own->places * sizeof *own->labels, &failed);
-    made->names = own->names ? strings_copy(own->names, own->places) : NULL;
+    made->names = own->names ? strings_copy(own->info.names, own->places) : NULL;
     made->parcels = duplicate(own->parcels, own->parcels ? strlen(own->parcels) + 1 : 0, &failed);
     if (failed || !made->sources || (own->whole_grid && !made->voxels) ||
         (own->names && !made->names)) {

@@ -67,7 +67,4 @@ sluice_status space_check_run(const sluice_space *space, const sluice_image *run
 /* The space of a dataset in `input` with these lengths, on one axis or on three. */
 sluice_status space_read(sluice_input *input, int axes, const int64_t *shape, sluice_space **space);
 
-/* In one allocation; NULL if there is no memory. */
-char **strings_copy(char *const *strings, int64_t count);
-
 #endif

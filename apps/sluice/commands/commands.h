@@ -10,6 +10,8 @@ sluice_status run_gemm(int argc, char **argv);
 sluice_status run_solve(int argc, char **argv);
 sluice_status run_fft(int argc, char **argv);
 sluice_status run_poisson(int argc, char **argv);
+sluice_status run_import(int argc, char **argv);
+sluice_status run_export(int argc, char **argv);
 
 /* The kinds of `sluice generate`. */
 sluice_status run_generate_matrix(int argc, char **argv);

@@ -1,0 +1,116 @@
+#include "commands.h"
+#include "exchange/image_input.h"
+#include "parse.h"
+#include "program.h"
+
+#include <sluice/tables.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    sluice_header header;
+} import_arguments;
+
+enum { OPTION_HEADER = FIRST_OPTION };
+
+static error_t parse_option(int key, char *text, struct argp_state *state) {
+    static const char *const headers[] = {[SLUICE_HEADER_YES] = "yes", [SLUICE_HEADER_NO] = "no"};
+    import_arguments *asked = state->input;
+    int choice = 0;
+    switch (key) {
+    case OPTION_HEADER:
+        require_argument(state,
+                         parse_choice("--header", text, headers, COUNT_OF(headers), &choice));
+        asked->header = choice;
+        return 0;
+    case ARGP_KEY_ARG:
+        take_only_input(state, text, &asked->name);
+        return 0;
+    case ARGP_KEY_END:
+        if (!asked->name)
+            REFUSE_ARGUMENTS(state, "give the NIfTI file, CIFTI file or table to import");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static sluice_status free_table(void *table) {
+    sluice_region_table_free(table);
+    return SLUICE_OK;
+}
+
+static sluice_status import_table(job *run, const import_arguments *asked) {
+    sluice_region_table *table = NULL;
+    JOB_ALLOCATE(run, table, 1);
+    SLUICE_TRY(job_defer(run, free_table, table));
+    SLUICE_TRY(sluice_region_table_read(asked->name, asked->header, table));
+    const int64_t as_written[] = {table->frames, table->regions};
+    job_summarise_input(run, "table",
+                        &(file_content){asked->name, NULL, 2, as_written, "text", NULL});
+    SLUICE_TRY(job_spare_file(run, asked->name));
+    SLUICE_TRY(job_start(run, 0));
+
+    int64_t *labels = NULL;
+    JOB_ALLOCATE(run, labels, table->regions);
+    for (int64_t region = 0; region < table->regions; region++)
+        labels[region] = region + 1;
+    sluice_output *output = job_output(run);
+    const sluice_extent series = {SLUICE_F64, 2, {table->regions, table->frames}};
+    job_summarise_result(run, "/series", 2, series.shape, type_name(series.type));
+    SLUICE_TRY(sluice_output_write(output, "/series", &series, table->values));
+    if (table->names)
+        SLUICE_TRY(sluice_output_write_strings(output, "/names", (const char *const *)table->names,
+                                               table->regions));
+    return sluice_output_write(output, "/labels", &(sluice_extent){SLUICE_I64, 1, {table->regions}},
+                               labels);
+}
+
+static sluice_status import_image(job *run, const char *name) {
+    const sluice_image *image = NULL;
+    SLUICE_TRY(job_open_image(run, "image", name, SLUICE_IMAGE_SERIES, &image));
+    const sluice_image_info *info = sluice_image_describe(image);
+    if (strcmp(info->format, "HDF5") == 0)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s is HDF5 already; give it to a command, or to sluice export", name);
+    SLUICE_TRY(job_start(run, 0));
+    const char *dataset = strstr(info->format, "series") ? "/series"
+                          : strstr(info->format, "conn") ? "/matrix"
+                                                         : "/image";
+    sluice_extent extent = {.type = info->type, .rank = info->rank};
+    memcpy(extent.shape, info->shape, sizeof info->shape);
+    sluice_array *from = NULL, *to = NULL;
+    SLUICE_TRY(job_add_result(run, dataset, &extent, &to));
+    SLUICE_TRY(sluice_image_save_description(image, job_output(run), dataset));
+    SLUICE_TRY(job_show_progress(run, PROGRESS_BYTES_WRITTEN, extent_bytes(&extent)));
+    SLUICE_TRY(sluice_image_read(job_context(run), image, &from));
+    SLUICE_TRY(job_own_array(run, from));
+    return sluice_dataset_copy(job_context(run), from, to);
+}
+
+static sluice_status import(job *run, const void *arguments) {
+    const import_arguments *asked = arguments;
+    if (sluice_is_table_name(asked->name) && !sluice_image_is_likely(asked->name))
+        return import_table(run, asked);
+    if (asked->header != SLUICE_HEADER_AUTO)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "--header is for tables, and %s is none; leave it out", asked->name);
+    return import_image(run, asked->name);
+}
+
+sluice_status run_import(int argc, char **argv) {
+    static const struct argp_option options[] = {
+        {"header", OPTION_HEADER, "yes|no", 0, "Whether a table's first row names its columns", 0},
+        {0}};
+    static const struct argp parser = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "INPUT -o FILE",
+        .doc = "Write a NIfTI image, a CIFTI file or a table of region time series as HDF5, with "
+               "its geometry, names and TR. Commands treat the result as they do the original.\v"
+               "Example:\n"
+               "  sluice import bold.nii.gz -o bold.h5"};
+    static const job_kind kind = {&parser, WRITES_FILE, import};
+    import_arguments asked = {0};
+    return job_main(&kind, &asked, argc, argv);
+}

@@ -1,0 +1,36 @@
+#include "image_input.h"
+
+#include "program.h"
+
+void take_only_input(const struct argp_state *state, const char *text, const char **name) {
+    if (*name)
+        REFUSE_ARGUMENTS(state, "'%s' is a second input; name the output with -o", text);
+    *name = text;
+}
+
+static sluice_status close_image(void *image) {
+    sluice_image_close(image);
+    return SLUICE_OK;
+}
+
+sluice_status destroy_space(void *space) {
+    sluice_space_destroy(space);
+    return SLUICE_OK;
+}
+
+static sluice_status spare_file(const char *file, void *run) {
+    return job_spare_file(run, file);
+}
+
+sluice_status job_open_image(job *run, const char *role, const char *name, sluice_image_role kind,
+                             const sluice_image **image) {
+    sluice_image *opened = NULL;
+    SLUICE_TRY(sluice_image_open(name, kind, &job_options(run)->input, &opened));
+    SLUICE_TRY(job_defer(run, close_image, opened));
+    *image = opened;
+    const sluice_image_info *info = sluice_image_describe(opened);
+    job_summarise_input(
+        run, role,
+        &(file_content){info->name, NULL, info->rank, info->shape, info->stored_type, info->note});
+    return sluice_image_visit_files(opened, spare_file, run);
+}
