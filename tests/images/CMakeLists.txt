@@ -1,0 +1,16 @@
+pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+sluice_test_program(test_images
+    cifti.c damage.c headers.c main.c overlays.c rows.c volumes.c writing.c)
+target_include_directories(test_images SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
+target_link_libraries(test_images PRIVATE test_datasets_support PkgConfig::LIBDEFLATE)
+foreach(devices cpu sim,sim,cpu)
+    sluice_test(images.${devices} images test_images ${devices})
+endforeach()
+
+# .ci/run makes this environment.
+set(python ${PROJECT_BINARY_DIR}/wheels/numpy2/bin/python)
+foreach(group Imports Exports Workbench)
+    sluice_test(images.cross_check.${group} images
+        sh -c "test -x \"$0\" || exit 77 && exec \"$0\" \"$@\"" ${python}
+        ${CMAKE_CURRENT_SOURCE_DIR}/cross_check.py $<TARGET_FILE:sluice_program> ${group})
+endforeach()
