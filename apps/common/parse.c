@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,9 +47,19 @@ const char *scan_real(const char *text, double *value) {
     return end == text ? NULL : end + strspn(end, " \t\r\n");
 }
 
+int scan_reals(const char *text, int capacity, double *values) {
+    for (int count = 0; count < capacity; text++) {
+        text = scan_real(text, &values[count]);
+        if (!text || !isfinite(values[count++]) || (*text && *text != ','))
+            break;
+        if (!*text)
+            return count;
+    }
+    return 0;
+}
+
 sluice_status parse_real(const char *option, const char *text, double *value) {
-    const char *end = scan_real(text, value);
-    if (end && !*end && isfinite(*value))
+    if (scan_reals(text, 1, value) == 1)
         return SLUICE_OK;
     return sluice_fail(SLUICE_ERROR_INPUT, "%s is '%s'; give a finite number, such as -0.5 or 1e-3",
                        option, text);
@@ -56,15 +67,12 @@ sluice_status parse_real(const char *option, const char *text, double *value) {
 
 sluice_status parse_positive_list(const char *option, const char *text, int capacity,
                                   double *values, int *count) {
-    const char *next = text;
-    for (*count = 0; *count < capacity; next++) {
-        double *value = &values[(*count)++];
-        next = scan_real(next, value);
-        if (!next || !isfinite(*value) || *value <= 0 || (*next && *next != ','))
-            break;
-        if (!*next)
-            return SLUICE_OK;
-    }
+    *count = scan_reals(text, capacity, values);
+    bool are_positive = *count > 0;
+    for (int i = 0; i < *count; i++)
+        are_positive &= values[i] > 0;
+    if (are_positive)
+        return SLUICE_OK;
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "%s is '%s'; give up to %d numbers above 0 with commas between them, such "
                        "as 0.5,1e-3",

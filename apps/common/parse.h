@@ -17,6 +17,10 @@ sluice_status parse_integer_list(const char *option, const char *text, int64_t l
 /* Returns where a number and the white space after it end, or NULL if there is no number. */
 const char *scan_real(const char *text, double *value);
 
+/* Returns how many finite numbers `text` has, with commas between them; 0 if it is anything else,
+ * or has more than `capacity`. */
+int scan_reals(const char *text, int capacity, double *values);
+
 /* A finite number. */
 sluice_status parse_real(const char *option, const char *text, double *value);
 

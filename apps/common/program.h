@@ -41,8 +41,14 @@ sluice_status parse_arguments(const struct argp *parser, int argc, char **argv, 
 void require_argument(const struct argp_state *state, sluice_status status);
 
 /* The same, for a mistake that the parser finds itself. */
-#define REFUSE_ARGUMENTS(state, ...)                                                               \
-    require_argument(state, sluice_fail(SLUICE_ERROR_INPUT, __VA_ARGS__))
+#define REFUSE_ARGUMENTS(state, ...) require_argument(state, REFUSAL(__VA_ARGS__))
+#define REFUSAL(...) sluice_fail(SLUICE_ERROR_INPUT, __VA_ARGS__)
+
+/* Puts `subject` in front of the message, if `status` is a failure. */
+static inline sluice_status explain(const char *subject, sluice_status status) {
+    return status == SLUICE_OK ? status
+                               : sluice_fail(status, "%s: %s", subject, sluice_last_error());
+}
 
 /* A line on standard error, after the program's name. */
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));

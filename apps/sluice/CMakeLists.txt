@@ -2,6 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_program_parts STATIC
+    commands/correlate.c
     commands/export.c
     commands/fft.c
     commands/gemm.c
@@ -13,6 +14,24 @@ add_library(sluice_program_parts STATIC
     commands/info.c
     commands/poisson.c
     commands/solve.c
+    commands/states.c
+    correlate/account.c
+    correlate/analysis.c
+    correlate/arguments.c
+    correlate/by_region.c
+    correlate/by_row.c
+    correlate/cards.c
+    correlate/cleaning.c
+    correlate/cohort.c
+    correlate/conflicts.c
+    correlate/demands.c
+    correlate/inputs.c
+    correlate/maps.c
+    correlate/regions.c
+    correlate/seeds.c
+    correlate/states.c
+    correlate/values.c
+    correlate/windows.c
     exchange/choice.c
     exchange/csv.c
     exchange/image_input.c
@@ -32,10 +51,15 @@ add_library(sluice_program_parts STATIC
     poisson/boundaries.c
     poisson/failure.c
     poisson/inputs.c
+    report/bins.c
+    report/brain_planes.c
+    report/connectivity.c
     report/curve.c
+    report/heat_map.c
     report/picture.c
     report/report.c
     report/slice.c
+    report/state_course.c
     report/timeline_plot.c
     solve/factors.c
     solve/norms.c

@@ -8,6 +8,8 @@ static const subcommand commands[] = {
     {"solve", "Solve a linear system of any size", run_solve},
     {"fft", "Fourier-transform a grid of any size", run_fft},
     {"poisson", "Solve a Poisson equation on a grid of any size", run_poisson},
+    {"correlate", "Compute functional connectivity by voxel or region", run_correlate},
+    {"states", "Find recurring states of connectivity over a cohort", run_states},
     {"import", "Bring a NIfTI image, a CIFTI file or a table into HDF5", run_import},
     {"export", "Write a result as NIfTI, CIFTI or CSV", run_export},
 };

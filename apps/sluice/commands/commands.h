@@ -10,6 +10,8 @@ sluice_status run_gemm(int argc, char **argv);
 sluice_status run_solve(int argc, char **argv);
 sluice_status run_fft(int argc, char **argv);
 sluice_status run_poisson(int argc, char **argv);
+sluice_status run_correlate(int argc, char **argv);
+sluice_status run_states(int argc, char **argv);
 sluice_status run_import(int argc, char **argv);
 sluice_status run_export(int argc, char **argv);
 

@@ -31,13 +31,14 @@ static sluice_status free_info(void *info) {
     return SLUICE_OK;
 }
 
-sluice_status job_describe_input(job *run, const char *role, const char *name, int rank,
-                                 const sluice_dataset_info **info) {
-    described_input *input = NULL;
-    JOB_ALLOCATE(run, input, 1);
-    sluice_dataset_info *found = &input->info;
+sluice_status job_adopt_input(job *run, const char *role, sluice_dataset_info *found,
+                              const sluice_dataset_info **info) {
+    described_input *input = job_allocate(run, 1, sizeof *input);
+    if (!input)
+        return tidy_after(SLUICE_ERROR_MEMORY, free_info, found);
+    input->info = *found;
+    found = &input->info;
     SLUICE_TRY(job_keep(run, free_info, found));
-    SLUICE_TRY(sluice_dataset_describe(name, rank, &run->options.input, found));
     if (run->latest_input)
         run->latest_input->later = input;
     run->latest_input = input;
@@ -46,6 +47,13 @@ sluice_status job_describe_input(job *run, const char *role, const char *name, i
                                         found->stored_type, found->note});
     *info = found;
     return job_spare_dataset(run, found);
+}
+
+sluice_status job_describe_input(job *run, const char *role, const char *name, int rank,
+                                 const sluice_dataset_info **info) {
+    sluice_dataset_info found;
+    SLUICE_TRY(sluice_dataset_describe(name, rank, &run->options.input, &found));
+    return job_adopt_input(run, role, &found, info);
 }
 
 sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type) {

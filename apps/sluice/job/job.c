@@ -1,7 +1,6 @@
 #include "destinations.h"
 #include "interrupt.h"
 #include "program.h"
-#include "report/report.h"
 #include "state.h"
 #include "text.h"
 #include "units.h"
@@ -42,7 +41,7 @@ static sluice_status create_file(const char *role, const char *path, bool force,
     interrupt_defer();
     sluice_status status = sluice_new_file_create(path, force, file);
     interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(*file) : NULL);
-    return status == SLUICE_OK ? status : sluice_fail(status, "%s: %s", role, sluice_last_error());
+    return explain(role, status);
 }
 
 static sluice_status commit_file(sluice_new_file **file) {
@@ -94,6 +93,25 @@ sluice_status job_add_result(job *run, const char *dataset, const sluice_extent 
     return SLUICE_OK;
 }
 
+sluice_status job_write_result(job *run, const char *dataset, const sluice_extent *extent,
+                               const void *values) {
+    job_summarise_result(run, dataset, extent->rank, extent->shape, type_name(extent->type));
+    return sluice_output_write(run->output, dataset, extent, values);
+}
+
+void job_draw_with(job *run, report_sections *draw) {
+    run->draw = draw;
+}
+
+void job_end_phase(job *run, const char *name) {
+    double now = sluice_seconds();
+    if (!json_object_get(run->said.fields, "phases"))
+        summary_field(&run->said, "phases", json_object());
+    json_object_set_new(json_object_get(run->said.fields, "phases"), name,
+                        json_real(now - run->start - run->phase_seconds));
+    run->phase_seconds = now - run->start;
+}
+
 void job_picture_spectrum(job *run, spectrum_layout layout) {
     run->spectrum = layout;
 }
@@ -125,6 +143,8 @@ sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid) {
 }
 
 sluice_status job_show_progress(job *run, progress_measure measure, double goal) {
+    progress_stop(run->shown);
+    run->shown = NULL;
     run->measure = measure;
     run->goal = goal;
     return progress_start(run->context, measure, goal, &run->shown);
@@ -139,6 +159,8 @@ static sluice_status commit_output(job *run) {
 }
 
 static void print_summary(job *run) {
+    if (run->phase_seconds > 0)
+        job_end_phase(run, "commit");
     double seconds = sluice_seconds() - run->start;
     summary_add_counters(&run->said, run->context, seconds);
     summary_line(&run->said, "time", "%s%s%s", format_duration(seconds).text,
@@ -152,7 +174,8 @@ static sluice_status commit_report(job *run) {
                                     .said = &run->said,
                                     .context = run->context,
                                     .file = run->options.output,
-                                    .dataset = run->pictured,
+                                    .dataset = run->draw ? NULL : run->pictured,
+                                    .draw = run->draw,
                                     .spectrum = run->spectrum,
                                     .residuals = json_object_get(run->said.fields, CYCLE_RESIDUALS),
                                     .order = run->options.input.order};

@@ -6,7 +6,7 @@
 
 #include "options.h"
 #include "progress.h"
-#include "report/picture.h"
+#include "report/report.h"
 #include "summary.h"
 #include "tidying.h"
 
@@ -25,6 +25,10 @@ sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **a
  * it in messages and in the summary. */
 sluice_status job_describe_input(job *run, const char *role, const char *name, int rank,
                                  const sluice_dataset_info **info);
+
+/* The same for a dataset that has been found. The job takes `found` over, even if it fails. */
+sluice_status job_adopt_input(job *run, const char *role, sluice_dataset_info *found,
+                              const sluice_dataset_info **info);
 
 /* For an input that is described some other way: the first names it in the summary, and before the
  * start the others refuse to write over its files. */
@@ -67,12 +71,23 @@ sluice_status job_open_input(job *run, const sluice_dataset_info *info, sluice_t
 sluice_status job_add_result(job *run, const char *dataset, const sluice_extent *extent,
                              sluice_array **array);
 
+/* The same from dense row-major `values`, which are written at once and never pictured. */
+sluice_status job_write_result(job *run, const char *dataset, const sluice_extent *extent,
+                               const void *values);
+
 /* Names in the summary a result that is written some other way. `dataset` is NULL for all of -o. */
 void job_summarise_result(job *run, const char *dataset, int rank, const int64_t *shape,
                           const char *type);
 
 /* Has the report show the first result as a spectrum. */
 void job_picture_spectrum(job *run, spectrum_layout layout);
+
+/* Has the report show these sections in place of the first result. */
+void job_draw_with(job *run, report_sections *draw);
+
+/* Adds the seconds since the last phase, or the start, to the JSON field `phases`. A job that has
+ * phases ends with one called "commit". */
+void job_end_phase(job *run, const char *name);
 
 /* Adds the relative residual of the next cycle, from 0, to the summary and the report's plot. */
 void job_add_cycle(job *run, double residual);
@@ -81,7 +96,8 @@ void job_add_cycle(job *run, double residual);
 /* With WRITES_XDMF, once: describes the results beside the output, whose order it fills in. */
 sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid);
 
-/* From now until the output is complete. The summary gives the rate in the same measure. */
+/* From now until the output is complete. The summary gives the rate in the same measure. While the
+ * goal is not known it is 0, and a later call gives it. */
 sluice_status job_show_progress(job *run, progress_measure measure, double goal);
 
 #endif

@@ -42,7 +42,8 @@ static double describe(const progress *shown, char *words, size_t size) {
     bool in_flops = shown->measure == PROGRESS_FLOPS;
     double done = fmin(in_flops ? totals.flops : (double)totals.bytes_written, shown->goal);
     if (done <= 0) {
-        snprintf(words, size, "0%%, %s read", format_bytes(totals.bytes_read).text);
+        snprintf(words, size, "%s%s read", shown->goal > 0 ? "0%, " : "",
+                 format_bytes(totals.bytes_read).text);
         return 0;
     }
     double rate = done / (sluice_seconds() - shown->start);

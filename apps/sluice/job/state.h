@@ -13,6 +13,7 @@ struct job {
     const char *name; /* such as "sluice gemm" */
     common_options options;
     double start;
+    double phase_seconds; /* of those that have ended */
     summary said;
     belonging *until_commit, *until_end; /* the latest first */
     described_input *latest_input;
@@ -23,6 +24,7 @@ struct job {
     char xdmf_path[PATH_MAX + sizeof ".xdmf"];
     const char *pictured;
     spectrum_layout spectrum;
+    report_sections *draw;
     progress *shown;
     progress_measure measure;
     double goal;

@@ -57,6 +57,8 @@ static sluice_status write_sections(const report_content *content, sluice_timeli
     if (content->dataset)
         SLUICE_TRY(write_pictures(content, page));
     fputs("</div>\n", page);
+    if (content->draw)
+        SLUICE_TRY(content->draw(page, content->context, content->file));
     if (json_array_size(content->residuals) > 0)
         SLUICE_TRY(write_convergence(content->residuals, page));
     fputs("<h2>Timeline</h2>\n", page);

@@ -7,12 +7,16 @@
 
 #include <sluice/datasets.h>
 
+/* Writes sections of the page from the finished output `file`. */
+typedef sluice_status report_sections(FILE *page, sluice_context *context, const char *file);
+
 typedef struct {
     const char *title;
     const summary *said;
     sluice_context *context; /* whose timeline is shown */
     const char *file;        /* the finished output */
     const char *dataset;     /* the one in it to picture, or NULL */
+    report_sections *draw;   /* or NULL */
     sluice_order order;
     spectrum_layout spectrum;
     const json_t *residuals; /* a list with one for each cycle, or NULL */

@@ -1,0 +1,87 @@
+#include "commands.h"
+#include "correlate/account.h"
+#include "correlate/by_region.h"
+#include "correlate/by_row.h"
+#include "correlate/cards.h"
+#include "correlate/cleaning.h"
+#include "correlate/demands.h"
+#include "correlate/inputs.h"
+#include "correlate/seeds.h"
+#include "correlate/windows.h"
+#include "report/connectivity.h"
+
+#include <stdlib.h>
+
+/* The raw values go as soon as they can: an inflated image is as large as its series. */
+static sluice_status prepare_series(analysis *study) {
+    SLUICE_TRY(prepare_seeds(study));
+    if (study->by_region)
+        SLUICE_TRY(prepare_regions(study));
+    if (study->by_row)
+        SLUICE_TRY(clean_series(study, study->bold, false, &study->row_series));
+    return analysis_close_scans(SLUICE_OK, study);
+}
+
+static sluice_status save_places(const analysis *study) {
+    sluice_output *output = job_output(study->run);
+    if (study->space && (study->by_row || study->rows_are_regions))
+        SLUICE_TRY(sluice_space_save(study->space, output));
+    if (study->repetition_time > 0)
+        SLUICE_TRY(sluice_output_set_real(output, "/", "repetition_time", study->repetition_time));
+    return study->regions.count > 0 ? regions_save(&study->regions, output) : SLUICE_OK;
+}
+
+static sluice_status count_flat_windows(const analysis *study) {
+    int64_t count = 0;
+    SLUICE_TRY(sluice_series_count_flat_windows(study->row_series, &study->asked->windows, &count));
+    summarise_flat_windows(job_summary(study->run), study->rows_are_regions ? "regions" : "voxels",
+                           count);
+    return SLUICE_OK;
+}
+
+static sluice_status prepare(analysis *study) {
+    job *run = study->run;
+    SLUICE_TRY(describe_inputs(study));
+    SLUICE_TRY(plan_cleaning(study));
+    SLUICE_TRY(job_start(run, study->asked->seed));
+    job_draw_with(run, connectivity_plot);
+    SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, 0));
+    SLUICE_TRY(apply_mask(study));
+    SLUICE_TRY(open_cards_meanwhile(run, expected_flops(study)));
+    SLUICE_TRY(read_inputs(study));
+    SLUICE_TRY(prepare_series(study));
+    summarise_series(study);
+    SLUICE_TRY(list_windows(study));
+    bool regions_count_them = study->rows_are_regions && study->by_region;
+    if (study->window_count > 0 && study->by_row && !regions_count_them)
+        SLUICE_TRY(count_flat_windows(study));
+    return save_places(study);
+}
+
+static sluice_status work(job *run, const void *arguments) {
+    analysis *study = NULL;
+    SLUICE_TRY(analysis_create(run, arguments, &study));
+    SLUICE_TRY(prepare(study));
+    job_end_phase(run, "prepare");
+    if (study->by_region)
+        SLUICE_TRY(correlate_by_region(study));
+    if (study->by_row)
+        SLUICE_TRY(correlate_by_row(study));
+    job_end_phase(run, "correlate");
+    return SLUICE_OK;
+}
+
+sluice_status run_correlate(int argc, char **argv) {
+    static const job_kind kind = {&correlate_argp, READS_FILES | WRITES_FILE, work};
+    correlate_arguments asked = {.runs = (const char **)calloc(argc, sizeof *asked.runs),
+                                 .confounds = (const char **)calloc(argc, sizeof *asked.confounds),
+                                 .seeds = calloc(argc, sizeof *asked.seeds),
+                                 .windows.step = 1};
+    sluice_status status = asked.runs && asked.confounds && asked.seeds
+                               ? job_main(&kind, &asked, argc, argv)
+                               : sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    free((void *)asked.runs);
+    free((void *)asked.confounds);
+    free(asked.seeds);
+    return status;
+}

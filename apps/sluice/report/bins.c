@@ -1,0 +1,101 @@
+#include "bins.h"
+
+#include <sizes.h>
+#include <stdlib.h>
+
+enum { DENSE_SAMPLE_EDGE = 8, SPARSE_SAMPLE_ROWS = 32, SAMPLE_ENTRIES = 1 << 16 };
+
+static void lay_out_bins(picture *image, int64_t rows, int64_t columns) {
+    *image = (picture){.fixed_axis = -1, .shape = {rows, columns}};
+    for (int side = 0; side < 2; side++)
+        image->samples[side] = (int)least(image->shape[side], PICTURE_EDGE);
+}
+
+static int64_t bin_of(const picture *image, int side, int64_t index) {
+    return index * image->samples[side] / image->shape[side];
+}
+
+static int64_t bin_start(const picture *image, int side, int64_t bin) {
+    return divide_up(bin * image->shape[side], image->samples[side]);
+}
+
+static int64_t bin_length(const picture *image, int side, int64_t bin) {
+    return bin_start(image, side, bin + 1) - bin_start(image, side, bin);
+}
+
+static sluice_status average_box(sluice_array *array, const sluice_box *box, double *mean) {
+    sluice_tile tile;
+    sluice_hold *hold = NULL;
+    SLUICE_TRY(sluice_array_acquire(array, box, SLUICE_READ, &tile, &hold));
+    const int64_t *shape = tile.shape + tile.rank - 2, *strides = tile.strides + tile.rank - 2;
+    const double *values = tile.data;
+    double sum = 0;
+    for (int64_t row = 0; row < shape[0]; row++)
+        for (int64_t column = 0; column < shape[1]; column++)
+            sum += values[row * strides[0] + column * strides[1]];
+    *mean = sum / (double)(shape[0] * shape[1]);
+    sluice_array_release(hold);
+    return SLUICE_OK;
+}
+
+sluice_status bin_dense(sluice_array *array, int64_t layer, picture *image) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    int first_axis = extent->rank - 2;
+    lay_out_bins(image, extent->shape[first_axis], extent->shape[first_axis + 1]);
+    sluice_box box = {{layer}, {layer + 1}};
+    int bin[2];
+    for (bin[0] = 0; bin[0] < image->samples[0]; bin[0]++)
+        for (bin[1] = 0; bin[1] < image->samples[1]; bin[1]++) {
+            for (int side = 0; side < 2; side++) {
+                int64_t start = bin_start(image, side, bin[side]);
+                box.lo[first_axis + side] = start;
+                box.hi[first_axis + side] =
+                    start + least(bin_length(image, side, bin[side]), DENSE_SAMPLE_EDGE);
+            }
+            SLUICE_TRY(average_box(array, &box, &image->values[bin[0]][bin[1]]));
+        }
+    return SLUICE_OK;
+}
+
+typedef struct {
+    const sluice_csr *matrix;
+    int32_t *indices; /* room for one row */
+    double *data;
+} row_reader;
+
+/* Evenly spaced rows, and fewer where they are long. */
+static sluice_status average_band(const row_reader *reader, picture *image, int bin) {
+    const int64_t *indptr = reader->matrix->indptr;
+    int64_t first = bin_start(image, 0, bin), length = bin_length(image, 0, bin);
+    int64_t entries = most(indptr[first + length] - indptr[first], 1);
+    int64_t rows = least(least(length, SPARSE_SAMPLE_ROWS), SAMPLE_ENTRIES * length / entries + 1);
+    double *means = image->values[bin];
+    for (int64_t i = 0; i < rows; i++) {
+        int64_t row = first + length * (2 * i + 1) / (2 * rows);
+        SLUICE_TRY(sluice_csr_read(reader->matrix, row, row + 1, reader->indices, SLUICE_F64,
+                                   reader->data));
+        for (int64_t at = 0; at < indptr[row + 1] - indptr[row]; at++)
+            means[bin_of(image, 1, reader->indices[at])] += reader->data[at];
+    }
+    for (int column = 0; column < image->samples[1]; column++)
+        means[column] /= (double)(rows * bin_length(image, 1, column));
+    return SLUICE_OK;
+}
+
+sluice_status bin_sparse(const sluice_csr *matrix, picture *image) {
+    int64_t columns = matrix->form.columns;
+    lay_out_bins(image, matrix->form.rows, columns);
+    const row_reader reader = {matrix, calloc(columns, sizeof(int32_t)),
+                               calloc(columns, sizeof(double))};
+    sluice_status status = reader.indices && reader.data ? SLUICE_OK : SLUICE_ERROR_MEMORY;
+    if (status != SLUICE_OK)
+        sluice_fail(status, "out of memory");
+    for (int bin = 0; status == SLUICE_OK && bin < image->samples[0]; bin++)
+        status = average_band(&reader, image, bin);
+    free(reader.indices);
+    free(reader.data);
+    for (int row = 0; matrix->form.upper && row < image->samples[0]; row++)
+        for (int column = 0; column <= row; column++)
+            image->values[row][column] += image->values[column][row];
+    return status;
+}

@@ -1,0 +1,15 @@
+/* A matrix of any size as the means of its blocks, from a sample of each block. */
+#ifndef APPS_BINS_H
+#define APPS_BINS_H
+
+#include "slice.h"
+
+#include <sluice/results.h>
+
+/* `array` is of f64. It is a matrix, or a stack of them of which `layer` is taken. */
+sluice_status bin_dense(sluice_array *array, int64_t layer, picture *image);
+
+/* An entry that is not stored counts as 0, and an upper triangle is mirrored. */
+sluice_status bin_sparse(const sluice_csr *matrix, picture *image);
+
+#endif

@@ -1,0 +1,18 @@
+/* Planes of values as inline SVG figures, side by side and on one scale of colours. */
+#ifndef APPS_HEAT_MAP_H
+#define APPS_HEAT_MAP_H
+
+#include "slice.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const picture *image; /* not empty; what is not finite is black */
+    char caption[512];
+    const char *const *row_names; /* one for each row of the image's shape, or NULL */
+    bool is_large;
+} heat_map;
+
+void heat_maps_plot(FILE *page, const heat_map *maps, int count);
+
+#endif
