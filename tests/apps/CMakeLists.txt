@@ -10,7 +10,7 @@ function(app_test_program name)
 endfunction()
 
 foreach(name
-    bad_calls bad_inputs destinations fields formatting generate info plots
+    bad_calls bad_inputs correlate_refusals destinations fields formatting generate info plots
     poisson_refusals progress)
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
@@ -21,14 +21,24 @@ target_link_libraries(test_apps_phantom PRIVATE sluice_datasets)
 target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
 target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
 
-foreach(name fft full_disk gemm interruptions memory poisson reporting solve)
+foreach(name correlate fft full_disk gemm interruptions memory poisson reporting solve)
     app_test_program(${name})
     foreach(devices cpu sim,sim,cpu cuda:0)
         sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})
     endforeach()
 endforeach()
-foreach(name fft poisson solve)
+foreach(name correlate fft poisson solve)
     sluice_test(apps.${name}.sim apps test_apps_${name} sim)
+endforeach()
+
+# .ci/run makes this environment.
+set(SLUICE_TEST_PYTHON ${PROJECT_BINARY_DIR}/wheels/numpy2/bin/python
+    CACHE FILEPATH "A Python with SciPy, h5py and nibabel; the tests that need it skip without it")
+foreach(devices cpu sim cuda:0)
+    sluice_test(apps.correlate_numpy.${devices} apps
+        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+        ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+        ${devices})
 endforeach()
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.

@@ -70,12 +70,23 @@ static void grids_of_four_budgets(void) {
     SUCCEED("rm f.h5 x.h5");
 }
 
+static void connectivity_of_four_budgets(void) {
+    enter_empty_folder();
+    SUCCEED("sluice generate bold --shape 20,20,20,2100 -o long.h5");
+    SUCCEED("sluice generate bold --voxels 4100 --frames 40 -o wide.h5");
+    assert_within_budget("correlate long.h5 --atlas long.h5:/atlas --seed-label 3 -o x.h5");
+    assert_within_budget("correlate wide.h5:/bold --dense -o x.h5 --report r.html");
+    assert_within_budget("correlate wide.h5:/bold --threshold -1 -o x.h5 --report r.html");
+    SUCCEED("rm long.h5 x.h5");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(inputs_of_sixteen_budgets),
         TEST_CASE(addend_and_result_of_sixteen_budgets),
         TEST_CASE(a_system_of_four_budgets),
         TEST_CASE(grids_of_four_budgets),
+        TEST_CASE(connectivity_of_four_budgets),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

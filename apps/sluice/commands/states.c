@@ -106,10 +106,10 @@ sluice_status run_states(int argc, char **argv) {
                "subject's dwell times, occupancy and transitions under /states. Each SUBJECT is an "
                "output of sluice correlate by region with --window.\v"
                "Example:\n"
-               "  sluice generate bold --shape 512,600 --seed 1 -o a.h5\n"
-               "  sluice generate bold --shape 512,600 --seed 2 -o b.h5\n"
-               "  sluice correlate a.h5:/bold --atlas a.h5:/atlas --window 40 -o wa.h5\n"
-               "  sluice correlate b.h5:/bold --atlas b.h5:/atlas --window 40 -o wb.h5\n"
+               "  sluice generate bold --shape 12,12,8 --seed 1 -o a.h5\n"
+               "  sluice generate bold --shape 12,12,8 --seed 2 -o b.h5\n"
+               "  sluice correlate a.h5 --atlas a.h5:/atlas --window 40 -o wa.h5\n"
+               "  sluice correlate b.h5 --atlas b.h5:/atlas --window 40 -o wb.h5\n"
                "  sluice states wa.h5 wb.h5 --states 3 -o states.h5"};
     static const job_kind kind = {&parser, READS_FILES | WRITES_FILE, work};
     states_arguments asked = {0};

@@ -119,6 +119,6 @@ const struct argp correlate_argp = {
            "dataset with a row for each voxel, or a CSV or TSV table with a column for each "
            "region. The matrix may be larger than memory.\v"
            "Example:\n"
-           "  sluice generate bold --shape 24,24,16,300 -o bold.h5\n"
+           "  sluice generate bold --shape 24,24,16 -o bold.h5\n"
            "  sluice correlate bold.h5 --threshold 0.5 -o graph.h5 --report graph.html\n"
            "  sluice correlate bold.h5 --atlas bold.h5:/atlas --window 40 -o regions.h5"};
