@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sluice/estimate.h>
+#include <sluice/monitor.h>
 
 typedef struct {
     sluice_context *context;
@@ -14,12 +15,24 @@ static sluice_status do_nothing(const sluice_call *call) {
     return SLUICE_OK;
 }
 
+/* A context holds its lock while it opens a card, which would stop the reading. So CUDA starts in a
+ * context of its own, after which the job's opens the cards at once. */
 static void *announce(void *argument) {
     /* It is never submitted: it only says that either kind of device will do. */
     static const sluice_operation coming = {
         .name = "correlate", .cpu = do_nothing, .cuda = do_nothing};
     const announcement *work = argument;
-    sluice_expect_work(work->context, &coming, &work->cost);
+    sluice_settings settings = *sluice_context_settings(work->context);
+    settings.trace = NULL;
+    sluice_context *starter = NULL;
+    if (!sluice_context_cpu_reason(work->context) ||
+        sluice_context_create(&settings, &starter) != SLUICE_OK)
+        return NULL;
+    sluice_expect_work(starter, &coming, &work->cost);
+    bool has_cards = sluice_device_count(starter) > 1;
+    sluice_context_destroy(starter);
+    if (has_cards)
+        sluice_context_open_cards(work->context);
     return NULL;
 }
 
@@ -30,6 +43,8 @@ static sluice_status join_thread(void *argument) {
 }
 
 sluice_status open_cards_meanwhile(job *run, double flops) {
+    if (job_options(run)->settings.reproducible) /* placement must not depend on timing */
+        return SLUICE_OK;
     announcement *work = NULL;
     JOB_ALLOCATE(run, work, 1);
     work->context = job_context(run);
