@@ -15,7 +15,8 @@ static void planted_networks_are_the_strong_edges(void) {
             "--confounds c.tsv -o bold.h5");
     json_t *said = SUCCEED_AS_JSON("sluice correlate bold.h5 --detrend=2 --confounds c.tsv "
                                    "--regress motion6 --threshold 0.3 --json -o out.h5");
-    grid networks = read_grid("bold.h5", "/truth/networks"), voxels = read_grid("out.h5", "/voxels");
+    grid networks = read_grid("bold.h5", "/truth/networks"),
+         voxels = read_grid("out.h5", "/voxels");
     grid indptr = read_grid("out.h5", "/matrix/indptr");
     grid indices = read_grid("out.h5", "/matrix/indices"), network = GRID(voxels.shape[0]);
     int64_t planted = 0, found = 0, sizes[9] = {0};
@@ -173,15 +174,16 @@ static void budgets_and_order_do_not_change_a_result(void) {
     SUCCEED("%s --dense %s -o tight.h5", call, grid_budgets());
     SUCCEED("%s --window 50 --step 90 %s -o tight_windows.h5", call, grid_budgets());
     for (int i = 0; i < 3; i++)
-        CU_ASSERT(relative_difference(read_grid(i < 2 ? "tight.h5" : "tight_windows.h5", paths[i]),
-                                      read_grid(i < 2 ? "ample.h5" : "ample_windows.h5",
-                                                paths[i])) < 1e-5);
+        CU_ASSERT(relative_difference(
+                      read_grid(i < 2 ? "tight.h5" : "tight_windows.h5", paths[i]),
+                      read_grid(i < 2 ? "ample.h5" : "ample_windows.h5", paths[i])) < 1e-5);
 
     grid rows = randomised(GRID(ROWS, TIMES), -1, 1);
     write_grid("c.h5", "/bold", rows);
     write_grid("f.h5", "/bold", reversed(rows));
     SUCCEED("sluice correlate c.h5 --regions --window 9 --states 2 -o c_out.h5");
-    SUCCEED("sluice correlate f.h5 --regions --window 9 --order fortran -o f_out.h5 --report r.html");
+    SUCCEED(
+        "sluice correlate f.h5 --regions --window 9 --order fortran -o f_out.h5 --report r.html");
     SUCCEED("sluice states f_out.h5 --states 2 -o states.h5");
     CU_ASSERT(relative_difference(read_grid("f_out.h5", "/windows/matrix"),
                                   reversed(read_grid("c_out.h5", "/windows/matrix"))) < 1e-6);

@@ -82,10 +82,8 @@ static void connectivity_of_four_budgets(void) {
 
 int main(int argc, char **argv) {
     static const test_case cases[] = {
-        TEST_CASE(inputs_of_sixteen_budgets),
-        TEST_CASE(addend_and_result_of_sixteen_budgets),
-        TEST_CASE(a_system_of_four_budgets),
-        TEST_CASE(grids_of_four_budgets),
+        TEST_CASE(inputs_of_sixteen_budgets),    TEST_CASE(addend_and_result_of_sixteen_budgets),
+        TEST_CASE(a_system_of_four_budgets),     TEST_CASE(grids_of_four_budgets),
         TEST_CASE(connectivity_of_four_budgets),
     };
     shell_set_up(argc, argv);

@@ -10,6 +10,7 @@
 #include "correlate/windows.h"
 #include "report/connectivity.h"
 
+#include <out_of_memory.h>
 #include <stdlib.h>
 
 /* The raw values go as soon as they can: an inflated image is as large as its series. */
@@ -79,7 +80,7 @@ sluice_status run_correlate(int argc, char **argv) {
                                  .windows.step = 1};
     sluice_status status = asked.runs && asked.confounds && asked.seeds
                                ? job_main(&kind, &asked, argc, argv)
-                               : sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+                               : out_of_memory();
     free((void *)asked.runs);
     free((void *)asked.confounds);
     free(asked.seeds);

@@ -17,14 +17,9 @@ static sluice_status release_analysis(void *object) {
     sluice_series_destroy(study->region_series);
     sluice_status status = analysis_close_scans(SLUICE_OK, study);
     for (int i = 0; i < study->asked->run_count; i++) {
-        sluice_image_close(study->scans[i].image);
         sluice_region_table_free(&study->scans[i].table);
         sluice_confounds_free(&study->scans[i].confounds);
     }
-    for (int i = 0; i < study->asked->seed_count; i++)
-        sluice_image_close(study->seed_masks[i]);
-    sluice_image_close(study->mask);
-    sluice_image_close(study->atlas_image);
     sluice_atlas_free(&study->atlas);
     sluice_space_destroy(study->space);
     free(study->windows);

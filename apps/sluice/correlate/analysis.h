@@ -10,7 +10,7 @@
 
 /* One run of the scanner. */
 typedef struct {
-    sluice_image *image; /* NULL for a table */
+    const sluice_image *image; /* NULL for a table */
     sluice_region_table table;
     sluice_confounds confounds;
     int64_t frames;
@@ -27,7 +27,7 @@ typedef struct {
     double repetition_time; /* 0 unless it is known and all scans have it */
     sluice_space *space;    /* NULL for tables */
     int64_t rows;
-    sluice_image *mask, *atlas_image, **seed_masks;
+    const sluice_image *mask, *atlas_image, **seed_masks;
     sluice_atlas atlas;
     int64_t averaged_rows; /* into the atlas's regions, in the run that has the fewest */
     region_list regions;   /* the atlas's, the rows', or none */

@@ -9,7 +9,8 @@ static sluice_status read_confounds(analysis *study, const char *path, scan *one
     SLUICE_TRY(sluice_confounds_read(path, one->frames, &study->asked->confound_choice, confounds));
     if (confounds->count == 0 && !is_given(study->asked, ONLY(FD_LIMIT) | ONLY(DROP_NON_STEADY)))
         return REFUSAL("--regress takes no column of %s, and nothing is censored; name some "
-                       "columns, or leave out --confounds", path);
+                       "columns, or leave out --confounds",
+                       path);
     const int64_t shape[] = {one->frames, confounds->count};
     job_summarise_input(study->run, "confounds",
                         &(file_content){path, NULL, 2, shape, "text", NULL});

@@ -1,20 +1,7 @@
 #include "inputs.h"
 
 #include "conflicts.h"
-
-static sluice_status spare_file(const char *file, void *run) {
-    return job_spare_file(run, file);
-}
-
-static sluice_status open_image(job *run, const char *role, const char *name,
-                                sluice_image_role kind, sluice_image **image) {
-    SLUICE_TRY(explain(role, sluice_image_open(name, kind, &job_options(run)->input, image)));
-    const sluice_image_info *info = sluice_image_describe(*image);
-    job_summarise_input(
-        run, role,
-        &(file_content){info->name, NULL, info->rank, info->shape, info->stored_type, info->note});
-    return sluice_image_visit_files(*image, spare_file, run);
-}
+#include "exchange/image_input.h"
 
 static region_list regions_of_table(const sluice_region_table *table) {
     return (region_list){table->regions, NULL, (const char *const *)table->names};
@@ -43,16 +30,16 @@ static sluice_status describe_scan(analysis *study, int number) {
     if (sluice_is_table_name(name))
         return read_table(study, number);
     scan *one = &study->scans[number];
-    SLUICE_TRY(open_image(study->run, "BOLD", name, SLUICE_IMAGE_SERIES, &one->image));
+    SLUICE_TRY(job_open_image(study->run, "BOLD", name, SLUICE_IMAGE_SERIES, &one->image));
     one->frames = sluice_image_describe(one->image)->frames;
     return SLUICE_OK;
 }
 
 static sluice_status describe_overlay(analysis *study, const char *role, const char *name,
-                                      sluice_image **image) {
+                                      const sluice_image **image) {
     if (!name)
         return SLUICE_OK;
-    SLUICE_TRY(open_image(study->run, role, name, SLUICE_IMAGE_OVERLAY, image));
+    SLUICE_TRY(explain(role, job_open_image(study->run, role, name, SLUICE_IMAGE_OVERLAY, image)));
     return explain(role, sluice_space_check_overlay(study->space, *image,
                                                     is_given(study->asked, ONLY(RESAMPLE))));
 }

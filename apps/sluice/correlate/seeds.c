@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <out_of_memory.h>
 #include <sluice/regions.h>
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ enum { OUTSIDE = -1, INSIDE = 0 }; /* as the one region of sluice_region_means()
 static sluice_status mark_mask(const analysis *study, const sluice_image *mask, int32_t *marks) {
     double *values = calloc(study->rows, sizeof *values);
     if (!values)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     sluice_status status = sluice_space_sample(job_context(study->run), study->space, mask,
                                                is_given(study->asked, ONLY(RESAMPLE)), values);
     for (int64_t row = 0; row < study->rows; row++)
@@ -85,7 +86,7 @@ static sluice_status name_seed(const analysis *study, int number, const char **n
     const seed_choice *seed = &study->asked->seeds[number];
     char *text = NULL;
     if (asprintf(&text, "%s %s", option_name((uint64_t)1 << seed->option), seed->text) < 0)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     *name = text;
     return job_own_memory(study->run, text);
 }

@@ -1,5 +1,6 @@
 #include "state.h"
 
+#include <out_of_memory.h>
 #include <stdlib.h>
 
 struct belonging {
@@ -11,7 +12,7 @@ struct belonging {
 static sluice_status add_belonging(belonging **list, tidying *tidy, void *object) {
     belonging *added = malloc(sizeof *added);
     if (!added)
-        return tidy_after(sluice_fail(SLUICE_ERROR_MEMORY, "out of memory"), tidy, object);
+        return tidy_after(out_of_memory(), tidy, object);
     *added = (belonging){tidy, object, *list};
     *list = added;
     return SLUICE_OK;
@@ -41,7 +42,7 @@ sluice_status job_own_memory(job *run, void *memory) {
 void *job_allocate(job *run, int64_t count, size_t size) {
     void *memory = calloc(count > 0 ? count : 1, size);
     if (!memory)
-        sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        out_of_memory();
     return memory && job_own_memory(run, memory) == SLUICE_OK ? memory : NULL;
 }
 

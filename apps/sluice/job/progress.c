@@ -3,6 +3,7 @@
 #include "program.h"
 
 #include <math.h>
+#include <out_of_memory.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <sluice/monitor.h>
@@ -105,7 +106,7 @@ sluice_status progress_start(sluice_context *context, progress_measure measure, 
                              progress **started) {
     progress *shown = malloc(sizeof *shown);
     if (!shown)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     *shown =
         (progress){.context = context, .measure = measure, .goal = goal, .start = sluice_seconds()};
     sem_init(&shown->stop, 0, 0);

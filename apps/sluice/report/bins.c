@@ -1,5 +1,6 @@
 #include "bins.h"
 
+#include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
 
@@ -87,9 +88,7 @@ sluice_status bin_sparse(const sluice_csr *matrix, picture *image) {
     lay_out_bins(image, matrix->form.rows, columns);
     const row_reader reader = {matrix, calloc(columns, sizeof(int32_t)),
                                calloc(columns, sizeof(double))};
-    sluice_status status = reader.indices && reader.data ? SLUICE_OK : SLUICE_ERROR_MEMORY;
-    if (status != SLUICE_OK)
-        sluice_fail(status, "out of memory");
+    sluice_status status = reader.indices && reader.data ? SLUICE_OK : out_of_memory();
     for (int bin = 0; status == SLUICE_OK && bin < image->samples[0]; bin++)
         status = average_band(&reader, image, bin);
     free(reader.indices);

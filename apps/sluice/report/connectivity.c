@@ -9,6 +9,7 @@
 #include "units.h"
 
 #include <inttypes.h>
+#include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
 
@@ -144,7 +145,7 @@ static sluice_status draw_map(const drawing *report, const char *path, sluice_ar
     bool is_seed = path == map_paths[COUNT_OF(map_paths) - 1];
     double *values = calloc(extent->shape[0], sizeof *values);
     if (!values)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     sluice_status status = SLUICE_OK;
     for (int64_t column = 0; status == SLUICE_OK && column < columns; column++) {
         status = read_column(array, column, values);
@@ -198,8 +199,7 @@ sluice_status connectivity_plot(FILE *page, sluice_context *context, const char 
     drawing report = {.page = page, .context = context};
     SLUICE_TRY(sluice_input_open(file, NULL, &report.file));
     report.images = calloc(MAX_CENTROIDS, sizeof *report.images);
-    sluice_status status =
-        report.images ? draw_sections(&report) : sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+    sluice_status status = report.images ? draw_sections(&report) : out_of_memory();
     void *const parts[] = {report.images,           (void *)report.names, (void *)report.seeds,
                            (void *)report.subjects, report.voxels,        report.affine,
                            report.sequence,         report.windows};

@@ -7,6 +7,7 @@
 #include "timeline_plot.h"
 
 #include <errno.h>
+#include <out_of_memory.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +15,7 @@
 static sluice_status write_pictures(const report_content *content, FILE *page) {
     char *name = NULL;
     if (asprintf(&name, "%s:%s", content->file, content->dataset) < 0)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     const sluice_input_options options = {.order = content->order, .allow_complex = true};
     sluice_dataset_info info;
     sluice_array *result = NULL;
@@ -35,7 +36,7 @@ static sluice_status write_convergence(const json_t *residuals, FILE *page) {
     size_t count = json_array_size(residuals);
     curve_point *points = calloc(count, sizeof *points);
     if (!points)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "out of memory");
+        return out_of_memory();
     for (size_t i = 0; i < count; i++)
         points[i] = (curve_point){(double)i, json_real_value(json_array_get(residuals, i))};
     fputs("<h2>Convergence</h2>\n", page);
