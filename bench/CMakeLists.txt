@@ -1,4 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
 
 # The program carries the peers' scripts, so that it works wherever it is copied.
 foreach(name correlate_peers grid_peers peer_timing)
@@ -47,7 +48,9 @@ add_library(sluice_bench_parts STATIC
     common/timing.c
     correlate/bold.c
     correlate/command.c
+    correlate/file_rows.c
     correlate/floor.c
+    correlate/inputs.c
     correlate/options.c
     correlate/peers.c
     correlate/rows.c
@@ -81,7 +84,7 @@ target_include_directories(sluice_bench_parts PUBLIC . common PRIVATE ${CMAKE_CU
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_common
-    PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
+    PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB)
 if(SLUICE_HAVE_CUDA)
     target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)
 endif()
@@ -89,4 +92,5 @@ sluice_strict_warnings(sluice_bench_parts)
 
 add_executable(sluice-bench main.c)
 target_link_libraries(sluice-bench PRIVATE sluice_bench_parts)
+add_dependencies(sluice-bench sluice_program) # which `correlate --file` runs
 sluice_strict_warnings(sluice-bench)

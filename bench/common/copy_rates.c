@@ -41,11 +41,10 @@ static sluice_status time_copy(void *self, double *seconds) {
 }
 
 static sluice_status measure_rate(copy job, int counted_times, double *rate) {
-    json_t *timing = json_object();
-    sluice_status status = time_calls(time_copy, &job, PROBE_CALLS, timing);
-    *rate = counted_times * (double)job.bytes / get_figure(timing, "seconds");
-    json_decref(timing);
-    return status;
+    double seconds = 0;
+    SLUICE_TRY(time_median(time_copy, &job, PROBE_CALLS, &seconds));
+    *rate = counted_times * (double)job.bytes / seconds;
+    return SLUICE_OK;
 }
 
 static sluice_status measure_in_pool(const machine *found, host_pool *pool, copy_rates *rates) {

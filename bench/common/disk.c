@@ -70,6 +70,10 @@ static int time_transfer(int file, bool writes, int64_t bytes, double *seconds) 
 
 sluice_status disk_time_read(const char *path, int64_t bytes, double *seconds) {
     SLUICE_TRY(disk_evict(path));
+    return disk_time_cached_read(path, bytes, seconds);
+}
+
+sluice_status disk_time_cached_read(const char *path, int64_t bytes, double *seconds) {
     struct stat facts;
     int file = stat(path, &facts) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)

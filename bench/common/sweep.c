@@ -201,6 +201,19 @@ sweep_text sweep_shell_line(const sweep_point *point) {
     return line;
 }
 
+void sweep_arguments(const sweep_point *point, sweep_text arguments[SWEEP_ARGUMENT_COUNT]) {
+    snprintf(arguments->text, sizeof arguments->text, "--devices=%s", point->devices);
+    for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++) {
+        sweep_text *argument = &arguments[setting + 1];
+        *argument = (sweep_text){""};
+        if (point->values[setting] == SLUICE_AUTO)
+            snprintf(argument->text, sizeof argument->text, "%s=auto",
+                     setting_table[setting].option);
+        else
+            append_setting(argument, setting_table[setting].option, point->values[setting], false);
+    }
+}
+
 json_t *sweep_describe(const sweep_point *point) {
     json_t *settings = json_pack("{s:o}", "devices", json_text(point->devices));
     for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++)

@@ -68,6 +68,11 @@ sweep_text sweep_label(const sweep_point *point);
 /* "export SLUICE_DEVICES=cuda:0 SLUICE_STREAMS=2" */
 sweep_text sweep_shell_line(const sweep_point *point);
 
+enum { SWEEP_ARGUMENT_COUNT = SWEEP_SETTING_COUNT + 1 };
+
+/* For `sluice`: the devices, and every setting, such as "--streams=2" or "--tile=auto". */
+void sweep_arguments(const sweep_point *point, sweep_text arguments[SWEEP_ARGUMENT_COUNT]);
+
 /* An object with the devices and the settings that are not automatic. */
 json_t *sweep_describe(const sweep_point *point);
 

@@ -32,6 +32,14 @@ sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *resul
     return SLUICE_OK;
 }
 
+sluice_status time_median(timed_call *call, void *self, int repeat, double *seconds) {
+    json_t *timing = json_object();
+    sluice_status status = time_calls(call, self, repeat, timing);
+    *seconds = get_figure(timing, "seconds");
+    json_decref(timing);
+    return status;
+}
+
 sluice_status keep_calling(timed_call *call, void *self, double seconds, stretch *done) {
     *done = (stretch){0};
     do {

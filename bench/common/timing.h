@@ -18,6 +18,9 @@ typedef sluice_status timed_call(void *self, double *seconds);
  * (each one's time) in `result`. */
 sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *result);
 
+/* The same, for the median alone. */
+sluice_status time_median(timed_call *call, void *self, int repeat, double *seconds);
+
 typedef struct {
     int64_t calls;
     double seconds;

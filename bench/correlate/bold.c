@@ -17,8 +17,7 @@ sluice_status bold_wrap(const bold_data *bold, sluice_context *context, sluice_a
     return sluice_array_wrap(context, &extent, bold->values, NULL, access, array);
 }
 
-static sluice_status fill_phantom(const bold_data *bold) {
-    const sluice_phantom phantom = sluice_phantom_defaults();
+sluice_status bold_use_on_cpu(const bold_data *bold, bold_use *use, const void *self) {
     sluice_settings settings = sluice_settings_default();
     settings.devices = "cpu";
     sluice_context *context = NULL;
@@ -26,9 +25,13 @@ static sluice_status fill_phantom(const bold_data *bold) {
     SLUICE_TRY(sluice_context_create(&settings, &context));
     sluice_status status = bold_wrap(bold, context, SLUICE_READ_WRITE, &array);
     if (status == SLUICE_OK)
-        status = sluice_generate_bold(context, array, &phantom);
+        status = use(context, array, self);
     status = first_failure(status, sluice_array_destroy(array));
     return first_failure(status, sluice_context_destroy(context));
+}
+
+static sluice_status fill_phantom(sluice_context *context, sluice_array *series, const void *self) {
+    return sluice_generate_bold(context, series, self);
 }
 
 sluice_status bold_create(bold_data *made) {
@@ -45,8 +48,9 @@ sluice_status bold_create(bold_data *made) {
                            format_bytes(bold_bytes(made)).text);
     for (int64_t i = 0; i < made->frames * CONFOUND_COUNT; i++)
         confounds[i] = random_normal(random_start(CONFOUND_SEED) + i);
+    const sluice_phantom phantom = sluice_phantom_defaults();
     if (made->kind == DATA_PHANTOM)
-        return fill_phantom(made);
+        return bold_use_on_cpu(made, fill_phantom, &phantom);
 #pragma omp parallel for schedule(static)
     for (int64_t i = 0; i < made->voxels * made->frames; i++)
         made->values[i] = (float)random_normal(random_start(NOISE_SEED) + i);

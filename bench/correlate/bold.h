@@ -22,6 +22,10 @@ void bold_destroy(bold_data *bold);
 sluice_status bold_wrap(const bold_data *bold, sluice_context *context, sluice_access access,
                         sluice_array **array);
 
+/* Calls `use` with the series as a writable array, in a context of the CPU alone. */
+typedef sluice_status bold_use(sluice_context *context, sluice_array *series, const void *self);
+sluice_status bold_use_on_cpu(const bold_data *bold, bold_use *use, const void *self);
+
 static inline int64_t bold_bytes(const bold_data *bold) {
     return bold->voxels * bold->frames * (int64_t)sizeof *bold->values;
 }

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "file_rows.h"
 #include "floor.h"
 #include "peers.h"
 #include "rows.h"
@@ -95,7 +96,10 @@ static sluice_status run_workload(benchmark *bench, void *self) {
     SLUICE_TRY(choose_sizes(state));
     SLUICE_TRY(bold_create(&state->bold));
     SLUICE_TRY(take_sample(state, AS_GIVEN));
-    return measure_in_memory(state);
+    if (!state->options->formats)
+        return measure_in_memory(state);
+    begin_problem(state);
+    return correlate_sweep_files(state);
 }
 
 sluice_status correlate_command(int argc, char **argv) {

@@ -5,6 +5,7 @@
 
 const char *const result_names[RESULT_COUNT] = {"threshold",  "top-k",    "density", "degree",
                                                 "centrality", "spearman", "cleaned"};
+const char *const format_names[FORMAT_COUNT] = {"hdf5", "nii", "nii.gz"};
 const char *const correlate_peer_names[CORRELATE_PEER_COUNT] = {"torch", "numpy"};
 
 enum { LEAST_VOXELS = 16, LEAST_FRAMES = 8, MOST_FRAMES = 16384 };
@@ -16,6 +17,8 @@ enum {
     KEY_EDGES,
     KEY_DENSITY,
     KEY_RESULTS,
+    KEY_FILE,
+    KEY_DIRECTORY,
     KEY_PEERS,
     KEY_NO_PEERS,
     KEY_NO_CEILING
@@ -30,6 +33,8 @@ static const struct argp_option option_table[] = {
     {"edges", KEY_EDGES, "N", 0, "Or their number", 0},
     {"results", KEY_RESULTS, "LIST", 0,
      "threshold, top-k, density, degree, centrality (default: those), spearman or cleaned", 0},
+    {"file", KEY_FILE, "LIST", 0, "Time `sluice correlate` instead, from hdf5, nii or nii.gz", 0},
+    {"directory", KEY_DIRECTORY, "DIR", 0, "For those files (default: .)", 0},
     {.doc = "What it is compared with:", .group = 2},
     {"peers", KEY_PEERS, "LIST", 0,
      "torch with a card, numpy for the CPU alone, under python3 (default: both)", 0},
@@ -59,10 +64,29 @@ static sluice_status parse_value(int key, const char *text, correlate_options *o
         return parse_density(text, &options->density);
     case KEY_RESULTS:
         return parse_choice_set("--results", text, result_names, RESULT_COUNT, &options->results);
+    case KEY_FILE:
+        return parse_choice_set("--file", text, format_names, FORMAT_COUNT, &options->formats);
+    case KEY_DIRECTORY:
+        options->directory = text;
+        return SLUICE_OK;
     default:
         return parse_choice_set("--peers", text, correlate_peer_names, CORRELATE_PEER_COUNT,
                                 &options->peers);
     }
+}
+
+static sluice_status finish_options(correlate_options *options) {
+    if (options->edges && options->density > 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "give --edges or --density, not both");
+    if (options->formats && (options->results || options->common.trace))
+        return sluice_fail(
+            SLUICE_ERROR_INPUT,
+            "--file times a threshold in another process; leave out --results and --trace");
+    if (options->density == 0)
+        options->density = 0.005;
+    if (!options->results)
+        options->results = (1U << RESULT_SPEARMAN) - 1;
+    return SLUICE_OK;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -75,8 +99,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         options->peers = 0;
     else if (key == KEY_NO_CEILING)
         options->no_ceiling = true;
-    else if (key == ARGP_KEY_END && options->edges && options->density > 0)
-        REFUSE_ARGUMENTS(state, "give --edges or --density, not both");
+    else if (key == ARGP_KEY_END)
+        require_argument(state, finish_options(options));
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -92,14 +116,12 @@ sluice_status correlate_options_parse(int argc, char **argv, correlate_options *
                "Examples:\n"
                "  sluice-bench correlate\n"
                "  sluice-bench correlate --results threshold --device-memory 1G --no-peers\n"
-               "  sluice-bench correlate --devices cpu --results threshold,top-k",
+               "  sluice-bench correlate --devices cpu --results threshold,top-k\n"
+               "  sluice-bench correlate --file hdf5,nii.gz --directory /scratch",
         .children = children};
     *options = (correlate_options){.common.sweep.default_devices = "auto",
                                    .frames = 1200,
-                                   .results = (1U << RESULT_SPEARMAN) - 1,
+                                   .directory = ".",
                                    .peers = (1U << CORRELATE_PEER_COUNT) - 1};
-    SLUICE_TRY(parse_arguments(&parser, argc, argv, options));
-    if (options->density == 0)
-        options->density = 0.005;
-    return SLUICE_OK;
+    return parse_arguments(&parser, argc, argv, options);
 }

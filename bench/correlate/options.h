@@ -19,6 +19,9 @@ typedef enum {
 
 typedef enum { PEER_TORCH, PEER_NUMPY, CORRELATE_PEER_COUNT } correlate_peer;
 
+typedef enum { FORMAT_HDF5, FORMAT_NIFTI, FORMAT_GZIP, FORMAT_COUNT } file_format;
+
+extern const char *const format_names[FORMAT_COUNT];
 extern const char *const result_names[RESULT_COUNT];
 extern const char *const correlate_peer_names[CORRELATE_PEER_COUNT];
 
@@ -29,7 +32,8 @@ typedef struct {
     int data;      /* a data_kind */
     int64_t edges; /* 0 to go by the density */
     double density;
-    unsigned results, peers; /* a bit for each */
+    unsigned results, peers, formats; /* a bit for each */
+    const char *directory;
     bool no_ceiling;
 } correlate_options;
 

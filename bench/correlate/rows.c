@@ -184,10 +184,8 @@ sluice_status correlate_sweep(correlate_state *state, result_kind result) {
     size_t first_row = benchmark_row_count(state->bench);
     for (int i = 0; i < state->points.count; i++) {
         const sweep_point *point = &state->points.points[i];
-        const char *name = result_names[result];
         sluice_settings settings = sweep_settings(point);
-        json_t *row =
-            json_pack("{s:s++, s:s}", "label", name, ": ", sweep_label(point).text, "result", name);
+        json_t *row = named_row(point, "result", result_names[result]);
         SLUICE_TRY(benchmark_row(state->bench, point, &settings, row, measure_row,
                                  &(correlate_row){.state = state, .result = result, .point = i}));
     }

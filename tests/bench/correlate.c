@@ -40,10 +40,27 @@ static void settings_are_swept_beside_the_floor(void) {
     ASSERT_HAS(SUCCEED("cat bars.svg"), "density: ", "tile=128");
 }
 
+static void the_command_is_timed_from_each_format_and_its_files_are_removed(void) {
+    enter_empty_folder();
+    const json_t *run = SUCCEED_AS_JSON(SMALL " --file hdf5,nii,nii.gz --no-sweep --tile 256");
+    bool is_timing = strcmp(tested_devices(), "sim") != 0;
+    for (size_t i = 0; i < 3; i++) {
+        const json_t *row = item_of(item_of(run, "problems", 0), "rows", i);
+        CU_ASSERT(get_figure(row, "edges") > 1000 && get_figure(row, "error") <= 1e-5);
+        CU_ASSERT(get_figure(row, "output_bytes") > 8 * get_figure(row, "edges"));
+        CU_ASSERT(json_object_size(json_object_get(json_object_get(row, "summary"), "phases")) > 1);
+        CU_ASSERT_EQUAL(get_figure(row, "floor_seconds") > get_figure(row, "start_up_seconds"),
+                        is_timing);
+        CU_ASSERT_EQUAL(get_figure(row, "inflating_seconds") > 0, is_timing && i == 2);
+    }
+    CU_ASSERT_STRING_EQUAL(SUCCEED("ls -A"), "");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(each_result_is_a_verified_row),
         TEST_CASE(settings_are_swept_beside_the_floor),
+        TEST_CASE(the_command_is_timed_from_each_format_and_its_files_are_removed),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);
