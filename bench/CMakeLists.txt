@@ -1,5 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(ZLIB REQUIRED)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 
 # The program carries the peers' scripts, so that it works wherever it is copied.
 foreach(name correlate_peers grid_peers peer_timing)
@@ -84,7 +84,7 @@ target_include_directories(sluice_bench_parts PUBLIC . common PRIVATE ${CMAKE_CU
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_common
-    PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB)
+    PRIVATE PkgConfig::ISAL PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
     target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)
 endif()

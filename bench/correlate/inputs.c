@@ -4,12 +4,12 @@
 #include "sample.h"
 #include "timing.h"
 
+#include <isa-l/igzip_lib.h>
 #include <math.h>
 #include <sizes.h>
 #include <sluice/images.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 /* The MNI template at 2 mm, and about as many voxels as its brain has. */
 static const double template_grid[3] = {91, 109, 91}, template_voxels = 200000;
@@ -93,14 +93,31 @@ sluice_status inputs_write(const bold_data *bold, file_format format, input_file
     return bold_use_on_cpu(bold, write_image, &job);
 }
 
+static bool inflates(FILE *file) {
+    static uint8_t packed[256 * KIB], plain[MIB];
+    static struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_GZIP;
+    while (state.block_state != ISAL_BLOCK_FINISH) {
+        if (state.avail_in == 0) {
+            state.next_in = packed;
+            state.avail_in = (uint32_t)fread(packed, 1, sizeof packed, file);
+        }
+        bool is_drained = state.avail_in == 0;
+        state.next_out = plain;
+        state.avail_out = sizeof plain;
+        if (isal_inflate(&state) != ISAL_DECOMP_OK || (is_drained && state.next_out == plain))
+            break;
+    }
+    return state.block_state == ISAL_BLOCK_FINISH;
+}
+
 sluice_status time_inflating(const char *path, double *seconds) {
-    static char piece[MIB];
     double start = start_clock();
-    gzFile file = gzopen(path, "rb");
-    int bytes = gzbuffer(file, sizeof piece / 4) == 0 ? 1 : -1;
-    while (bytes > 0)
-        bytes = gzread(file, piece, sizeof piece);
-    gzclose(file);
+    FILE *file = fopen(path, "rbe");
+    bool is_whole = file && inflates(file);
+    if (file)
+        fclose(file);
     *seconds = sluice_seconds() - start;
-    return bytes == 0 ? SLUICE_OK : sluice_fail(SLUICE_ERROR_IO, "cannot inflate %s", path);
+    return is_whole ? SLUICE_OK : sluice_fail(SLUICE_ERROR_IO, "cannot inflate %s", path);
 }

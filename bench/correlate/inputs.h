@@ -14,7 +14,7 @@ typedef struct {
  * proportions of a brain template. */
 sluice_status inputs_write(const bold_data *bold, file_format format, input_files *files);
 
-/* The time that zlib takes to inflate a file, on one core. */
+/* The time that ISA-L, which the command uses, takes to inflate a file, on one core. */
 sluice_status time_inflating(const char *path, double *seconds);
 
 #endif
