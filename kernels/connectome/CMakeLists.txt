@@ -1,4 +1,4 @@
-add_library(sluice_connectome SHARED teams/teams.c)
+add_library(sluice_connectome SHARED sparse/entries.c teams/teams.c)
 set_target_properties(sluice_connectome PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(sluice_connectome
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -20,3 +20,7 @@ endfunction()
 add_subdirectory(series)
 add_subdirectory(pairs)
 add_subdirectory(regions)
+add_subdirectory(fibres)
+add_subdirectory(tracks)
+add_subdirectory(parcels)
+add_subdirectory(groups)

@@ -1,2 +1,6 @@
 add_subdirectory(pairs)
 add_subdirectory(regions)
+add_subdirectory(fibres)
+add_subdirectory(tracks)
+add_subdirectory(parcels)
+add_subdirectory(groups)

@@ -1,2 +1,2 @@
-sluice_connectome_sources(correlate.c dense.c density.c entries.c outlet.c pairing.c panels.c
+sluice_connectome_sources(correlate.c dense.c density.c outlet.c pairing.c panels.c
     pieces.c plan.c sample.c span.c)

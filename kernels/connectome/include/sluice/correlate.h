@@ -5,6 +5,7 @@
 #define SLUICE_CORRELATE_H
 
 #include <sluice/series.h>
+#include <sluice/sparse.h>
 
 typedef struct {
     sluice_series *rows;
@@ -34,30 +35,10 @@ typedef struct {
     bool absolute;  /* select by magnitude; the values keep their signs */
 } sluice_selection;
 
-/* Takes the entries of a CSR matrix in order, a piece at a time. `extend` gives an i32 and an f32
- * array of one axis for the next `count` entries, at least 1. The kernel fills and destroys both
- * before it calls again or returns. */
-typedef struct {
-    void *self;
-    sluice_status (*extend)(void *self, sluice_context *context, int64_t count,
-                            sluice_array **indices, sluice_array **data);
-} sluice_sparse_sink;
-
-/* Entries in host memory. Start from zeros. */
-typedef struct {
-    int32_t *indices;
-    float *data;
-    int64_t count;
-    int64_t capacity;
-} sluice_sparse_entries;
-
-SLUICE_API sluice_sparse_sink sluice_sparse_entries_sink(sluice_sparse_entries *entries);
-SLUICE_API void sluice_sparse_entries_free(sluice_sparse_entries *entries);
-
 /* The caller gives the sink with indptr, or the two maps, or all four, in host memory. */
 typedef struct {
-    const sluice_sparse_sink *sink;
-    int64_t *indptr;  /* rows + 1 */
+    const sluice_sparse_sink *sink; /* of f32 */
+    int64_t *indptr;                /* rows + 1 */
     int64_t *degree;  /* of each row: its edges in both triangles; not for top-k or a covariance */
     double *strength; /* the sum of their values, or of their magnitudes if `absolute` */
     int64_t count;    /* set by the call: the edges kept */

@@ -2,7 +2,7 @@
 #include <connectome/series/series.h>
 #include <out_of_memory.h>
 #include <sizes.h>
-#include <sluice/correlate.h>
+#include <sluice/sparse.h>
 #include <sys/mman.h>
 
 enum { ENTRY_BYTES = 4 };
@@ -44,7 +44,7 @@ static sluice_status extend(void *self, sluice_context *context, int64_t count,
     entries->count += count;
     SLUICE_TRY(
         wrap_list(context, SLUICE_I32, entries->indices + first, count, SLUICE_WRITE, indices));
-    return wrap_list(context, SLUICE_F32, entries->data + first, count, SLUICE_WRITE, data);
+    return wrap_list(context, entries->type, entries->data + first, count, SLUICE_WRITE, data);
 }
 
 sluice_sparse_sink sluice_sparse_entries_sink(sluice_sparse_entries *entries) {
