@@ -42,6 +42,7 @@ static void options_that_would_do_nothing_are_refused(void) {
     ASSERT_REFUSED(2, GRAPH "--confounds c.tsv", "c.tsv", "--regress", "motion6");
     ASSERT_REFUSED(2, GRAPH "--confounds c.tsv --regress none", "c.tsv", "no column");
     ASSERT_REFUSED(2, GRAPH "--resample", "--resample needs");
+    ASSERT_REFUSED(2, GRAPH "--tr 2", "--tr", "a filter or to windows");
     ASSERT_REFUSED(2, GRAPH "--step 2", "--step needs --window");
     ASSERT_REFUSED(2, GRAPH "--keep-matrix", "--keep-matrix needs --degree");
     ASSERT_REFUSED(2, GRAPH "--seed 1", "--seed needs --states");

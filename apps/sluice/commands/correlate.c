@@ -27,8 +27,6 @@ static sluice_status save_places(const analysis *study) {
     sluice_output *output = job_output(study->run);
     if (study->space && (study->by_row || study->rows_are_regions))
         SLUICE_TRY(sluice_space_save(study->space, output));
-    if (study->repetition_time > 0)
-        SLUICE_TRY(sluice_output_set_real(output, "/", "repetition_time", study->repetition_time));
     return study->regions.count > 0 ? regions_save(&study->regions, output) : SLUICE_OK;
 }
 

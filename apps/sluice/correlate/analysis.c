@@ -42,6 +42,12 @@ sluice_status view_rows(sluice_array *matrix, int64_t first, int64_t end, sluice
     return sluice_array_view(matrix, &box, NULL, view);
 }
 
+sluice_status describe_time(const analysis *study, const char *path) {
+    double time = study->repetition_time;
+    return time > 0 ? sluice_output_set_real(job_output(study->run), path, "repetition_time", time)
+                    : SLUICE_OK;
+}
+
 sluice_status describe_values(const analysis *study, const char *path) {
     sluice_output *output = job_output(study->run);
     const correlate_arguments *asked = study->asked;

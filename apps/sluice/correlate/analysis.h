@@ -45,6 +45,9 @@ sluice_status analysis_close_scans(sluice_status status, analysis *study);
 
 sluice_status view_rows(sluice_array *matrix, int64_t first, int64_t end, sluice_array **view);
 
+/* Gives the object at `path` its `repetition_time`, if that is known. */
+sluice_status describe_time(const analysis *study, const char *path);
+
 /* Gives the object at `path` its `measure` and `fisher_z`. */
 sluice_status describe_values(const analysis *study, const char *path);
 

@@ -62,6 +62,8 @@ sluice_status correlate_by_region(const analysis *study) {
     SLUICE_TRY(job_add_result(study->run, "/series",
                               &(sluice_extent){SLUICE_F64, 2, {info->rows, info->frames}},
                               &series));
+    if (info->frames == study->scans[0].frames && asked->run_count == 1) /* with no gap or join */
+        SLUICE_TRY(describe_time(study, "/series"));
     if (study->window_count > 0) {
         SLUICE_TRY(add_values(study, "/windows/matrix", &stack, &windows.matrices));
         SLUICE_TRY(add_values(study, "/variability", &square, &windows.variability));

@@ -57,9 +57,10 @@ static sluice_status read_settings(job *run, sluice_input *input, subject_file *
     SLUICE_TRY(sluice_input_get_integers(input, matrices_path, "fisher_z", &subject->fisher_z, 1));
     SLUICE_TRY(sluice_input_get_integers(input, "/windows", "length", &subject->length, 1));
     SLUICE_TRY(sluice_input_get_integers(input, "/windows", "step", &subject->step, 1));
-    if (!sluice_input_has_attribute(input, "/", "repetition_time"))
+    if (!sluice_input_has_attribute(input, "/windows", "repetition_time"))
         return SLUICE_OK;
-    return sluice_input_get_reals(input, "/", "repetition_time", &subject->repetition_time, 1);
+    return sluice_input_get_reals(input, "/windows", "repetition_time", &subject->repetition_time,
+                                  1);
 }
 
 static sluice_status read_parts(job *run, sluice_input *input, subject_file *subject) {

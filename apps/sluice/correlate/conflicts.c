@@ -108,6 +108,8 @@ sluice_status check_options_for_input(const analysis *study) {
                        first);
     if (is_given(asked, ONLY(VARIABILITY)) && !is_given(asked, MATRICES))
         return REFUSAL("--variability needs --threshold, --top-k, --density or --dense");
+    if (is_given(asked, ONLY(TR)) && !is_given(asked, FILTERS | ONLY(WINDOW)))
+        return REFUSAL("--tr matters by voxel only to a filter or to windows; leave it out");
     if (is_given(asked, ONLY(FISHER_Z)) && !is_given(asked, MATRICES | SEEDS))
         return REFUSAL("--fisher-z does not change --centrality; leave it out");
     return SLUICE_OK;

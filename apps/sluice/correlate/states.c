@@ -61,8 +61,9 @@ static void summarise_state(summary *said, const named_cohort *group, const slui
     if (group->repetition_time > 0)
         snprintf(seconds, sizeof seconds, " (%.4g s)", dwell * seconds_per_window(group));
     if (state < MAX_LISTED_STATES)
-        summary_line(said, "", "state %" PRId64 ": %.1f%% of the windows, for %.1f%s at a time",
-                     state, 100 * occupancy, dwell, seconds);
+        summary_line(said, "",
+                     "state %" PRId64 ": %.1f%% of the windows, in visits of %.1f windows%s", state,
+                     100 * occupancy, dwell, seconds);
 }
 
 static void summarise_states(summary *said, const named_cohort *group,

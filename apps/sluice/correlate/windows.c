@@ -42,5 +42,6 @@ sluice_status list_windows(analysis *study) {
     SLUICE_TRY(save_places(study));
     SLUICE_TRY(sluice_output_set_integer(output, "/windows", "length", windows->length));
     SLUICE_TRY(sluice_output_set_integer(output, "/windows", "step", windows->step));
+    SLUICE_TRY(describe_time(study, "/windows"));
     return sluice_output_set_text(output, "/windows", "taper", taper_names[windows->taper]);
 }

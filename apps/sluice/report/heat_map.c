@@ -132,7 +132,7 @@ static void draw_figure(const heat_map *map, const colour_scale *scale, FILE *pa
 
 void heat_maps_plot(FILE *page, const heat_map *maps, int count) {
     colour_scale scale = fit_scale(maps, count);
-    fputs("<div class='beside'>\n", page);
+    fputs("<div class='beside' style='margin-bottom:20px'>\n", page);
     for (int i = 0; i < count; i++)
         draw_figure(&maps[i], &scale, page);
     fputs("</div>\n", page);

@@ -36,7 +36,7 @@ void state_course_plot(FILE *page, const state_course *course) {
         longest = most(longest, course->windows[i]);
     int64_t bottom = strips * LINE + LINE / 2;
     fprintf(page,
-            "<figure style='margin-top:20px'>\n<svg viewBox='0 0 %d %" PRId64
+            "<figure>\n<svg viewBox='0 0 %d %" PRId64
             "' shape-rendering='crispEdges' role='img' aria-label='States over time'>\n",
             WIDTH, bottom + LINE);
     const int32_t *states = course->sequence;
