@@ -43,6 +43,7 @@ static void options_that_would_do_nothing_are_refused(void) {
     ASSERT_REFUSED(2, GRAPH "--confounds c.tsv --regress none", "c.tsv", "no column");
     ASSERT_REFUSED(2, GRAPH "--resample", "--resample needs");
     ASSERT_REFUSED(2, GRAPH "--tr 2", "--tr", "a filter or to windows");
+    ASSERT_REFUSED(2, GRAPH "--high-pass 0.01", "would remove nothing", "0.0125 Hz");
     ASSERT_REFUSED(2, GRAPH "--step 2", "--step needs --window");
     ASSERT_REFUSED(2, GRAPH "--keep-matrix", "--keep-matrix needs --degree");
     ASSERT_REFUSED(2, GRAPH "--seed 1", "--seed needs --states");
@@ -75,6 +76,7 @@ static void inputs_that_do_not_match_are_refused(void) {
     ASSERT_REFUSED(2, GRAPH "other.h5", "other.h5", "8 x 8 x 7", "8 x 8 x 6");
     ASSERT_REFUSED(2, GRAPH "--mask other.h5:/mask", "8 x 8 x 7", "8 x 8 x 6", "--resample");
     ASSERT_REFUSED(2, GRAPH "fast.h5 --window 10", "2 s in bold.h5", "1 s in fast.h5");
+    ASSERT_REFUSED(2, GRAPH "fast.h5 --detrend=29", "fast.h5: run 2", "degrees of freedom");
     ASSERT_REFUSED(2, GRAPH "c.tsv", "c.tsv", "after --confounds");
     ASSERT_REFUSED(2, GRAPH "fast.h5 --confounds c.tsv", "once for each run");
     ASSERT_REFUSED(2, TABLE "--confounds c.tsv --regress motion6", "c.tsv", "40", "5");

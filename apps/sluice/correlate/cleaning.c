@@ -3,6 +3,7 @@
 #include "windows.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static sluice_status read_confounds(analysis *study, const char *path, scan *one) {
     sluice_confounds *confounds = &one->confounds;
@@ -21,7 +22,8 @@ static sluice_status read_confounds(analysis *study, const char *path, scan *one
 }
 
 static sluice_status check_filter(const correlate_arguments *asked, const char *name,
-                                  const sluice_cleaning *cleaning) {
+                                  const scan *one) {
+    const sluice_cleaning *cleaning = &one->cleaning;
     if (!is_given(asked, FILTERS))
         return SLUICE_OK;
     const char *option = option_name(asked->given & FILTERS);
@@ -29,6 +31,11 @@ static sluice_status check_filter(const correlate_arguments *asked, const char *
         return REFUSAL("--%s needs the time between frames, which %s does not give for certain; "
                        "add --tr SECONDS",
                        option, name);
+    double lowest = 1 / ((double)one->frames * cleaning->repetition_time);
+    if (cleaning->low_pass == 0 && cleaning->high_pass <= lowest)
+        return REFUSAL("--high-pass %g would remove nothing, since the slowest wave in %s is at %g "
+                       "Hz; raise it, or give --detrend in its place",
+                       cleaning->high_pass, name, lowest);
     double highest = 0.5 / cleaning->repetition_time;
     double edge = cleaning->low_pass > 0 ? cleaning->low_pass : cleaning->high_pass;
     if (edge >= highest)
@@ -44,7 +51,7 @@ static sluice_status plan_scan(analysis *study, int number) {
     one->cleaning = asked->cleaning;
     if (one->image && !is_given(asked, ONLY(TR)))
         one->cleaning.repetition_time = sluice_image_describe(one->image)->repetition_time;
-    SLUICE_TRY(check_filter(asked, asked->runs[number], &one->cleaning));
+    SLUICE_TRY(check_filter(asked, asked->runs[number], one));
     if (asked->windows.length > one->frames)
         return REFUSAL("--window is %" PRId64 " frames, but %s has only %" PRId64
                        "; give a shorter one",
@@ -70,6 +77,17 @@ sluice_status plan_cleaning(analysis *study) {
     return SLUICE_OK;
 }
 
+/* Of several runs, the library names one by its number from 1. */
+static sluice_status name_run(const correlate_arguments *asked, sluice_status status) {
+    for (int i = 0; status != SLUICE_OK && i < asked->run_count; i++) {
+        char prefix[32];
+        int length = snprintf(prefix, sizeof prefix, "run %d:", i + 1);
+        if (asked->run_count == 1 || strncmp(sluice_last_error(), prefix, length) == 0)
+            return explain(asked->runs[i], status);
+    }
+    return status;
+}
+
 sluice_status clean_series(const analysis *study, sluice_array *const *raw, bool in_double,
                            sluice_series **series) {
     const correlate_arguments *asked = study->asked;
@@ -82,8 +100,7 @@ sluice_status clean_series(const analysis *study, sluice_array *const *raw, bool
         .run_count = asked->run_count,
         .measure = asked->measure == MEASURE_PARTIAL ? SLUICE_PEARSON : asked->measure,
         .in_double = in_double};
-    sluice_status status = sluice_series_create(job_context(study->run), &source, series);
-    return asked->run_count == 1 ? explain(asked->runs[0], status) : status;
+    return name_run(asked, sluice_series_create(job_context(study->run), &source, series));
 }
 
 sluice_status create_means(const analysis *study, int64_t rows, sluice_array ***means) {

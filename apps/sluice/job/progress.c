@@ -42,9 +42,13 @@ static double describe(const progress *shown, char *words, size_t size) {
     sluice_totals totals = sluice_context_totals(shown->context);
     bool in_flops = shown->measure == PROGRESS_FLOPS;
     double done = fmin(in_flops ? totals.flops : (double)totals.bytes_written, shown->goal);
+    if (shown->goal == 0) {
+        snprintf(words, size, "working for %s",
+                 format_duration(floor(sluice_seconds() - shown->start)).text);
+        return 0;
+    }
     if (done <= 0) {
-        snprintf(words, size, "%s%s read", shown->goal > 0 ? "0%, " : "",
-                 format_bytes(totals.bytes_read).text);
+        snprintf(words, size, "0%%, %s read", format_bytes(totals.bytes_read).text);
         return 0;
     }
     double rate = done / (sluice_seconds() - shown->start);

@@ -16,7 +16,7 @@ double extent_bytes(const sluice_extent *extent);
 
 typedef struct progress progress;
 
-/* `goal` is what the measure will have reached at the end, or 0 to show only what is read. */
+/* `goal` is what the measure will have reached at the end, or 0 to show only the time. */
 sluice_status progress_start(sluice_context *context, progress_measure measure, double goal,
                              progress **started);
 

@@ -54,7 +54,9 @@ def test_measures_of_a_scaled_image():
     bold = sample("nibabel/functional.nii")
     rows, _ = load(bold)
     assert_close(correlate(bold, "--dense")[1]["matrix"], pearson(rows))
-    assert_close(correlate(bold, "--dense --measure spearman")[1]["matrix"], reference.spearman(rows))
+    assert_close(
+        correlate(bold, "--dense --measure spearman")[1]["matrix"], reference.spearman(rows)
+    )
     spreads = rows.std(axis=1, ddof=1)
     found = correlate(bold, "--dense --measure covariance")[1]["matrix"]
     assert_close(found, np.cov(rows), np.outer(spreads, spreads))
@@ -127,7 +129,9 @@ def test_atlas_on_a_finer_grid():
 def test_windows_by_voxel():
     image, rows, _ = masked()
     call = f"{image.get_filename()} --mask mask.nii --window 21 --step 6 --taper hamming"
-    stack = np.array([reference.weighted(w, np.hamming(21)) for w in reference.windows(rows, 21, 6)])
+    stack = np.array(
+        [reference.weighted(w, np.hamming(21)) for w in reference.windows(rows, 21, 6)]
+    )
     voxels = np.argwhere(nibabel.load("mask.nii").get_fdata())
     seeds = "--seed-voxel {},{},{} --seed-voxel {},{},{}".format(*voxels[3], *voxels[50])
     _, out = correlate(call, "--threshold 0.5 --degree --keep-matrix --centrality", seeds)
@@ -195,7 +199,9 @@ def test_cifti():
 
     atlas = nibabel.load(sample("cifti2/*.dlabel.nii"))
     places = atlas.header.get_axis(1)
-    label_at = dict(zip(zip(places.name, places.vertex, strict=True), atlas.get_fdata()[0], strict=True))
+    label_at = dict(
+        zip(zip(places.name, places.vertex, strict=True), atlas.get_fdata()[0], strict=True)
+    )
     labels = np.array([label_at[place] for place in zip(models.name, models.vertex, strict=True)])
     label = int(labels.max())
     _, out = correlate(f"long.dtseries.nii --atlas {atlas.get_filename()} --seed-label {label}")
