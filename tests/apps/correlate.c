@@ -29,7 +29,7 @@ static void planted_networks_are_the_strong_edges(void) {
     for (int64_t row = 0; row < network.cells; row++)
         for (int64_t at = whole(indptr, row); at < whole(indptr, row + 1); at++)
             found += whole(network, row) == whole(network, whole(indices, at));
-    CU_ASSERT(sizes[0] == 0 && found > 0.95 * planted && found > 0.99 * indices.cells);
+    CU_ASSERT(sizes[0] == 0 && 100 * found > 95 * planted && 100 * found > 99 * indices.cells);
     CU_ASSERT_EQUAL(integer_field(said, "edges"), indices.cells);
     CU_ASSERT_EQUAL(integer_field(said, "constant_voxels"), networks.cells - network.cells);
     CU_ASSERT(has_fields(said, "{'frames_kept': 400, 'regressors': 9, 'repetition_time': 2.0}"));
@@ -54,7 +54,7 @@ static void assert_recovered(int64_t tally[STATES][STATES]) {
     for (int planted = 0; planted < STATES; planted++) {
         const int64_t *row = tally[planted];
         for (int found = 0; found < STATES; found++)
-            taken |= (unsigned)(row[found] > 0.9 * (row[0] + row[1] + row[2])) << found;
+            taken |= (unsigned)(10 * row[found] > 9 * (row[0] + row[1] + row[2])) << found;
     }
     CU_ASSERT_EQUAL(taken, 7);
 }

@@ -58,8 +58,9 @@ sluice_status job_own_array(job *run, sluice_array *array);
 sluice_status job_own_memory(job *run, void *memory);
 void *job_allocate(job *run, int64_t count, size_t size);
 #define JOB_ALLOCATE(run, pointer, count)                                                          \
-    SLUICE_TRY(((pointer) = job_allocate(run, count, sizeof *(pointer))) ? SLUICE_OK               \
-                                                                         : SLUICE_ERROR_MEMORY)
+    SLUICE_TRY(((pointer) = job_allocate(run, count, sizeof(__typeof__(*(pointer)))))              \
+                   ? SLUICE_OK                                                                     \
+                   : SLUICE_ERROR_MEMORY)
 
 sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type);
 
