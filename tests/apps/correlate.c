@@ -205,6 +205,16 @@ static void reports_show_matrices_maps_and_names(void) {
     CU_ASSERT_PTR_NULL(strstr(SUCCEED("cat r.html"), "<script>"));
 }
 
+static void a_full_triangle_is_pictured_as_the_dense_matrix_is(void) {
+    enter_empty_folder();
+    SUCCEED("sluice generate bold --voxels 250 --frames 30 -o bold.h5");
+    SUCCEED(
+        "for kind in --dense --threshold=-1; do sluice correlate bold.h5:/bold $kind --fisher-z "
+        "--devices cpu -o out.h5 --force --report r.html && "
+        "grep \"^<path stroke='#.*h1'\" r.html > picture$kind || exit 1; done");
+    SUCCEED("cmp picture--dense picture--threshold=-1");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(planted_networks_are_the_strong_edges),
@@ -213,6 +223,7 @@ int main(int argc, char **argv) {
         TEST_CASE(a_label_outside_the_mask_keeps_an_empty_row),
         TEST_CASE(budgets_and_order_do_not_change_a_result),
         TEST_CASE(reports_show_matrices_maps_and_names),
+        TEST_CASE(a_full_triangle_is_pictured_as_the_dense_matrix_is),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

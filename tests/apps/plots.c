@@ -1,5 +1,6 @@
 /* The report's figures, from made-up spans and values. */
 #include "checks.h"
+#include "report/brain_planes.h"
 #include "report/curve.h"
 #include "report/picture.h"
 #include "report/timeline_plot.h"
@@ -15,6 +16,13 @@ static FILE *open_page(void) {
     return fmemopen(drawn, sizeof drawn, "w");
 }
 
+static bool is_drawn_in_order(const char *const *words) {
+    const char *rest = drawn;
+    for (; rest && *words; words++)
+        rest = strstr(rest, *words);
+    return rest;
+}
+
 static void draw_timeline(sluice_timeline timeline) {
     FILE *page = open_page();
     ASSERT_OK(timeline_plot(page, &timeline));
@@ -26,12 +34,8 @@ static void lanes_are_in_order_with_their_busy_share(void) {
                            {"sim:0 stream 0", "<gemm>", SLUICE_SPAN_TASK, 1, 2, 5, 0},
                            {"sim:0 mover 9", "download", SLUICE_SPAN_DOWNLOAD, 1, 3, 5, 8}};
     draw_timeline((sluice_timeline){spans, 3, 0});
-    const char *rest = drawn;
-    for (const char *const *word =
-             WORDS("stream 0", ">75%<", "mover 9", ">50%<", "mover 10", ">25%<");
-         rest && *word; word++)
-        rest = strstr(rest, *word);
-    CU_ASSERT_PTR_NOT_NULL(rest);
+    CU_ASSERT(
+        is_drawn_in_order(WORDS("stream 0", ">75%<", "mover 9", ">50%<", "mover 10", ">25%<")));
     ASSERT_HAS(drawn, "&#60;gemm&#62;, 3.00 s", "upload, 1.00 s, 2.00 KiB");
 }
 
@@ -116,12 +120,24 @@ static void curve_leaves_out_what_has_no_logarithm(void) {
     ASSERT_HAS(drawn, "'M70.0 10.0h0L170.0 120.0h0M470.0 230.0h0'", ">1e-6<", "&#60;caption");
 }
 
+/* The first axis runs to the left, as in most scans. The peak is at the right, front and top. */
+static void brain_is_upright_with_its_right_at_the_right(void) {
+    static const int32_t voxels[] = {4, 7, 3, 6, 5, 2, -1, -1, -1};
+    static const double affine[] = {-2, 0, 0, 9, 0, 0, 2, 9, 0, 2, 0, 9, 0, 0, 0, 1};
+    FILE *page = open_page();
+    brain_planes_plot(page, "map", &(voxel_list){3, voxels, affine}, (double[]){1, 0, 5});
+    fclose(page);
+    CU_ASSERT(is_drawn_in_order(WORDS("d='M1 0h1'", "i = 4: sagittal", "d='M2 0h1'",
+                                      "k = 3: coronal", "d='M2 0h1'", "j = 7: axial")));
+}
+
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(lanes_are_in_order_with_their_busy_share),
         TEST_CASE(longest_timeline_makes_a_small_figure),
         TEST_CASE(picture_colours_signs_and_marks_what_is_not_finite),
         TEST_CASE(grid_is_cut_through_its_middle),
+        TEST_CASE(brain_is_upright_with_its_right_at_the_right),
         TEST_CASE(spectrum_has_frequency_zero_in_the_middle),
         TEST_CASE(huge_grid_is_barely_read),
         TEST_CASE(curve_leaves_out_what_has_no_logarithm),
