@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <isa-l/igzip_lib.h>
 #include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
@@ -11,12 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { INPUT_BYTES = 256 << 10, SKIP_BYTES = 16 << 10, BEST_DEFLATE_RATIO = 1032 };
-
-struct inflater {
-    struct inflate_state state;
-    uint8_t input[INPUT_BYTES];
-};
+enum { SKIP_BYTES = 16 << 10, BEST_DEFLATE_RATIO = 1032 };
 
 static sluice_status fail_to_read(const byte_stream *stream) {
     return sluice_fail(SLUICE_ERROR_IO, "cannot read %s: %s", stream->name, strerror(errno));
@@ -30,7 +24,8 @@ static sluice_status fail_as_truncated(const byte_stream *stream) {
 
 sluice_status byte_stream_open(const char *name, byte_stream *stream) {
     /* Without O_NONBLOCK it would wait for ever on a pipe. */
-    *stream = (byte_stream){name, open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK), 0, 0, NULL};
+    *stream =
+        (byte_stream){.name = name, .descriptor = open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     struct stat status;
     if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
         return sluice_fail(SLUICE_ERROR_INPUT, "cannot open %s: %s", name, strerror(errno));
@@ -45,8 +40,7 @@ sluice_status byte_stream_open(const char *name, byte_stream *stream) {
         return SLUICE_OK;
     if (!(stream->inflater = malloc(sizeof *stream->inflater)))
         return out_of_memory();
-    isal_inflate_init(&stream->inflater->state);
-    stream->inflater->state.crc_flag = ISAL_GZIP;
+    inflater_init(stream->inflater, name, stream->descriptor);
     posix_fadvise(stream->descriptor, 0, 0, POSIX_FADV_SEQUENTIAL);
     return SLUICE_OK;
 }
@@ -61,48 +55,18 @@ int64_t byte_stream_bound(const byte_stream *stream) {
     return stream->file_bytes * (stream->inflater ? BEST_DEFLATE_RATIO : 1);
 }
 
-static bool member_is_over(const byte_stream *stream) {
-    return stream->inflater->state.block_state == ISAL_BLOCK_FINISH;
-}
-
-/* Inflates until the buffer is full or the member or the file ends. */
-static sluice_status inflate_member(byte_stream *stream, void *buffer, int64_t bytes,
-                                    int64_t *got) {
-    struct inflate_state *state = &stream->inflater->state;
-    state->next_out = buffer;
-    state->avail_out = (uint32_t)least(bytes, GIB);
-    bool exhausted = false;
-    do {
-        if (state->avail_in == 0) {
-            ssize_t count = read(stream->descriptor, stream->inflater->input, INPUT_BYTES);
-            if (count < 0)
-                return fail_to_read(stream);
-            state->next_in = stream->inflater->input;
-            state->avail_in = (uint32_t)count;
-            exhausted = count == 0;
-        }
-        int result = isal_inflate(state);
-        if (result < 0)
-            return sluice_fail(SLUICE_ERROR_INPUT, "%s is corrupt: %s; copy or write it again",
-                               stream->name,
-                               result == ISAL_INCORRECT_CHECKSUM ? "its gzip checksum is wrong"
-                                                                 : "its gzip data do not inflate");
-    } while (state->avail_out > 0 && !member_is_over(stream) && !exhausted);
-    *got = state->next_out - (uint8_t *)buffer;
-    return SLUICE_OK;
-}
-
 /* gzip files may be joined, and some programs write a member for each block. */
 static sluice_status inflate_members(byte_stream *stream, void *buffer, int64_t bytes,
                                      int64_t *got) {
-    struct inflate_state *state = &stream->inflater->state;
     do {
-        if (member_is_over(stream)) {
-            isal_inflate_reset(state);
-            state->crc_flag = ISAL_GZIP;
+        if (stream->team) {
+            SLUICE_TRY(team_read(stream->team, stream->inflater, buffer, bytes, got));
+            continue;
         }
-        SLUICE_TRY(inflate_member(stream, buffer, bytes, got));
-    } while (*got == 0 && member_is_over(stream));
+        if (inflater_is_over(stream->inflater))
+            inflater_next_member(stream->inflater);
+        SLUICE_TRY(inflater_run(stream->inflater, TO_THE_END, buffer, bytes, got));
+    } while (*got == 0 && inflater_is_over(stream->inflater));
     return SLUICE_OK;
 }
 
@@ -136,10 +100,10 @@ sluice_status byte_stream_skip_to(byte_stream *stream, int64_t position) {
 
 sluice_status byte_stream_verify(byte_stream *stream) {
     char skipped[SKIP_BYTES];
-    for (int64_t got = 1; !member_is_over(stream);) {
+    for (int64_t got = 1; !inflater_is_over(stream->inflater);) {
         if (got == 0)
             return fail_as_truncated(stream);
-        SLUICE_TRY(inflate_member(stream, skipped, SKIP_BYTES, &got));
+        SLUICE_TRY(inflater_run(stream->inflater, TO_THE_END, skipped, SKIP_BYTES, &got));
     }
     return SLUICE_OK;
 }

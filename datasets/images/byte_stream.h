@@ -2,16 +2,15 @@
 #ifndef IMAGES_BYTE_STREAM_H
 #define IMAGES_BYTE_STREAM_H
 
-#include <sluice/status.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "inflating_team.h"
 
 typedef struct {
     const char *name; /* not copied */
     int descriptor;
     int64_t file_bytes;
-    int64_t position;          /* in what is delivered */
-    struct inflater *inflater; /* NULL unless it is gzipped */
+    int64_t position;     /* in what is delivered */
+    inflater *inflater;   /* NULL unless it is gzipped */
+    inflating_team *team; /* which the reader of a gzipped file may provide */
 } byte_stream;
 
 /* Close it whatever the result. */

@@ -119,19 +119,15 @@ sluice_status sluice_image_write_sparse(sluice_context *context, sluice_new_file
     int64_t floats = least(4 * batch_room(context, 1), GIB) / (int64_t)sizeof(float);
     int64_t block_rows = most(1, least(order, floats / order));
     entry_buffer entries = {matrix, most(order, least(floats / 8, MIB)), NULL, NULL};
-    sluice_extent extent = {SLUICE_F32, 1, {block_rows * order + 2 * entries.capacity}};
-    sluice_array *room = NULL;
-    SLUICE_TRY(sluice_array_scratch(context, &extent, &room));
-    sluice_tile tile;
-    sluice_hold *hold = NULL;
-    sluice_status status = sluice_array_acquire(room, NULL, SLUICE_WRITE, &tile, &hold);
+    host_room room;
+    sluice_status status = host_room_take(
+        context, (block_rows * order + 2 * entries.capacity) * (int64_t)sizeof(float), &room);
     if (status == SLUICE_OK) {
-        entries.indices = tile.data;
-        entries.data = (float *)tile.data + entries.capacity;
+        entries.indices = room.data;
+        entries.data = (float *)room.data + entries.capacity;
         status =
             write_blocks(&to, &entries, data.offset, entries.data + entries.capacity, block_rows);
-        sluice_array_release(hold);
     }
-    array_drop(room);
+    host_room_give_back(&room);
     return status;
 }

@@ -92,9 +92,9 @@ static void fill_volume(const sluice_space *space, const sluice_tile *frame, cha
 }
 
 static sluice_status emit_frames(byte_sink *sink, sluice_array *staged, int64_t frames,
-                                 const sluice_tile *volume) {
+                                 char *volume, int64_t volume_bytes) {
     const sluice_space *space = sink->to->layout->space;
-    memset(volume->data, 0, volume->shape[0]);
+    memset(volume, 0, volume_bytes);
     for (int64_t t = 0; t < frames; t++) {
         sluice_box box = box_of_all(staged);
         box.lo[space->voxels ? 1 : 3] = t;
@@ -102,9 +102,9 @@ static sluice_status emit_frames(byte_sink *sink, sluice_array *staged, int64_t 
         sluice_tile frame;
         sluice_hold *hold = NULL;
         SLUICE_TRY(sluice_array_acquire(staged, &box, SLUICE_READ, &frame, &hold));
-        fill_volume(space, &frame, volume->data);
+        fill_volume(space, &frame, volume);
         sluice_array_release(hold);
-        SLUICE_TRY(emit(sink, volume->data, volume->shape[0], t == frames - 1));
+        SLUICE_TRY(emit(sink, volume, volume_bytes, t == frames - 1));
     }
     return SLUICE_OK;
 }
@@ -112,22 +112,16 @@ static sluice_status emit_frames(byte_sink *sink, sluice_array *staged, int64_t 
 static sluice_status emit_values(byte_sink *sink, sluice_array *values, int64_t frames,
                                  int64_t volume_bytes) {
     sluice_context *context = sink->to->context;
-    sluice_array *staged = NULL, *room = NULL;
-    sluice_tile volume;
-    sluice_hold *hold = NULL;
+    sluice_array *staged = NULL;
+    host_room volume = {0};
     sluice_status status = scratch_first_axis_inner(context, sluice_array_extent(values), &staged);
     if (status == SLUICE_OK)
         status = sluice_dataset_copy(context, values, staged);
     if (status == SLUICE_OK)
-        status =
-            sluice_array_scratch(context, &(sluice_extent){SLUICE_U8, 1, {volume_bytes}}, &room);
+        status = host_room_take(context, volume_bytes, &volume);
     if (status == SLUICE_OK)
-        status = sluice_array_acquire(room, NULL, SLUICE_WRITE, &volume, &hold);
-    if (status == SLUICE_OK) {
-        status = emit_frames(sink, staged, frames, &volume);
-        sluice_array_release(hold);
-    }
-    array_drop(room);
+        status = emit_frames(sink, staged, frames, volume.data, volume_bytes);
+    host_room_give_back(&volume);
     array_drop(staged);
     return status;
 }

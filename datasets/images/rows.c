@@ -88,8 +88,7 @@ sluice_status sluice_image_read_rows(sluice_context *context, const sluice_image
     if (!all.runs)
         return out_of_memory();
     for (int64_t i = 0; i < run_count; i++)
-        all.runs[i] = (run_reader){
-            .context = context, .image = runs[i], .room = batch_room(context, all.readers)};
+        all.runs[i] = (run_reader){.context = context, .image = runs[i], .readers = all.readers};
     sluice_status status = space->whole_grid ? leave_out_background(&all, space) : SLUICE_OK;
     if (status == SLUICE_OK)
         status = pass_over_runs(&all, space);

@@ -15,7 +15,7 @@ static bool is_streamed(const run_reader *run) {
 static int64_t frames_in_batch(const run_reader *run) {
     const sluice_image *image = run->image;
     int64_t frame_bytes = image->space->places * sluice_type_size(image->info.type);
-    return most(1, least(run->room, BATCH_BYTES) / frame_bytes);
+    return most(1, least(batch_room(run->context, run->readers), BATCH_BYTES) / frame_bytes);
 }
 
 static int64_t round_down(int64_t value, int64_t unit) {
@@ -32,8 +32,8 @@ static grid_walk walk_parts(const run_reader *run) {
                          : sluice_array_granule(run->values, 0);
     int64_t least_places = planes * shape_elements(axes - 1, extent->shape + 1);
     int64_t least_frames = extent->rank > axes ? sluice_array_granule(run->values, axes) : 1;
-    int64_t elements =
-        most(1, least(run->room / size, most(BATCH_BYTES / size, least_places * least_frames)));
+    int64_t elements = most(1, least(batch_room(run->context, run->readers) / size,
+                                     most(BATCH_BYTES / size, least_places * least_frames)));
     int64_t step[SLUICE_MAX_RANK];
     step[axes] = elements / least_places >= frames
                      ? frames
@@ -118,7 +118,7 @@ static sluice_status survey_into(run_reader *run, sluice_array *seen) {
     if (!is_streamed(run))
         return sequence_end(sequence, survey_parts(run, sequence, seen));
     inflation flow;
-    sluice_status status = inflation_start(run->context, run->image, &flow);
+    sluice_status status = inflation_start(run->context, run->image, run->readers, &flow);
     if (status == SLUICE_OK)
         status = survey_stream(run, sequence, &flow, seen);
     status = sequence_end(sequence, status);
@@ -180,7 +180,7 @@ static sluice_status gather_parts(const run_reader *run, sluice_sequence *sequen
 static sluice_status gather_stream(const run_reader *run, sluice_sequence *sequence,
                                    const sluice_space *space, sluice_array *rows) {
     inflation flow;
-    sluice_status status = inflation_start(run->context, run->image, &flow);
+    sluice_status status = inflation_start(run->context, run->image, run->readers, &flow);
     int64_t step = frames_in_batch(run);
     const row_choice choice = {0, space->info.rows, space->sources, NULL};
     while (status == SLUICE_OK && flow.planes_done < flow.plane_count) {

@@ -8,7 +8,7 @@
 typedef struct {
     sluice_context *context;
     const sluice_image *image;
-    int64_t room;  /* for a batch */
+    int readers;   /* of runs at once */
     uint8_t *seen; /* by the survey, for each voxel */
     sluice_array *values;
 

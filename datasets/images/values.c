@@ -44,6 +44,22 @@ void array_drop(sluice_array *array) {
         sluice_fail(SLUICE_ERROR_INPUT, "%s", message);
 }
 
+sluice_status host_room_take(sluice_context *context, int64_t bytes, host_room *room) {
+    *room = (host_room){0};
+    sluice_tile tile;
+    SLUICE_TRY(
+        sluice_array_scratch(context, &(sluice_extent){SLUICE_U8, 1, {bytes}}, &room->array));
+    SLUICE_TRY(sluice_array_acquire(room->array, NULL, SLUICE_WRITE, &tile, &room->hold));
+    room->data = tile.data;
+    return SLUICE_OK;
+}
+
+void host_room_give_back(const host_room *room) {
+    if (room->data)
+        sluice_array_release(room->hold);
+    array_drop(room->array);
+}
+
 static sluice_status view_reversed(sluice_array *array, sluice_array **view) {
     int axes[SLUICE_MAX_RANK], rank = sluice_array_extent(array)->rank;
     for (int d = 0; d < rank; d++)
@@ -71,7 +87,20 @@ static sluice_extent extent_in_file(const sluice_image *image) {
     return extent;
 }
 
-sluice_status inflation_start(sluice_context *context, const sluice_image *image, inflation *flow) {
+static sluice_status gather_team(sluice_context *context, int readers, inflation *flow) {
+    int threads = sluice_device_describe(context, CPU).cores / readers;
+    int64_t inflated = flow->plane_count * flow->plane_bytes;
+    int64_t bytes = team_memory(threads, 2 * batch_room(context, readers), inflated);
+    if (bytes == 0)
+        return SLUICE_OK;
+    SLUICE_TRY(host_room_take(context, bytes, &flow->team_room));
+    flow->stream.team = team_create(flow->team_room.data, bytes, threads,
+                                    (double)inflated / (double)flow->stream.file_bytes);
+    return SLUICE_OK;
+}
+
+sluice_status inflation_start(sluice_context *context, const sluice_image *image, int readers,
+                              inflation *flow) {
     sluice_extent extent = extent_in_file(image);
     *flow = (inflation){.image = image,
                         .plane_count = extent.shape[0],
@@ -81,6 +110,7 @@ sluice_status inflation_start(sluice_context *context, const sluice_image *image
     if (!flow->stream.inflater)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s has changed since it was opened", image->name);
     SLUICE_TRY(byte_stream_skip_to(&flow->stream, image->data_offset));
+    SLUICE_TRY(gather_team(context, readers, flow));
     sluice_extent bytes = {SLUICE_U8, 1, {flow->plane_count * flow->plane_bytes}};
     SLUICE_TRY(sluice_array_scratch(context, &bytes, &flow->stored));
     SLUICE_TRY(sluice_array_scratch(context, &extent, &flow->planes));
@@ -90,6 +120,7 @@ sluice_status inflation_start(sluice_context *context, const sluice_image *image
 
 void inflation_end(const inflation *flow) {
     byte_stream_close(&flow->stream);
+    host_room_give_back(&flow->team_room);
     array_drop(flow->stored);
     array_drop(flow->planes);
     array_drop(flow->values);
@@ -139,7 +170,7 @@ static sluice_status inflate_whole(sluice_context *context, const sluice_image *
                                    sluice_array **array) {
     inflation flow;
     sluice_sequence *sequence = NULL;
-    sluice_status status = inflation_start(context, image, &flow);
+    sluice_status status = inflation_start(context, image, 1, &flow);
     if (status == SLUICE_OK)
         status = sluice_sequence_create(context, &sequence);
     int64_t plane_bytes = flow.plane_bytes / image->how.from.size * sluice_type_size(image->how.to);

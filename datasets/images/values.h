@@ -6,6 +6,17 @@
 
 #include <sluice/task.h>
 
+/* Plain memory that counts in the host's budget. */
+typedef struct {
+    void *data;
+    sluice_array *array;
+    sluice_hold *hold;
+} host_room;
+
+/* Give it back whatever the result. */
+sluice_status host_room_take(sluice_context *context, int64_t bytes, host_room *room);
+void host_room_give_back(const host_room *room);
+
 /* A gzipped image, which can only be read from its start. A plane is one index of the file's
  * slowest axis. */
 typedef struct {
@@ -14,11 +25,13 @@ typedef struct {
     sluice_array *stored; /* its bytes, which are dropped once they are converted */
     sluice_array *planes; /* its values in the file's order */
     sluice_array *values; /* the same in the image's shape */
+    host_room team_room;
     int64_t plane_bytes, plane_count, planes_done;
 } inflation;
 
-/* End it whatever the result. */
-sluice_status inflation_start(sluice_context *context, const sluice_image *image, inflation *flow);
+/* As one of `readers` that share the cores and the budget. End it whatever the result. */
+sluice_status inflation_start(sluice_context *context, const sluice_image *image, int readers,
+                              inflation *flow);
 
 /* Inflates the next planes on this thread, and leaves converting them to a task. */
 sluice_status inflation_advance(inflation *flow, sluice_sequence *sequence, int64_t planes);

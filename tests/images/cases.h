@@ -15,6 +15,9 @@
     X(an_image_larger_than_the_budget_spills)                                                      \
     X(runs_share_the_voxels_that_any_of_them_has)                                                  \
     X(a_dataset_of_rows_takes_a_vector_as_its_mask)                                                \
+    X(a_team_inflates_every_kind_of_gzip_stream)                                                   \
+    X(a_team_notices_damage_anywhere)                                                              \
+    X(many_threads_give_the_same_rows)                                                             \
     X(a_mask_may_be_off_by_rounding_but_not_by_a_voxel)                                            \
     X(a_label_outside_the_mask_keeps_its_row)                                                      \
     X(an_atlas_is_resampled_only_on_request)                                                       \

@@ -1,10 +1,10 @@
 #include "volumes.h"
 
-#include <libdeflate.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 volume volume_new(int i, int j, int k, int frames) {
     volume image = {{.sizeof_hdr = sizeof image.header,
@@ -69,21 +69,14 @@ static size_t store_number(int datatype, double value, char *to) {
 }
 
 void save_file(const char *name, const void *bytes, size_t count, int gzip_members) {
-    FILE *file = fopen(name, "wb");
-    CU_ASSERT_PTR_NOT_NULL_FATAL(file);
-    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(1);
-    size_t bound = libdeflate_gzip_compress_bound(packer, count);
-    char *packed = malloc(bound);
-    for (int m = 0; m < gzip_members; m++) {
-        size_t first = count * m / gzip_members, end = count * (m + 1) / gzip_members;
-        size_t size = libdeflate_gzip_compress(packer, (const char *)bytes + first, end - first,
-                                               packed, bound);
-        fwrite(packed, 1, size, file);
+    size_t parts = gzip_members ? gzip_members : 1;
+    remove(name);
+    for (size_t part = 0; part < parts; part++) {
+        size_t first = count * part / parts, end = count * (part + 1) / parts;
+        gzFile file = gzopen(name, gzip_members ? "ab1" : "abT");
+        gzfwrite((const char *)bytes + first, 1, end - first, file);
+        CU_ASSERT_EQUAL(gzclose(file), Z_OK);
     }
-    fwrite(bytes, 1, gzip_members ? 0 : count, file);
-    fclose(file);
-    free(packed);
-    libdeflate_free_compressor(packer);
 }
 
 void volume_save(const volume *image, const char *name) {
