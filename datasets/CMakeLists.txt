@@ -15,7 +15,7 @@ sluice_strict_warnings(sluice_escape)
 
 add_library(sluice_datasets SHARED
     attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c convert.c
-    external.c field.c fill.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c
+    external.c field.c file_stream.c fill.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c
     lzf.c matlab.c netcdf.c new_file.c source.c stored_strings.c stored_type.c text.c xdmf.c
     output/arrays.c output/csr_writer.c output/objects.c output/output.c output/values.c
     phantom/anatomy.c phantom/truth.c phantom/voxels.c
@@ -33,3 +33,4 @@ sluice_strict_warnings(sluice_datasets)
 target_link_libraries(sluice_datasets PRIVATE sluice_common sluice_escape)
 add_subdirectory(tables)
 add_subdirectory(images)
+add_subdirectory(diffusion)

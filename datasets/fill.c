@@ -86,6 +86,15 @@ sluice_status fill_array(sluice_context *context, sluice_array *array, const fil
     return sluice_sequence_destroy(sequence);
 }
 
+void tile_place(const sluice_tile *tile, int axes, int64_t count, int64_t *index) {
+    bool first_is_inner = tile->strides[0] < tile->strides[axes - 1];
+    for (int step = 0; step < axes; step++) {
+        int d = first_is_inner ? step : axes - 1 - step;
+        index[d] = tile->origin[d] + count % tile->shape[d];
+        count /= tile->shape[d];
+    }
+}
+
 static sluice_status copy_tile(const sluice_call *call) {
     const sluice_tile *to = &call->tiles[0], *from = &call->tiles[1];
     sluice_extent extent = {.type = to->type, .rank = to->rank};

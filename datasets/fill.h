@@ -16,4 +16,8 @@ typedef struct {
 /* Sends the array to its memory or store before returning. */
 sluice_status fill_array(sluice_context *context, sluice_array *array, const filling *with);
 
+/* The index in its array of a tile's place number `count` on the first `axes`, in the order of the
+ * tile's memory. */
+void tile_place(const sluice_tile *tile, int axes, int64_t count, int64_t *index);
+
 #endif

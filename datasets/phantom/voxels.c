@@ -29,16 +29,10 @@ typedef struct {
     int64_t region;
 } voxel;
 
-/* `count` follows the tile's memory. */
 static voxel find_voxel(const recipe *made, const sluice_tile *tile, int64_t count) {
     int64_t index[3] = {0}, strides[3] = {0};
     voxel found = {0};
-    bool first_is_inner = tile->strides[0] < tile->strides[made->rank - 1];
-    for (int step = 0; step < made->rank; step++) {
-        int d = first_is_inner ? step : made->rank - 1 - step;
-        index[d] = tile->origin[d] + count % tile->shape[d];
-        count /= tile->shape[d];
-    }
+    tile_place(tile, made->rank, count, index);
     dense_strides(made->rank, made->shape, strides);
     found.offset = index_offset(made->rank, index, tile->origin, tile->strides);
     found.number = index_offset(made->rank, index, zero_index, strides);
