@@ -1,0 +1,1 @@
+sluice_connectome_sources(fit.c scheme.c)
