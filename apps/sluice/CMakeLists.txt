@@ -8,6 +8,7 @@ add_library(sluice_program_parts STATIC
     commands/gemm.c
     commands/generate.c
     commands/generate_bold.c
+    commands/generate_dwi.c
     commands/generate_field.c
     commands/generate_matrix.c
     commands/import.c
@@ -35,9 +36,12 @@ add_library(sluice_program_parts STATIC
     exchange/choice.c
     exchange/csv.c
     exchange/image_input.c
+    generate/dwi_arguments.c
+    generate/dwi_files.c
     generate/sample.c
     generate/truth.c
     job/belongings.c
+    job/beside.c
     job/destinations.c
     job/inputs.c
     job/interrupt.c

@@ -5,6 +5,7 @@ static const subcommand kinds[] = {
     {"matrix", "A random or identity matrix, for gemm", run_generate_matrix},
     {"field", "A source, a coefficient or a mask, for poisson and fft", run_generate_field},
     {"bold", "A brain with planted networks and states, for correlate", run_generate_bold},
+    {"dwi", "Diffusion MRI of known bundles, for fibres and track", run_generate_dwi},
 };
 
 static const subcommand_table table = {.placeholder = "KIND",
