@@ -46,6 +46,7 @@ add_library(sluice_bench_parts STATIC
     common/table.c
     common/tally.c
     common/timing.c
+    common/whole_command.c
     correlate/bold.c
     correlate/command.c
     correlate/file_rows.c

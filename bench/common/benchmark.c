@@ -160,6 +160,11 @@ void benchmark_begin_table(benchmark *bench, const table_column *columns, const 
     table_print_heading(&bench->table);
 }
 
+int benchmark_cards_used(const benchmark *bench, const json_t *row) {
+    uint32_t cards = bench->machine.sets[bench->point->device_set].cards;
+    return get_figure(row, "bytes_to_device") > 0 ? __builtin_popcount(cards) : 0;
+}
+
 size_t benchmark_row_count(const benchmark *bench) {
     return json_array_size(json_object_get(bench->problem, "rows"));
 }
@@ -194,6 +199,7 @@ static sluice_status measure_in_context(sluice_settings settings, json_t *row,
 sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
                             const sluice_settings *settings, json_t *row, row_function *measure,
                             void *self) {
+    bench->point = point;
     json_t *described = sweep_describe(point);
     bool automatic = json_object_size(described) == 1;
     bool is_timing = !bench->machine.sets[point->device_set].has_sim;
@@ -255,4 +261,18 @@ void benchmark_name_winner(benchmark *bench, size_t first_row) {
         fprintf(bench->table.stream, "; the automatic one has %.1f%% of its rate", 100 * share);
     fputc('\n', bench->table.stream);
     fflush(bench->table.stream);
+}
+
+sluice_status benchmark_sweep(benchmark *bench, const sweep *points, const char *key,
+                              const char *name, row_function *measure, void *self) {
+    size_t first_row = benchmark_row_count(bench);
+    for (int i = 0; i < points->count; i++) {
+        const sweep_point *point = &points->points[i];
+        sluice_settings settings = sweep_settings(point);
+        json_t *row =
+            json_pack("{s:s++, s:s}", "label", name, ": ", sweep_label(point).text, key, name);
+        SLUICE_TRY(benchmark_row(bench, point, &settings, row, measure, self));
+    }
+    benchmark_name_winner(bench, first_row);
+    return SLUICE_OK;
 }

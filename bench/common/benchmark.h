@@ -23,7 +23,8 @@ typedef struct {
     machine machine;
     table table; /* on standard output, or standard error with --json */
     json_t *document;
-    json_t *problem; /* the latest */
+    json_t *problem;          /* the latest */
+    const sweep_point *point; /* of the latest row */
     int trace_count;
     bool outlives_failures;
     int failure_count;
@@ -68,6 +69,13 @@ sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
 /* Prints the settings of the fastest among the problem's rows from `first_row` on, if there
  * is more than one. */
 void benchmark_name_winner(benchmark *bench, size_t first_row);
+
+/* A row for each point, and the winner. Each has `name` under `key`, and before its label. */
+sluice_status benchmark_sweep(benchmark *bench, const sweep *points, const char *key,
+                              const char *name, row_function *measure, void *self);
+
+/* By the latest row, which has its "bytes_to_device": "auto" may leave its cards idle. */
+int benchmark_cards_used(const benchmark *bench, const json_t *row);
 
 size_t benchmark_row_count(const benchmark *bench);
 

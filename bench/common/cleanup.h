@@ -16,4 +16,11 @@ static inline sluice_status finish_output(sluice_output *output, sluice_status w
     return written;
 }
 
+static inline sluice_status finish_file(sluice_new_file *file, sluice_status written) {
+    if (written == SLUICE_OK)
+        return sluice_new_file_commit(file);
+    sluice_new_file_abandon(file);
+    return written;
+}
+
 #endif

@@ -14,4 +14,10 @@ copy_rates copy_rates_unmeasured(void);
 /* Prints them, and adds them to the document. */
 sluice_status copy_rates_measure(benchmark *bench, copy_rates *rates);
 
+/* The least time for an input to go up to `cards` cards and then an output to come down. With no
+ * card, both move once on the host. */
+static inline double copy_rates_trip(const copy_rates *rates, int cards, double in, double out) {
+    return cards ? (in / rates->up + out / rates->down) / cards : (in + out) / rates->host;
+}
+
 #endif

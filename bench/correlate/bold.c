@@ -1,6 +1,7 @@
 #include "bold.h"
 
 #include "cleanup.h"
+#include "machine.h"
 #include "random.h"
 #include "units.h"
 
@@ -18,11 +19,9 @@ sluice_status bold_wrap(const bold_data *bold, sluice_context *context, sluice_a
 }
 
 sluice_status bold_use_on_cpu(const bold_data *bold, bold_use *use, const void *self) {
-    sluice_settings settings = sluice_settings_default();
-    settings.devices = "cpu";
     sluice_context *context = NULL;
     sluice_array *array = NULL;
-    SLUICE_TRY(sluice_context_create(&settings, &context));
+    SLUICE_TRY(create_cpu_context(&context));
     sluice_status status = bold_wrap(bold, context, SLUICE_READ_WRITE, &array);
     if (status == SLUICE_OK)
         status = use(context, array, self);

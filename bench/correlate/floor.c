@@ -120,12 +120,10 @@ sluice_status product_rates_measure(correlate_state *state) {
 
 void correlate_set_floor(const correlate_state *state, int cards, double flops,
                          int64_t output_bytes, json_t *row) {
-    const copy_rates *copies = &state->copies;
-    double in = (double)bold_bytes(&state->bold), out = (double)output_bytes;
     double product = flops / (cards ? cards * state->card_flops : state->cpu_flops);
     /* The first row of the output depends on all of the input, so the two trips cannot overlap. */
-    double moving =
-        cards ? (in / copies->up + out / copies->down) / cards : (in + out) / copies->host;
+    double moving = copy_rates_trip(&state->copies, cards, (double)bold_bytes(&state->bold),
+                                    (double)output_bytes);
     if (isnan(product))
         return;
     set_floor(row, fmax(product, moving), product > moving ? "gemm" : cards ? "link" : "host");

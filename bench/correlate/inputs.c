@@ -59,11 +59,7 @@ static sluice_status write_in_space(sluice_context *context, const image_job *jo
     sluice_new_file *file = NULL;
     SLUICE_TRY(sluice_new_file_create(job->files->bold.text, false, &file));
     const sluice_image_layout layout = {.format = job->format, .space = space, .title = "bold"};
-    sluice_status status = sluice_image_write(context, file, &layout, series);
-    if (status == SLUICE_OK)
-        return sluice_new_file_commit(file);
-    sluice_new_file_abandon(file);
-    return status;
+    return finish_file(file, sluice_image_write(context, file, &layout, series));
 }
 
 static sluice_status write_image(sluice_context *context, sluice_array *series, const void *self) {

@@ -17,7 +17,6 @@
 typedef struct {
     correlate_state *state;
     result_kind result;
-    int point;
     sluice_context *context;
     row_tally tally;
     double preparing_seconds; /* summed over the calls, like the tally */
@@ -121,14 +120,11 @@ static void compare(const correlate_row *run, json_t *row) {
     correlate_state *state = run->state;
     double seconds = get_figure(row, "seconds");
     set_figure(row, "gpairs_per_second", 1e-9 * (double)bold_pairs(&state->bold) / seconds);
+    int64_t point = state->bench->point - state->points.points;
     if (run->result == RESULT_THRESHOLD)
-        state->threshold_seconds[run->point] = seconds;
-    set_figure(row, "threshold_ratio", seconds / state->threshold_seconds[run->point]);
-    /* "auto" may leave its cards idle. */
-    int set = state->points.points[run->point].device_set;
-    int cards = run->tally.bytes_to_device > 0
-                    ? __builtin_popcount(state->bench->machine.sets[set].cards)
-                    : 0;
+        state->threshold_seconds[point] = seconds;
+    set_figure(row, "threshold_ratio", seconds / state->threshold_seconds[point]);
+    int cards = benchmark_cards_used(state->bench, row);
     int64_t entries = run->result == RESULT_DEGREE ? 0 : run->edges;
     correlate_set_floor(state, cards,
                         run->result == RESULT_CENTRALITY ? 0 : product_flops(&state->bold),
@@ -140,7 +136,7 @@ static void compare(const correlate_row *run, json_t *row) {
 
 static sluice_status measure_row(void *self, sluice_context *context, json_t *row) {
     correlate_row *run = self;
-    run->context = context;
+    *run = (correlate_row){.state = run->state, .result = run->result, .context = context};
     sluice_context_open_cards(context);
     double first = 0;
     SLUICE_TRY(call_and_verify(run, &first));
@@ -181,14 +177,6 @@ void correlate_begin_table(correlate_state *state) {
 }
 
 sluice_status correlate_sweep(correlate_state *state, result_kind result) {
-    size_t first_row = benchmark_row_count(state->bench);
-    for (int i = 0; i < state->points.count; i++) {
-        const sweep_point *point = &state->points.points[i];
-        sluice_settings settings = sweep_settings(point);
-        json_t *row = named_row(point, "result", result_names[result]);
-        SLUICE_TRY(benchmark_row(state->bench, point, &settings, row, measure_row,
-                                 &(correlate_row){.state = state, .result = result, .point = i}));
-    }
-    benchmark_name_winner(state->bench, first_row);
-    return SLUICE_OK;
+    return benchmark_sweep(state->bench, &state->points, "result", result_names[result],
+                           measure_row, &(correlate_row){.state = state, .result = result});
 }

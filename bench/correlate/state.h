@@ -19,9 +19,4 @@ typedef struct {
     double threshold_seconds[MAX_SWEEP_POINTS]; /* of each point's row, or 0 */
 } correlate_state;
 
-/* A row for one result or format, which is `name` under `key` and begins its label. */
-static inline json_t *named_row(const sweep_point *point, const char *key, const char *name) {
-    return json_pack("{s:s++, s:s}", "label", name, ": ", sweep_label(point).text, key, name);
-}
-
 #endif
