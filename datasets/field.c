@@ -1,7 +1,7 @@
 /* Seeded fields on grids. What depends on one axis alone is tabulated for each block of cells. */
 #include "boxes.h"
 #include "fill.h"
-#include "philox.h"
+#include <philox.h>
 
 #include <math.h>
 #include <sluice/datasets.h>

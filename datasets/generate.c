@@ -2,7 +2,7 @@
  * neighbours in a row, or two where each needs 53 bits. */
 #include "boxes.h"
 #include "fill.h"
-#include "philox.h"
+#include <philox.h>
 
 #include <math.h>
 #include <sluice/datasets.h>

@@ -2,7 +2,7 @@
 #ifndef DATASETS_PHANTOM_H
 #define DATASETS_PHANTOM_H
 
-#include "philox.h"
+#include <philox.h>
 
 #include <sluice/phantom.h>
 

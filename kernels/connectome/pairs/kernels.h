@@ -3,6 +3,7 @@
 #define CONNECTOME_PAIR_KERNELS_H
 
 #include <connectome/teams/teams.h>
+#include <on_both.h>
 
 enum {
     COLUMN_UNIT = 32,    /* blocks start at multiples of it, and their rows are padded to one */
@@ -121,12 +122,6 @@ typedef struct {
 
 extern const team_kernel keep_above_kernel, keep_best_kernel, tally_kernel, store_kernel,
     vary_kernel, count_kernel, gather_kernel, histogram_kernel, clear_kernel;
-
-#ifdef __CUDACC__
-#define ON_BOTH static __host__ __device__ __forceinline__
-#else
-#define ON_BOTH static inline
-#endif
 
 typedef union {
     float value;

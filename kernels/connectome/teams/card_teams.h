@@ -8,8 +8,6 @@
 
 namespace {
 
-constexpr int BLOCK_TEAMS = 8;
-
 template <typename Parameters, void (*work)(const Parameters *, int64_t)>
 __global__
 __launch_bounds__(BLOCK_TEAMS *LANES) void each_unit(const __grid_constant__ Parameters given,

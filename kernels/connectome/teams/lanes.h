@@ -8,9 +8,13 @@
 
 /* RUN values in a row are what a lane takes at once. */
 #ifdef __CUDACC__
-enum { LANES = 32, RUN = 4 };
+enum { LANES = 32, RUN = 4, BLOCK_TEAMS = 8 };
 #define UNROLLED _Pragma("unroll")
 #define SUMMING(...)
+/* Declares `name`, which points to a few numbers that only this team uses. */
+#define TEAM_LOCAL(type, name, count)                                                              \
+    __shared__ type of_teams[BLOCK_TEAMS][count];                                                  \
+    type *name = of_teams[threadIdx.x / LANES]
 
 ELEMENTAL int lane(void) {
     return threadIdx.x % LANES;
@@ -27,6 +31,24 @@ ELEMENTAL bool team_any(bool own) {
 
 ELEMENTAL int64_t team_first(int64_t own) {
     return __shfl_sync(~0U, own, 0);
+}
+
+/* A bit for each lane. */
+ELEMENTAL unsigned team_ballot(bool own) {
+    return __ballot_sync(~0U, own);
+}
+
+ELEMENTAL int32_t team_from(int32_t own, int from_lane) {
+    return __shfl_sync(~0U, own, from_lane);
+}
+
+/* Puts `value` in a place that the team shares, if that holds `vacant`. Returns what it held. */
+ELEMENTAL int32_t claim(int32_t *place, int32_t vacant, int32_t value) {
+    return atomicCAS(place, vacant, value);
+}
+
+ELEMENTAL void count_shared(int32_t *count) {
+    atomicAdd(count, 1);
 }
 
 template <typename Number> ELEMENTAL Number team_sum(Number own) {
@@ -66,6 +88,7 @@ enum { LANES = 1, RUN = 32 };
 /* Before a loop that adds to the named variables, which may then be vectorised. */
 #define SUMMING(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))
 #define team_sum(own) (own)
+#define TEAM_LOCAL(type, name, count) type name[count]
 
 ELEMENTAL int lane(void) {
     return 0;
@@ -80,6 +103,25 @@ ELEMENTAL bool team_any(bool own) {
 
 ELEMENTAL int64_t team_first(int64_t own) {
     return own;
+}
+
+ELEMENTAL unsigned team_ballot(bool own) {
+    return own;
+}
+
+ELEMENTAL int32_t team_from(int32_t own, int from_lane) {
+    (void)from_lane;
+    return own;
+}
+
+ELEMENTAL int32_t claim(int32_t *place, int32_t vacant, int32_t value) {
+    int32_t held = *place;
+    *place = held == vacant ? value : held;
+    return held;
+}
+
+ELEMENTAL void count_shared(int32_t *count) {
+    __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
 }
 
 ELEMENTAL int team_scan(int own, int *total) {
