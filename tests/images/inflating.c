@@ -12,7 +12,7 @@ enum { BYTES = 9 << 20, THREADS = 5 };
 
 /* Stretches of zeros, of noise in some of the bits, and of copies from up to a window back. */
 static uint8_t *make_data(uint64_t seed) {
-    uint8_t *data = malloc(BYTES);
+    uint8_t *data = calloc(BYTES, 1);
     for (int64_t at = 0; at < BYTES;) {
         int64_t kind = random_below(&seed, 4), back = 1 + random_below(&seed, WINDOW_BYTES);
         for (int64_t left = random_below(&seed, 3000); left > 0 && at < BYTES; left--, at++)

@@ -96,7 +96,7 @@ void runs_share_the_voxels_that_any_of_them_has(void) {
         images[r] = volume_new(4, 5, 6, 10 + r);
         images[r].gzip_members = r;
         for (int n = 0; n < 10 + r; n++) /* the last run is all background */
-            images[r].values[(7 + 50 * r) * (10 + r) + n] = r < 2 ? n : NAN;
+            images[r].values[(7 + 50 * r) * (10 + r) + n] = r < 2 ? (double)n : NAN;
         char name[] = {(char)('a' + r), '\0'};
         volume_save(&images[r], name);
         runs[r] = open_image(name);

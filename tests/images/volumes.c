@@ -128,7 +128,7 @@ sluice_image *open_image(const char *name) {
 
 double *array_values(sluice_array *array) {
     const int64_t *shape = sluice_array_extent(array)->shape;
-    double *values = malloc(shape[0] * shape[1] * sizeof *values);
+    double *values = calloc(shape[0] * shape[1], sizeof *values);
     for (int64_t first = 0; first < shape[0]; first += 128) {
         sluice_box box = {{first, 0}, {first + 128 < shape[0] ? first + 128 : shape[0], shape[1]}};
         sluice_tile tile;

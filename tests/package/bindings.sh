@@ -4,8 +4,11 @@
 source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
-# Stores, sweeps and the test device's controls are for C, and so is the library of datasets.
-unbound_headers='store|sweep|sim|datasets'
+# Stores, sweeps and the test device's controls are for C, and so are datasets and connectivity.
+unbound_headers='store|sweep|sim'
+for header in "$SOURCE"/{datasets,kernels/connectome}/include/sluice/*.h; do
+    unbound_headers+="|$(basename "$header" .h)"
+done
 # These have Fortran's own strings, arrays or numbers in them, and a twin c_NAME with C's layout.
 converted_structs='settings|scalar|operation|task|device_info|span|timeline|poisson_problem'
 

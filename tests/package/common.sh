@@ -39,6 +39,10 @@ has_grids() {
     [[ -e $BUILD/lib/libsluice_grids.so ]]
 }
 
+has_connectome() {
+    [[ -e $BUILD/lib/libsluice_connectome.so ]]
+}
+
 exported_by() {
     nm --dynamic --defined-only --format=posix "$1" | sed 's/[ @].*//' | sort -u
 }

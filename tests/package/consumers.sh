@@ -22,7 +22,7 @@ done
 run_path() {
     readelf -d "$1" | grep PATH
 }
-for file in "$BUILD"/lib/libsluice{,_grids}.so; do
+for file in "$BUILD"/lib/libsluice{,_connectome,_grids}.so; do
     [[ ! -e $file || $(run_path "$prefix/$LIBDIR/${file##*/}") == "$(run_path "$file")" ]] ||
         fail "the installed ${file##*/} looks elsewhere for what it loads than the built one"
 done
@@ -50,6 +50,11 @@ with_pkg_config sluice-blas64 "$CC" -DINTEGER=long "$consumer/drop_in.c" && quie
 if has_grids; then
     quietly c/grids
     with_pkg_config sluice-grids "$CC" "$consumer/grids.c" && quietly ./program
+fi
+
+if has_connectome; then
+    quietly c/connectome
+    with_pkg_config sluice-connectome "$CC" "$consumer/connectome.c" && quietly ./program
 fi
 
 if [[ -e $BUILD/bin/sluice ]]; then

@@ -30,7 +30,10 @@ if has_grids; then
     quietly c/grids
 fi
 if [[ -e $BUILD/bin/sluice ]]; then
-    [[ $depends == *libhdf5* ]] || fail "libhdf5 is not in Depends: $depends"
+    for name in libcsv libhdf5 libisal libnifti2 libxml2; do
+        [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
+    done
+    quietly c/connectome
     quietly root/usr/bin/sluice generate matrix --shape 40,40 -o a.h5
     quietly root/usr/bin/sluice gemm a.h5 a.h5 -o c.h5
 fi
