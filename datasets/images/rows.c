@@ -26,8 +26,9 @@ static void *read_runs(void *argument) {
     reading *all = argument;
     for (int64_t i = all->next++; i < all->count && all->status == SLUICE_OK; i = all->next++) {
         sluice_status status = all->space ? run_gather(&all->runs[i], all->space, &all->arrays[i])
-                                : run_survey(&all->runs[i]);
-        if (status != SLUICE_OK && atomic_compare_exchange_strong(&all->status, &(int){0}, (int)status))
+                                          : run_survey(&all->runs[i]);
+        if (status != SLUICE_OK &&
+            atomic_compare_exchange_strong(&all->status, &(int){0}, (int)status))
             APPEND(all->message, "%s", sluice_last_error());
     }
     return NULL;

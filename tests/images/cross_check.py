@@ -30,6 +30,7 @@ CIFTI = [
     "cifti2/ones.dscalar.nii",
     "nibabel/row_major.dconn.nii",
 ]
+DLABEL = "cifti2/Conte69.parcellations_VGD11b.32k_fs_LR.dlabel.nii"
 AFFINE = np.array([[-2.0, 0, 0, 30], [0, 2.5, 0, -40], [0, 0, 3, -5], [0, 0, 0, 1]])
 
 
@@ -135,13 +136,53 @@ class Imports(InFolder):
 
     @needs_samples
     def test_real_dlabel(self):
-        path = SAMPLES / "cifti2/Conte69.parcellations_VGD11b.32k_fs_LR.dlabel.nii"
+        path = SAMPLES / DLABEL
         maps = nib.load(path).header.get_axis(0)
         with h5py.File(sluice("import", path, "a.h5")) as file:
             table = zip(file["space/label_keys"], file["space/label_names"].asstr(), strict=True)
             self.assertEqual(dict(table), {key: entry[0] for key, entry in maps.label[0].items()})
         again = nib.load(sluice("export", "a.h5", "b.dscalar.nii"))
         assert_array_equal(again.header.get_axis(0).name, maps.name)
+
+    def check_same_result(self, source, *options):
+        """Imports the input and each option that is a path."""
+        imported = [
+            sluice("import", word, f"{n}.h5") if isinstance(word, Path) else word
+            for n, word in enumerate((source, *options))
+        ]
+        with (
+            h5py.File(sluice("correlate", source, "first.h5", *options)) as first,
+            h5py.File(sluice("correlate", imported[0], "second.h5", *imported[1:])) as second,
+        ):
+            names = []
+            first.visititems(
+                lambda name, part: names.append(name) if hasattr(part, "dtype") else None
+            )
+            for name in set(names) - {"matrix", "series"}:
+                assert_array_equal(first[name], second[name])
+            assert_allclose(first["matrix"], second["matrix"], atol=1e-6)
+            return first["matrix"][()]
+
+    @needs_samples
+    def test_correlate_sees_no_difference(self):
+        self.check_same_result(SAMPLES / "nitime/fmri1.nii.gz", "--dense", "--high-pass", "0.05")
+        self.check_same_result(SAMPLES / "nibabel/functional.nii", "--dense")
+        self.check_same_result(SAMPLES / "nitime/fmri_timeseries.csv")
+        random = np.random.default_rng(5)
+        for name in CIFTI[1], CIFTI[0]:
+            places = nib.load(SAMPLES / name).header.get_axis(1)
+            values = random.normal(size=(12, len(places))).astype("f4")
+            path = Path(Path(name).name)
+            nib.Cifti2Image(values, (nib.cifti2.SeriesAxis(0, 0.72, 12), places)).to_filename(path)
+            if name == CIFTI[1]:
+                assert_allclose(self.check_same_result(path), np.corrcoef(values.T), atol=1e-5)
+                parcels = nib.load(sluice("export", "first.h5", "a.pconn.nii")).header.get_axis(0)
+                self.assertEqual(parcels, places)
+        matrix = self.check_same_result(path, "--atlas", SAMPLES / DLABEL)
+        labels = nib.load(SAMPLES / DLABEL).get_fdata()[0]
+        own = labels[places.vertex + 32492 * np.char.endswith(places.name, "RIGHT")]
+        means = [values[:, own == label].mean(1) for label in np.unique(labels[labels != 0])]
+        assert_allclose(matrix, np.corrcoef(means), atol=1e-5)
 
     def test_table(self):
         Path("a.csv").write_text('V1,"=M1, left"\n1.5,2\n3,4.25\n5,1e-3\n', encoding="utf-8")
