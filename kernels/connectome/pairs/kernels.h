@@ -121,12 +121,7 @@ typedef struct {
 } histogram_parameters;
 
 extern const team_kernel keep_above_kernel, keep_best_kernel, tally_kernel, store_kernel,
-    vary_kernel, count_kernel, gather_kernel, histogram_kernel, clear_kernel;
-
-typedef union {
-    float value;
-    uint32_t bits;
-} float_bits;
+    vary_kernel, count_kernel, gather_kernel, histogram_kernel;
 
 ON_BOTH uint32_t key_of(float value, bool absolute) {
     float_bits number = {value + 0.0f}; /* which turns -0 into 0 */

@@ -83,10 +83,3 @@ ELEMENTAL void histogram(const histogram_parameters *given, int64_t unit) {
         add_shared(&given->bins[HISTOGRAM_BINS - 1], in_last);
 }
 TEAM_KERNEL(histogram, histogram_parameters);
-
-typedef int64_t *counter;
-
-ELEMENTAL void clear(const counter *counters, int64_t unit) {
-    (*counters)[unit] = 0;
-}
-TEAM_KERNEL(clear, counter);

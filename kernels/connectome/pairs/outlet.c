@@ -16,37 +16,17 @@ static sluice_status two_for_each_row(const pairing *work, int64_t **numbers,
 }
 
 sluice_status outlet_open(selecting *run) {
+    run->leaving = (outflow){run->work.sequence, run->edges->sink, SLUICE_F32, NULL, NULL};
     for (int i = 0; run->edges->degree && i < run->work.members.count; i++)
         SLUICE_TRY(two_for_each_row(&run->work, &run->sums[i], &run->sum_arrays[i]));
     return two_for_each_row(&run->work, &run->counts, &run->count_array);
 }
 
-/* A sink that is slow holds the next panel back here. */
-static sluice_status wait_for_sink(selecting *run) {
-    gathering *left = &run->leaving;
-    sluice_array *arrays[] = {left->offsets, left->indices, left->data};
-    *left = (gathering){0};
-    for (int i = 0; i < 3; i++)
-        sluice_sequence_report(run->work.sequence, sluice_array_destroy(arrays[i]));
-    return sluice_sequence_report(run->work.sequence, SLUICE_OK);
-}
-
-static bool is_list(const sluice_array *array, sluice_type type, int64_t count) {
-    const sluice_extent *extent = array ? sluice_array_extent(array) : NULL;
-    return extent && extent->type == type && extent->rank == 1 && extent->shape[0] == count;
-}
-
 static sluice_status extend_sink(selecting *run, const piece *edges, int64_t count) {
-    const sluice_sparse_sink *sink = run->edges->sink;
-    gathering *left = &run->leaving;
-    SLUICE_TRY(wait_for_sink(run));
-    SLUICE_TRY(sink->extend(sink->self, run->work.context, count, &left->indices, &left->data));
-    if (!is_list(left->indices, SLUICE_I32, count) || !is_list(left->data, SLUICE_F32, count))
-        return sluice_fail(
-            SLUICE_ERROR_INPUT,
-            "the sink must give an i32 and an f32 array of as many entries as asked");
+    SLUICE_TRY(outflow_extend(&run->leaving, count));
+    sluice_array_destroy(run->offsets);
     return wrap_list(run->work.context, SLUICE_I64, run->edges->indptr + edges->layout.first_row,
-                     edges->rows, SLUICE_READ, &left->offsets);
+                     edges->rows, SLUICE_READ, &run->offsets);
 }
 
 sluice_status outlet_take(selecting *run, const piece *edges, edge_cut cut) {
@@ -61,16 +41,10 @@ sluice_status outlet_take(selecting *run, const piece *edges, edge_cut cut) {
         return SLUICE_OK;
     if (result->sink)
         SLUICE_TRY(extend_sink(run, edges, result->count - before));
-    gathering job = run->leaving;
-    job.cut = cut;
-    job.rule = run->rule;
-    job.sums = sums_for(run, edges->turn);
-    submit_gather(&run->work, edges, &job);
-    if (result->sink) {
-        sluice_evict(run->work.sequence, job.indices, NULL);
-        sluice_evict(run->work.sequence, job.data, NULL);
-    }
-    return SLUICE_OK;
+    submit_gather(&run->work, edges,
+                  &(gathering){cut, run->rule, run->offsets, run->leaving.indices,
+                               run->leaving.data, sums_for(run, edges->turn)});
+    return result->sink ? outflow_send(&run->leaving) : SLUICE_OK;
 }
 
 static void finish_maps(const selecting *run) {
@@ -93,7 +67,8 @@ sluice_status outlet_close(selecting *run, sluice_status status) {
     sluice_sequence *sequence = run->work.sequence;
     sluice_sequence_report(sequence, status);
     sluice_sequence_wait(sequence);
-    wait_for_sink(run);
+    outflow_wait(&run->leaving);
+    sluice_array_destroy(run->offsets);
     sluice_array_destroy(run->count_array);
     free(run->counts);
     for (int i = 0; i < run->work.members.count; i++)

@@ -3,6 +3,7 @@
 #include "selection.h"
 
 #include <array_parts.h>
+#include <connectome/teams/clear.h>
 #include <crew_choice.h>
 #include <math.h>
 #include <sizes.h>
@@ -60,7 +61,7 @@ static sluice_status keep_best(executor where, const block *of, const block_use 
 }
 
 static sluice_status clear_cursor(executor where) {
-    return run_teams(where, &clear_kernel, &where.call->tiles->data, 1, 1);
+    return clear_tile(where, where.call->tiles);
 }
 OPERATION_OF(clear_cursor);
 

@@ -4,6 +4,8 @@
 
 #include "pieces.h"
 
+#include <connectome/sparse/outflow.h>
+
 typedef struct {
     pairing work;
     edge_rule rule;
@@ -14,7 +16,8 @@ typedef struct {
     sluice_array *count_array;
     int64_t *sums[SLUICE_MAX_DEVICES]; /* for each member of the crew, if there are maps */
     sluice_array *sum_arrays[SLUICE_MAX_DEVICES];
-    gathering leaving; /* the arrays of the latest piece for the sink */
+    outflow leaving;
+    sluice_array *offsets; /* of its piece */
 } selecting;
 
 static inline sluice_array *sums_for(const selecting *run, int64_t turn) {

@@ -10,6 +10,11 @@
 
 #include <executor.h>
 
+typedef union {
+    float value;
+    uint32_t bits;
+} float_bits;
+
 typedef void host_units(const void *parameters, int64_t from, int64_t to);
 typedef sluice_status card_units(const void *parameters, int64_t units, void *stream);
 

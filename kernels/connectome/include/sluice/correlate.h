@@ -23,8 +23,7 @@ SLUICE_API sluice_status sluice_correlate_dense(const sluice_pairs *pairs, sluic
 typedef enum {
     SLUICE_THRESHOLD, /* the pairs above `threshold`: the upper triangle */
     SLUICE_TOP_K,     /* each row's `k` largest, or all that it has: a full matrix */
-    SLUICE_DENSITY /* that share of the pairs of live rows, to the nearest pair: the upper triangle
-                    */
+    SLUICE_DENSITY    /* the largest, that share of the live pairs, rounded: the upper triangle */
 } sluice_selection_rule;
 
 /* The diagonal is never kept. Of equal values, the earlier row and column win. */
