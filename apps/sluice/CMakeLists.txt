@@ -5,6 +5,7 @@ add_library(sluice_program_parts STATIC
     commands/correlate.c
     commands/export.c
     commands/fft.c
+    commands/fibres.c
     commands/gemm.c
     commands/generate.c
     commands/generate_bold.c
@@ -36,6 +37,9 @@ add_library(sluice_program_parts STATIC
     exchange/choice.c
     exchange/csv.c
     exchange/image_input.c
+    fibres/account.c
+    fibres/arguments.c
+    fibres/volumes.c
     generate/dwi_arguments.c
     generate/dwi_files.c
     generate/sample.c
@@ -59,6 +63,7 @@ add_library(sluice_program_parts STATIC
     report/brain_planes.c
     report/connectivity.c
     report/curve.c
+    report/fibre_planes.c
     report/heat_map.c
     report/picture.c
     report/report.c

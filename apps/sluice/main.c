@@ -10,6 +10,7 @@ static const subcommand commands[] = {
     {"poisson", "Solve a Poisson equation on a grid of any size", run_poisson},
     {"correlate", "Compute functional connectivity by voxel or region", run_correlate},
     {"states", "Find recurring states of connectivity over a cohort", run_states},
+    {"fibres", "Fit tensors and crossing fibres to a diffusion image", run_fibres},
     {"import", "Bring a NIfTI image, a CIFTI file or a table into HDF5", run_import},
     {"export", "Write a result as NIfTI, CIFTI or CSV", run_export},
 };

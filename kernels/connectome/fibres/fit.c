@@ -6,7 +6,7 @@
 #include <connectome/series/windows.h>
 #include <sizes.h>
 
-enum { FLOPS_FOR_A_VALUE = 4000, CELLS_FOR_A_VALUE = 100 };
+enum { CELLS_FOR_A_VALUE = 100 };
 /* Short enough to show progress and to overlap copies, and long enough to fill a card. */
 enum { MOST_SLAB_VOXELS = 1 << 16 };
 
@@ -20,14 +20,13 @@ static sluice_status fit_fibres(executor where) {
 }
 OPERATION_OF(fit_fibres);
 
-static sluice_status submit_slabs(slab_pass *pass, const fit_settings *settings,
+static sluice_status submit_slabs(slab_pass *pass, const fit_settings *settings, double voxel_flops,
                                   sluice_array *signal, sluice_array *fits, sluice_array *scheme,
                                   sluice_array *tallies) {
     for (int64_t slab = 0; slab_pass_next(pass); slab++) {
         /* Each device counts for itself, so that none waits for another. */
         int64_t first_tally = slab % pass->members.count * TALLIES;
-        task_size size = {.flops = (double)(pass->end - pass->first) * settings->volumes *
-                                   FLOPS_FOR_A_VALUE};
+        task_size size = {.flops = (double)(pass->end - pass->first) * voxel_flops};
         SLUICE_TRY(
             SUBMIT(pass->sequence, fit_fibres, settings, size, slab_of(pass, signal, SLUICE_READ),
                    slab_of(pass, fits, SLUICE_WRITE), all_of(scheme, SLUICE_READ),
@@ -48,7 +47,7 @@ static sluice_status run_pass(sluice_context *context, sluice_array *signal, slu
     slab_demand demand = {.in = signal,
                           .row_bytes = (array_bytes(signal) + array_bytes(fits)) / voxels,
                           .fixed_bytes = table_length * (int64_t)sizeof *table,
-                          .row_flops = (double)settings->volumes * FLOPS_FOR_A_VALUE};
+                          .row_flops = summary->voxel_flops};
     slab_pass pass;
     SLUICE_TRY(slab_pass_begin(context, &demand, &pass));
     pass.slab_rows = least(pass.slab_rows, MOST_SLAB_VOXELS);
@@ -60,7 +59,7 @@ static sluice_status run_pass(sluice_context *context, sluice_array *signal, slu
                   SLUICE_READ_WRITE);
     sluice_status status = held.status;
     if (status == SLUICE_OK)
-        status = submit_slabs(&pass, settings, signal, fits, scheme, tallies);
+        status = submit_slabs(&pass, settings, summary->voxel_flops, signal, fits, scheme, tallies);
     SLUICE_TRY(release_holdings(&held, chain_end(&pass, status)));
     for (int device = 0; device < pass.members.count; device++) {
         for (int i = 0; i < SLUICE_VOXEL_OUTCOMES; i++)
@@ -75,15 +74,16 @@ sluice_status sluice_fit_fibres(sluice_context *context, sluice_array *signal,
                                 const sluice_fibre_model *model, sluice_array *fits,
                                 sluice_fibre_summary *summary) {
     const sluice_extent *in = signal ? sluice_array_extent(signal) : NULL;
-    if (!model || !in || in->rank != 2 || in->type > SLUICE_F64 || array_bytes(signal) == 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "a fit needs a model, and an f32 or f64 array of "
+    if (!in || in->rank != 2 || in->type > SLUICE_F64 || array_bytes(signal) == 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "a fit needs an f32 or f64 array of "
                                                "voxels x volumes with at least one of each");
     SLUICE_TRY(
         check_result("fits", fits, matrix_extent(SLUICE_F32, in->shape[0], SLUICE_FIT_COLUMNS)));
-    sluice_fibre_summary made = {0};
+    sluice_fibre_summary made;
     fit_settings settings;
     float table[SCHEME_ROWS * SLUICE_MAX_DIFFUSION_VOLUMES];
-    SLUICE_TRY(plan_scheme(model, in->shape[1], &made, &settings, table));
+    SLUICE_TRY(sluice_plan_fibres(model, in->shape[1], &made));
+    tabulate_scheme(model, in->shape[1], &made, &settings, table);
     SLUICE_TRY(run_pass(context, signal, fits, &settings, table, &made));
     if (summary)
         *summary = made;

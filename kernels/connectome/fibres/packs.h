@@ -22,8 +22,6 @@ ELEMENTAL float pack_sum(pack own) {
     return own;
 }
 #else
-/* These functions are always inlined, so no vector is ever passed. */
-#pragma GCC diagnostic ignored "-Wpsabi"
 enum { PACK = 8 };
 typedef float pack __attribute__((vector_size(PACK * sizeof(float))));
 typedef int32_t pack_bits __attribute__((vector_size(sizeof(pack))));

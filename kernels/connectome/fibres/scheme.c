@@ -10,7 +10,7 @@ static const double shell_width = 1.1;     /* the ratio of b values that count a
 static const double same_cosine = 0.99985; /* a degree */
 /* For two and three fibres: about twice the unknowns. */
 static const int64_t directions_for[SLUICE_MAX_FIBRES] = {6, 20, 30};
-enum { ENOUGH_FOR_A_TENSOR = 12 };
+enum { ENOUGH_FOR_A_TENSOR = 12, FLOPS_FOR_A_VALUE = 20000 };
 
 static double dot_of(const sluice_fibre_model *model, int64_t first, int64_t second) {
     const double *a = model->directions + 3 * first, *b = model->directions + 3 * second;
@@ -18,8 +18,8 @@ static double dot_of(const sluice_fibre_model *model, int64_t first, int64_t sec
 }
 
 static sluice_status check_model(const sluice_fibre_model *model, int64_t volumes) {
-    if (!model->b_values || !model->directions)
-        return sluice_fail(SLUICE_ERROR_INPUT, "the model's b_values or directions are NULL");
+    if (!model || !model->b_values || !model->directions)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the model, or one of its arrays, is NULL");
     if (model->most_fibres < 0 || model->most_fibres > SLUICE_MAX_FIBRES)
         return sluice_fail(SLUICE_ERROR_INPUT, "a voxel may have 1 to %d fibres, not %d",
                            SLUICE_MAX_FIBRES, model->most_fibres);
@@ -102,8 +102,9 @@ static sluice_status choose_shells(const sluice_fibre_model *model, int64_t volu
     }
 }
 
-sluice_status plan_scheme(const sluice_fibre_model *model, int64_t volumes,
-                          sluice_fibre_summary *summary, fit_settings *settings, float *table) {
+sluice_status sluice_plan_fibres(const sluice_fibre_model *model, int64_t volumes,
+                                 sluice_fibre_summary *summary) {
+    *summary = (sluice_fibre_summary){.voxel_flops = (double)volumes * FLOPS_FOR_A_VALUE};
     SLUICE_TRY(check_model(model, volumes));
     bool is_new[SLUICE_MAX_DIFFUSION_VOLUMES];
     for (int64_t v = 0; v < volumes; v++)
@@ -113,6 +114,11 @@ sluice_status plan_scheme(const sluice_fibre_model *model, int64_t volumes,
     while (summary->most_fibres > 1 &&
            summary->directions < directions_for[summary->most_fibres - 1])
         summary->most_fibres--;
+    return SLUICE_OK;
+}
+
+void tabulate_scheme(const sluice_fibre_model *model, int64_t volumes,
+                     const sluice_fibre_summary *summary, fit_settings *settings, float *table) {
     int64_t padded = round_up(volumes, VOLUME_STEP);
     *settings = (fit_settings){(int)volumes, (int)padded, summary->most_fibres, model->skips_noise,
                                (float)summary->tensor_b};
@@ -123,5 +129,4 @@ sluice_status plan_scheme(const sluice_fibre_model *model, int64_t volumes,
         for (int d = 0; d < 3; d++)
             table[(ROW_X + d) * padded + v] = is_weighted ? (float)model->directions[3 * v + d] : 0;
     }
-    return SLUICE_OK;
 }

@@ -4,8 +4,8 @@
 
 #include "kernel.h"
 
-/* Sets the first four members of `summary`. `table` gets SCHEME_ROWS x padded_volumes values. */
-sluice_status plan_scheme(const sluice_fibre_model *model, int64_t volumes,
-                          sluice_fibre_summary *summary, fit_settings *settings, float *table);
+/* `table` gets SCHEME_ROWS x padded_volumes values. */
+void tabulate_scheme(const sluice_fibre_model *model, int64_t volumes,
+                     const sluice_fibre_summary *summary, fit_settings *settings, float *table);
 
 #endif

@@ -20,14 +20,16 @@ ELEMENTAL void describe_fibres(const crossing *found, sluice_voxel_fit *fit) {
     const mixture *model = &found->model;
     /* The chance that there are fibres at all weighs on what is said of them. */
     float belief = held_within(1 / (1 + expf(-found->evidence / 2)), 1e-3f, 1);
+    float fractions[SLUICE_MAX_FIBRES];
+    for (int k = 0; k < found->fibres; k++)
+        fractions[k] = belief * fraction_of(model, found->fibres, k);
     for (int k = 0; k < found->fibres; k++) {
         int place = 0;
         for (int other = 0; other < found->fibres; other++)
-            place += model->weights[other] > model->weights[k] ||
-                     (model->weights[other] == model->weights[k] && other < k);
+            place += other < k ? fractions[other] >= fractions[k] : fractions[other] > fractions[k];
         float dispersion = 1 / (1 / model->variances[k] + 1 / uniform);
         store_axis(model->axes[k], fit->directions[place]);
-        fit->fractions[place] = belief * fraction_of(model, found->fibres, k);
+        fit->fractions[place] = fractions[k];
         fit->dispersions[place] = dispersion + (1 - belief) * (uniform - dispersion);
     }
 }

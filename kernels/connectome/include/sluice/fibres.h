@@ -42,9 +42,14 @@ typedef struct {
     int64_t directions;     /* distinct ones, shell by shell */
     int64_t tensor_volumes; /* the tensor takes those with b up to `tensor_b` */
     double tensor_b;
+    double voxel_flops; /* what the tasks count for each, as a measure of progress */
     int64_t outcomes[SLUICE_VOXEL_OUTCOMES]; /* counts of voxels */
     int64_t with_fibres[SLUICE_MAX_FIBRES];  /* those with exactly one, two and three */
 } sluice_fibre_summary;
+
+/* Checks the model as a fit does, and gives that summary with no voxels counted. */
+SLUICE_API sluice_status sluice_plan_fibres(const sluice_fibre_model *model, int64_t volumes,
+                                            sluice_fibre_summary *summary);
 
 /* `signal` is f32 or f64, voxels x volumes. `fits` is f32, voxels x SLUICE_FIT_COLUMNS, and each
  * row becomes a sluice_voxel_fit. Both may have any layout and be files of any size. `summary` may

@@ -1,0 +1,15 @@
+#ifndef APPS_FIBRES_ARGUMENTS_H
+#define APPS_FIBRES_ARGUMENTS_H
+
+#include <argp.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *dwi, *mask;
+    const char *bvals, *bvecs, *grad; /* the first two, or the last */
+    int64_t most_fibres;
+} fibres_arguments;
+
+extern const struct argp fibres_argp;
+
+#endif
