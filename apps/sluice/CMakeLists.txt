@@ -52,6 +52,7 @@ add_library(sluice_program_parts STATIC
     job/job.c
     job/options.c
     job/progress.c
+    job/sparse_result.c
     job/summary.c
     job/tidying.c
     poisson/account.c

@@ -1,10 +1,10 @@
 #include "by_row.h"
 
 #include "demands.h"
+#include "job/sparse_result.h"
 #include "maps.h"
 
 #include <inttypes.h>
-#include <sluice/results.h>
 
 sluice_pairs pairs_of(const analysis *study, sluice_series *series) {
     const correlate_arguments *asked = study->asked;
@@ -23,21 +23,27 @@ static sluice_status write_dense(const analysis *study, const sluice_pairs *pair
     return destroy_after(sluice_correlate_dense(pairs, matrix), matrix);
 }
 
+typedef struct {
+    const sluice_pairs *pairs;
+    const sluice_selection *selection;
+    sluice_edges *edges;
+} selecting;
+
+static sluice_status select_into(const sluice_sparse_sink *sink, void *data) {
+    const selecting *work = data;
+    work->edges->sink = sink;
+    sluice_status status = sluice_correlate(work->pairs, work->selection, work->edges);
+    work->edges->sink = NULL;
+    return status;
+}
+
 static sluice_status write_sparse(const analysis *study, const sluice_pairs *pairs,
                                   const char *path, sluice_edges *edges) {
     const sluice_selection *selection = &study->asked->selection;
     const sluice_csr_form form = {study->rows, study->rows, SLUICE_F32,
                                   selection->rule != SLUICE_TOP_K};
-    sluice_csr_writer *writer = NULL;
-    SLUICE_TRY(sluice_csr_writer_create(job_output(study->run), path, &form, &writer));
-    const sluice_sparse_sink sink = {writer, sluice_csr_writer_extend};
-    edges->sink = &sink;
-    sluice_status status = sluice_correlate(pairs, selection, edges);
-    edges->sink = NULL;
-    if (status == SLUICE_OK)
-        return sluice_csr_writer_finish(writer, edges->indptr);
-    sluice_csr_writer_abandon(writer);
-    return status;
+    return job_write_sparse(study->run, path, &form, edges->indptr, select_into,
+                            &(selecting){pairs, selection, edges});
 }
 
 /* The matrix goes to `path` if it is stored, and degree and strength to `edges`. */

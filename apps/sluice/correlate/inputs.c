@@ -37,11 +37,8 @@ static sluice_status describe_scan(analysis *study, int number) {
 
 static sluice_status describe_overlay(analysis *study, const char *role, const char *name,
                                       const sluice_image **image) {
-    if (!name)
-        return SLUICE_OK;
-    SLUICE_TRY(explain(role, job_open_image(study->run, role, name, SLUICE_IMAGE_OVERLAY, image)));
-    return explain(role, sluice_space_check_overlay(study->space, *image,
-                                                    is_given(study->asked, ONLY(RESAMPLE))));
+    return job_open_overlay(study->run, role, name, study->space,
+                            is_given(study->asked, ONLY(RESAMPLE)), image);
 }
 
 static void settle_levels(analysis *study) {

@@ -34,3 +34,12 @@ sluice_status job_open_image(job *run, const char *role, const char *name, sluic
         &(file_content){info->name, NULL, info->rank, info->shape, info->stored_type, info->note});
     return sluice_image_visit_files(opened, spare_file, run);
 }
+
+sluice_status job_open_overlay(job *run, const char *role, const char *name,
+                               const sluice_space *space, bool resample,
+                               const sluice_image **image) {
+    if (!name)
+        return SLUICE_OK;
+    SLUICE_TRY(explain(role, job_open_image(run, role, name, SLUICE_IMAGE_OVERLAY, image)));
+    return explain(role, sluice_space_check_overlay(space, *image, resample));
+}

@@ -13,6 +13,11 @@ void take_only_input(const struct argp_state *state, const char *text, const cha
 sluice_status job_open_image(job *run, const char *role, const char *name, sluice_image_role kind,
                              const sluice_image **image);
 
+/* Likewise a mask or an atlas, which must suit `space`. With no `name` it does nothing. */
+sluice_status job_open_overlay(job *run, const char *role, const char *name,
+                               const sluice_space *space, bool resample,
+                               const sluice_image **image);
+
 /* A tidying. */
 sluice_status destroy_space(void *space);
 

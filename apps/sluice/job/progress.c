@@ -27,7 +27,10 @@ struct progress {
 };
 
 short_text progress_rate(progress_measure measure, double per_second) {
-    return format_rate(per_second, measure == PROGRESS_FLOPS ? "FLOP" : "B");
+    static const char *const units[] = {[PROGRESS_FLOPS] = "FLOP",
+                                        [PROGRESS_BYTES_WRITTEN] = "B",
+                                        [PROGRESS_STREAMLINES] = "streamline"};
+    return format_rate(per_second, units[measure]);
 }
 
 double extent_bytes(const sluice_extent *extent) {
@@ -40,7 +43,7 @@ double extent_bytes(const sluice_extent *extent) {
 /* Returns the share that is done, and puts it in words. */
 static double describe(const progress *shown, char *words, size_t size) {
     sluice_totals totals = sluice_context_totals(shown->context);
-    bool in_flops = shown->measure == PROGRESS_FLOPS;
+    bool in_flops = shown->measure != PROGRESS_BYTES_WRITTEN;
     double done = fmin(in_flops ? totals.flops : (double)totals.bytes_written, shown->goal);
     if (shown->goal == 0) {
         snprintf(words, size, "working for %s",

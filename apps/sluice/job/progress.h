@@ -7,7 +7,8 @@
 
 #include <sluice/array.h>
 
-typedef enum { PROGRESS_FLOPS, PROGRESS_BYTES_WRITTEN } progress_measure;
+/* Tractography's tasks count a flop for each streamline. */
+typedef enum { PROGRESS_FLOPS, PROGRESS_BYTES_WRITTEN, PROGRESS_STREAMLINES } progress_measure;
 
 short_text progress_rate(progress_measure measure, double per_second);
 
