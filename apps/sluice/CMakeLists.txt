@@ -17,6 +17,7 @@ add_library(sluice_program_parts STATIC
     commands/poisson.c
     commands/solve.c
     commands/states.c
+    commands/track.c
     correlate/account.c
     correlate/analysis.c
     correlate/arguments.c
@@ -71,9 +72,15 @@ add_library(sluice_program_parts STATIC
     report/slice.c
     report/state_course.c
     report/timeline_plot.c
+    report/visits.c
     solve/factors.c
     solve/norms.c
-    solve/system.c)
+    solve/system.c
+    track/account.c
+    track/arguments.c
+    track/by_region.c
+    track/inputs.c
+    track/room.c)
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids Threads::Threads

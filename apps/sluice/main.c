@@ -11,6 +11,7 @@ static const subcommand commands[] = {
     {"correlate", "Compute functional connectivity by voxel or region", run_correlate},
     {"states", "Find recurring states of connectivity over a cohort", run_states},
     {"fibres", "Fit tensors and crossing fibres to a diffusion image", run_fibres},
+    {"track", "Compute structural connectivity by probabilistic tractography", run_track},
     {"import", "Bring a NIfTI image, a CIFTI file or a table into HDF5", run_import},
     {"export", "Write a result as NIfTI, CIFTI or CSV", run_export},
 };

@@ -28,11 +28,15 @@ sluice_status job_open_image(job *run, const char *role, const char *name, sluic
     SLUICE_TRY(sluice_image_open(name, kind, &job_options(run)->input, &opened));
     SLUICE_TRY(job_defer(run, close_image, opened));
     *image = opened;
-    const sluice_image_info *info = sluice_image_describe(opened);
+    return job_note_image(run, role, opened);
+}
+
+sluice_status job_note_image(job *run, const char *role, const sluice_image *image) {
+    const sluice_image_info *info = sluice_image_describe(image);
     job_summarise_input(
         run, role,
         &(file_content){info->name, NULL, info->rank, info->shape, info->stored_type, info->note});
-    return sluice_image_visit_files(opened, spare_file, run);
+    return sluice_image_visit_files(image, spare_file, run);
 }
 
 sluice_status job_open_overlay(job *run, const char *role, const char *name,

@@ -13,7 +13,10 @@ void take_only_input(const struct argp_state *state, const char *text, const cha
 sluice_status job_open_image(job *run, const char *role, const char *name, sluice_image_role kind,
                              const sluice_image **image);
 
-/* Likewise a mask or an atlas, which must suit `space`. With no `name` it does nothing. */
+/* The last two, for an image that is open already. */
+sluice_status job_note_image(job *run, const char *role, const sluice_image *image);
+
+/* Opens a mask or an atlas, which must suit `space`. With no `name` it does nothing. */
 sluice_status job_open_overlay(job *run, const char *role, const char *name,
                                const sluice_space *space, bool resample,
                                const sluice_image **image);

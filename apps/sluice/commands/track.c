@@ -1,0 +1,121 @@
+#include "commands.h"
+#include "correlate/cards.h"
+#include "job/beside.h"
+#include "job/sparse_result.h"
+#include "report/visits.h"
+#include "text.h"
+#include "track/account.h"
+#include "track/by_region.h"
+#include "track/inputs.h"
+#include "track/room.h"
+#include "voxels.h"
+
+#include <inttypes.h>
+#include <sluice/monitor.h>
+#include <string.h>
+
+/* About what a streamline of a few hundred steps costs, for the choice of devices. */
+static const double streamline_flops = 1e5;
+
+static sluice_status save_voxels(const track_study *study, const char *dataset,
+                                 const int64_t *numbers, int64_t count) {
+    int32_t *voxels = NULL;
+    JOB_ALLOCATE(study->run, voxels, 3 * count);
+    for (int64_t i = 0; i < count; i++)
+        locate_voxel(study->fibres.shape, numbers[i], voxels + 3 * i);
+    return sluice_output_write(job_output(study->run), dataset,
+                               &(sluice_extent){SLUICE_I32, 2, {count, 3}}, voxels);
+}
+
+static sluice_status track_into(const sluice_sparse_sink *sink, void *data) {
+    track_study *study = data;
+    study->tracks.sink = sink;
+    sluice_status status = sluice_track(job_context(study->run), &study->tracking, &study->tracks);
+    study->tracks.sink = NULL;
+    return status;
+}
+
+static sluice_status track_by_voxel(track_study *study) {
+    sluice_tracks *tracks = &study->tracks;
+    const int64_t *seeds = study->tracking.seeds;
+    const sluice_csr_form form = {study->tracking.seed_count, tracks->target_count, SLUICE_I32,
+                                  false};
+    JOB_ALLOCATE(study->run, tracks->indptr, form.rows + 1);
+    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, tracks->indptr, track_into, study));
+    job_summarise_result(study->run, "/matrix", 2, (int64_t[]){form.rows, form.columns},
+                         "sparse i32");
+    if (form.rows != form.columns || memcmp(seeds, tracks->targets, form.rows * sizeof *seeds) != 0)
+        SLUICE_TRY(save_voxels(study, "/target_voxels", tracks->targets, form.columns));
+    return save_voxels(study, "/voxels", seeds, form.rows);
+}
+
+static sluice_status count_streamlines(track_study *study) {
+    job *run = study->run;
+    const int64_t *shape = study->fibres.shape;
+    JOB_ALLOCATE(run, study->tracks.visits, study->cells);
+    double start = sluice_seconds();
+    SLUICE_TRY(study->asked->atlas ? track_by_region(study) : track_by_voxel(study));
+    double seconds = sluice_seconds() - start;
+    SLUICE_TRY(job_write_result(run, "/visits",
+                                &(sluice_extent){SLUICE_I64, 3, {shape[0], shape[1], shape[2]}},
+                                study->tracks.visits));
+    SLUICE_TRY(sluice_space_save(sluice_image_space(study->fibres.image), job_output(run)));
+    return account_for_tracks(study, seconds);
+}
+
+typedef struct {
+    sluice_tck_writer *writer;
+    int64_t count;
+} tck_tally;
+
+static sluice_status add_streamline(const float *points, int64_t count, void *data) {
+    tck_tally *tally = data;
+    tally->count++;
+    return sluice_tck_writer_add(points, count, tally->writer);
+}
+
+static sluice_status finish_tck(void *writer) {
+    return sluice_tck_writer_finish(writer);
+}
+
+static sluice_status write_tck(const track_study *study) {
+    const char *path = study->asked->tck;
+    sluice_tracking first = study->tracking;
+    first.samples = study->asked->tck_samples;
+    tck_tally tally = {0};
+    SLUICE_TRY(sluice_tck_writer_create(study->tck, path, first.limits.step, &tally.writer));
+    sluice_status status =
+        sluice_track_streamlines(job_context(study->run), &first, add_streamline, &tally);
+    SLUICE_TRY(tidy_after(status, finish_tck, tally.writer));
+    summary *said = job_summary(study->run);
+    summary_line(said, "tck", "%s, with %" PRId64 " streamlines", path, tally.count);
+    summary_field(said, "tck", json_text(path));
+    summary_field(said, "tck_streamlines", json_integer(tally.count));
+    job_end_phase(study->run, "tck");
+    return job_commit_files();
+}
+
+static sluice_status work(job *run, const void *arguments) {
+    const track_arguments *asked = arguments;
+    track_study *study = NULL;
+    SLUICE_TRY(open_study(run, asked, &study));
+    SLUICE_TRY(job_start(run, asked->seed));
+    if (asked->tck)
+        SLUICE_TRY(job_add_file(run, "--tck", asked->tck, &study->tck));
+    job_draw_with(run, tracks_plot);
+    SLUICE_TRY(job_show_progress(run, PROGRESS_STREAMLINES, 0));
+    SLUICE_TRY(read_study(study));
+    double streamlines = (double)study->live_seeds * (double)asked->samples;
+    SLUICE_TRY(open_cards_meanwhile(run, streamlines * streamline_flops));
+    SLUICE_TRY(check_room(study));
+    job_end_phase(run, "prepare");
+    SLUICE_TRY(job_show_progress(run, PROGRESS_STREAMLINES, streamlines));
+    SLUICE_TRY(count_streamlines(study));
+    job_end_phase(run, "track");
+    return asked->tck ? write_tck(study) : SLUICE_OK;
+}
+
+sluice_status run_track(int argc, char **argv) {
+    static const job_kind kind = {&track_argp, READS_FILES | WRITES_FILE, work};
+    return job_main(&kind, &(track_arguments){0}, argc, argv);
+}

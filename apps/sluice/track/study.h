@@ -1,0 +1,37 @@
+/* What the steps of `sluice track` share. */
+#ifndef APPS_TRACK_STUDY_H
+#define APPS_TRACK_STUDY_H
+
+#include "arguments.h"
+#include "job/job.h"
+#include "program.h"
+
+#include <sluice/diffusion.h>
+
+typedef struct {
+    const char *role;
+    const sluice_image *image; /* NULL if it is not given */
+} overlay;
+
+typedef struct {
+    job *run;
+    const track_arguments *asked;
+    sluice_fibre_volumes fibres;
+    sluice_space *grid;
+    int64_t cells;
+    overlay seeds, targets, stop, exclude, waypoints[SLUICE_MAX_WAYPOINTS], labels;
+    sluice_atlas atlas;
+    double reach;
+    sluice_new_file *tck;
+
+    const uint8_t *waypoint_masks[SLUICE_MAX_WAYPOINTS];
+    sluice_tracking tracking;
+    int64_t live_seeds; /* that have a fibre */
+    sluice_tracks tracks;
+} track_study;
+
+static inline bool has_fibre(const track_study *study, int64_t voxel) {
+    return study->fibres.fractions[voxel * study->fibres.fibre_count] > 0;
+}
+
+#endif
