@@ -2,7 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 
 # The program carries the peers' scripts, so that it works wherever it is copied.
-foreach(name correlate_peers grid_peers peer_timing)
+foreach(name correlate_peers grid_peers peer_timing tckgen_peer)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.py)
     file(READ ${name}.py script HEX)
     string(REGEX REPLACE "(..)" "0x\\1," script ${script})
@@ -80,7 +80,15 @@ add_library(sluice_bench_parts STATIC
     poisson/fields.c
     poisson/residual.c
     tasks/command.c
-    tasks/graphs.c)
+    tasks/graphs.c
+    track/command.c
+    track/fibres.c
+    track/field.c
+    track/options.c
+    track/peer.c
+    track/rows.c
+    track/scan.c
+    track/tracks.c)
 target_include_directories(sluice_bench_parts PUBLIC . common PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
@@ -93,5 +101,5 @@ sluice_strict_warnings(sluice_bench_parts)
 
 add_executable(sluice-bench main.c)
 target_link_libraries(sluice-bench PRIVATE sluice_bench_parts)
-add_dependencies(sluice-bench sluice_program) # which `correlate --file` runs
+add_dependencies(sluice-bench sluice_program) # which `--file` runs
 sluice_strict_warnings(sluice-bench)

@@ -6,6 +6,7 @@
 #include "poisson/command.h"
 #include "program.h"
 #include "tasks/command.h"
+#include "track/command.h"
 
 int main(int argc, char **argv) {
     static const subcommand workloads[] = {
@@ -16,6 +17,7 @@ int main(int argc, char **argv) {
         {"poisson", "Direct and multigrid Poisson solves, beside CuPy and SciPy", poisson_command},
         {"fft", "Complex and real Fourier transforms, beside cuFFT and SciPy", fft_command},
         {"correlate", "Correlations between voxels, beside PyTorch and NumPy", correlate_command},
+        {"track", "Fibres, tractography and parcels, beside MRtrix3", track_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",
