@@ -116,7 +116,7 @@ static sluice_status emit_values(byte_sink *sink, sluice_array *values, int64_t 
     host_room volume = {0};
     sluice_status status = scratch_first_axis_inner(context, sluice_array_extent(values), &staged);
     if (status == SLUICE_OK)
-        status = sluice_dataset_copy(context, values, staged);
+        status = copy_values(context, values, staged);
     if (status == SLUICE_OK)
         status = host_room_take(context, volume_bytes, &volume);
     if (status == SLUICE_OK)

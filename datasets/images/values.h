@@ -48,6 +48,9 @@ int64_t batch_room(sluice_context *context, int readers);
 sluice_status scratch_first_axis_inner(sluice_context *context, const sluice_extent *extent,
                                        sluice_array **array);
 
+/* As sluice_dataset_copy(), but in long runs if the two have four axes in opposite orders. */
+sluice_status copy_values(sluice_context *context, sluice_array *from, sluice_array *to);
+
 sluice_box box_of_all(const sluice_array *array);
 
 /* Runs on the CPU, whichever devices compute. */

@@ -119,6 +119,12 @@ class Imports(InFolder):
             "l.nii"
         )
         self.assertIsInstance(self.check_round_trip("l.nii"), nib.Nifti2Image)
+        large = np.random.default_rng(6).random((11, 37, 29, 50), "f4")
+        nib.Nifti1Image(large, AFFINE).to_filename("large.nii.gz")
+        sluice("import", "large.nii.gz", "a.h5", "--host-memory", "1M")
+        again = nib.load(sluice("export", "a.h5", "b.nii", "--host-memory", "1M"))
+        with h5py.File("a.h5") as file:
+            assert_array_equal([file["image"], again.get_fdata()], [large, large])
         self.assertIn("never", sluice("import", "a.hdr", "a.img", status=2))
 
     @needs_samples

@@ -79,13 +79,11 @@ static sluice_status import_image(job *run, const char *name) {
                                                          : "/image";
     sluice_extent extent = {.type = info->type, .rank = info->rank};
     memcpy(extent.shape, info->shape, sizeof info->shape);
-    sluice_array *from = NULL, *to = NULL;
+    sluice_array *to = NULL;
     SLUICE_TRY(job_add_result(run, dataset, &extent, &to));
     SLUICE_TRY(sluice_image_save_description(image, job_output(run), dataset));
     SLUICE_TRY(job_show_progress(run, PROGRESS_BYTES_WRITTEN, extent_bytes(&extent)));
-    SLUICE_TRY(sluice_image_read(job_context(run), image, &from));
-    SLUICE_TRY(job_own_array(run, from));
-    return sluice_dataset_copy(job_context(run), from, to);
+    return sluice_image_copy(job_context(run), image, to);
 }
 
 static sluice_status import(job *run, const void *arguments) {

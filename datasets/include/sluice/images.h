@@ -52,6 +52,10 @@ SLUICE_API sluice_status sluice_image_visit_files(const sluice_image *image,
 SLUICE_API sluice_status sluice_image_read(sluice_context *context, const sluice_image *image,
                                            sluice_array **array);
 
+/* The same into such an array of the caller's, such as an output's. */
+SLUICE_API sluice_status sluice_image_copy(sluice_context *context, const sluice_image *image,
+                                           sluice_array *to);
+
 /* ---- Spaces: where the rows are ---- */
 
 typedef struct sluice_space sluice_space;
