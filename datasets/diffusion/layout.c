@@ -84,18 +84,18 @@ static void lay_exhibits(const sluice_dwi_phantom *phantom, layout *made) {
 static void lay_brain(layout *made) {
     static const double shape[] = {128, 128, 52}, root = 0.8660254037844386;
     static const bundle bundles[] = {
-        {"commissure_front", {0, 38, 16}, {1, 0, 0}, {0, 0, -1}, 88, 56, 8, 13, 0},
-        {"commissure_middle", {0, 0, 16}, {1, 0, 0}, {0, 0, -1}, 88, 56, 8, 13, 0},
-        {"commissure_back", {0, -38, 16}, {1, 0, 0}, {0, 0, -1}, 88, 56, 8, 13, 0},
-        {"longitudinal_left", {-16, 0, 4}, {-0.28, 0.96, 0}, {0.96, 0.28, 0}, 96, 0, 9, 9, 0},
-        {"longitudinal_right", {16, 0, 4}, {-0.28, 0.96, 0}, {0.96, 0.28, 0}, 96, 0, 9, 9, 0},
-        {"arcuate_left", {-53, 0, -14}, {0, 1, 0}, {1, 0, 0}, 96, 60, 9, 10, 0},
-        {"arcuate_right", {53, 0, -14}, {0, 1, 0}, {-1, 0, 0}, 96, 60, 9, 10, 0},
-        {"diagonal_a", {0, 0, -15}, {root, 0.5, 0}, {-0.5, root, 0}, 84, 0, 11, 9, 0},
-        {"diagonal_b", {0, 0, -15}, {root, -0.5, 0}, {0.5, root, 0}, 84, 0, 11, 9, 0}};
+        {"commissure_front", {0, 44, 14}, {1, 0, 0}, {0, 0, -1}, 72, 56, 8, 13, 0},
+        {"commissure_middle", {0, 0, 14}, {1, 0, 0}, {0, 0, -1}, 72, 56, 8, 13, 0},
+        {"commissure_back", {0, -44, 14}, {1, 0, 0}, {0, 0, -1}, 72, 56, 8, 13, 0},
+        {"longitudinal_left", {-12, 0, 13}, {-0.28, 0.96, 0}, {0.96, 0.28, 0}, 56, 0, 9, 10, 0},
+        {"longitudinal_right", {12, 0, 13}, {-0.28, 0.96, 0}, {0.96, 0.28, 0}, 56, 0, 9, 10, 0},
+        {"arcuate_left", {-53, 0, -13}, {0, 1, 0}, {1, 0, 0}, 72, 60, 9, 11, 0},
+        {"arcuate_right", {53, 0, -13}, {0, 1, 0}, {-1, 0, 0}, 72, 60, 9, 11, 0},
+        {"diagonal_a", {0, 0, -15}, {root, 0.5, 0}, {-0.5, root, 0}, 68, 0, 10, 9, 0},
+        {"diagonal_b", {0, 0, -15}, {root, -0.5, 0}, {0.5, root, 0}, 68, 0, 10, 9, 0}};
     made->count = sizeof bundles / sizeof bundles[0];
     memcpy(made->bundles, bundles, sizeof bundles);
-    made->waviness = 0.12;
+    made->waviness = 0.105;
     for (int d = 0; d < 3; d++)
         made->scale[d] = (double)made->shape[d] / shape[d];
 }

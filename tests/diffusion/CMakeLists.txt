@@ -1,0 +1,5 @@
+foreach(name fibres_files gradients phantom)
+    sluice_test_program(test_diffusion_${name} ${name}.c)
+    target_link_libraries(test_diffusion_${name} PRIVATE test_datasets_support)
+    sluice_test(diffusion.${name} diffusion test_diffusion_${name})
+endforeach()
