@@ -125,12 +125,13 @@ ELEMENTAL float price_of(int fibres, float price) {
 
 ELEMENTAL void keep_if_better(const mixture *model, int fibres, float isotropic, float price,
                               crossing *found) {
-    float evidence = isotropic - model->deviance - price_of(fibres, price);
+    float gain = isotropic - model->deviance;
     if (found->model.deviance - model->deviance > price_of(fibres - found->fibres, price) &&
-        evidence > 0 && are_distinct(model, fibres)) {
+        gain > price_of(fibres, price) && are_distinct(model, fibres)) {
         found->model = *model;
         found->fibres = fibres;
-        found->evidence = evidence;
+        /* With the chance of a false one so low, the odds are better than even from the start. */
+        found->evidence = gain - price_of(fibres - 1, price);
     }
 }
 

@@ -4,6 +4,9 @@
 
 #include <connectome/teams/lanes.h>
 
+/* Powers are held within it, so that no product is subnormal or infinite. */
+#define LARGEST_POWER 20.f
+
 #ifdef __CUDACC__
 enum { PACK = 1 };
 typedef float pack;
@@ -15,7 +18,7 @@ ELEMENTAL pack pack_at(const float *values) {
 }
 
 ELEMENTAL pack pack_exp(pack power) {
-    return __expf(power);
+    return __expf(fminf(fmaxf(power, -LARGEST_POWER), LARGEST_POWER));
 }
 
 ELEMENTAL float pack_sum(pack own) {
@@ -34,9 +37,9 @@ ELEMENTAL pack pack_at(const float *values) {
     return loaded;
 }
 
-/* To 4 parts in a million. Powers are held within +-20, so that no product is subnormal. */
+/* To 4 parts in a million. */
 ELEMENTAL pack pack_exp(pack power) {
-    const float whole_maker = 0x1.8p23f, limit = 20;
+    const float whole_maker = 0x1.8p23f, limit = LARGEST_POWER;
     pack_bits beyond = power * power > limit * limit, sign = (pack_bits)power & INT32_MIN;
     pack_bits held = sign | (pack_bits)((pack){0} + limit);
     pack twos = (pack)((beyond & held) | (~beyond & (pack_bits)power)) * 1.44269504f;
