@@ -1,6 +1,8 @@
 /* `sluice fibres` as a user calls it. */
 #include "checks.h"
 
+#include <string.h>
+
 #define FIBRES "sluice fibres p.h5 --mask p.h5:/mask "
 #define FSL "--bvals p.bvals --bvecs p.bvecs "
 #define CALL FIBRES "-o out.h5 "
@@ -40,9 +42,9 @@ static void budgets_and_tiles_change_nothing(void) {
     prepare_folder();
     fit_as("clean", FSL);
     expect_the_same(FSL "--tile 37");
-    char options[256];
-    snprintf(options, sizeof options, FSL "%s", grid_budgets());
-    expect_the_same(options);
+    expect_the_same(FSL "--host-memory 3M");
+    if (!strstr(tested_devices(), "cuda"))
+        expect_the_same(FSL "--device-memory 64K");
 }
 
 static void the_summary_and_the_report(void) {

@@ -34,17 +34,21 @@ ELEMENTAL void describe_fibres(const crossing *found, sluice_voxel_fit *fit) {
     }
 }
 
+/* Rayleigh noise has a mean of 1.9 of its deviations, and one value in 200 is above 5. */
+ELEMENTAL bool is_only_noise(const voxel_signal *signal, const tensor_fit *tensor) {
+    float deviation = sqrtf(tensor->noise);
+    return 1 < 5 * deviation && signal->mean_positive < 2.6f * deviation;
+}
+
 /* Sets all of `fit` but the outcome, and `*fibres`, only if the voxel is fitted. */
 ELEMENTAL sluice_voxel_outcome fit_signal(const fit_parameters *given, int64_t voxel,
                                           sluice_voxel_fit *fit, int *fibres) {
-    /* Of Rayleigh noise, about one value in 200 is above this many of its deviations. */
-    const float least_signal = 5;
     signal_packs packs;
     voxel_signal signal;
     tensor_fit tensor;
     if (!read_signal(given, voxel, &packs, &signal) || !fit_tensor(&signal, &tensor))
         return SLUICE_VOXEL_UNUSABLE;
-    if (given->settings.skips_noise && least_signal * least_signal * tensor.noise > 1)
+    if (given->settings.skips_noise && is_only_noise(&signal, &tensor))
         return SLUICE_VOXEL_NOISE;
     crossing found;
     fit_crossing(&signal, &tensor, given->settings.most_fibres, &found);

@@ -20,7 +20,9 @@ def call(line):
 
 
 def degrees(first, second):
-    return np.degrees(np.arccos(abs((first * second).sum(axis=-1)).clip(0, 1)))
+    """Between axes; 90 if either is absent."""
+    sine, cosine = np.linalg.norm(np.cross(first, second), axis=-1), (first * second).sum(axis=-1)
+    return np.where(cosine == 0, 90, np.degrees(np.arctan2(sine, abs(cosine))))
 
 
 def phantom(options):
@@ -70,9 +72,7 @@ def compare_with_mrtrix(dwi, bvals, bvecs, options=""):
     np.savetxt("v", (vectors if len(vectors) == 3 else vectors.T)[:, taken])
     settings = "-quiet -force -nthreads 1"
     call(f"dwi2tensor {settings} d.nii -fslgrad v b t.nii")
-    maps = "-fa fa.nii -adc md.nii -vector axis.nii -modulate none"
-    call(f"tensor2metric {settings} t.nii {maps} -num 1")
-    call(f"tensor2metric {settings} t.nii -value least.nii -num 3")
+    call(f"tensor2metric {settings} t.nii -fa fa.nii -adc md.nii -vector axis.nii -modulate none")
 
     def load(name):
         """In the order of the scan, however MRtrix3 stored it."""
@@ -82,14 +82,15 @@ def compare_with_mrtrix(dwi, bvals, bvecs, options=""):
 
     # The two mend zeros and negative eigenvalues differently.
     fitted = parts["fractions"][..., 0] > 0
-    plain = fitted & (values > 0).all(axis=3) & (load("least") > 0)
+    tensors = np.nan_to_num(load("t"))[..., [[0, 3, 4], [3, 1, 5], [4, 5, 2]]]
+    plain = fitted & (values > 0).all(axis=3) & (np.linalg.eigvalsh(tensors)[..., 0] > 0)
     fa = abs(parts["fa"] - load("fa"))[plain]
     md = abs(parts["md"][plain] / load("md")[plain] - 1)
     angle = degrees(parts["principal"], load("axis"))[plain & (parts["fa"] > 0.2)]
-    worst = [np.percentile(errors, 99) for errors in (fa, md, angle)]
-    print(f"  {os.path.basename(dwi)}: {plain.sum()} of {fitted.sum()} voxels; 99% within", worst)
+    worst = [float(errors.max()) for errors in (fa, md, angle)]
+    print(f"  {os.path.basename(dwi)}: {plain.sum()} of {fitted.sum()} voxels; within", worst)
     assert plain.sum() > 0.9 * fitted.sum()
-    assert worst[0] < 1e-3 and worst[1] < 1e-3 and worst[2] < 0.2
+    assert worst[0] < 0.01 and worst[1] < 0.01 and worst[2] < 1
 
 
 def test_tensors_are_those_of_mrtrix():

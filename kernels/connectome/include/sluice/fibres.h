@@ -12,7 +12,7 @@ typedef struct {
     const double *b_values;   /* for each volume, in s/mm^2; at least one is exactly 0 */
     const double *directions; /* volumes x 3: unit vectors, ignored where b is 0 */
     int most_fibres;          /* in a voxel; 0 is SLUICE_MAX_FIBRES */
-    bool skips_noise;         /* a voxel whose b = 0 signal is within its noise is not fitted */
+    bool skips_noise;         /* a voxel whose signal is all within its noise is not fitted */
 } sluice_fibre_model;
 
 typedef enum {
