@@ -8,7 +8,7 @@
 #define SLUICE_MAX_PARCEL_SUBJECTS 1000
 
 typedef enum {
-    SLUICE_WEIGH_ROOTS, /* for counts: signed square roots, of values up to 1e15 in size */
+    SLUICE_WEIGH_ROOTS, /* for counts: signed square roots, of values up to 1e12 in size */
     SLUICE_WEIGH_VALUES /* for correlations and their Fisher z: values up to 1e6 in size */
 } sluice_weighting;
 
@@ -51,8 +51,8 @@ typedef struct {
 } sluice_parcels;
 
 /* Ward's method among neighbours, on a sketch of each profile. It is an error of the input if there
- * are more parts than K, or fewer profiles. The CPU's tasks must have room for 512 bytes a row to
- * run at full speed. */
+ * are more parts than K, or fewer profiles. Sketches take 512 bytes a row of the host's budget, and
+ * it is much slower if they spill. */
 SLUICE_API sluice_status sluice_parcellate(sluice_context *context,
                                            const sluice_parcellation *parcellation,
                                            sluice_parcels *parcels);
