@@ -57,8 +57,8 @@ typedef struct {
     int64_t permutations;
     uint64_t seed;
     sluice_tail tail;
-    /* For components, or NULL: i32, tests x any number, each from 0 to below `node_count`. Tests of
-     * one sign whose t is beyond `threshold` are joined where they share a node. So an edge names
+    /* For components, or NULL: row-major i32, tests x any number, each below `node_count`. Tests
+     * of one sign whose t is beyond `threshold` are joined where they share a node. So an edge names
      * its two ends, and a voxel its eight corners. */
     sluice_array *nodes;
     int64_t node_count;

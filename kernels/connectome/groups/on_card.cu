@@ -1,0 +1,3 @@
+#include <connectome/teams/card_teams.h>
+
+#include "units.h"

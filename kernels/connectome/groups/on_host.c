@@ -1,0 +1,3 @@
+#include <connectome/teams/host_teams.h>
+
+#include "units.h"
