@@ -38,8 +38,8 @@ static sluice_status check(const sluice_model *model, const sluice_tests *tests,
     if (tests->permutations < 1 || tests->permutations > SLUICE_MAX_PERMUTATIONS)
         return sluice_fail(SLUICE_ERROR_INPUT, "give 1 to %d permutations, not %" PRId64,
                            SLUICE_MAX_PERMUTATIONS, tests->permutations);
-    if ((unsigned)tests->tail > SLUICE_TAIL_LESS)
-        return sluice_fail(SLUICE_ERROR_INPUT, "%d is no tail", (int)tests->tail);
+    if ((unsigned)tests->tail > SLUICE_TAIL_LESS || (unsigned)tests->transform > SLUICE_AS_LOGARITHM)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the tail or the transform is none of those named");
     if (tests->nodes)
         SLUICE_TRY(check_nodes(tests, values->shape[0]));
     return check_result("the statistics", statistics,

@@ -34,6 +34,7 @@ typedef struct {
 /* A unit is a test. */
 typedef struct {
     row_set values;
+    bool takes_fisher_z, takes_logarithm;
     int64_t tests, items, item_scans, blocks, columns;
     const int32_t *members, *starts;
     const double *basis;

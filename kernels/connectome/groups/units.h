@@ -1,6 +1,7 @@
 #include "scores.h"
 
 #include <connectome/regions/cells.h>
+#include <connectome/teams/fisher.h>
 
 ELEMENTAL double team_dot(const double *first, const double *second, int64_t count) {
     double sum = 0;
@@ -10,11 +11,14 @@ ELEMENTAL double team_dot(const double *first, const double *second, int64_t cou
     return team_sum(sum);
 }
 
+/* Here and below, zero times a value is NaN unless that is finite. */
 ELEMENTAL void gather_items(const fitting_parameters *given, int64_t test, double *y) {
     FOR_SHARE (item, given->items) {
         double sum = 0;
-        for (int64_t i = item * given->item_scans; i < (item + 1) * given->item_scans; i++)
-            sum += cell_at(given->values, test, given->members[i]);
+        for (int64_t i = item * given->item_scans; i < (item + 1) * given->item_scans; i++) {
+            double value = cell_at(given->values, test, given->members[i]);
+            sum += given->takes_fisher_z ? fisher_z(value) + 0 * value : given->takes_logarithm ? log1p(value) : value;
+        }
         y[item] = sum / (double)given->item_scans;
     }
 }
@@ -46,7 +50,6 @@ ELEMENTAL void fit_test(const fitting_parameters *given, int64_t test) {
         gather_items(given, test, y);
         double whole = sqrt(team_dot(y, y, given->items));
         remove_nuisance(given, y);
-        /* Zero times a value is NaN unless that is finite. */
         length = sqrt(team_dot(y, y, given->items)) + 0 * whole;
         length = length <= rounding * whole ? 0 : length;
     }

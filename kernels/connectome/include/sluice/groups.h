@@ -51,8 +51,12 @@ SLUICE_API const sluice_model_info *sluice_model_describe(const sluice_model *mo
 
 typedef enum { SLUICE_TAIL_BOTH, SLUICE_TAIL_GREATER, SLUICE_TAIL_LESS } sluice_tail;
 
+/* What is modelled: the value, its atanh (at most 8.4 in size), or log(1 + value). */
+typedef enum { SLUICE_AS_GIVEN, SLUICE_AS_FISHER_Z, SLUICE_AS_LOGARITHM } sluice_transform;
+
 typedef struct {
     sluice_array *values; /* f32 or f64, tests x scans */
+    sluice_transform transform;
     /* With the unpermuted one. If the model has no more arrangements, each is taken once. */
     int64_t permutations;
     uint64_t seed;
