@@ -138,8 +138,8 @@ void space_narrow(sluice_space *space, const uint8_t *keep) {
     }
 }
 
-static bool same_place(const sluice_space *space, int64_t row, const sluice_space *own) {
-    int64_t place = space->sources[row];
+static bool same_place(const sluice_space *space, int64_t row, const sluice_space *own,
+                       int64_t place) {
     if (space->row_models && (space->vertices[row] != own->vertices[place] ||
                               strcmp(space->models[space->row_models[row]].structure,
                                      own->models[own->row_models[place]].structure) != 0))
@@ -160,11 +160,45 @@ sluice_status space_check_run(const sluice_space *space, const sluice_image *run
                            "space first\n  first run: %s\n  this run:  %s",
                            run->name, space_in_words(space).text, space_in_words(own).text);
     for (int64_t row = 0; row < space->info.rows; row++)
-        if (!same_place(space, row, own))
+        if (!same_place(space, row, own, space->sources[row]))
             return sluice_fail(SLUICE_ERROR_INPUT,
                                "row %d of %s is another place than in the first run; give runs "
                                "with the same rows in the same order",
                                (int)space->sources[row], run->name);
+    return SLUICE_OK;
+}
+
+static space_text row_in_words(const sluice_space *space, int64_t row) {
+    space_text words = {""};
+    if (row_is_voxel(space, row))
+        APPEND(words.text, "the voxel (%d, %d, %d)", space->voxels[3 * row],
+               space->voxels[3 * row + 1], space->voxels[3 * row + 2]);
+    else if (space->row_models)
+        APPEND(words.text, "vertex %d of %s", space->vertices[row],
+               space->models[space->row_models[row]].structure);
+    else if (space->names)
+        APPEND(words.text, "the region '%.100s'", space->names[row]);
+    else
+        APPEND(words.text, "the label %" PRId64, space->labels[row]);
+    return words;
+}
+
+sluice_status sluice_space_check_rows(const sluice_space *space, const char *name,
+                                      const sluice_space *other, const char *other_name) {
+    if (space->info.kind != other->info.kind || space->info.rows != other->info.rows ||
+        !grids_agree(space, other))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s does not have the rows of %s; register all to one grid, and give "
+                           "them one mask or atlas\n  %s: %s\n  %s: %s",
+                           name, other_name, name, space_in_words(space).text, other_name,
+                           space_in_words(other).text);
+    for (int64_t row = 0; row < space->info.rows; row++)
+        if (!same_place(space, row, other, row))
+            return sluice_fail(SLUICE_ERROR_INPUT,
+                               "row %" PRId64 " is %s in %s, but %s in %s; give all one mask or "
+                               "atlas",
+                               row, row_in_words(space, row).text, name,
+                               row_in_words(other, row).text, other_name);
     return SLUICE_OK;
 }
 

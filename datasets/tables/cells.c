@@ -85,3 +85,9 @@ sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_
                        source->path, source->rows[row].line, source->index_columns + column + 1,
                        name, cell, problem);
 }
+
+sluice_status sluice_table_require(const sluice_table *table, int64_t row, int64_t column) {
+    return is_missing(table->cells[row * table->columns + column])
+               ? sluice_table_number(table, row, column, &(double){0})
+               : SLUICE_OK;
+}

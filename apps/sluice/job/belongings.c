@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include <out_of_memory.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 struct belonging {
@@ -44,6 +45,18 @@ void *job_allocate(job *run, int64_t count, size_t size) {
     if (!memory)
         out_of_memory();
     return memory && job_own_memory(run, memory) == SLUICE_OK ? memory : NULL;
+}
+
+sluice_status job_format(job *run, const char **text, const char *format, ...) {
+    char *made = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&made, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return out_of_memory();
+    *text = made;
+    return job_own_memory(run, made);
 }
 
 sluice_status release_belongings(sluice_status status, belonging **list) {

@@ -62,6 +62,10 @@ void *job_allocate(job *run, int64_t count, size_t size);
                    ? SLUICE_OK                                                                     \
                    : SLUICE_ERROR_MEMORY)
 
+/* Likewise, a text as printf() would write it. */
+sluice_status job_format(job *run, const char **text, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type);
 
 /* `info` is from job_describe_input(). */

@@ -6,14 +6,10 @@
 
 enum { DENSE_SAMPLE_EDGE = 8, SPARSE_SAMPLE_ROWS = 32, SAMPLE_ENTRIES = 1 << 16 };
 
-static void lay_out_bins(picture *image, int64_t rows, int64_t columns) {
+void lay_out_bins(picture *image, int64_t rows, int64_t columns) {
     *image = (picture){.fixed_axis = -1, .shape = {rows, columns}};
     for (int side = 0; side < 2; side++)
         image->samples[side] = (int)least(image->shape[side], PICTURE_EDGE);
-}
-
-static int64_t bin_of(const picture *image, int side, int64_t index) {
-    return index * image->samples[side] / image->shape[side];
 }
 
 static int64_t bin_start(const picture *image, int side, int64_t bin) {

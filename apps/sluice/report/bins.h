@@ -6,6 +6,13 @@
 
 #include <sluice/results.h>
 
+/* Zeros, with a sample for each block. */
+void lay_out_bins(picture *image, int64_t rows, int64_t columns);
+
+static inline int64_t bin_of(const picture *image, int side, int64_t index) {
+    return index * image->samples[side] / image->shape[side];
+}
+
 /* `array` is of f64. It is a matrix, or a stack of them of which `layer` is taken. */
 sluice_status bin_dense(sluice_array *array, int64_t layer, picture *image);
 

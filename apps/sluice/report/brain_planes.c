@@ -81,8 +81,8 @@ static void fill_plane(const voxel_list *rows, const double *values, const direc
     }
 }
 
-void brain_planes_plot(FILE *page, const char *title, const voxel_list *rows,
-                       const double *values) {
+static void plot_planes(FILE *page, const char *title, const voxel_list *rows, const double *values,
+                        bool is_signed) {
     static const char *const views[] = {": sagittal, front at the right",
                                         ": coronal, right at the right",
                                         ": axial, right at the right"};
@@ -100,9 +100,19 @@ void brain_planes_plot(FILE *page, const char *title, const voxel_list *rows,
         const direction *sides[] = {&world[d == 2 ? 1 : 2], &world[d == 0 ? 1 : 0]};
         images[d] = (picture){.fixed_axis = axis, .fixed_index = index};
         fill_plane(rows, values, sides, &images[d]);
-        maps[d] = (heat_map){.image = &images[d]};
+        maps[d] = (heat_map){.image = &images[d], .is_signed = is_signed};
         snprintf(maps[d].caption, sizeof maps[d].caption, "%s at %c = %d%s.", title, "ijk"[axis],
                  index, rows -> affine ? views[d] : "");
     }
     heat_maps_plot(page, maps, 3);
+}
+
+void brain_planes_plot(FILE *page, const char *title, const voxel_list *rows,
+                       const double *values) {
+    plot_planes(page, title, rows, values, false);
+}
+
+void signed_planes_plot(FILE *page, const char *title, const voxel_list *rows,
+                        const double *values) {
+    plot_planes(page, title, rows, values, true);
 }

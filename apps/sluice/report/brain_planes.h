@@ -14,4 +14,8 @@ typedef struct {
 /* `values` has one for each row. It writes nothing if no row is a voxel. */
 void brain_planes_plot(FILE *page, const char *title, const voxel_list *rows, const double *values);
 
+/* The same, with red above zero and blue below, even if only one occurs. */
+void signed_planes_plot(FILE *page, const char *title, const voxel_list *rows,
+                        const double *values);
+
 #endif

@@ -38,7 +38,7 @@ static colour_scale fit_scale(const heat_map *maps, int count) {
     for (int i = 0; i < count; i++)
         widen_scale(&scale, maps[i].image);
     bool has_negatives = !maps->image->is_logarithm && scale.low < 0;
-    scale.diverging = has_negatives && scale.high > 0;
+    scale.diverging = maps->is_signed || (has_negatives && scale.high > 0);
     scale.descending = has_negatives && !scale.diverging;
     if (scale.diverging) {
         scale.high = fmax(scale.high, -scale.low);

@@ -11,6 +11,7 @@ typedef struct {
     char caption[512];
     const char *const *row_names; /* one for each row of the image's shape, or NULL */
     bool is_large;
+    bool is_signed; /* of the first: red is above zero and blue below, even if only one occurs */
 } heat_map;
 
 void heat_maps_plot(FILE *page, const heat_map *maps, int count);

@@ -95,6 +95,11 @@ SLUICE_API const char *sluice_space_structure(const sluice_space *space, int64_t
 /* The image's own, to describe, save or write. Of a whole grid it lists no voxels. */
 SLUICE_API const sluice_space *sluice_image_space(const sluice_image *image);
 
+/* Refuses unless both have one grid and the same rows in the same order, and shows the first
+ * difference. The names are for that. */
+SLUICE_API sluice_status sluice_space_check_rows(const sluice_space *space, const char *name,
+                                                 const sluice_space *other, const char *other_name);
+
 /* Refuses a mask or an atlas on another grid, and shows both. With `resample` another grid is fine,
  * and a row takes the value of the nearest voxel. The next calls check this too. */
 SLUICE_API sluice_status sluice_space_check_overlay(const sluice_space *space,

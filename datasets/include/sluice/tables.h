@@ -36,6 +36,10 @@ SLUICE_API void sluice_table_free(sluice_table *table);
 SLUICE_API sluice_status sluice_table_find(const sluice_table *table, const char *name,
                                            int64_t *column);
 
+/* Refuses a cell that is empty, n/a, NaN or the like. */
+SLUICE_API sluice_status sluice_table_require(const sluice_table *table, int64_t row,
+                                              int64_t column);
+
 /* A cell as a finite number. */
 SLUICE_API sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_t column,
                                              double *value);
