@@ -2,6 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_program_parts STATIC
+    commands/compare.c
     commands/correlate.c
     commands/export.c
     commands/fft.c
@@ -18,6 +19,16 @@ add_library(sluice_program_parts STATIC
     commands/solve.c
     commands/states.c
     commands/track.c
+    compare/checks.c
+    compare/cursor.c
+    compare/design.c
+    compare/entries.c
+    compare/findings.c
+    compare/gather.c
+    compare/nodes.c
+    compare/outputs.c
+    compare/scan.c
+    compare/states.c
     correlate/account.c
     correlate/analysis.c
     correlate/arguments.c
@@ -63,6 +74,7 @@ add_library(sluice_program_parts STATIC
     poisson/inputs.c
     report/bins.c
     report/brain_planes.c
+    report/comparison.c
     report/connectivity.c
     report/curve.c
     report/fibre_planes.c

@@ -12,6 +12,7 @@ static const subcommand commands[] = {
     {"states", "Find recurring states of connectivity over a cohort", run_states},
     {"fibres", "Fit tensors and crossing fibres to a diffusion image", run_fibres},
     {"track", "Compute structural connectivity by probabilistic tractography", run_track},
+    {"compare", "Test matrices or maps for differences between groups", run_compare},
     {"import", "Bring a NIfTI image, a CIFTI file or a table into HDF5", run_import},
     {"export", "Write a result as NIfTI, CIFTI or CSV", run_export},
 };

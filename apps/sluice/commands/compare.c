@@ -91,8 +91,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
                                   &asked->dataset,    &asked->states,   &asked->mask};
     if (key >= OPTION_DESIGN && key <= OPTION_MASK) {
         if (*texts[key - OPTION_DESIGN])
-            REFUSE_ARGUMENTS(state, "'%s' would replace '%s'; give each option once, and a list "
-                                    "with commas", text, *texts[key - OPTION_DESIGN]);
+            REFUSE_ARGUMENTS(state,
+                             "'%s' would replace '%s'; give each option once, and a list "
+                             "with commas",
+                             text, *texts[key - OPTION_DESIGN]);
         *texts[key - OPTION_DESIGN] = text;
     } else if (key == OPTION_TRANSFORM) {
         require_argument(state, parse_choice("--transform", text, transforms, COUNT_OF(transforms),
@@ -145,7 +147,8 @@ static sluice_status test_values(study *work) {
                              (sluice_extent){SLUICE_F64, 2, {SLUICE_STATISTICS, work->test_count}},
                              &work->statistics));
     const sluice_model *model = work->design.model;
-    SLUICE_TRY(job_show_progress(work->run, PROGRESS_FLOPS, sluice_compare_flops(model, &work->tests)));
+    SLUICE_TRY(
+        job_show_progress(work->run, PROGRESS_FLOPS, sluice_compare_flops(model, &work->tests)));
     return sluice_compare(job_context(work->run), model, &work->tests, work->statistics,
                           &work->found);
 }

@@ -2,6 +2,7 @@
 
 #include <sizes.h>
 #include <sluice/monitor.h>
+#include <stddef.h>
 
 enum { MOST_SLAB_BYTES = 8 << 20, SLABS_IN_ROOM = 32 };
 

@@ -120,7 +120,7 @@ static void list_finding(const study *work, const finding *own, bool has_line) {
 }
 
 static const char *noun_of(const scan_form *form) {
-    return form->is_matrix ? "edges" : voxel_of_row(form->space, 0, (int32_t[3]){0}) ? "voxels" : "values";
+    return form->is_matrix ? "edges" : is_volume(form) ? "voxels" : "values";
 }
 
 static void summarise_components(const study *work) {
@@ -166,7 +166,8 @@ static void summarise_method(const study *work) {
                      found->constant, found->not_finite);
     summary_line(said, "permutations", "%" PRId64 " %s, %s%s", found->permutations,
                  exchanges[model->exchange],
-                 is_exhaustive ? "which is all of them" : name_index("seed", work->asked->seed).text,
+                 is_exhaustive ? "which is all of them"
+                               : name_index("seed", work->asked->seed).text,
                  (double)found->permutations * work->asked->alpha < 2
                      ? "; so few can hardly give a p within --alpha"
                      : "");

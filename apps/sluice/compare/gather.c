@@ -65,7 +65,8 @@ static sluice_status merge_places(gathering *state, const scan *own) {
     int64_t added = own->image ? state->most_places : own->sparse.indptr[own->form.rows];
     sluice_array *earlier = work->places, *merged = NULL;
     SLUICE_TRY(sluice_array_scratch(
-        context, &(sluice_extent){SLUICE_I64, 1, {most(1, least(known + added, state->most_places))}},
+        context,
+        &(sluice_extent){SLUICE_I64, 1, {most(1, least(known + added, state->most_places))}},
         &merged));
     cursor in = earlier ? study_cursor(work, earlier, SLUICE_READ) : (cursor){0};
     cursor out = study_cursor(work, merged, SLUICE_WRITE);

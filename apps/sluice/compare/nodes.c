@@ -40,9 +40,7 @@ static sluice_status connect_voxels(study *work, cursor *places, cursor *nodes) 
 
 sluice_status connect_tests(study *work) {
     const scan_form *form = &work->form;
-    bool is_volume = form->space && form->columns == 1 &&
-                     sluice_space_describe(form->space)->kind == SLUICE_SPACE_GRID;
-    if (work->asked->threshold == 0 || !(form->is_matrix || is_volume))
+    if (work->asked->threshold == 0 || !(form->is_matrix || is_volume(form)))
         return SLUICE_OK;
     const sluice_extent extent = {
         SLUICE_I32, 2, {work->test_count, form->is_matrix ? ENDS : CORNERS}};

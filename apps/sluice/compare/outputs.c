@@ -141,8 +141,9 @@ static sluice_status write_rows(const scan_form *form, sluice_output *output) {
 
 static sluice_status write_null(const study *work, sluice_output *output) {
     const sluice_comparison *found = &work->found;
-    SLUICE_TRY(sluice_output_write(
-        output, "/null/t", &(sluice_extent){SLUICE_F64, 1, {found->permutations}}, found->largest_t));
+    SLUICE_TRY(sluice_output_write(output, "/null/t",
+                                   &(sluice_extent){SLUICE_F64, 1, {found->permutations}},
+                                   found->largest_t));
     SLUICE_TRY(sluice_output_set_real(output, "/null", "alpha", work->asked->alpha));
     if (!work->tests.nodes)
         return SLUICE_OK;
@@ -166,7 +167,7 @@ sluice_status write_findings(study *work) {
                                          sluice_model_describe(work->design.model)->degrees));
     if (work->form.space)
         SLUICE_TRY(write_rows(&work->form, output));
-    SLUICE_TRY(sluice_output_write_strings(output, "/scans", work->design.listed,
-                                           work->design.count));
+    SLUICE_TRY(
+        sluice_output_write_strings(output, "/scans", work->design.listed, work->design.count));
     return write_null(work, output);
 }

@@ -101,6 +101,28 @@ static sluice_status read_measure(scan *opened) {
     return SLUICE_OK;
 }
 
+/* Counts by another rule, or of another number of samples, would differ for that reason alone. */
+static sluice_status read_counting(scan *opened) {
+    static const char *const rules[] = {"by", "normalised"};
+    char *end = strchr(opened->measure, '\0');
+    bool is_raw = true;
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        char *rule = NULL;
+        if (!sluice_input_has_attribute(opened->input, opened->path, rules[i]))
+            continue;
+        SLUICE_TRY(sluice_input_get_text(opened->input, opened->path, rules[i], &rule));
+        end += sprintf(end, ", %s %.20s", rules[i], rule);
+        is_raw = i == 0 || strcmp(rule, "none") == 0;
+        free(rule);
+    }
+    if (!is_raw || !sluice_input_has_attribute(opened->input, opened->path, "samples"))
+        return SLUICE_OK;
+    int64_t samples = 0;
+    SLUICE_TRY(sluice_input_get_integers(opened->input, opened->path, "samples", &samples, 1));
+    sprintf(end, ", of %" PRId64 " samples", samples);
+    return SLUICE_OK;
+}
+
 sluice_status scan_open(const char *name, const char *dataset, const sluice_input_options *options,
                         scan *opened) {
     *opened = (scan){.path = ""};
@@ -110,7 +132,8 @@ sluice_status scan_open(const char *name, const char *dataset, const sluice_inpu
     SLUICE_TRY(is_sparse_matrix(opened->input, opened->path) ? open_sparse(opened)
                                                              : open_dense(opened, options));
     SLUICE_TRY(read_targets(opened));
-    return read_measure(opened);
+    SLUICE_TRY(read_measure(opened));
+    return read_counting(opened);
 }
 
 void scan_close(scan *opened) {

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     char *name; /* with its dataset */
     scan_form form;
-    char measure[96]; /* or "" */
+    char measure[256]; /* or "" */
     bool is_correlation, is_fisher_z;
     sluice_input *input; /* NULL unless it is HDF5 */
     const char *path;
@@ -40,6 +40,12 @@ sluice_status scan_compare(const scan *own, const scan *first);
 /* Whether the columns are the same places as the rows. */
 static inline bool joins_own_rows(const scan_form *form) {
     return form->is_matrix && form->rows == form->columns && !form->targets;
+}
+
+/* Whether it has one value for each of some voxels. */
+static inline bool is_volume(const scan_form *form) {
+    return form->space && form->columns == 1 && !form->is_matrix &&
+           sluice_space_describe(form->space)->kind == SLUICE_SPACE_GRID;
 }
 
 /* False if the row is no voxel. */

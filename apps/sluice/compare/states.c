@@ -22,7 +22,8 @@ static bool is_match(const study *work, int64_t row, const fitted_scans *fitted,
     if (way == AS_WRITTEN)
         return strcmp(name, work->design.listed[row]) == 0;
     const char *slash = strrchr(fitted->file, '/');
-    int folder = way == BESIDE_STATES && slash && *name != '/' ? (int)(slash - fitted->file) + 1 : 0;
+    int folder =
+        way == BESIDE_STATES && slash && *name != '/' ? (int)(slash - fitted->file) + 1 : 0;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%.*s%s", folder, fitted->file, name);
     return sluice_refuse_same_file(path, work->design.names[row]) != SLUICE_OK;

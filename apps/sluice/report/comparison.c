@@ -59,10 +59,9 @@ static sluice_status draw_matrices(const drawing *report) {
             maps[i].is_large = true;
             maps[i].row_names = sluice_space_describe(form->space)->names;
         }
-        snprintf(maps[i].caption, sizeof maps[i].caption, "%s: %s%s.", views[i].path,
-                 views[i].title,
-                 most(form->rows, form->columns) > PICTURE_EDGE ? ", the strongest of each block"
-                                                                : "");
+        snprintf(
+            maps[i].caption, sizeof maps[i].caption, "%s: %s%s.", views[i].path, views[i].title,
+            most(form->rows, form->columns) > PICTURE_EDGE ? ", the strongest of each block" : "");
     }
     if (status == SLUICE_OK)
         heat_maps_plot(report->page, maps, report->count);

@@ -38,7 +38,8 @@ static sluice_status check(const sluice_model *model, const sluice_tests *tests,
     if (tests->permutations < 1 || tests->permutations > SLUICE_MAX_PERMUTATIONS)
         return sluice_fail(SLUICE_ERROR_INPUT, "give 1 to %d permutations, not %" PRId64,
                            SLUICE_MAX_PERMUTATIONS, tests->permutations);
-    if ((unsigned)tests->tail > SLUICE_TAIL_LESS || (unsigned)tests->transform > SLUICE_AS_LOGARITHM)
+    if ((unsigned)tests->tail > SLUICE_TAIL_LESS ||
+        (unsigned)tests->transform > SLUICE_AS_LOGARITHM)
         return sluice_fail(SLUICE_ERROR_INPUT, "the tail or the transform is none of those named");
     if (tests->nodes)
         SLUICE_TRY(check_nodes(tests, values->shape[0]));
@@ -100,18 +101,26 @@ static sluice_status compare(comparing *work, sluice_array *statistics, sluice_c
     return send_home(work->held.context, statistics);
 }
 
+static int64_t count_permutations(const sluice_model *model, const sluice_tests *tests) {
+    int64_t arrangements = model->info.arrangements;
+    return arrangements > 0 ? least(arrangements, tests->permutations) : tests->permutations;
+}
+
+double sluice_compare_flops(const sluice_model *model, const sluice_tests *tests) {
+    return permuting_flops(model, sluice_array_extent(tests->values)->shape[0],
+                           count_permutations(model, tests));
+}
+
 sluice_status sluice_compare(sluice_context *context, const sluice_model *model,
                              const sluice_tests *tests, sluice_array *statistics,
                              sluice_comparison *found) {
     *found = (sluice_comparison){0};
     SLUICE_TRY(check(model, tests, statistics));
-    int64_t arrangements = model->info.arrangements;
     comparing work = {.held = {.context = context},
                       .model = model,
                       .tests = tests,
                       .test_count = sluice_array_extent(tests->values)->shape[0],
-                      .permutations = arrangements > 0 ? least(arrangements, tests->permutations)
-                                                       : tests->permutations,
+                      .permutations = count_permutations(model, tests),
                       .rule = rule_of(model, tests)};
     return release_holdings(&work.held, compare(&work, statistics, found));
 }

@@ -29,7 +29,12 @@ typedef struct {
 
 extern const sluice_operation *const permuting;
 
-/* Of so many tests under so many permutations, with the workspace of `tiles`. */
+static inline double permuting_flops(const sluice_model *model, int64_t tests,
+                                     int64_t permutations) {
+    return 2 * (double)tests * (double)permutations * (double)(model->columns * model->items);
+}
+
+/* With the workspace of `tiles`. */
 sluice_cost permuting_cost(const comparing *work, const comparing_tiles *tiles, int64_t tests,
                            int64_t permutations);
 

@@ -23,10 +23,9 @@ static int64_t dots_bytes(const comparing *work, const comparing_tiles *tiles) {
 
 sluice_cost permuting_cost(const comparing *work, const comparing_tiles *tiles, int64_t tests,
                            int64_t permutations) {
-    double dots = (double)tests * (double)permutations * (double)work->model->columns;
     int64_t workspace = dots_bytes(work, tiles) +
                         8 * round_up(tiles->slab_tests, TEST_STRETCH) * (work->model->items + 1);
-    return (sluice_cost){.flops = 2 * dots * (double)work->model->items,
+    return (sluice_cost){.flops = permuting_flops(work->model, tests, permutations),
                          .bytes = (double)tests * (double)test_bytes(work),
                          .cpu_workspace = workspace,
                          .cuda_workspace = workspace};

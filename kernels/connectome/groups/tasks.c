@@ -117,8 +117,8 @@ static sluice_status submit_slab(const batching *run, int64_t from, int64_t to, 
     const sluice_model *model = work->model;
     int64_t end = least(first + work->tiles.slab_tests, work->test_count);
     slab_job job = {{.takes_fisher_z = work->tests->transform == SLUICE_AS_FISHER_Z,
-.takes_logarithm = work->tests->transform == SLUICE_AS_LOGARITHM,
-.tests = end - first,
+                     .takes_logarithm = work->tests->transform == SLUICE_AS_LOGARITHM,
+                     .tests = end - first,
                      .items = model->items,
                      .item_scans = model->item_scans,
                      .blocks = model->blocks,

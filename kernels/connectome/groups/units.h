@@ -17,7 +17,9 @@ ELEMENTAL void gather_items(const fitting_parameters *given, int64_t test, doubl
         double sum = 0;
         for (int64_t i = item * given->item_scans; i < (item + 1) * given->item_scans; i++) {
             double value = cell_at(given->values, test, given->members[i]);
-            sum += given->takes_fisher_z ? fisher_z(value) + 0 * value : given->takes_logarithm ? log1p(value) : value;
+            sum += given->takes_fisher_z    ? fisher_z(value) + 0 * value
+                   : given->takes_logarithm ? log1p(value)
+                                            : value;
         }
         y[item] = sum / (double)given->item_scans;
     }

@@ -62,8 +62,8 @@ typedef struct {
     uint64_t seed;
     sluice_tail tail;
     /* For components, or NULL: row-major i32, tests x any number, each below `node_count`. Tests
-     * of one sign whose t is beyond `threshold` are joined where they share a node. So an edge names
-     * its two ends, and a voxel its eight corners. */
+     * of one sign whose t is beyond `threshold` are joined where they share a node. So an edge
+     * names its two ends, and a voxel its eight corners. */
     sluice_array *nodes;
     int64_t node_count;
     double threshold;
@@ -103,6 +103,9 @@ typedef struct {
 SLUICE_API sluice_status sluice_compare(sluice_context *context, const sluice_model *model,
                                         const sluice_tests *tests, sluice_array *statistics,
                                         sluice_comparison *found);
+
+/* What that call adds to the context's count, for a display of progress. */
+SLUICE_API double sluice_compare_flops(const sluice_model *model, const sluice_tests *tests);
 
 /* Also fine after a failure. */
 SLUICE_API void sluice_comparison_free(sluice_comparison *found);
