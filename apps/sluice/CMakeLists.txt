@@ -49,6 +49,7 @@ add_library(sluice_program_parts STATIC
     exchange/choice.c
     exchange/csv.c
     exchange/image_input.c
+    exchange/state_table.c
     fibres/account.c
     fibres/arguments.c
     fibres/volumes.c

@@ -77,6 +77,19 @@ static void assert_dwell_times(grid sequence) {
     CU_ASSERT(relative_difference(read_grid("out.h5", "/states/transitions"), transitions) == 0);
 }
 
+static void assert_exported_by_subject(grid sequence) {
+    static const char call[] = "sluice export out.h5:/states/%s -o t.csv --force && cat t.csv";
+    char last[64];
+    snprintf(last, sizeof last, "\n2<b>.h5,%d,%d\n", WINDOWS - 1,
+             (int)whole(sequence, sequence.cells - 1));
+    ASSERT_HAS(SUCCEED(call, "sequence"), "subject,window,state\n0<b>.h5,0,", last);
+    ASSERT_HAS(SUCCEED(call, "dwell"), "subject,dwell_0,dwell_1,dwell_2\n0<b>.h5,", "\n2<b>.h5,");
+    grid counts = read_grid("out.h5", "/states/transitions");
+    snprintf(last, sizeof last, "\n1<b>.h5,2,%d,%d,%d\n", (int)whole(counts, 15),
+             (int)whole(counts, 16), (int)whole(counts, 17));
+    ASSERT_HAS(SUCCEED(call, "transitions"), "subject,from,to_0,to_1,to_2\n", last);
+}
+
 static void planted_states_are_recovered_alone_and_in_a_cohort(void) {
     enter_empty_folder();
     int64_t together[STATES][STATES] = {0}, alone[STATES][STATES] = {0};
@@ -98,6 +111,7 @@ static void planted_states_are_recovered_alone_and_in_a_cohort(void) {
         tally_windows(truths[i], sequence, (int64_t)i * WINDOWS, together);
     assert_recovered(together);
     assert_dwell_times(sequence);
+    assert_exported_by_subject(sequence);
     ASSERT_HAS(SUCCEED("grep -v '^<path' r.html"), "/states/centroids[2], 32 x 32",
                ">2&#60;b&#62;.h5</text>", "over 216 windows");
 }

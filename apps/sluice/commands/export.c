@@ -2,6 +2,7 @@
 #include "exchange/choice.h"
 #include "exchange/csv.h"
 #include "exchange/image_input.h"
+#include "exchange/state_table.h"
 #include "parse.h"
 #include "program.h"
 
@@ -63,7 +64,8 @@ static bool is_cifti(const export_kind *kind) {
 }
 
 static sluice_status start(exporting *to) {
-    bool by_region = sluice_space_describe(to->layout.space)->kind == SLUICE_SPACE_REGIONS;
+    bool by_region =
+        is_cifti(to->kind) && sluice_space_describe(to->layout.space)->kind == SLUICE_SPACE_REGIONS;
     if (is_cifti(to->kind) && to->kind->of_parcels != by_region)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s is %s", sluice_input_file(to->input),
                            to->path,
@@ -188,6 +190,10 @@ static sluice_status export(job *run, const void *arguments) {
                                       .path = options->output,
                                       .title = basename(to.path),
                                       .repetition_time = asked->repetition_time};
+    if (to.kind->is_table && is_by_subject(to.input, to.path)) {
+        SLUICE_TRY(start(&to));
+        return write_state_table(run, to.table, to.input, to.path);
+    }
     return is_sparse_matrix(to.input, to.path) ? export_sparse(&to) : export_dense(&to);
 }
 
