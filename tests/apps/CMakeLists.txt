@@ -11,7 +11,7 @@ endfunction()
 
 foreach(name
     bad_calls bad_inputs correlate_refusals destinations fields formatting generate info plots
-    poisson_refusals progress)
+    poisson_refusals progress track_refusals)
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
 endforeach()
@@ -21,7 +21,7 @@ target_link_libraries(test_apps_phantom PRIVATE sluice_datasets)
 target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
 target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
 
-foreach(name correlate fft fibres full_disk gemm interruptions memory poisson reporting solve)
+foreach(name correlate fft fibres full_disk gemm interruptions memory poisson reporting solve track)
     app_test_program(${name})
     foreach(devices cpu sim,sim,cpu cuda:0)
         sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})

@@ -13,7 +13,7 @@ sluice_test(bench.grid_peers bench test_bench_grid_cards
 sluice_test(bench.correlate_peers bench test_bench_correlate_cards numpy)
 sluice_test(bench.correlate_torch bench test_bench_correlate_cards torch)
 
-foreach(name bad_calls blas correlate gemm grids preload tasks)
+foreach(name bad_calls blas correlate gemm grids preload tasks track)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE test_apps_support)
     target_include_directories(test_bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench/common)
@@ -26,6 +26,7 @@ foreach(devices cpu sim cuda:0)
     sluice_test(bench.gemm.${devices} bench test_bench_gemm ${devices})
     sluice_test(bench.grids.${devices} bench test_bench_grids ${devices})
     sluice_test(bench.tasks.${devices} bench test_bench_tasks ${devices})
+    sluice_test(bench.track.${devices} bench test_bench_track ${devices})
 endforeach()
 
 add_library(mock_nvblas MODULE mock_nvblas.c)

@@ -7,11 +7,13 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-enum { TRIAL_SEEDS = 32, POINT_BYTES = sizeof(float[3]), ENTRY_BYTES = sizeof(int32_t[2]) };
+/* A row grows slowly with more samples than these, so the estimate is then on the low side. */
+enum { TRIAL_SEEDS = 32, TRIAL_SAMPLES = 10000 };
+enum { POINT_BYTES = sizeof(float[3]), ENTRY_BYTES = sizeof(int32_t[2]) };
 
-/* For a seed that has a fibre. */
 typedef struct {
-    double entries, points;
+    double entries; /* for each seed that has a fibre */
+    double points;  /* for each streamline that starts */
 } demand;
 
 static int64_t whole(double bytes) {
@@ -48,8 +50,8 @@ static sluice_status check_demand(const track_study *study, const demand *each) 
                            entries, sluice_last_error());
     if (status != SLUICE_OK || !study->tck)
         return status;
-    double share = (double)asked->tck_samples / (double)asked->samples;
-    return check_tck(study, whole(seeds * share * each->points * POINT_BYTES), bytes);
+    double streamlines = seeds * (double)asked->tck_samples;
+    return check_tck(study, whole(streamlines * each->points * POINT_BYTES), bytes);
 }
 
 /* A streamline has a point more than it has steps, and a mark after it. */
@@ -70,6 +72,7 @@ static sluice_status try_seeds(const track_study *study, demand *each) {
     sluice_tracking trial = study->tracking;
     trial.seeds = seeds;
     trial.seed_count = least(study->live_seeds, TRIAL_SEEDS);
+    trial.samples = least(trial.samples, TRIAL_SAMPLES);
     choose_seeds(study, trial.seed_count, seeds);
     sluice_sparse_entries entries = {.type = SLUICE_I32};
     const sluice_sparse_sink sink = sluice_sparse_entries_sink(&entries);
@@ -81,16 +84,14 @@ static sluice_status try_seeds(const track_study *study, demand *each) {
     sluice_sparse_entries_free(&entries);
     each->entries = (double)tracks.entries / (double)trial.seed_count;
     each->points = points_of((double)tracks.accepted, (double)tracks.accepted_steps) /
-                   (double)trial.seed_count;
+                   (double)(trial.seed_count * trial.samples);
     return status;
 }
 
 sluice_status check_room(const track_study *study) {
     const sluice_tracking *tracking = &study->tracking;
-    double samples = (double)tracking->samples;
-    demand each = {.points = points_of(samples, samples * tracking->limits.max_length /
-                                                    tracking->limits.step)};
-    each.entries = fmin(each.points, (double)study->tracks.target_count);
+    demand each = {.points = points_of(1, tracking->limits.max_length / tracking->limits.step)};
+    each.entries = fmin(each.points * (double)tracking->samples, (double)study->tracks.target_count);
     if (check_demand(study, &each) == SLUICE_OK)
         return SLUICE_OK;
     SLUICE_TRY(try_seeds(study, &each));

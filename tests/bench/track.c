@@ -1,0 +1,55 @@
+/* `sluice-bench track`, which fails by itself on a wrong result. */
+#include "checks.h"
+#include "results.h"
+
+#include <string.h>
+
+#define SMALL "sluice-bench track --shape 32,32,16 --seeds 600 --samples 10 --repeat 1 --json"
+
+static const json_t *row_of(const json_t *run, size_t index) {
+    return item_of(item_of(run, "problems", 0), "rows", index);
+}
+
+static void calls_and_commands_do_the_same_work(void) {
+    bool is_timing = strcmp(tested_devices(), "sim") != 0;
+    double steps[2], entries[2];
+    enter_empty_folder();
+    for (int i = 0; i < 2; i++) {
+        const json_t *run = SUCCEED_AS_JSON(SMALL " --planted %s", i ? "--file" : "");
+        const json_t *fit = row_of(run, 0), *track = row_of(run, 1);
+        CU_ASSERT(get_figure(fit, "degrees") > 0 && get_figure(fit, "degrees") < 10);
+        CU_ASSERT(has_fields(track, "{'seeds': 600, 'streamlines': 6000, 'full_size': 'no'}"));
+        steps[i] = get_figure(track, "steps");
+        entries[i] = get_figure(track, "entries");
+        CU_ASSERT_DOUBLE_EQUAL(get_figure(track, "mean_voxels"), steps[i] / 2 / 6000, 1e-3);
+        CU_ASSERT_EQUAL(get_figure(track, "kilometres_per_second") > 0, is_timing);
+        CU_ASSERT_EQUAL(get_figure(track, "floor_seconds") > 0, is_timing);
+    }
+    CU_ASSERT(steps[0] == steps[1] && entries[0] == entries[1]);
+    CU_ASSERT_STRING_EQUAL(SUCCEED("ls -A"), "");
+}
+
+static void one_stage_is_swept_alone(void) {
+    const json_t *run = SUCCEED_AS_JSON(SMALL " --no-ceiling --stages track --tile 64");
+    CU_ASSERT_EQUAL(count_of(item_of(run, "problems", 0), "rows"), 2);
+    ASSERT_HAS(get_text(row_of(run, 1), "label"), "track: ", "tile=64");
+    CU_ASSERT(get_figure(row_of(run, 0), "entries") == get_figure(row_of(run, 1), "entries"));
+}
+
+static void wrong_calls_are_refused(void) {
+    enter_empty_folder();
+    ASSERT_REFUSED(2, "sluice-bench track --shape 32,32", "'32,32'", "three");
+    ASSERT_REFUSED(2, "sluice-bench track --step 2", "'2'", "voxel");
+    ASSERT_REFUSED(2, "sluice-bench track --scan . --seeds 5", "--scan", "--seeds");
+    ASSERT_REFUSED(2, "sluice-bench track --file --trace t.json", "--trace");
+}
+
+int main(int argc, char **argv) {
+    static const test_case cases[] = {
+        TEST_CASE(calls_and_commands_do_the_same_work),
+        TEST_CASE(one_stage_is_swept_alone),
+        TEST_CASE(wrong_calls_are_refused),
+    };
+    shell_set_up(argc, argv);
+    return RUN_TESTS(cases);
+}
