@@ -22,6 +22,8 @@ if(SLUICE_HAVE_CUDA)
         cmake_path(GET file PARENT_PATH folder)
         list(APPEND blas_folders ${folder})
     endforeach()
+else()
+    target_sources(sluice PRIVATE blas/tile/no_card.c)
 endif()
 set_property(TARGET sluice APPEND PROPERTY BUILD_RPATH ${blas_folders})
 

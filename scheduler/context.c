@@ -123,6 +123,7 @@ const sluice_settings *sluice_context_settings(const sluice_context *context) {
 
 void sluice_context_open_cards(sluice_context *context) {
     context_lock(context);
+    devices_start_cards(context);
     devices_open_cards(context);
     context_unlock(context);
 }

@@ -120,6 +120,9 @@ void host_note_peak(sluice_context *context);
 
 sluice_status devices_open_listed(sluice_context *context, const char *names);
 void devices_open_cards(sluice_context *context);
+
+/* The slow part of that, during which the lock is released so that other threads' work goes on. */
+void devices_start_cards(sluice_context *context);
 void devices_close(sluice_context *context);
 
 /* The device that holds a caller's memory, opened if need be. */

@@ -34,7 +34,7 @@ add_library(sluice_program_parts STATIC
     correlate/arguments.c
     correlate/by_region.c
     correlate/by_row.c
-    correlate/cards.c
+    job/cards.c
     correlate/cleaning.c
     correlate/cohort.c
     correlate/conflicts.c

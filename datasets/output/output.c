@@ -53,7 +53,7 @@ sluice_status sluice_output_check_room(const sluice_output *output, int64_t byte
 /* Makes room for `bytes` and for HDF5's own writes, which it survives badly if they fail. What can
  * be known is asked first: a doomed fallocate() fills the disk for a while, and one past the limit
  * on file sizes raises SIGXFSZ. */
-static sluice_status reserve(const sluice_output *output, int64_t bytes) {
+sluice_status sluice_output_reserve(const sluice_output *output, int64_t bytes) {
     SLUICE_TRY(sluice_output_check_room(output, bytes));
     int descriptor = sluice_new_file_descriptor(output->file), result;
     bytes += METADATA_ROOM;
@@ -109,7 +109,7 @@ static sluice_status edit_in_hdf5(sluice_output *output, output_editor *edit, vo
 }
 
 sluice_status output_edit(sluice_output *output, int64_t bytes, output_editor *edit, void *data) {
-    SLUICE_TRY(reserve(output, bytes));
+    SLUICE_TRY(sluice_output_reserve(output, bytes));
     pthread_mutex_lock(&output->writing);
     hdf5_lock();
     sluice_status status = edit_in_hdf5(output, edit, data);
@@ -139,7 +139,7 @@ static sluice_status create_in_hdf5(sluice_output *output) {
 static sluice_status start_file(sluice_output *output, sluice_output_options options) {
     options.command = options.command ? options.command : "";
     SLUICE_TRY(sluice_new_file_create(output->path, options.force, &output->file));
-    SLUICE_TRY(reserve(output, 0));
+    SLUICE_TRY(sluice_output_reserve(output, 0));
     hdf5_lock();
     sluice_status status = create_in_hdf5(output);
     hdf5_unlock();

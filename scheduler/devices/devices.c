@@ -163,6 +163,21 @@ sluice_status devices_open_listed(sluice_context *context, const char *names) {
     return status == SLUICE_ERROR_DEVICE ? SLUICE_ERROR_INPUT : status; /* it was asked for */
 }
 
+void devices_start_cards(sluice_context *context) {
+    if (!context->is_auto || context->cards_probed)
+        return;
+    context_unlock(context);
+    int count = 0;
+    cuda_count_cards(&count);
+    for (int i = 0; i < count; i++) {
+        hardware unused;
+        void *card = NULL;
+        if (cuda_backend->open(i, &unused, &card) == SLUICE_OK)
+            cuda_backend->close(card);
+    }
+    context_lock(context);
+}
+
 void devices_open_cards(sluice_context *context) {
     if (!context->is_auto || context->cards_probed)
         return;

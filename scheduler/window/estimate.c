@@ -109,18 +109,25 @@ double estimate_home_seconds(const root *array, const device *user, const sluice
     return transfer_latency_seconds + bytes / estimate_home_rate(array, user, way);
 }
 
+static bool is_worth_cards(const sluice_context *context, double cpu_seconds) {
+    return context->settings.reproducible ||
+           context->cpu_seconds_for_cards + cpu_seconds > card_start_seconds;
+}
+
 void estimate_expect(sluice_context *context, double cpu_seconds) {
-    if (context->settings.reproducible ||
-        context->cpu_seconds_for_cards + cpu_seconds > card_start_seconds)
+    if (is_worth_cards(context, cpu_seconds))
         devices_open_cards(context);
 }
 
 void sluice_expect_work(sluice_context *context, const sluice_operation *operation,
                         const sluice_cost *cost) {
     context_lock(context);
-    if (operation->cuda)
-        estimate_expect(context, operation->cpu ? estimate_task(host_of(context), operation, cost)
-                                                : INFINITY);
+    if (operation->cuda &&
+        is_worth_cards(context, operation->cpu ? estimate_task(host_of(context), operation, cost)
+                                               : INFINITY)) {
+        devices_start_cards(context);
+        devices_open_cards(context);
+    }
     for (int i = 1; i < context->device_count; i++)
         device_check_room(context->devices[i], cost->bytes);
     context_unlock(context);

@@ -2,12 +2,12 @@
 #include "correlate/account.h"
 #include "correlate/by_region.h"
 #include "correlate/by_row.h"
-#include "correlate/cards.h"
 #include "correlate/cleaning.h"
 #include "correlate/demands.h"
 #include "correlate/inputs.h"
 #include "correlate/seeds.h"
 #include "correlate/windows.h"
+#include "job/cards.h"
 #include "report/connectivity.h"
 
 #include <out_of_memory.h>
@@ -48,6 +48,7 @@ static sluice_status prepare(analysis *study) {
     SLUICE_TRY(apply_mask(study));
     SLUICE_TRY(open_cards_meanwhile(run, expected_flops(study)));
     SLUICE_TRY(read_inputs(study));
+    await_cards_for_products(run, expected_flops(study));
     SLUICE_TRY(prepare_series(study));
     summarise_series(study);
     SLUICE_TRY(list_windows(study));

@@ -1,9 +1,9 @@
 #include "commands.h"
-#include "correlate/cards.h"
 #include "exchange/image_input.h"
 #include "fibres/account.h"
 #include "fibres/arguments.h"
 #include "fibres/volumes.h"
+#include "job/cards.h"
 #include "program.h"
 #include "report/fibre_planes.h"
 

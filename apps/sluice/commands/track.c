@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "correlate/cards.h"
 #include "job/beside.h"
+#include "job/cards.h"
 #include "job/sparse_result.h"
 #include "report/visits.h"
 #include "text.h"

@@ -3,6 +3,7 @@
 #include "by_row.h"
 
 #include <math.h>
+#include <sizes.h>
 
 enum { EDGE_BYTES = sizeof(int32_t) + sizeof(float), SAMPLED_WINDOWS = 3 };
 
@@ -38,13 +39,13 @@ static int64_t stored_windows(const analysis *study) {
     return is_given(study->asked, ONLY(VARIABILITY)) ? 0 : study->window_count;
 }
 
-static sluice_status check_bytes(const analysis *study, double bytes) {
-    return sluice_output_check_room(job_output(study->run), (int64_t)fmin(bytes, 0x1p62));
+static int64_t as_bytes(double bytes) {
+    return (int64_t)fmin(bytes, 0x1p62);
 }
 
-static sluice_status check_edges(const analysis *study, double edges) {
+static int64_t bytes_of_edges(const analysis *study, double edges) {
     double row_starts = (double)(1 + stored_windows(study)) * (double)(study->rows + 1);
-    return check_bytes(study, edges * EDGE_BYTES + row_starts * sizeof(int64_t));
+    return as_bytes(edges * EDGE_BYTES + row_starts * sizeof(int64_t));
 }
 
 static sluice_status add_edges(const analysis *study, sluice_series *series, double times,
@@ -74,17 +75,20 @@ static sluice_status add_edges_of_windows(const analysis *study, double *edges) 
 sluice_status check_disk(const analysis *study) {
     if (!stores_row_matrix(study))
         return SLUICE_OK;
+    const sluice_output *output = job_output(study->run);
     double matrices = (double)(1 + stored_windows(study)), edges = 0;
     double cells = matrices * (double)study->rows * (double)study->rows;
     if (is_given(study->asked, ONLY(DENSE)))
-        return explain("the dense result", check_bytes(study, cells * sizeof(float)));
+        return explain("the dense result",
+                       sluice_output_check_room(output, as_bytes(cells * sizeof(float))));
     bool is_estimate = is_given(study->asked, ONLY(THRESHOLD));
-    if (is_estimate && check_edges(study, cells / 2) == SLUICE_OK)
+    int64_t at_most = bytes_of_edges(study, cells / 2);
+    if (is_estimate && at_most < 4 * GIB && sluice_output_check_room(output, at_most) == SLUICE_OK)
         return SLUICE_OK;
     SLUICE_TRY(add_edges(study, study->row_series, is_estimate ? 1 : matrices, &edges));
     if (is_estimate)
         SLUICE_TRY(add_edges_of_windows(study, &edges));
-    sluice_status status = check_edges(study, edges);
+    sluice_status status = sluice_output_reserve(output, bytes_of_edges(study, edges));
     if (status == SLUICE_OK)
         return status;
     return sluice_fail(status, "--%s would keep %s%.0f edges: %s, or keep fewer",

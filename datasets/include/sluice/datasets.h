@@ -166,6 +166,10 @@ SLUICE_API sluice_status sluice_output_set_integers(sluice_output *output, const
  * It reserves nothing. */
 SLUICE_API sluice_status sluice_output_check_room(const sluice_output *output, int64_t bytes);
 
+/* Likewise, and takes that room now, for results that will grow into it: a file system can be slow
+ * to find room while it is writing. What is not used is given back. */
+SLUICE_API sluice_status sluice_output_reserve(const sluice_output *output, int64_t bytes);
+
 /* As for sluice_new_file. The commit also fails if an array or a writer is left, or a write has
  * failed. */
 SLUICE_API const char *sluice_output_temporary(const sluice_output *output);

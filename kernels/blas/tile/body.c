@@ -177,7 +177,7 @@ sluice_status tile_load_libraries(int routine, bool for_host, bool for_cuda) {
         SLUICE_TRY(host_blas_load());
 #if SLUICE_HAVE_CUDA
     if (for_cuda)
-        SLUICE_TRY(card_blas_load());
+        SLUICE_TRY(sluice_card_blas_load());
     if (for_cuda && (routine == SLUICE_POTRF || routine == SLUICE_GETRF))
         SLUICE_TRY(card_solver_load());
 #else

@@ -35,7 +35,7 @@ static sluice_status checked(cublasStatus_t status, const char *doing) {
                        "cuBLAS cannot %s: %s", doing, cublas.cublasGetStatusString(status));
 }
 
-sluice_status card_blas_load(void) {
+sluice_status sluice_card_blas_load(void) {
     pthread_once(&load_once, load);
     if (!cublas.cublasCreate_v2)
         return card_library_is_missing(library_name);
@@ -43,7 +43,7 @@ sluice_status card_blas_load(void) {
 }
 
 sluice_status sluice_card_blas_create(void *stream, void **handle) {
-    SLUICE_TRY(card_blas_load());
+    SLUICE_TRY(sluice_card_blas_load());
     SLUICE_TRY(checked(cublas.cublasCreate_v2((cublasHandle_t *)handle), "start"));
     /* The default mode keeps full precision: no TF32, and no emulation. */
     cublas.cublasSetMathMode(*handle, CUBLAS_DEFAULT_MATH);

@@ -56,7 +56,6 @@ sluice_status card_clear(int64_t *info, const sluice_call *call);
 sluice_status card_report(const factor_outcome *outcome, const int *own_info,
                           const sluice_call *call);
 
-sluice_status card_blas_load(void);
 sluice_status card_solver_load(void);
 sluice_status card_solver_create(void *stream, void **state);
 void card_solver_destroy(void *state);

@@ -24,7 +24,11 @@ SLUICE_API sluice_status sluice_host_dots_begin(void);
 SLUICE_API void sluice_host_dots(const sluice_dots *dots);
 SLUICE_API void sluice_host_dots_end(void);
 
-/* Only in a build with CUDA, for an operation whose state these two hooks keep. */
+/* Loads cuBLAS, which the first product on a card would else wait for. It needs no card to be open.
+ */
+SLUICE_API sluice_status sluice_card_blas_load(void);
+
+/* For an operation whose state these two hooks keep. */
 SLUICE_API sluice_status sluice_card_dots(const sluice_dots *dots, const sluice_call *call);
 SLUICE_API sluice_status sluice_card_blas_create(void *stream, void **handle);
 SLUICE_API void sluice_card_blas_destroy(void *handle);

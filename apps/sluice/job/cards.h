@@ -1,10 +1,13 @@
 /* CUDA takes a third of a second to start, which can pass while an input is inflated. */
-#ifndef APPS_CORRELATE_CARDS_H
-#define APPS_CORRELATE_CARDS_H
+#ifndef APPS_CARDS_H
+#define APPS_CARDS_H
 
-#include "job/job.h"
+#include "job.h"
 
 /* Opens the cards on another thread, if the runtime finds that many f32 operations worth it. */
 sluice_status open_cards_meanwhile(job *run, double flops);
+
+/* Waits for that, so that the work's first steps go to the card too, and loads cuBLAS meanwhile. */
+void await_cards_for_products(job *run, double flops);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include <pthread.h>
 #include <sluice/estimate.h>
-#include <sluice/monitor.h>
+#include <sluice/tile_blas.h>
 
 typedef struct {
     sluice_context *context;
-    sluice_cost cost;
+    double flops;
     pthread_t thread;
 } announcement;
 
@@ -15,24 +15,12 @@ static sluice_status do_nothing(const sluice_call *call) {
     return SLUICE_OK;
 }
 
-/* A context holds its lock while it opens a card, which would stop the reading. So CUDA starts in a
- * context of its own, after which the job's opens the cards at once. */
 static void *announce(void *argument) {
     /* It is never submitted: it only says that either kind of device will do. */
-    static const sluice_operation coming = {
-        .name = "correlate", .cpu = do_nothing, .cuda = do_nothing};
+    static const sluice_operation coming = {.name = "work", .cpu = do_nothing, .cuda = do_nothing};
     const announcement *work = argument;
-    sluice_settings settings = *sluice_context_settings(work->context);
-    settings.trace = NULL;
-    sluice_context *starter = NULL;
-    if (!sluice_context_cpu_reason(work->context) ||
-        sluice_context_create(&settings, &starter) != SLUICE_OK)
-        return NULL;
-    sluice_expect_work(starter, &coming, &work->cost);
-    bool has_cards = sluice_device_count(starter) > 1;
-    sluice_context_destroy(starter);
-    if (has_cards)
-        sluice_context_open_cards(work->context);
+    sluice_expect_work(work->context, &coming,
+                       &(sluice_cost){.flops = work->flops, .single_precision = true});
     return NULL;
 }
 
@@ -48,8 +36,15 @@ sluice_status open_cards_meanwhile(job *run, double flops) {
     announcement *work = NULL;
     JOB_ALLOCATE(run, work, 1);
     work->context = job_context(run);
-    work->cost = (sluice_cost){.flops = flops, .single_precision = true};
+    work->flops = flops;
     /* With no thread, the first kernel opens them. */
     bool started = pthread_create(&work->thread, NULL, announce, work) == 0;
     return started ? job_defer(run, join_thread, work) : SLUICE_OK;
+}
+
+void await_cards_for_products(job *run, double flops) {
+    const double long_work = 1e12; /* beside which a load in vain is not noticed */
+    if (flops > long_work && sluice_context_cpu_reason(job_context(run)))
+        sluice_card_blas_load();
+    announce(&(announcement){.context = job_context(run), .flops = flops});
 }
