@@ -82,7 +82,7 @@ static void wrong_calls_change_nothing(void) {
     enter_empty_folder();
     SUCCEED("echo mine > c.tsv");
     ASSERT_REFUSED(2, BOLD "--confounds c.tsv", "c.tsv exists");
-    ASSERT_REFUSED(2, BOLD "--confounds ./p.h5 --force", "another output");
+    ASSERT_REFUSED(2, BOLD "--confounds ./p.h5 --force", "same file");
     ASSERT_REFUSED(2, BOLD "--shape 8,8", "3 axes");
     ASSERT_REFUSED(2, BOLD "--shape 8,8,8 --voxels 9", "not both");
     ASSERT_REFUSED(2, BOLD "--states 8", "8 states", "from 1 to 7");

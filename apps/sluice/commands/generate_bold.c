@@ -1,8 +1,7 @@
 #include "commands.h"
 #include "generate/sample.h"
 #include "generate/truth.h"
-#include "job/destinations.h"
-#include "job/interrupt.h"
+#include "job/beside.h"
 #include "parse.h"
 #include "program.h"
 
@@ -111,30 +110,16 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
-typedef struct {
-    planted known;
-    sluice_new_file *confounds;
-} belongings;
-
-static sluice_status release_belongings(void *object) {
-    belongings *owned = object;
-    sluice_phantom_truth_free(&owned->known.truth);
-    sluice_new_file_abandon(owned->confounds);
+static sluice_status free_truth(void *truth) {
+    sluice_phantom_truth_free(truth);
     return SLUICE_OK;
 }
 
-static sluice_status start_confounds(job *run, const char *path, belongings *owned) {
-    common_options with_table = *job_options(run);
-    with_table.xdmf = path; /* which is the place of a file beside the output */
-    if (destinations_check(&with_table) != SLUICE_OK)
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "--confounds %s is also another output; give each its own file", path);
-    interrupt_defer();
-    sluice_status status = sluice_new_file_create(path, with_table.force, &owned->confounds);
-    interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(owned->confounds) : NULL);
-    SLUICE_TRY(status);
+static sluice_status add_confounds(job *run, const char *path, const planted *known) {
+    sluice_new_file *file = NULL;
+    SLUICE_TRY(job_add_file(run, "--confounds", path, &file));
     summary_line(job_summary(run), "confounds", "%s", path);
-    return save_confounds(owned->confounds, path, &owned->known);
+    return save_confounds(file, path, known);
 }
 
 static sluice_status add_map(job *run, const bold_arguments *bold, const char *dataset,
@@ -190,20 +175,18 @@ static sluice_status add_datasets(job *run, const bold_arguments *bold) {
 
 static sluice_status generate(job *run, const void *arguments) {
     const bold_arguments *bold = arguments;
-    belongings *owned = NULL;
-    JOB_ALLOCATE(run, owned, 1);
-    SLUICE_TRY(job_defer(run, release_belongings, owned));
-    owned->known = (planted){.phantom = bold->phantom, .frames = bold->frames};
-    SLUICE_TRY(sluice_phantom_truth_create(&bold->phantom, bold->frames, &owned->known.truth));
+    planted *known = NULL;
+    JOB_ALLOCATE(run, known, 1);
+    *known = (planted){.phantom = bold->phantom, .frames = bold->frames};
+    SLUICE_TRY(job_defer(run, free_truth, &known->truth));
+    SLUICE_TRY(sluice_phantom_truth_create(&bold->phantom, bold->frames, &known->truth));
     SLUICE_TRY(job_start(run, bold->phantom.seed));
     if (bold->confounds)
-        SLUICE_TRY(start_confounds(run, bold->confounds, owned));
-    SLUICE_TRY(save_truth(job_output(run), &owned->known));
+        SLUICE_TRY(add_confounds(run, bold->confounds, known));
+    SLUICE_TRY(save_truth(job_output(run), known));
     SLUICE_TRY(add_datasets(run, bold));
-    summarise(job_summary(run), &owned->known);
-    sluice_new_file *complete = owned->confounds;
-    owned->confounds = NULL;
-    return complete ? sluice_new_file_commit(complete) : SLUICE_OK;
+    summarise(job_summary(run), known);
+    return SLUICE_OK;
 }
 
 sluice_status run_generate_bold(int argc, char **argv) {

@@ -1,6 +1,5 @@
 #include "commands.h"
 #include "generate/dwi_files.h"
-#include "job/beside.h"
 
 static sluice_status generate(job *run, const void *arguments) {
     const sluice_dwi_phantom *phantom = &((const dwi_arguments *)arguments)->phantom;
@@ -11,8 +10,7 @@ static sluice_status generate(job *run, const void *arguments) {
     SLUICE_TRY(add_gradient_files(run, plan));
     summarise_phantom(job_summary(run), plan, phantom);
     SLUICE_TRY(job_show_progress(run, PROGRESS_BYTES_WRITTEN, subject_bytes(plan, phantom)));
-    SLUICE_TRY(save_subject(job_context(run), plan, phantom, job_output(run)));
-    return job_commit_files();
+    return save_subject(job_context(run), plan, phantom, job_output(run));
 }
 
 sluice_status run_generate_dwi(int argc, char **argv) {

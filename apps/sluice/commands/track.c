@@ -92,7 +92,7 @@ static sluice_status write_tck(const track_study *study) {
     summary_field(said, "tck", json_text(path));
     summary_field(said, "tck_streamlines", json_integer(tally.count));
     job_end_phase(study->run, "tck");
-    return job_commit_files();
+    return SLUICE_OK;
 }
 
 static sluice_status work(job *run, const void *arguments) {

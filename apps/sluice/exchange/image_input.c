@@ -18,10 +18,6 @@ sluice_status destroy_space(void *space) {
     return SLUICE_OK;
 }
 
-static sluice_status spare_file(const char *file, void *run) {
-    return job_spare_file(run, file);
-}
-
 sluice_status job_open_image(job *run, const char *role, const char *name, sluice_image_role kind,
                              const sluice_image **image) {
     sluice_image *opened = NULL;
@@ -36,7 +32,7 @@ sluice_status job_note_image(job *run, const char *role, const sluice_image *ima
     job_summarise_input(
         run, role,
         &(file_content){info->name, NULL, info->rank, info->shape, info->stored_type, info->note});
-    return sluice_image_visit_files(image, spare_file, run);
+    return sluice_image_visit_files(image, job_spare_visited, run);
 }
 
 sluice_status job_open_overlay(job *run, const char *role, const char *name,

@@ -3,15 +3,17 @@
 #include "destinations.h"
 #include "interrupt.h"
 #include "program.h"
+#include "state.h"
 
 #include <fnmatch.h>
 #include <out_of_memory.h>
 #include <string.h>
 
-enum { MAX_FILES = 4 };
-
-static sluice_new_file *files[MAX_FILES];
-static int file_count;
+struct further_file {
+    const char *role, *path;
+    sluice_new_file *file;
+    further_file *earlier;
+};
 
 sluice_status job_name_beside(job *run, const char *ending, const char **path) {
     const char *output = job_options(run)->output;
@@ -24,30 +26,57 @@ sluice_status job_name_beside(job *run, const char *ending, const char **path) {
     return job_own_memory(run, named);
 }
 
-static sluice_status abandon(void *slot) {
-    sluice_new_file_abandon(*(sluice_new_file **)slot);
+sluice_status job_check_destination(job *run, const char *role, const char *path) {
+    for (const spared_file *input = run->spared; input; input = input->earlier)
+        SLUICE_TRY(explain(role, sluice_refuse_same_file(path, input->path)));
+    for (const further_file *other = run->further; other; other = other->earlier)
+        SLUICE_TRY(destinations_differ(other->role, other->path, role, path));
+    return destinations_check_further(&run->options, role, path);
+}
+
+sluice_status job_create_output(job *run, const char *path, uint64_t seed, sluice_output **output) {
+    const sluice_output_options options = {.order = run->options.input.order,
+                                           .force = run->options.force,
+                                           .command = program_command_line(),
+                                           .seed = seed};
+    interrupt_defer();
+    sluice_status status = sluice_output_create(path, &options, output);
+    interrupt_resume(status == SLUICE_OK ? sluice_output_temporary(*output) : NULL);
+    return status;
+}
+
+sluice_status create_file(const char *role, const char *path, bool force, sluice_new_file **file) {
+    interrupt_defer();
+    sluice_status status = sluice_new_file_create(path, force, file);
+    interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(*file) : NULL);
+    return explain(role, status);
+}
+
+sluice_status commit_file(sluice_new_file **file) {
+    sluice_new_file *complete = *file;
+    *file = NULL;
+    return complete ? sluice_new_file_commit(complete) : SLUICE_OK;
+}
+
+static sluice_status abandon(void *added) {
+    sluice_new_file_abandon(((further_file *)added)->file);
     return SLUICE_OK;
 }
 
 sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file) {
-    common_options with_file = *job_options(run);
-    with_file.xdmf = path;
-    if (file_count == MAX_FILES || destinations_check(&with_file) != SLUICE_OK)
-        return REFUSAL("%s %s is also another output; give each its own file", role, path);
-    sluice_new_file **slot = &files[file_count++];
-    interrupt_defer();
-    sluice_status status = sluice_new_file_create(path, with_file.force, slot);
-    interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(*slot) : NULL);
-    SLUICE_TRY(explain(role, status));
-    *file = *slot;
-    return job_defer(run, abandon, (void *)slot);
+    SLUICE_TRY(job_check_destination(run, role, path));
+    further_file *added = NULL;
+    JOB_ALLOCATE(run, added, 1);
+    *added = (further_file){role, path, NULL, run->further};
+    SLUICE_TRY(job_keep(run, abandon, added));
+    SLUICE_TRY(create_file(role, path, run->options.force, &added->file));
+    run->further = added;
+    *file = added->file;
+    return SLUICE_OK;
 }
 
-sluice_status job_commit_files(void) {
-    for (int i = 0; i < file_count; i++) {
-        sluice_new_file *complete = files[i];
-        files[i] = NULL;
-        SLUICE_TRY(sluice_new_file_commit(complete));
-    }
+sluice_status commit_further_files(job *run) {
+    for (further_file *added = run->further; added; added = added->earlier)
+        SLUICE_TRY(commit_file(&added->file));
     return SLUICE_OK;
 }

@@ -7,11 +7,15 @@
 /* -o with `ending` in place of its own. The job owns `path`. */
 sluice_status job_name_beside(job *run, const char *ending, const char **path);
 
-/* After the start: a file that `role`, such as "--tck", labels in messages. It is refused where it
- * is another output. The job owns it. `role` and `path` are kept. */
+/* Once the inputs are known: refuses a `path` that is one of them, or another output. `role`, such
+ * as "--tck", labels it in messages. */
+sluice_status job_check_destination(job *run, const char *role, const char *path);
+
+/* After the start: checks and creates a file that the job commits after -o, or else removes. `role`
+ * and `path` are kept. */
 sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file);
 
-/* As the work's last step. */
-sluice_status job_commit_files(void);
+/* An output like -o, which an interrupt removes, but which the caller checks and commits. */
+sluice_status job_create_output(job *run, const char *path, uint64_t seed, sluice_output **output);
 
 #endif

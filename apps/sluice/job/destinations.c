@@ -56,14 +56,26 @@ static int why_unwritable(const char *path) {
     return 0;
 }
 
+sluice_status destinations_differ(const char *role, const char *path, const char *other_role,
+                                  const char *other) {
+    if (!path || !other || !are_one_destination(path, other))
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s %s and %s %s are the same file; give each its own",
+                       role, path, other_role, other);
+}
+
+sluice_status destinations_check_further(const common_options *options, const char *role,
+                                         const char *path) {
+    for (int i = 0; i < DESTINATION_COUNT; i++)
+        SLUICE_TRY(destinations_differ(option_names[i], path_of(options, i), role, path));
+    return SLUICE_OK;
+}
+
 sluice_status destinations_check(const common_options *options) {
     for (int i = 0; i < DESTINATION_COUNT; i++)
         for (int j = 0; j < i; j++)
-            if (path_of(options, i) && path_of(options, j) &&
-                are_one_destination(path_of(options, i), path_of(options, j)))
-                return sluice_fail(
-                    SLUICE_ERROR_INPUT, "%s %s and %s %s are the same file; give each its own",
-                    option_names[j], path_of(options, j), option_names[i], path_of(options, i));
+            SLUICE_TRY(destinations_differ(option_names[j], path_of(options, j), option_names[i],
+                                           path_of(options, i)));
     const char *trace = options->settings.trace;
     if (!options->force) {
         const char *cure = "replace it with --force";

@@ -11,4 +11,12 @@ sluice_status destinations_spare(const common_options *options, const char *inpu
  * a trace that could not be written when the work is over. */
 sluice_status destinations_check(const common_options *options);
 
+/* Refuses a `path` that is one of them. */
+sluice_status destinations_check_further(const common_options *options, const char *role,
+                                         const char *path);
+
+/* Refuses two that are one file. Either may be NULL. */
+sluice_status destinations_differ(const char *role, const char *path, const char *other_role,
+                                  const char *other);
+
 #endif

@@ -15,15 +15,21 @@ void job_summarise_input(job *run, const char *role, const file_content *input) 
 }
 
 sluice_status job_spare_file(job *run, const char *file) {
+    spared_file *input = NULL;
+    char *path = NULL;
+    JOB_ALLOCATE(run, input, 1);
+    JOB_ALLOCATE(run, path, (int64_t)strlen(file) + 1);
+    *input = (spared_file){memcpy(path, file, strlen(file) + 1), run->spared};
+    run->spared = input;
     return destinations_spare(&run->options, file);
 }
 
-static sluice_status spare_visited(const char *file, void *run) {
+sluice_status job_spare_visited(const char *file, void *run) {
     return job_spare_file(run, file);
 }
 
 sluice_status job_spare_dataset(job *run, const sluice_dataset_info *info) {
-    return sluice_dataset_visit_files(info, spare_visited, run);
+    return sluice_dataset_visit_files(info, job_spare_visited, run);
 }
 
 static sluice_status free_info(void *info) {

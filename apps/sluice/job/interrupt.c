@@ -69,9 +69,12 @@ void interrupt_defer(void) {
 }
 
 void interrupt_resume(const char *temporary) {
-    if (temporary && temporary_count < MAX_TEMPORARIES) {
-        snprintf(temporaries[temporary_count], PATH_MAX, "%s", temporary);
-        temporary_count++;
+    int slot = 0; /* the first whose file has been committed or abandoned, if any */
+    while (slot < temporary_count && access(temporaries[slot], F_OK) == 0)
+        slot++;
+    if (temporary && slot < MAX_TEMPORARIES) {
+        snprintf(temporaries[slot], PATH_MAX, "%s", temporary);
+        temporary_count += slot == temporary_count;
     }
     deferred = false;
     stop_if_due();

@@ -1,3 +1,4 @@
+#include "beside.h"
 #include "destinations.h"
 #include "interrupt.h"
 #include "program.h"
@@ -25,31 +26,6 @@ sluice_output *job_output(const job *run) {
     return run->output;
 }
 
-static sluice_status create_output(job *run, uint64_t seed) {
-    const sluice_output_options options = {.order = run->options.input.order,
-                                           .force = run->options.force,
-                                           .command = program_command_line(),
-                                           .seed = seed};
-    interrupt_defer();
-    sluice_status status = sluice_output_create(run->options.output, &options, &run->output);
-    interrupt_resume(status == SLUICE_OK ? sluice_output_temporary(run->output) : NULL);
-    return status;
-}
-
-static sluice_status create_file(const char *role, const char *path, bool force,
-                                 sluice_new_file **file) {
-    interrupt_defer();
-    sluice_status status = sluice_new_file_create(path, force, file);
-    interrupt_resume(status == SLUICE_OK ? sluice_new_file_temporary(*file) : NULL);
-    return explain(role, status);
-}
-
-static sluice_status commit_file(sluice_new_file **file) {
-    sluice_new_file *complete = *file;
-    *file = NULL;
-    return complete ? sluice_new_file_commit(complete) : SLUICE_OK;
-}
-
 static sluice_status start_beside_output(job *run) {
     if (run->options.xdmf)
         SLUICE_TRY(
@@ -66,7 +42,7 @@ static sluice_status start_beside_output(job *run) {
 
 sluice_status job_start(job *run, uint64_t seed) {
     SLUICE_TRY(destinations_check(&run->options));
-    SLUICE_TRY(create_output(run, seed));
+    SLUICE_TRY(job_create_output(run, run->options.output, seed, &run->output));
     return start_beside_output(run);
 }
 
@@ -155,7 +131,8 @@ static sluice_status commit_output(job *run) {
     sluice_output *output = run->output;
     run->output = NULL;
     SLUICE_TRY(output ? sluice_output_commit(output) : commit_file(&run->file));
-    return commit_file(&run->xdmf);
+    SLUICE_TRY(commit_file(&run->xdmf));
+    return commit_further_files(run);
 }
 
 static void print_summary(job *run) {

@@ -34,6 +34,7 @@ sluice_status job_adopt_input(job *run, const char *role, sluice_dataset_info *f
  * start the others refuse to write over its files. */
 void job_summarise_input(job *run, const char *role, const file_content *input);
 sluice_status job_spare_file(job *run, const char *file);
+sluice_file_visitor job_spare_visited; /* whose data is the job */
 sluice_status job_spare_dataset(job *run, const sluice_dataset_info *info);
 
 /* Creates the context, and the output with `seed` among its attributes. */

@@ -8,6 +8,12 @@
 
 typedef struct belonging belonging;
 typedef struct described_input described_input;
+typedef struct further_file further_file;
+
+typedef struct spared_file {
+    const char *path;
+    struct spared_file *earlier;
+} spared_file;
 
 struct job {
     const char *name; /* such as "sluice gemm" */
@@ -17,6 +23,8 @@ struct job {
     summary said;
     belonging *until_commit, *until_end; /* the latest first */
     described_input *latest_input;
+    spared_file *spared;
+    further_file *further;
     sluice_context *context;
     sluice_output *output;
     sluice_new_file *file; /* -o, if it is not HDF5 */
@@ -35,5 +43,13 @@ sluice_status job_keep(job *run, tidying *tidy, void *object);
 
 /* Empties the list, and returns the first failure. */
 sluice_status release_belongings(sluice_status status, belonging **list);
+
+/* A file that an interrupt removes. */
+sluice_status create_file(const char *role, const char *path, bool force, sluice_new_file **file);
+
+/* Leaves NULL, which is fine to commit. */
+sluice_status commit_file(sluice_new_file **file);
+
+sluice_status commit_further_files(job *run);
 
 #endif
