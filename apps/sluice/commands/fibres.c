@@ -60,11 +60,11 @@ static double flops_of(const diffusion_scan *scan) {
 }
 
 static sluice_status fit_scan(job *run, diffusion_scan *scan, sluice_array *signal,
-                              fit_volumes *volumes) {
-    SLUICE_TRY(fit_volumes_create(run, scan->space, volumes));
+                              sluice_array **fits) {
+    SLUICE_TRY(fits_create(run, sluice_space_describe(scan->space)->rows, fits));
     job_end_phase(run, "read");
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, flops_of(scan)));
-    return sluice_fit_fibres(job_context(run), signal, &scan->model, volumes->fits, &scan->fit);
+    return sluice_fit_fibres(job_context(run), signal, &scan->model, *fits, &scan->fit);
 }
 
 static sluice_status work(job *run, const void *arguments) {
@@ -78,10 +78,9 @@ static sluice_status work(job *run, const void *arguments) {
     if (scan->mask)
         SLUICE_TRY(sluice_space_mask(job_context(run), scan->space, scan->mask, false));
     SLUICE_TRY(open_cards_meanwhile(run, flops_of(scan)));
-    sluice_array *signal = NULL;
-    fit_volumes volumes;
+    sluice_array *signal = NULL, *fits = NULL;
     SLUICE_TRY(sluice_image_read_rows(job_context(run), &scan->dwi, 1, scan->space, &signal));
-    SLUICE_TRY(destroy_after(fit_scan(run, scan, signal, &volumes), signal));
+    SLUICE_TRY(destroy_after(fit_scan(run, scan, signal, &fits), signal));
     job_end_phase(run, "fit");
     const int64_t *outcomes = scan->fit.outcomes;
     if (outcomes[SLUICE_VOXEL_FITTED] + outcomes[SLUICE_VOXEL_MENDED] == 0)
@@ -92,7 +91,7 @@ static sluice_status work(job *run, const void *arguments) {
                        scan->mask ? "that the mask is on the brain" : "give --mask");
     summarise_fit(job_summary(run), &scan->gradients, sluice_space_describe(scan->space),
                   scan->model.most_fibres, &scan->fit);
-    SLUICE_TRY(fit_volumes_save(run, &volumes));
+    SLUICE_TRY(fits_save(run, scan->space, fits));
     job_end_phase(run, "write");
     return SLUICE_OK;
 }

@@ -6,15 +6,9 @@
 
 #include <sluice/images.h>
 
-typedef struct {
-    const sluice_space *space;
-    sluice_array *fits; /* for sluice_fit_fibres() to fill */
-    float *staging;     /* room for the fibres of every row */
-} fit_volumes;
+/* For sluice_fit_fibres() to fill. The job owns it. A budget too small to save it is refused. */
+sluice_status fits_create(job *run, int64_t rows, sluice_array **fits);
 
-/* Before the fit, so that a budget that is too small is refused early. The job owns the parts. */
-sluice_status fit_volumes_create(job *run, const sluice_space *space, fit_volumes *volumes);
-
-sluice_status fit_volumes_save(job *run, const fit_volumes *volumes);
+sluice_status fits_save(job *run, const sluice_space *places, sluice_array *fits);
 
 #endif
