@@ -1,7 +1,6 @@
 /* `sluice fibres` as a user calls it. */
 #include "checks.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FIBRES "sluice fibres p.h5 --mask p.h5:/mask "
@@ -48,14 +47,13 @@ static void budgets_and_tiles_change_nothing(void) {
         expect_the_same(FSL "--device-memory 64K");
 }
 
-static void the_least_budget_works(void) {
+static void results_may_exceed_the_budget(void) {
     enter_empty_folder();
     SUCCEED("sluice generate dwi --shape 60,40,40 --directions 6 -o p.h5");
-    const char *call = "sluice fibres p.h5 " FSL "-o out.h5 --report r.html --host-memory";
-    const char *least = strstr(shell("%s 6M", call)->err, "the fibres of 96000 voxels");
-    CU_ASSERT_PTR_NOT_NULL_FATAL(least);
-    long bytes = strtol(strstr(least, "works is") + strlen("works is"), NULL, 10);
-    CU_ASSERT(integer_field(SUCCEED_AS_JSON("%s %ld --json", call, bytes), "peak_host_bytes") <= bytes);
+    json_t *said = SUCCEED_AS_JSON("sluice fibres p.h5 " FSL
+                                   "-o out.h5 --report r.html --json --host-memory 5M");
+    CU_ASSERT(integer_field(said, "peak_host_bytes") <= 5 << 20);
+    CU_ASSERT(integer_field(said, "voxels_fitted") > 95000);
 }
 
 static void the_summary_and_the_report(void) {
@@ -97,7 +95,8 @@ static void wrong_calls_are_refused(void) {
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(tables_as_people_save_them), TEST_CASE(budgets_and_tiles_change_nothing),
-        TEST_CASE(the_least_budget_works), TEST_CASE(the_summary_and_the_report), TEST_CASE(wrong_calls_are_refused)};
+        TEST_CASE(results_may_exceed_the_budget), TEST_CASE(the_summary_and_the_report),
+        TEST_CASE(wrong_calls_are_refused)};
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);
 }

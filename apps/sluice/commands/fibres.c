@@ -61,7 +61,10 @@ static double flops_of(const diffusion_scan *scan) {
 
 static sluice_status fit_scan(job *run, diffusion_scan *scan, sluice_array *signal,
                               sluice_array **fits) {
-    SLUICE_TRY(fits_create(run, sluice_space_describe(scan->space)->rows, fits));
+    const sluice_extent extent = {
+        SLUICE_F32, 2, {sluice_space_describe(scan->space)->rows, SLUICE_FIT_COLUMNS}};
+    SLUICE_TRY(sluice_array_scratch(job_context(run), &extent, fits));
+    SLUICE_TRY(job_own_array(run, *fits));
     job_end_phase(run, "read");
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, flops_of(scan)));
     return sluice_fit_fibres(job_context(run), signal, &scan->model, *fits, &scan->fit);
@@ -91,7 +94,8 @@ static sluice_status work(job *run, const void *arguments) {
                        scan->mask ? "that the mask is on the brain" : "give --mask");
     summarise_fit(job_summary(run), &scan->gradients, sluice_space_describe(scan->space),
                   scan->model.most_fibres, &scan->fit);
-    SLUICE_TRY(fits_save(run, scan->space, fits));
+    SLUICE_TRY(save_fits(run, sluice_space_describe(scan->space), fits));
+    SLUICE_TRY(sluice_space_save(sluice_image_space(scan->dwi), job_output(run)));
     job_end_phase(run, "write");
     return SLUICE_OK;
 }

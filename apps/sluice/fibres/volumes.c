@@ -2,94 +2,103 @@
 
 #include "program.h"
 
-#include <inttypes.h>
 #include <sizes.h>
-#include <sluice/estimate.h>
-#include <sluice/diffusion.h>
 #include <sluice/fibres.h>
 #include <sluice/monitor.h>
 #include <stddef.h>
 
-_Static_assert(SLUICE_FIBRE_SLOTS == 3 && SLUICE_MAX_FIBRES == 3, "the widths below");
+enum { SLABS_IN_ROOM = 8 };
+static const int64_t best_slab_bytes = 8 * MIB;
 
 typedef struct {
     const char *dataset;
-    int64_t first, width; /* columns of the fits */
+    int64_t column; /* its first, in the fits */
+    int rank;
+    int64_t widths[2]; /* along the axes after the grid's; 1 where it has none */
 } fit_part;
 
-#define PART(member, width) {"/" #member, offsetof(sluice_voxel_fit, member) / sizeof(float), width}
+#define PART(member) "/" #member, offsetof(sluice_voxel_fit, member) / sizeof(float)
 
-static const fit_part maps[] = {PART(fa, 1), PART(md, 1), PART(ad, 1), PART(rd, 1), PART(s0, 1), PART(principal, 3)};
-static const fit_part fibre_parts[] = {PART(directions, 9), PART(fractions, 3), PART(dispersions, 3)};
-enum { FIBRE_COLUMNS = 5 * SLUICE_MAX_FIBRES, PIECES_IN_ROOM = 8 };
+static const fit_part parts[] = {{PART(fa), 3, {1, 1}},
+                                 {PART(md), 3, {1, 1}},
+                                 {PART(ad), 3, {1, 1}},
+                                 {PART(rd), 3, {1, 1}},
+                                 {PART(s0), 3, {1, 1}},
+                                 {PART(principal), 4, {3, 1}},
+                                 {PART(directions), 5, {SLUICE_MAX_FIBRES, 3}},
+                                 {PART(fractions), 4, {SLUICE_MAX_FIBRES, 1}},
+                                 {PART(dispersions), 4, {SLUICE_MAX_FIBRES, 1}}};
 
-static sluice_status release_hold(void *hold) {
-    sluice_array_release(hold);
-    return SLUICE_OK;
+typedef struct {
+    sluice_box planes;
+    const int32_t *voxels; /* of its rows */
+    sluice_tile fits;      /* with no rows if it has none */
+} fit_slab;
+
+static bool is_at(const int32_t *voxel, int64_t i, int64_t j, int64_t k) {
+    return voxel[0] == i && voxel[1] == j && voxel[2] == k;
 }
 
-sluice_status fits_create(job *run, int64_t rows, sluice_array **fits) {
-    sluice_context *context = job_context(run);
-    int64_t bytes = rows * FIBRE_COLUMNS * (int64_t)sizeof(float);
-    if (bytes > sluice_device_describe(context, 0).tile_room)
-        return REFUSAL("the fibres of %" PRId64 " voxels are in memory at once to be written: the least host-memory that works is %" PRId64 " bytes; a smaller mask needs less",
-                       rows, sluice_budget_for(context, 0, bytes));
-    sluice_array *by_column = NULL;
-    SLUICE_TRY(sluice_array_scratch(
-        context, &(sluice_extent){SLUICE_F32, 2, {SLUICE_FIT_COLUMNS, rows}}, &by_column));
-    SLUICE_TRY(job_own_array(run, by_column));
-    SLUICE_TRY(sluice_array_view(by_column, NULL, (const int[]){1, 0}, fits));
-    return job_own_array(run, *fits);
+static void fill_planes(const fit_slab *slab, const fit_part *part, const sluice_tile *out) {
+    const sluice_tile *fits = &slab->fits;
+    const int64_t *strides = out->strides;
+    int64_t row = 0;
+    for (int64_t i = 0; i < out->shape[0]; i++)
+        for (int64_t j = 0; j < out->shape[1]; j++)
+            for (int64_t k = 0; k < out->shape[2]; k++) {
+                bool is_row = row < fits->shape[0] &&
+                              is_at(slab->voxels + 3 * row, slab->planes.lo[0] + i, j, k);
+                float *voxel =
+                    (float *)out->data + i * strides[0] + j * strides[1] + k * strides[2];
+                int64_t from = row * fits->strides[0] + part->column * fits->strides[1];
+                for (int64_t a = 0; a < part->widths[0]; a++)
+                    for (int64_t b = 0; b < part->widths[1]; b++, from += fits->strides[1])
+                        voxel[a * strides[3] + b * strides[4]] =
+                            is_row ? ((const float *)fits->data)[from] : 0;
+                row += is_row;
+            }
 }
 
-/* Room for the fibres of every row, from the host's budget. */
-static sluice_status take_staging(job *run, int64_t rows, float **staging) {
-    sluice_array *room = NULL;
-    sluice_tile tile;
-    sluice_hold *hold = NULL;
-    SLUICE_TRY(sluice_array_scratch(job_context(run), &(sluice_extent){SLUICE_F32, 1, {rows * FIBRE_COLUMNS}}, &room));
-    SLUICE_TRY(job_own_array(run, room));
-    SLUICE_TRY(sluice_array_acquire(room, NULL, SLUICE_WRITE, &tile, &hold));
-    *staging = tile.data;
-    return job_defer(run, release_hold, hold);
-}
-
-/* As dense rows. */
-static sluice_status gather(job *run, sluice_array *fits, const fit_part *part, float *values) {
-    int64_t rows = sluice_array_extent(fits)->shape[0];
-    int64_t room = sluice_device_describe(job_context(run), 0).tile_room;
-    int64_t piece = most(1, room / PIECES_IN_ROOM / (int64_t)sizeof(sluice_voxel_fit));
-    for (int64_t first = 0; first < rows; first += piece) {
-        const sluice_box box = {{first, part->first},
-                                {least(rows, first + piece), part->first + part->width}};
-        sluice_tile tile;
+static sluice_status write_slab(const fit_slab *slab, sluice_array *const *volumes) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        sluice_box box = slab->planes;
+        for (int d = 3; d < parts[i].rank; d++)
+            box.hi[d] = parts[i].widths[d - 3];
+        sluice_tile out;
         sluice_hold *hold = NULL;
-        SLUICE_TRY(sluice_array_acquire(fits, &box, SLUICE_READ, &tile, &hold));
-        for (int64_t row = 0; row < tile.shape[0]; row++)
-            for (int64_t column = 0; column < part->width; column++)
-                *values++ = ((float *)tile.data)[row * tile.strides[0] + column * tile.strides[1]];
+        SLUICE_TRY(sluice_array_acquire(volumes[i], &box, SLUICE_WRITE, &out, &hold));
+        fill_planes(slab, &parts[i], &out);
         sluice_array_release(hold);
     }
     return SLUICE_OK;
 }
 
-sluice_status fits_save(job *run, const sluice_space *places, sluice_array *fits) {
-    const sluice_space_info *space = sluice_space_describe(places);
- float *staging = NULL;
- SLUICE_TRY(take_staging(run, space->rows, &staging));
-    for (const fit_part *map = maps; map < maps + COUNT_OF(maps); map++) {
-        SLUICE_TRY(gather(run, fits, map, staging));
-        SLUICE_TRY(sluice_volume_save(job_context(run), places, staging,
-                                      map->width, job_output(run), map->dataset));
+sluice_status save_fits(job *run, const sluice_space_info *space, sluice_array *fits) {
+    const int64_t *shape = space->shape;
+    sluice_array *volumes[COUNT_OF(parts)];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const int64_t *widths = parts[i].widths;
+        const sluice_extent extent = {
+            SLUICE_F32, parts[i].rank, {shape[0], shape[1], shape[2], widths[0], widths[1]}};
+        SLUICE_TRY(job_add_result(run, parts[i].dataset, &extent, &volumes[i]));
     }
-    float *parts[COUNT_OF(fibre_parts)], *next = staging;
-    for (size_t i = 0; i < COUNT_OF(fibre_parts); next += space->rows * fibre_parts[i++].width)
-        SLUICE_TRY(gather(run, fits, &fibre_parts[i], parts[i] = next));
-    const int64_t shape[] = {space->shape[0], space->shape[1], space->shape[2], SLUICE_MAX_FIBRES,
-                             3};
-    job_summarise_result(run, "/fa", 3, shape, "f32");
-    job_summarise_result(run, "/directions", 5, shape, "f32");
-    return sluice_fibre_rows_save(job_context(run), places,
-                                  &(sluice_fibre_rows){parts[0], parts[1], parts[2]},
-                                  job_output(run));
+    int64_t bytes = least(best_slab_bytes,
+                          sluice_device_describe(job_context(run), 0).tile_room / SLABS_IN_ROOM);
+    int64_t planes = most(1, bytes / (shape[1] * shape[2] * (int64_t)sizeof(sluice_voxel_fit)));
+    for (int64_t plane = 0, row = 0; plane < shape[0]; plane += planes) {
+        int64_t first = row;
+        fit_slab slab = {{{plane}, {least(shape[0], plane + planes), shape[1], shape[2]}},
+                         .voxels = space->voxels + 3 * first};
+        while (row < space->rows && space->voxels[3 * row] < plane + planes)
+            row++;
+        sluice_hold *hold = NULL;
+        if (row > first)
+            SLUICE_TRY(sluice_array_acquire(fits, &(sluice_box){{first}, {row, SLUICE_FIT_COLUMNS}},
+                                            SLUICE_READ, &slab.fits, &hold));
+        sluice_status status = write_slab(&slab, volumes);
+        if (hold)
+            sluice_array_release(hold);
+        SLUICE_TRY(status);
+    }
+    return SLUICE_OK;
 }

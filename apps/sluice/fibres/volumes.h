@@ -1,4 +1,4 @@
-/* From the voxels' fits to the volumes of a fibres file. */
+/* From the voxels' fits to the volumes of a fibres file, a few planes at a time. */
 #ifndef APPS_FIBRES_VOLUMES_H
 #define APPS_FIBRES_VOLUMES_H
 
@@ -6,9 +6,7 @@
 
 #include <sluice/images.h>
 
-/* For sluice_fit_fibres() to fill. The job owns it. A budget too small to save it is refused. */
-sluice_status fits_create(job *run, int64_t rows, sluice_array **fits);
-
-sluice_status fits_save(job *run, const sluice_space *places, sluice_array *fits);
+/* `fits` has a sluice_voxel_fit for each row of `space`, whose voxels ascend. */
+sluice_status save_fits(job *run, const sluice_space_info *space, sluice_array *fits);
 
 #endif
