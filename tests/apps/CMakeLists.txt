@@ -39,6 +39,10 @@ foreach(devices cpu sim cuda:0)
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
         ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices})
+    sluice_test(apps.fibres_peers.${devices} apps
+        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+        ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+        ${devices} fibre_cases)
 endforeach()
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.

@@ -1,4 +1,4 @@
-"""cross_check.py SLUICE DEVICES holds `sluice correlate` to NumPy. Status 77 is a skip."""
+"""cross_check.py SLUICE DEVICES [MODULE] runs that module's cases. Status 77 is a skip."""
 
 import importlib
 import importlib.util
@@ -15,7 +15,7 @@ def skip(reason):
     sys.exit(77)
 
 
-def main(program, devices):
+def main(program, devices, cases="cases"):
     for module in "h5py", "nibabel", "scipy":
         if not importlib.util.find_spec(module):
             skip(f"there is no {module}")
@@ -25,7 +25,7 @@ def main(program, devices):
     os.environ["SLUICE_DEVICES"] = devices
     if "cuda" in devices and subprocess.run(["sluice", "info"], capture_output=True).returncode:
         skip("there is no card")
-    for name, case in vars(importlib.import_module("cases")).items():
+    for name, case in vars(importlib.import_module(cases)).items():
         if name.startswith("test_") and os.environ.get("TEST_ONLY", name) == name:
             print(name, flush=True)
             with tempfile.TemporaryDirectory() as folder:
