@@ -15,6 +15,7 @@ add_library(sluice_program_parts STATIC
     commands/generate_matrix.c
     commands/import.c
     commands/info.c
+    commands/parcellate.c
     commands/poisson.c
     commands/solve.c
     commands/states.c
@@ -68,6 +69,7 @@ add_library(sluice_program_parts STATIC
     job/sparse_result.c
     job/summary.c
     job/tidying.c
+    parcellate/matrices.c
     poisson/account.c
     poisson/arguments.c
     poisson/boundaries.c

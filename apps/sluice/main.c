@@ -13,6 +13,7 @@ static const subcommand commands[] = {
     {"fibres", "Fit tensors and crossing fibres to a diffusion image", run_fibres},
     {"track", "Compute structural connectivity by probabilistic tractography", run_track},
     {"compare", "Test matrices or maps for differences between groups", run_compare},
+    {"parcellate", "Divide the voxels into parcels of like connectivity", run_parcellate},
     {"import", "Bring a NIfTI image, a CIFTI file or a table into HDF5", run_import},
     {"export", "Write a result as NIfTI, CIFTI or CSV", run_export},
 };

@@ -15,6 +15,7 @@ sluice_status run_states(int argc, char **argv);
 sluice_status run_fibres(int argc, char **argv);
 sluice_status run_track(int argc, char **argv);
 sluice_status run_compare(int argc, char **argv);
+sluice_status run_parcellate(int argc, char **argv);
 sluice_status run_import(int argc, char **argv);
 sluice_status run_export(int argc, char **argv);
 

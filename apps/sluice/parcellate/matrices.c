@@ -1,0 +1,159 @@
+#include "matrices.h"
+
+#include "exchange/choice.h"
+#include "exchange/image_input.h"
+#include "program.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char targets_path[] = "/target_voxels";
+
+static sluice_status close_matrix(void *self) {
+    voxel_matrix *matrix = self;
+    sluice_csr_close(&matrix->sparse);
+    sluice_dataset_info_free(&matrix->data);
+    sluice_dataset_info_free(&matrix->indices);
+    free(matrix->measure);
+    return SLUICE_OK;
+}
+
+static sluice_status describe_entries(job *run, sluice_input *input, const char *group,
+                                      const char *part, sluice_dataset_info *info) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", group[1] ? group : "", part);
+    SLUICE_TRY(sluice_input_describe(input, path, 1, info));
+    return job_spare_dataset(run, info);
+}
+
+static sluice_status describe_values(job *run, sluice_input *input, const char *path,
+                                     voxel_matrix *matrix, int64_t *shape) {
+    if (!is_sparse_matrix(input, path)) {
+        SLUICE_TRY(sluice_input_describe(input, path, 2, &matrix->data));
+        memcpy(shape, matrix->data.shape, 2 * sizeof *shape);
+        return job_spare_dataset(run, &matrix->data);
+    }
+    SLUICE_TRY(sluice_csr_open(input, path, &matrix->sparse));
+    shape[0] = matrix->sparse.form.rows;
+    shape[1] = matrix->sparse.form.columns;
+    matrix->profiles.indptr = matrix->sparse.indptr;
+    matrix->profiles.upper = matrix->sparse.form.upper;
+    SLUICE_TRY(describe_entries(run, input, path, "data", &matrix->data));
+    return describe_entries(run, input, path, "indices", &matrix->indices);
+}
+
+/* Without a measure, integers are taken for counts and reals for correlations. */
+static sluice_weighting weighting_of(const voxel_matrix *matrix) {
+    bool has_no_bound = matrix->measure ? strcmp(matrix->measure, "streamlines") == 0 ||
+                                              strcmp(matrix->measure, "covariance") == 0
+                                        : strchr("iu", matrix->data.stored_type[0]) != NULL;
+    return has_no_bound ? SLUICE_WEIGH_ROOTS : SLUICE_WEIGH_VALUES;
+}
+
+static sluice_status read_rows(job *run, sluice_input *input, int64_t rows, voxel_matrix *matrix) {
+    static const char *const wrong_rows[] = {[SLUICE_SPACE_ROWS] = "not listed in /voxels",
+                                             [SLUICE_SPACE_MODELS] = "CIFTI grayordinates",
+                                             [SLUICE_SPACE_REGIONS] = "regions"};
+    sluice_space *space = NULL;
+    SLUICE_TRY(sluice_space_load(input, rows, &space));
+    SLUICE_TRY(job_defer(run, destroy_space, space));
+    matrix->space = space;
+    sluice_space_kind kind = sluice_space_describe(space)->kind;
+    if (kind == SLUICE_SPACE_GRID)
+        return SLUICE_OK;
+    return REFUSAL("the %" PRId64 " rows of %s are %s, so their neighbours are not known; give a "
+                   "matrix of the voxels of a volume, from sluice track or sluice correlate "
+                   "without --atlas",
+                   rows, matrix->profiles.name, wrong_rows[kind]);
+}
+
+static sluice_status read_columns(job *run, sluice_input *input, voxel_matrix *matrix) {
+    sluice_profiles *profiles = &matrix->profiles;
+    const sluice_space_info *rows = sluice_space_describe(matrix->space);
+    if (sluice_input_find(input, targets_path) == SLUICE_OBJECT_NONE) {
+        profiles->column_voxels = profiles->columns == rows->rows ? rows->voxels : NULL;
+        return SLUICE_OK;
+    }
+    sluice_extent extent;
+    void *targets = NULL;
+    SLUICE_TRY(sluice_input_read(input, targets_path, 2, SLUICE_I32, &extent, &targets));
+    SLUICE_TRY(job_own_memory(run, targets));
+    profiles->column_voxels = targets;
+    if (extent.shape[0] == profiles->columns && extent.shape[1] == 3)
+        return SLUICE_OK;
+    return REFUSAL("%s:%s must be %" PRId64 " x 3, with a voxel for each column; write it again",
+                   sluice_input_file(input), targets_path, profiles->columns);
+}
+
+static sluice_status read_parts(job *run, sluice_input *input, voxel_matrix *matrix) {
+    const char *file = sluice_input_file(input), *path = sluice_input_path(input);
+    if (!path[1] && !is_sparse_matrix(input, path))
+        path = "/matrix";
+    if (sluice_input_find(input, path) == SLUICE_OBJECT_NONE)
+        return REFUSAL("%s has no %s; give an output of sluice track or sluice correlate that has "
+                       "a matrix, or name one as FILE:/path",
+                       file, path);
+    int64_t shape[2];
+    SLUICE_TRY(job_spare_file(run, file));
+    SLUICE_TRY(describe_values(run, input, path, matrix, shape));
+    if (sluice_input_has_attribute(input, path, "measure"))
+        SLUICE_TRY(sluice_input_get_text(input, path, "measure", &matrix->measure));
+    sluice_profiles *profiles = &matrix->profiles;
+    profiles->columns = shape[1];
+    profiles->weighting = weighting_of(matrix);
+    const char *form = profiles->upper    ? "sparse, upper triangle"
+                       : profiles->indptr ? "sparse"
+                                          : NULL;
+    job_summarise_input(run, "matrix",
+                        &(file_content){file, path, 2, shape, matrix->data.stored_type, form});
+    SLUICE_TRY(read_rows(run, input, shape[0], matrix));
+    return read_columns(run, input, matrix);
+}
+
+static const char *measure_of(const voxel_matrix *matrix) {
+    return matrix->measure                                    ? matrix->measure
+           : matrix->profiles.weighting == SLUICE_WEIGH_ROOTS ? "streamlines"
+                                                              : "pearson";
+}
+
+static sluice_status compare_matrices(const voxel_matrix *matrix, const voxel_matrix *first) {
+    const sluice_profiles *own = &matrix->profiles, *other = &first->profiles;
+    /*SPACES*/
+    if (strcmp(measure_of(matrix), measure_of(first)) != 0)
+        return REFUSAL("the measure is %.40s in %s, but %.40s in %s; give matrices of one kind",
+                       measure_of(matrix), own->name, measure_of(first), other->name);
+    if (own->column_voxels ? other->column_voxels != NULL
+                           : !other->column_voxels && own->columns == other->columns)
+        return SLUICE_OK;
+    return REFUSAL("the %" PRId64 " columns of %s cannot be matched with the %" PRId64
+                   " of %s; list the voxels of both in %s",
+                   own->columns, own->name, other->columns, other->name, targets_path);
+}
+
+sluice_status read_voxel_matrix(job *run, const char *name, const voxel_matrix *first,
+                                voxel_matrix *matrix) {
+    matrix->profiles.name = name;
+    SLUICE_TRY(job_defer(run, close_matrix, matrix));
+    sluice_input *input = NULL;
+    SLUICE_TRY(sluice_input_open(name, &job_options(run)->input, &input));
+    sluice_status status = read_parts(run, input, matrix);
+    sluice_input_close(input);
+    SLUICE_TRY(status);
+    return compare_matrices(matrix, first);
+}
+
+static sluice_status open_array(job *run, const sluice_dataset_info *info, sluice_type type,
+                                sluice_array **array) {
+    SLUICE_TRY(sluice_dataset_open(job_context(run), info, type, array));
+    return job_own_array(run, *array);
+}
+
+sluice_status open_voxel_matrix(job *run, voxel_matrix *matrix) {
+    sluice_profiles *profiles = &matrix->profiles;
+    if (profiles->indptr)
+        SLUICE_TRY(open_array(run, &matrix->indices, SLUICE_I32, &profiles->indices));
+    bool is_i32 = strcmp(matrix->data.stored_type, "i32") == 0 && !matrix->data.note[0];
+    return open_array(run, &matrix->data, is_i32 ? SLUICE_I32 : SLUICE_F32, &profiles->data);
+}
