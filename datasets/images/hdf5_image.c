@@ -11,10 +11,11 @@
 #define LABEL_NAMES "/space/label_names"
 #define REPETITION_TIME "repetition_time"
 
-/* These describe an image, or a phantom's truth, and are never the image itself. */
+/* These describe an image, its parcels or a phantom's truth, and are never the image itself. */
 static bool is_description(const char *path) {
     return strcmp(path, "/affine") == 0 || strcmp(path, "/voxels") == 0 ||
            strncmp(path, "/space/", strlen("/space/")) == 0 ||
+           strncmp(path, "/parcels/", strlen("/parcels/")) == 0 ||
            strncmp(path, "/truth/", strlen("/truth/")) == 0;
 }
 

@@ -84,10 +84,10 @@ static void fill_volume(const sluice_space *space, const sluice_tile *frame, cha
     for (int64_t row = 0; row < space->info.rows; row++) {
         const int32_t *v = space->voxels + 3 * row;
         int64_t at = v[0] + v[1] * strides[1] + v[2] * strides[2], from = row * frame->strides[0];
-        if (frame->type == SLUICE_F32)
-            ((float *)volume)[at] = ((const float *)frame->data)[from];
-        else
+        if (frame->type == SLUICE_F64)
             ((double *)volume)[at] = ((const double *)frame->data)[from];
+        else
+            ((int32_t *)volume)[at] = ((const int32_t *)frame->data)[from];
     }
 }
 

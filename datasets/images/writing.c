@@ -28,7 +28,7 @@ sluice_status header_new(const int64_t *dim, sluice_type type, nifti_image **des
     for (int d = 1; d <= 7; d++)
         *lengths[d - 1] = d <= dim[0] ? dim[d] : 1;
     made->dt = made->du = made->dv = made->dw = made->scl_slope = 1;
-    made->datatype = type == SLUICE_F32 ? DT_FLOAT32 : DT_FLOAT64;
+    made->datatype = type == SLUICE_F32 ? DT_FLOAT32 : type == SLUICE_I32 ? DT_INT32 : DT_FLOAT64;
     made->nbyper = (int)sluice_type_size(type);
     return SLUICE_OK;
 }
@@ -62,12 +62,13 @@ static bool fits_space(const sluice_extent *extent, const sluice_space *space) {
 sluice_status sluice_image_write(sluice_context *context, sluice_new_file *file,
                                  const sluice_image_layout *layout, sluice_array *values) {
     const sluice_extent *extent = sluice_array_extent(values);
-    if ((extent->type != SLUICE_F32 && extent->type != SLUICE_F64) ||
+    bool is_nifti = layout->format == SLUICE_NIFTI || layout->format == SLUICE_NIFTI_GZIP;
+    bool is_real = extent->type == SLUICE_F32 || extent->type == SLUICE_F64;
+    if (!(is_real || (is_nifti && extent->type == SLUICE_I32)) ||
         !fits_space(extent, layout->space))
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s needs f32 or f64 values for each of its %" PRId64 " places",
                            layout->path, layout->space->info.rows);
     const destination to = {context, file, layout};
-    bool is_nifti = layout->format == SLUICE_NIFTI || layout->format == SLUICE_NIFTI_GZIP;
     return is_nifti ? nifti_write(&to, values) : cifti_write(&to, values);
 }

@@ -142,6 +142,18 @@ static sluice_status read_rows(exporting *to, const sluice_image *image, sluice_
     return sluice_image_read_rows(job_context(to->run), &image, 1, space, values);
 }
 
+/* Labels and counts stay integers in a volume. */
+static sluice_status read_whole(exporting *to, const sluice_image *image, sluice_array **values) {
+    const sluice_image_info *info = sluice_image_describe(image);
+    if (to->table || is_cifti(to->kind) || strcmp(info->stored_type, "i32") != 0 || info->note[0])
+        return sluice_image_read(job_context(to->run), image, values);
+    sluice_dataset_info dataset;
+    SLUICE_TRY(sluice_input_describe(to->input, to->path, SLUICE_ANY_RANK, &dataset));
+    sluice_status status = sluice_dataset_open(job_context(to->run), &dataset, SLUICE_I32, values);
+    sluice_dataset_info_free(&dataset);
+    return status;
+}
+
 static sluice_status export_dense(exporting *to) {
     job *run = to->run;
     char *name = NULL;
@@ -164,8 +176,7 @@ static sluice_status export_dense(exporting *to) {
 
     sluice_array *values = NULL;
     bool as_rows = info->rank >= 3 && !stacked && (to->table || is_cifti(to->kind));
-    SLUICE_TRY(as_rows ? read_rows(to, image, &values)
-                       : sluice_image_read(job_context(run), image, &values));
+    SLUICE_TRY(as_rows ? read_rows(to, image, &values) : read_whole(to, image, &values));
     SLUICE_TRY(job_own_array(run, values));
     const sluice_extent *extent = sluice_array_extent(values);
     job_summarise_result(run, NULL, extent->rank, extent->shape, type_name(extent->type));

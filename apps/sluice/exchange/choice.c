@@ -104,6 +104,10 @@ sluice_status choose_part(job *run, sluice_input *input, const char *name, const
     *path = sluice_input_path(input);
     if (sluice_input_find(input, *path) != SLUICE_OBJECT_GROUP || is_sparse_matrix(input, *path))
         return SLUICE_OK;
+    if (!(*path)[1] && sluice_input_find(input, "/parcels") == SLUICE_OBJECT_GROUP) {
+        *path = "/labels";
+        return SLUICE_OK;
+    }
     sluice_dataset_list list;
     SLUICE_TRY(sluice_dataset_list_read(name, &job_options(run)->input, &list));
     sluice_status status = choose_among(run, input, kind, &list, path);

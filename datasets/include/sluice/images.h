@@ -178,8 +178,8 @@ typedef struct {
     double repetition_time;         /* in seconds, or 0 */
 } sluice_image_layout;
 
-/* `values` is an f32 or f64 array of any size: rows[ x frames], or (i, j, k[, t]) for an image's
- * own whole grid. The caller commits the file. */
+/* `values` is an f32 or f64 array of any size, or i32 for NIfTI: rows[ x frames], or (i, j, k[, t])
+ * for an image's own whole grid. The caller commits the file. */
 SLUICE_API sluice_status sluice_image_write(sluice_context *context, sluice_new_file *file,
                                             const sluice_image_layout *layout,
                                             sluice_array *values);
