@@ -2,6 +2,7 @@
 #include "parcellate/matrices.h"
 #include "parse.h"
 #include "program.h"
+#include "report/connectivity.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -88,7 +89,7 @@ static sluice_status work(job *run, const void *arguments) {
     sluice_profiles *subjects = NULL;
     JOB_ALLOCATE(run, matrices, asked->name_count);
     JOB_ALLOCATE(run, subjects, asked->name_count);
-    /*FILES*/
+    allow_many_files();
     for (int i = 0; i < asked->name_count; i++)
         SLUICE_TRY(read_voxel_matrix(run, asked->names[i], matrices, &matrices[i]));
     const sluice_space_info *rows = sluice_space_describe(matrices->space);
@@ -97,7 +98,7 @@ static sluice_status work(job *run, const void *arguments) {
                        " voxels; ask for fewer",
                        asked->parcel_count, asked->names[0], rows->rows);
     SLUICE_TRY(job_start(run, 0));
-    /*DRAW*/
+    job_draw_with(run, connectivity_plot);
     double values = 0;
     for (int i = 0; i < asked->name_count; i++) {
         SLUICE_TRY(open_voxel_matrix(run, &matrices[i]));
@@ -105,7 +106,7 @@ static sluice_status work(job *run, const void *arguments) {
         values += (double)(subjects[i].indptr ? subjects[i].indptr[rows->rows]
                                               : rows->rows * subjects[i].columns);
     }
-    SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, values));
+    SLUICE_TRY(job_show_progress(run, PROGRESS_VALUES, values));
     const sluice_parcellation task = {subjects, asked->name_count, rows->voxels, rows->rows,
                                       asked->parcel_count};
     sluice_parcels parcels = {0};

@@ -5,8 +5,6 @@
 #include "program.h"
 #include "report/connectivity.h"
 
-#include <sys/resource.h>
-
 typedef struct {
     char **files;
     int file_count;
@@ -62,13 +60,6 @@ static sluice_status save_settings(sluice_output *output, const subject_file *fi
     SLUICE_TRY(sluice_output_set_text(output, path, "measure", first->measure));
     SLUICE_TRY(sluice_output_set_integer(output, path, "fisher_z", first->fisher_z));
     return regions_save(&first->regions, output);
-}
-
-/* Every subject's file stays open, and a cohort may have thousands. */
-static void allow_many_files(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
 static sluice_status work(job *run, const void *arguments) {

@@ -3,6 +3,7 @@
 #include "text.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 struct described_input {
     sluice_dataset_info info; /* first, so that a pointer to it is one to the whole */
@@ -60,6 +61,12 @@ sluice_status job_describe_input(job *run, const char *role, const char *name, i
     sluice_dataset_info found;
     SLUICE_TRY(sluice_dataset_describe(name, rank, &run->options.input, &found));
     return job_adopt_input(run, role, &found, info);
+}
+
+void allow_many_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
 sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type) {

@@ -67,6 +67,9 @@ void *job_allocate(job *run, int64_t count, size_t size);
 sluice_status job_format(job *run, const char **text, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* For a cohort, whose thousands of files may all stay open. */
+void allow_many_files(void);
+
 sluice_extent extent_of(const sluice_dataset_info *info, sluice_type type);
 
 /* `info` is from job_describe_input(). */

@@ -29,7 +29,8 @@ struct progress {
 short_text progress_rate(progress_measure measure, double per_second) {
     static const char *const units[] = {[PROGRESS_FLOPS] = "FLOP",
                                         [PROGRESS_BYTES_WRITTEN] = "B",
-                                        [PROGRESS_STREAMLINES] = "streamline"};
+                                        [PROGRESS_STREAMLINES] = "streamline",
+                                        [PROGRESS_VALUES] = "value"};
     return format_rate(per_second, units[measure]);
 }
 

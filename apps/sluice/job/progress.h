@@ -7,8 +7,13 @@
 
 #include <sluice/array.h>
 
-/* Tractography's tasks count a flop for each streamline. */
-typedef enum { PROGRESS_FLOPS, PROGRESS_BYTES_WRITTEN, PROGRESS_STREAMLINES } progress_measure;
+/* Tractography's tasks count a flop for each streamline, and a parcellation's for each value. */
+typedef enum {
+    PROGRESS_FLOPS,
+    PROGRESS_BYTES_WRITTEN,
+    PROGRESS_STREAMLINES,
+    PROGRESS_VALUES
+} progress_measure;
 
 short_text progress_rate(progress_measure measure, double per_second);
 

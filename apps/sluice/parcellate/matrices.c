@@ -120,7 +120,7 @@ static const char *measure_of(const voxel_matrix *matrix) {
 
 static sluice_status compare_matrices(const voxel_matrix *matrix, const voxel_matrix *first) {
     const sluice_profiles *own = &matrix->profiles, *other = &first->profiles;
-    /*SPACES*/
+    SLUICE_TRY(sluice_space_check_rows(matrix->space, own->name, first->space, other->name));
     if (strcmp(measure_of(matrix), measure_of(first)) != 0)
         return REFUSAL("the measure is %.40s in %s, but %.40s in %s; give matrices of one kind",
                        measure_of(matrix), own->name, measure_of(first), other->name);

@@ -82,13 +82,10 @@ static void fill_plane(const voxel_list *rows, const double *values, const direc
 }
 
 static void plot_planes(FILE *page, const char *title, const voxel_list *rows, const double *values,
-                        bool is_signed) {
+                        const int32_t *through, const heat_map *style) {
     static const char *const views[] = {": sagittal, front at the right",
                                         ": coronal, right at the right",
                                         ": axial, right at the right"};
-    int64_t peak = find_peak(rows, values);
-    if (peak < 0)
-        return;
     direction world[3];
     match_axes(rows->affine, world);
     for (int d = 0; d < 3; d++)
@@ -96,23 +93,58 @@ static void plot_planes(FILE *page, const char *title, const voxel_list *rows, c
     picture images[3];
     heat_map maps[3];
     for (int d = 0; d < 3; d++) {
-        int axis = world[d].axis, index = rows->voxels[3 * peak + axis];
+        int axis = world[d].axis, index = through[axis];
         const direction *sides[] = {&world[d == 2 ? 1 : 2], &world[d == 0 ? 1 : 0]};
         images[d] = (picture){.fixed_axis = axis, .fixed_index = index};
         fill_plane(rows, values, sides, &images[d]);
-        maps[d] = (heat_map){.image = &images[d], .is_signed = is_signed};
+        maps[d] = *style;
+        maps[d].image = &images[d];
         snprintf(maps[d].caption, sizeof maps[d].caption, "%s at %c = %d%s.", title, "ijk"[axis],
                  index, rows -> affine ? views[d] : "");
     }
     heat_maps_plot(page, maps, 3);
 }
 
+static void plot_at_peak(FILE *page, const char *title, const voxel_list *rows,
+                         const double *values, bool is_signed) {
+    int64_t peak = find_peak(rows, values);
+    if (peak >= 0)
+        plot_planes(page, title, rows, values, &rows->voxels[3 * peak],
+                    &(heat_map){.is_signed = is_signed});
+}
+
 void brain_planes_plot(FILE *page, const char *title, const voxel_list *rows,
                        const double *values) {
-    plot_planes(page, title, rows, values, false);
+    plot_at_peak(page, title, rows, values, false);
 }
 
 void signed_planes_plot(FILE *page, const char *title, const voxel_list *rows,
                         const double *values) {
-    plot_planes(page, title, rows, values, true);
+    plot_at_peak(page, title, rows, values, true);
+}
+
+/* The least index along `axis` that more than `count` rows do not exceed. */
+static int32_t index_of_rank(const voxel_list *rows, int axis, int64_t count) {
+    int32_t low = 0, high = INT32_MAX;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        int64_t within = 0;
+        for (int64_t row = 0; row < rows->count; row++)
+            within += rows->voxels[3 * row + axis] <= middle;
+        if (within > count)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+void label_planes_plot(FILE *page, const char *title, const voxel_list *rows,
+                       const double *labels) {
+    for (int quarter = 1; quarter < 4; quarter++) {
+        int32_t through[3];
+        for (int axis = 0; axis < 3; axis++)
+            through[axis] = index_of_rank(rows, axis, rows->count * quarter / 4);
+        plot_planes(page, title, rows, labels, through, &(heat_map){.is_labels = true});
+    }
 }

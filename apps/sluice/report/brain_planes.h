@@ -18,4 +18,7 @@ void brain_planes_plot(FILE *page, const char *title, const voxel_list *rows, co
 void signed_planes_plot(FILE *page, const char *title, const voxel_list *rows,
                         const double *values);
 
+/* Labels of rows that are all voxels, through the quartiles of each axis. */
+void label_planes_plot(FILE *page, const char *title, const voxel_list *rows, const double *labels);
+
 #endif

@@ -169,6 +169,20 @@ static sluice_status draw_maps(const drawing *report) {
     return SLUICE_OK;
 }
 
+static sluice_status draw_parcels(const drawing *report) {
+    if (!has(report, "/parcels"))
+        return SLUICE_OK;
+    void *labels = NULL;
+    SLUICE_TRY(read_numbers(report, "/labels", SLUICE_F64, &labels, NULL));
+    fputs("<h2>Parcels</h2>\n<p>Point at a parcel to see its label. One that looks divided is "
+          "joined outside the slice.</p>\n",
+          report->page);
+    label_planes_plot(report->page, "/labels",
+                      &(voxel_list){report->voxel_count, report->voxels, report->affine}, labels);
+    free(labels);
+    return SLUICE_OK;
+}
+
 static sluice_status draw_states(const drawing *report, const char *path, sluice_array *centroids) {
     int64_t states = sluice_array_extent(centroids)->shape[0];
     int shown = (int)least(states, MAX_CENTROIDS);
@@ -192,6 +206,7 @@ static sluice_status draw_sections(drawing *report) {
     SLUICE_TRY(draw_matrix(report, "Matrix", "/matrix"));
     SLUICE_TRY(draw_matrix(report, "Variability", "/variability"));
     SLUICE_TRY(draw_maps(report));
+    SLUICE_TRY(draw_parcels(report));
     return report->subjects ? with_array(report, "/states/centroids", draw_states) : SLUICE_OK;
 }
 

@@ -84,6 +84,37 @@ static void draw_samples(const picture *image, const colour_scale *scale, FILE *
     }
 }
 
+/* Hues a golden angle apart, in three shades. */
+static void draw_run(FILE *page, double label, int row, int column, int length) {
+    fprintf(page, "<path stroke='hsl(%.0f,70%%,%.0f%%)' d='M%d %dh%d'><title>%.0f</title></path>",
+            fmod(137.508 * label, 360), 45 + 14 * fmod(label, 3), column, row, length, label);
+}
+
+/* With thin borders, since among hundreds of colours some are alike. */
+static void draw_labels(const picture *image, FILE *page) {
+    int rows = image->samples[0], columns = image->samples[1];
+    for (int row = 0; row < rows; row++)
+        for (int from = 0, to = 1; from < columns; from = to++) {
+            const double *labels = image->values[row];
+            while (to < columns && labels[to] == labels[from])
+                to++;
+            if (labels[from] > 0)
+                draw_run(page, labels[from], row, from, to - from);
+        }
+    fputs("\n<path transform='translate(0 -0.5)' stroke='#000' stroke-opacity='0.6' "
+          "stroke-width='1' vector-effect='non-scaling-stroke' d='",
+          page);
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++) {
+            double label = image->values[row][column];
+            if (column > 0 && islessgreater(label, image->values[row][column - 1]))
+                fprintf(page, "M%d %dv1", column, row);
+            if (row > 0 && islessgreater(label, image->values[row - 1][column]))
+                fprintf(page, "M%d %dh1", column, row);
+        }
+    fputs("'/>\n", page);
+}
+
 static void draw_scale(const colour_scale *scale, int top, FILE *page) {
     double step = (double)FRAME / LEVELS;
     for (int level = 0; level < LEVELS; level++)
@@ -118,13 +149,17 @@ static void draw_figure(const heat_map *map, const colour_scale *scale, FILE *pa
             "<figure style='width:%dpx'>\n<svg viewBox='0 0 %d %d' shape-rendering='crispEdges' "
             "role='img' aria-label='The result'>\n<svg width='%d' height='%d' "
             "viewBox='0 -0.5 %d %d' preserveAspectRatio='none'>\n",
-            width, width, height + SCALE_HEIGHT, across, height, map->image->samples[1],
-            map->image->samples[0]);
-    draw_samples(map->image, scale, page);
+            width, width, height + (map->is_labels ? 0 : SCALE_HEIGHT), across, height,
+            map->image->samples[1], map->image->samples[0]);
+    if (map->is_labels)
+        draw_labels(map->image, page);
+    else
+        draw_samples(map->image, scale, page);
     fputs("</svg>\n", page);
     if (map->row_names)
         draw_names(map, across, height, page);
-    draw_scale(scale, height, page);
+    if (!map->is_labels)
+        draw_scale(scale, height, page);
     fputs("</svg>\n<figcaption>", page);
     write_markup_text(page, map->caption);
     fputs("</figcaption>\n</figure>\n", page);

@@ -12,6 +12,7 @@ typedef struct {
     const char *const *row_names; /* one for each row of the image's shape, or NULL */
     bool is_large;
     bool is_signed; /* of the first: red is above zero and blue below, even if only one occurs */
+    bool is_labels; /* whole numbers from 1, each in a colour of its own, and with no scale */
 } heat_map;
 
 void heat_maps_plot(FILE *page, const heat_map *maps, int count);
