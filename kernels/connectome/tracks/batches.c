@@ -4,17 +4,16 @@
 #include <connectome/teams/clear.h>
 #include <crew_choice.h>
 #include <sizes.h>
-#include <stdlib.h>
 
-static int64_t knob(const char *name, int64_t usual) {
-    return getenv(name) ? atoll(getenv(name)) : usual;
-}
-#define CARD_STREAMS knob("K_STREAMS", 2)
-#define CARD_SLOTS knob("K_SLOTS", 4)
-#define CARD_TEAMS knob("K_TEAMS", 4224)
-#define BATCH_STREAMLINES knob("K_BATCH", 1 << 22)
-#define CARD_CHUNK knob("K_CHUNK", 32)
-enum { MOST_OPERANDS = TERRAIN_OPERANDS + 4, MOST_BATCH_BYTES = 1 << 30 };
+enum {
+    CARD_STREAMS = 2, /* so that one batch starts while the last streamlines of another end */
+    CARD_SLOTS = 4,
+    CARD_TEAMS = 4224,    /* as many as a large card holds at once */
+    CARD_BATCH = 1 << 20, /* streamlines */
+    THREAD_BATCH = 1 << 17,
+    MOST_BATCH_BYTES = 1 << 28,
+    MOST_OPERANDS = TERRAIN_OPERANDS + 4
+};
 
 typedef struct {
     visit_parameters given;
@@ -49,7 +48,7 @@ static sluice_status track(executor where) {
     /* Threads that share a row would fight over its counts. */
     int64_t teams = least(arguments->teams, where.on_card ? divide_up(given.streamlines, CARD_LANES)
                                                           : where.call->threads);
-    given.chunk = where.on_card ? CARD_CHUNK
+    given.chunk = where.on_card ? CARD_LANES
                                 : least(most(given.land.samples, CARD_LANES),
                                         divide_up(given.streamlines, 4 * teams));
     SLUICE_TRY(run_teams(where, &visit_kernel, &given, teams, 1000 * given.streamlines / teams));
@@ -90,18 +89,17 @@ sluice_status plan_batches(const track_tables *tables, const sluice_tracks *trac
     SLUICE_TRY(choose_trackers(tables, &track_operation, least_bytes, &plan->members, &room));
     bool on_card = plan->members.smallest > 0;
     bool overlaps = on_card && room >= 4 * CARD_SLOTS * least_bytes[1];
-    plan->streams = overlaps ? (int)CARD_STREAMS : 1;
-    plan->slots = overlaps ? (int)CARD_SLOTS : 1;
+    plan->streams = overlaps ? CARD_STREAMS : 1;
+    plan->slots = overlaps ? CARD_SLOTS : 1;
     room -= plan->slots * sums;
 
     int64_t lists = plan->streams * team_bytes(tables, on_card);
-    int64_t for_lists =
-        least(room - 3 * row, row ? room / 100 * knob("K_LISTS", 40) : room / 8 * 7);
+    int64_t for_lists = least(room - 3 * row, row ? room / 5 * 2 : room / 8 * 7);
     plan->teams =
         most(1, least(on_card ? CARD_TEAMS : plan->members.info.cores, for_lists / lists));
     room -= plan->teams * lists;
-    plan->rows = on_card ? divide_up(BATCH_STREAMLINES, samples)
-                         : plan->teams * divide_up(BATCH_STREAMLINES / 32, samples);
+    plan->rows =
+        on_card ? divide_up(CARD_BATCH, samples) : plan->teams * divide_up(THREAD_BATCH, samples);
     if (row)
         plan->rows =
             least(plan->rows, least(MOST_BATCH_BYTES, room / most(3, plan->slots + 1)) / row);
