@@ -82,6 +82,13 @@ static void move_to_cell(grid_walk *walk, int axis, int64_t corner) {
     walk->piece.hi[axis] = least(corner + walk->step[axis], walk->box.hi[axis]);
 }
 
+int64_t rows_that_fit(const int64_t *indptr, int64_t first, int64_t rows, int64_t entries) {
+    int64_t end = first;
+    while (end < rows && indptr[end + 1] - indptr[first] <= entries)
+        end++;
+    return end;
+}
+
 grid_walk grid_walk_start(int rank, const sluice_box *box, const int64_t *origin,
                           const int64_t *step) {
     grid_walk walk = {.rank = rank, .box = *box};

@@ -41,6 +41,9 @@ int64_t index_offset(int rank, const int64_t *index, const int64_t *origin, cons
 /* Whether the row starts of a sparse matrix go from 0 to `count` and never fall. */
 bool indptr_rises(const int64_t *indptr, int64_t rows, int64_t count);
 
+/* The end of the longest run of rows from `first`, up to `rows`, that has at most `entries`. */
+int64_t rows_that_fit(const int64_t *indptr, int64_t first, int64_t rows, int64_t entries);
+
 /* The pieces into which a grid of cells of shape `step`, with a corner at `origin`, cuts a box that
  * is not empty: for (grid_walk w = grid_walk_start(...); !w.done; grid_walk_next(&w)). */
 typedef struct {

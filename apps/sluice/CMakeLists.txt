@@ -10,6 +10,7 @@ add_library(sluice_program_parts STATIC
     commands/gemm.c
     commands/generate.c
     commands/generate_bold.c
+    commands/generate_cohort.c
     commands/generate_dwi.c
     commands/generate_field.c
     commands/generate_matrix.c
@@ -49,6 +50,7 @@ add_library(sluice_program_parts STATIC
     correlate/windows.c
     exchange/choice.c
     exchange/csv.c
+    exchange/fsl.c
     exchange/image_input.c
     exchange/state_table.c
     fibres/account.c

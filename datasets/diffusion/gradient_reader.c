@@ -18,12 +18,20 @@ typedef struct {
     bool by_rows;
 } listing;
 
+/* Names such as "x" or "Gx", in that order. Any other first row counts as a volume's. */
+static bool is_heading(const listing *list, int64_t column) {
+    static const char *const axes[] = {"xX", "yY", "zZ"};
+    const char *cell = list->table.cells[column];
+    return cell_read(cell, &(double){0}) == CELL_TEXT &&
+           (list->table.columns < 3 || column >= 3 || strpbrk(cell, axes[column]));
+}
+
 static sluice_status read_listing(listing *list) {
     SLUICE_TRY(sluice_table_read(list->path, SLUICE_HEADER_NO, &list->table));
-    list->first_row = list->table.rows > 1;
+    bool has_header = list->table.rows > 1;
     for (int64_t column = 0; column < list->table.columns; column++)
-        if (cell_read(list->table.cells[column], &(double){0}) != CELL_TEXT)
-            list->first_row = 0;
+        has_header &= is_heading(list, column);
+    list->first_row = has_header;
     return SLUICE_OK;
 }
 

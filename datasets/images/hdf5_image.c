@@ -14,6 +14,7 @@
 /* These describe an image, its parcels or a phantom's truth, and are never the image itself. */
 static bool is_description(const char *path) {
     return strcmp(path, "/affine") == 0 || strcmp(path, "/voxels") == 0 ||
+           strcmp(path, "/target_affine") == 0 || strcmp(path, "/target_voxels") == 0 ||
            strncmp(path, "/space/", strlen("/space/")) == 0 ||
            strncmp(path, "/parcels/", strlen("/parcels/")) == 0 ||
            strncmp(path, "/truth/", strlen("/truth/")) == 0;

@@ -15,6 +15,16 @@ sluice_status space_new(sluice_space_kind kind, int64_t rows, sluice_space **spa
     return SLUICE_OK;
 }
 
+sluice_status space_on_grid(const sluice_space *grid, int64_t rows, sluice_space **space) {
+    SLUICE_TRY(space_new(SLUICE_SPACE_GRID, rows, space));
+    sluice_space_info *info = &(*space)->info;
+    memcpy(info->shape, grid->info.shape, sizeof info->shape);
+    memcpy(info->affine, grid->info.affine, sizeof info->affine);
+    info->has_affine = grid->info.has_affine;
+    (*space)->header = grid->header;
+    return SLUICE_OK;
+}
+
 void space_publish(sluice_space *space) {
     space->info.voxels = space->voxels;
     space->info.vertices = space->vertices;

@@ -52,6 +52,9 @@ bool space_has_vertices(const sluice_space *space);
 /* With no grid, an identity for an affine, and no lists. */
 sluice_status space_new(sluice_space_kind kind, int64_t rows, sluice_space **space);
 
+/* On the same grid, with `rows` voxels that are left to list. */
+sluice_status space_on_grid(const sluice_space *grid, int64_t rows, sluice_space **space);
+
 /* Points the description at the lists, once they are complete. */
 void space_publish(sluice_space *space);
 
@@ -66,5 +69,9 @@ sluice_status space_check_run(const sluice_space *space, const sluice_image *run
 
 /* The space of a dataset in `input` with these lengths, on one axis or on three. */
 sluice_status space_read(sluice_input *input, int axes, const int64_t *shape, sluice_space **space);
+
+/* Adds what sluice_space_load_targets() reads, as far as the two lists of voxels differ. */
+sluice_status space_save_targets(const sluice_space *rows, const sluice_space *targets,
+                                 sluice_output *output);
 
 #endif

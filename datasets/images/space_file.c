@@ -6,6 +6,8 @@
 #include <inttypes.h>
 
 #define SPACE "/space"
+#define TARGET_VOXELS "/target_voxels" /* with the attribute `shape` if there is the next */
+#define TARGET_AFFINE "/target_affine"
 
 enum { QFORM_NUMBERS = sizeof((header_geometry *)0)->qform / sizeof(double) };
 
@@ -104,9 +106,9 @@ static sluice_status load_affine(sluice_input *input, sluice_space *space) {
     return load_fixed(input, SPACE "/qform", SLUICE_F64, QFORM_NUMBERS, 0, &header->qform);
 }
 
-static sluice_status load_shape(sluice_input *input, int64_t *shape) {
-    if (sluice_input_has_attribute(input, SPACE, "shape"))
-        SLUICE_TRY(sluice_input_get_integers(input, SPACE, "shape", shape, 3));
+static sluice_status load_shape(sluice_input *input, const char *path, int64_t *shape) {
+    if (sluice_input_has_attribute(input, path, "shape"))
+        SLUICE_TRY(sluice_input_get_integers(input, path, "shape", shape, 3));
     if (shape_elements(3, shape) < 1)
         return sluice_fail(SLUICE_ERROR_INPUT, "the grid in %s has no sound shape; write it again",
                            sluice_input_file(input));
@@ -120,7 +122,7 @@ static sluice_status load_whole_grid(sluice_input *input, const int64_t *shape,
     int64_t described[3];
     memcpy(described, shape, sizeof described);
     memcpy(space->info.shape, shape, sizeof described);
-    SLUICE_TRY(load_shape(input, described));
+    SLUICE_TRY(load_shape(input, SPACE, described));
     return memcmp(described, shape, sizeof described) == 0 ? load_affine(input, space) : SLUICE_OK;
 }
 
@@ -130,7 +132,7 @@ static sluice_status load_voxels(sluice_input *input, sluice_space *space) {
     SLUICE_TRY(load_list(input, "/voxels", SLUICE_I32, space->places, 3, (void *)&space->voxels));
     for (int64_t i = 0; i < 3 * space->places; i++)
         shape[i % 3] = most(shape[i % 3], (int64_t)space->voxels[i] + 1);
-    SLUICE_TRY(load_shape(input, shape));
+    SLUICE_TRY(load_shape(input, SPACE, shape));
     return load_affine(input, space);
 }
 
@@ -218,4 +220,48 @@ sluice_status sluice_space_load(sluice_input *input, int64_t rows, sluice_space 
         return sluice_fail(SLUICE_ERROR_INPUT, "%s: a space has 1 to 2^28 rows, not %" PRId64,
                            sluice_input_file(input), rows);
     return space_read(input, 1, &rows, space);
+}
+
+sluice_status space_save_targets(const sluice_space *rows, const sluice_space *targets,
+                                 sluice_output *output) {
+    int64_t count = targets->info.rows;
+    bool share_grid = grids_agree(rows, targets);
+    if (share_grid && rows->info.rows == count &&
+        memcmp(rows->voxels, targets->voxels, 3 * count * sizeof *rows->voxels) == 0)
+        return SLUICE_OK;
+    SLUICE_TRY(sluice_output_write(output, TARGET_VOXELS,
+                                   &(sluice_extent){SLUICE_I32, 2, {count, 3}}, targets->voxels));
+    if (share_grid)
+        return SLUICE_OK;
+    SLUICE_TRY(sluice_output_set_integers(output, TARGET_VOXELS, "shape", targets->info.shape, 3));
+    return sluice_output_write(output, TARGET_AFFINE, &(sluice_extent){SLUICE_F64, 2, {4, 4}},
+                               targets->info.affine);
+}
+
+static sluice_status load_targets(sluice_input *input, sluice_space *space) {
+    SLUICE_TRY(
+        load_list(input, TARGET_VOXELS, SLUICE_I32, space->places, 3, (void *)&space->voxels));
+    space_publish(space);
+    if (exists(input, TARGET_AFFINE)) {
+        nifti_dmat44 affine;
+        SLUICE_TRY(load_fixed(input, TARGET_AFFINE, SLUICE_F64, 4, 4, affine.m));
+        SLUICE_TRY(load_shape(input, TARGET_VOXELS, space->info.shape));
+        SLUICE_TRY(grid_set_affine(space, &affine, sluice_input_file(input)));
+    }
+    return space_check_lists(space, sluice_input_file(input));
+}
+
+sluice_status sluice_space_load_targets(sluice_input *input, const sluice_space *rows,
+                                        int64_t columns, sluice_space **space) {
+    *space = NULL;
+    if (!exists(input, TARGET_VOXELS))
+        return columns == rows->info.rows ? SLUICE_OK
+                                          : space_new(SLUICE_SPACE_ROWS, columns, space);
+    SLUICE_TRY(space_on_grid(rows, columns, space));
+    sluice_status status = load_targets(input, *space);
+    if (status != SLUICE_OK) {
+        sluice_space_destroy(*space);
+        *space = NULL;
+    }
+    return status;
 }

@@ -160,9 +160,8 @@ static sluice_status cut(const char *path, const char *text, struct csv_parser *
 }
 
 static sluice_status cut_text(const char *path, char *text, records *found) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
     found->separator = choose_separator(path, text);
     for (char *tab = text; found->separator == ' ' && (tab = strchr(tab, '\t'));)
         *tab = ' ';

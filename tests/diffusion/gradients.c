@@ -49,9 +49,10 @@ static void rows_and_columns_are_alike(void) {
 }
 
 static void mrtrix_tables_are_in_world_axes(void) {
-    assert_read("# command_history: mrinfo \"a, b.mif\"  (version=3)\n0 0 0 0\n0 1 0 1000\n# shell\n"
-                "0 0.6 0.8 1000\n0.8 0 0.6 2000\n",
-                NULL);
+    assert_read(
+        "# command_history: mrinfo \"a, b.mif\"  (version=3)\n0 0 0 0\n0 1 0 1000\n# shell\n"
+        "0 0.6 0.8 1000\n0.8 0 0.6 2000\n",
+        NULL);
     assert_read("-nan,-nan,-nan,5\n0,1,0,1000\n0,0.6,0.8,1000\n0.8,0,0.6,2000\n", NULL);
     ASSERT_UNREAD(BVECS "# without b\n0 0 0 0\n1 1 1 1\n", NULL, "5 volumes");
     ASSERT_UNREAD("0 0 0\n0 0 1\n", NULL, "rows of x, y, z and b");
@@ -87,6 +88,7 @@ static void mistakes_are_named(void) {
     ASSERT_UNREAD("0 1000 -1000 2000", BVECS, "b = -1000 for volume 2");
     ASSERT_UNREAD("nan 1000 1000 2000", BVECS, "missing value");
     ASSERT_UNREAD(BVALS, "0 1 O.6 0\n0 0 0.8 0.6\n0 0 0 -0.8\n", "line 1, column 3");
+    ASSERT_UNREAD(BVALS, "y x z\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n", "5 volumes");
     ASSERT_UNREAD("", BVECS, "no rows");
 }
 

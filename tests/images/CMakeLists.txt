@@ -16,6 +16,6 @@ endforeach()
 set(python ${PROJECT_BINARY_DIR}/wheels/numpy2/bin/python)
 foreach(group Imports Exports Workbench)
     sluice_test(images.cross_check.${group} images
-        sh -c "test -x \"$0\" || exit 77 && exec \"$0\" \"$@\"" ${python}
+        sh -c "test -x \"$0\" || exit 77 && exec \"$0\" \"$@\"" ${python} -B
         ${CMAKE_CURRENT_SOURCE_DIR}/cross_check.py $<TARGET_FILE:sluice_program> ${group})
 endforeach()

@@ -7,23 +7,17 @@ import csv
 import os
 import shutil
 import subprocess
-import sys
-import tempfile
 import unittest
 from pathlib import Path
 
-try:
-    import h5py
-    import nibabel as nib
-    import numpy as np
-    from numpy.testing import assert_allclose, assert_array_equal
-    from scipy import sparse
-except ImportError:
-    sys.exit(77)
+from rig import SAMPLES, InFolder, main, needs_samples, sluice  # isort: skip
 
-SLUICE = os.path.abspath(sys.argv.pop(1))
-SAMPLES = Path(os.environ.get("SLUICE_SAMPLE_DATA", "missing")).resolve()
-needs_samples = unittest.skipUnless((SAMPLES / "cifti2").is_dir(), "no sample data")
+import h5py
+import nibabel as nib
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+
 CIFTI = [
     "cifti2/Conte69.MyelinAndCorrThickness.32k_fs_LR.dtseries.nii",
     "cifti2/Conte69.MyelinAndCorrThickness.32k_fs_LR.ptseries.nii",
@@ -32,14 +26,6 @@ CIFTI = [
 ]
 DLABEL = "cifti2/Conte69.parcellations_VGD11b.32k_fs_LR.dlabel.nii"
 AFFINE = np.array([[-2.0, 0, 0, 30], [0, 2.5, 0, -40], [0, 0, 3, -5], [0, 0, 0, 1]])
-
-
-def sluice(command, source, output, *options, status=0):
-    call = [SLUICE, command, str(source), "-o", output, "--force", *options]
-    done = subprocess.run(call, capture_output=True, text=True, check=False)
-    assert done.returncode == status, done.stderr
-    assert not list(Path().glob("*.partial-*"))
-    return done.stderr if status else output
 
 
 def read_table(name):
@@ -62,13 +48,6 @@ def write_result(triangle="upper"):
         group["indptr"] = stored.indptr.astype("i8")
         group.attrs.update(shape=stored.shape, triangle=triangle)
     return voxels, degree, (stored + stored.T if triangle == "upper" else stored).toarray()
-
-
-class InFolder(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        os.chdir(folder.name)
 
 
 class Imports(InFolder):
@@ -303,5 +282,4 @@ class Workbench(InFolder):
 
 
 if __name__ == "__main__":
-    result = unittest.main(exit=False).result
-    sys.exit(1 if not result.wasSuccessful() else 77 * (len(result.skipped) == result.testsRun))
+    main()

@@ -23,6 +23,7 @@ sluice_status run_export(int argc, char **argv);
 sluice_status run_generate_matrix(int argc, char **argv);
 sluice_status run_generate_field(int argc, char **argv);
 sluice_status run_generate_bold(int argc, char **argv);
+sluice_status run_generate_cohort(int argc, char **argv);
 sluice_status run_generate_dwi(int argc, char **argv);
 
 #endif

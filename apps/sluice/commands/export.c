@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "exchange/choice.h"
 #include "exchange/csv.h"
+#include "exchange/fsl.h"
 #include "exchange/image_input.h"
 #include "exchange/state_table.h"
 #include "parse.h"
@@ -60,7 +61,8 @@ static sluice_status finish_table(void *table) {
 }
 
 static bool is_cifti(const export_kind *kind) {
-    return !kind->is_table && kind->format != SLUICE_NIFTI && kind->format != SLUICE_NIFTI_GZIP;
+    return !kind->is_table && !kind->is_dot && kind->format != SLUICE_NIFTI &&
+           kind->format != SLUICE_NIFTI_GZIP;
 }
 
 static sluice_status start(exporting *to) {
@@ -100,10 +102,19 @@ static sluice_status export_sparse(exporting *to) {
                                         type_name(form->type),
                                         form->upper ? "sparse, upper triangle" : "sparse"});
     SLUICE_TRY(load_space(to, form->rows, &to->layout.space));
+    sluice_space *own_targets = NULL;
+    SLUICE_TRY(sluice_space_load_targets(to->input, to->layout.space, form->columns, &own_targets));
+    SLUICE_TRY(job_defer(run, destroy_space, own_targets));
+    if (own_targets && is_cifti(to->kind))
+        return REFUSAL("%s:%s has other places as columns than as rows; write a .dot or .csv file",
+                       sluice_input_file(to->input), to->path);
+    const sluice_space *targets = own_targets ? own_targets : to->layout.space;
     SLUICE_TRY(start(to));
+    if (to->kind->is_dot)
+        return export_dot(run, matrix, to->layout.space, targets, to->file);
     if (to->table) {
         job_summarise_result(run, NULL, 1, &matrix->indptr[form->rows], "edges");
-        return write_edge_table(run, to->table, to->layout.space, matrix);
+        return write_edge_table(run, to->table, to->layout.space, targets, matrix);
     }
     job_summarise_result(run, NULL, 2, shape, type_name(SLUICE_F32));
     return sluice_image_write_sparse(job_context(run), to->file, &to->layout, matrix);
@@ -156,6 +167,9 @@ static sluice_status read_whole(exporting *to, const sluice_image *image, sluice
 
 static sluice_status export_dense(exporting *to) {
     job *run = to->run;
+    if (to->kind->is_dot)
+        return REFUSAL("%s:%s is no sparse matrix, which a .dot file holds; write a .csv file",
+                       sluice_input_file(to->input), to->path);
     char *name = NULL;
     if (asprintf(&name, "%s:%s", sluice_input_file(to->input), to->path) < 0)
         return out_of_memory();
@@ -218,7 +232,8 @@ sluice_status run_export(int argc, char **argv) {
         .args_doc = "FILE[:/dataset] -o OUT",
         .doc = "Write a map, a series or a matrix in the format that OUT ends in: .nii or .nii.gz "
                "with the input's geometry; CIFTI's .dscalar.nii, .dtseries.nii and .dconn.nii, or "
-               "their kin for parcels; .csv or .tsv.\v"
+               "their kin for parcels; .csv or .tsv; or FSL's .dot, with its tables of voxels "
+               "beside it.\v"
                "Example:\n"
                "  sluice export result.h5:/maps/degree -o degree.nii.gz\n"
                "  sluice export regions.h5 -o matrix.csv"};

@@ -6,6 +6,7 @@ static const subcommand kinds[] = {
     {"field", "A source, a coefficient or a mask, for poisson and fft", run_generate_field},
     {"bold", "A brain with planted networks and states, for correlate", run_generate_bold},
     {"dwi", "Diffusion MRI of known bundles, for fibres and track", run_generate_dwi},
+    {"cohort", "Such scans of two groups, and a design for compare", run_generate_cohort},
 };
 
 static const subcommand_table table = {.placeholder = "KIND",

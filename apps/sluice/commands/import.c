@@ -1,17 +1,19 @@
 #include "commands.h"
+#include "exchange/fsl.h"
 #include "exchange/image_input.h"
 #include "parse.h"
 #include "program.h"
 
 #include <sluice/tables.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
-    const char *name;
+    const char *name, *reference;
     sluice_header header;
 } import_arguments;
 
-enum { OPTION_HEADER = FIRST_OPTION };
+enum { OPTION_HEADER = FIRST_OPTION, OPTION_REFERENCE };
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     static const char *const headers[] = {[SLUICE_HEADER_YES] = "yes", [SLUICE_HEADER_NO] = "no"};
@@ -23,12 +25,18 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
                          parse_choice("--header", text, headers, COUNT_OF(headers), &choice));
         asked->header = choice;
         return 0;
+    case OPTION_REFERENCE:
+        asked->reference = text;
+        return 0;
     case ARGP_KEY_ARG:
         take_only_input(state, text, &asked->name);
         return 0;
     case ARGP_KEY_END:
         if (!asked->name)
-            REFUSE_ARGUMENTS(state, "give the NIfTI file, CIFTI file or table to import");
+            REFUSE_ARGUMENTS(state,
+                             "give the image, table, bedpostx folder or .dot file to import");
+        else if (asked->reference && !sluice_is_dot_name(asked->name))
+            REFUSE_ARGUMENTS(state, "--reference is for .dot files; leave it out");
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -93,21 +101,30 @@ static sluice_status import(job *run, const void *arguments) {
     if (asked->header != SLUICE_HEADER_AUTO)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "--header is for tables, and %s is none; leave it out", asked->name);
-    return import_image(run, asked->name);
+    struct stat found;
+    if (stat(asked->name, &found) == 0 && S_ISDIR(found.st_mode))
+        return import_bedpostx(run, asked->name);
+    return sluice_is_dot_name(asked->name) ? import_dot(run, asked->name, asked->reference)
+                                           : import_image(run, asked->name);
 }
 
 sluice_status run_import(int argc, char **argv) {
     static const struct argp_option options[] = {
         {"header", OPTION_HEADER, "yes|no", 0, "Whether a table's first row names its columns", 0},
+        {"reference", OPTION_REFERENCE, "IMAGE", 0,
+         "The grid of a .dot file's seeds, such as their mask", 0},
         {0}};
     static const struct argp parser = {
         .options = options,
         .parser = parse_option,
         .args_doc = "INPUT -o FILE",
         .doc = "Write a NIfTI image, a CIFTI file or a table of region time series as HDF5, with "
-               "its geometry, names and TR. Commands treat the result as they do the original.\v"
+               "its geometry, names and TR. Commands treat the result as they do the original. A "
+               "bedpostx folder becomes a fibres file, and a .dot file of probtrackx2 a sparse "
+               "matrix.\v"
                "Example:\n"
-               "  sluice import bold.nii.gz -o bold.h5"};
+               "  sluice import bold.nii.gz -o bold.h5\n"
+               "  sluice import subject.bedpostX -o fibres.h5"};
     static const job_kind kind = {&parser, WRITES_FILE, import};
     import_arguments asked = {0};
     return job_main(&kind, &asked, argc, argv);

@@ -10,15 +10,17 @@
 enum { MAX_LISTED = 12 };
 
 sluice_status choose_kind(const char *output, const export_kind **kind) {
-    static const export_kind kinds[] = {{"*.dscalar.nii", SLUICE_CIFTI_SCALARS, false, false},
-                                        {"*.dtseries.nii", SLUICE_CIFTI_SERIES, false, false},
-                                        {"*.dconn.nii", SLUICE_CIFTI_CONNECTIVITY, false, false},
-                                        {"*.pscalar.nii", SLUICE_CIFTI_SCALARS, true, false},
-                                        {"*.ptseries.nii", SLUICE_CIFTI_SERIES, true, false},
-                                        {"*.pconn.nii", SLUICE_CIFTI_CONNECTIVITY, true, false},
-                                        {"*.nii", SLUICE_NIFTI, false, false},
-                                        {"*.nii.gz", SLUICE_NIFTI_GZIP, false, false},
-                                        {"*.[ct]sv", .is_table = true}};
+    static const export_kind kinds[] = {
+        {"*.dscalar.nii", SLUICE_CIFTI_SCALARS, false, false, false},
+        {"*.dtseries.nii", SLUICE_CIFTI_SERIES, false, false, false},
+        {"*.dconn.nii", SLUICE_CIFTI_CONNECTIVITY, false, false, false},
+        {"*.pscalar.nii", SLUICE_CIFTI_SCALARS, true, false, false},
+        {"*.ptseries.nii", SLUICE_CIFTI_SERIES, true, false, false},
+        {"*.pconn.nii", SLUICE_CIFTI_CONNECTIVITY, true, false, false},
+        {"*.nii", SLUICE_NIFTI, false, false, false},
+        {"*.nii.gz", SLUICE_NIFTI_GZIP, false, false, false},
+        {"*.[ct]sv", .is_table = true},
+        {"*.dot", .is_dot = true}};
     /* Other programs would take these for CIFTI. */
     bool misleads = fnmatch("*.@([dp]label.nii|[dp]@(label|scalar|tseries|conn).nii.gz)", output,
                             FNM_CASEFOLD | FNM_EXTMATCH) == 0;
@@ -28,7 +30,7 @@ sluice_status choose_kind(const char *output, const export_kind **kind) {
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "-o %s names no format that can be written; end it in .nii, .nii.gz, "
                        ".dscalar.nii, .dtseries.nii, .dconn.nii, .pscalar.nii, .ptseries.nii, "
-                       ".pconn.nii, .csv or .tsv",
+                       ".pconn.nii, .csv, .tsv or .dot",
                        output);
 }
 
@@ -44,13 +46,13 @@ static bool matches(const char *pattern, const char *path) {
 }
 
 static bool wants_matrix(const export_kind *kind) {
-    return !kind->is_table && kind->format == SLUICE_CIFTI_CONNECTIVITY;
+    return kind->is_dot || (!kind->is_table && kind->format == SLUICE_CIFTI_CONNECTIVITY);
 }
 
 /* Cuts the path of a sparse matrix's `indptr` down to its group, which it then stands for. */
 static bool fits(sluice_input *input, sluice_dataset_info *entry, const export_kind *kind) {
     if (entry->content == SLUICE_CONTENT_OTHER || entry->is_alias ||
-        matches("/@(affine|voxels|labels|space/*|truth/*|windows/@(run|start|frames))",
+        matches("/@(?(target_)@(affine|voxels)|labels|space/*|truth/*|windows/@(run|start|frames))",
                 entry->path))
         return false;
     char *leaf = strrchr(entry->path, '/');

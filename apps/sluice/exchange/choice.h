@@ -9,7 +9,7 @@
 typedef struct {
     const char *ending;
     sluice_image_format format;
-    bool of_parcels, is_table; /* a table has no format */
+    bool of_parcels, is_table, is_dot; /* the last two have no format */
 } export_kind;
 
 sluice_status choose_kind(const char *output, const export_kind **kind);

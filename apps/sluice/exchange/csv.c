@@ -150,8 +150,8 @@ sluice_status write_dense_table(sluice_table_writer *table, const sluice_image_l
 }
 
 static sluice_status put_edge(sluice_table_writer *table, const sluice_space *space,
-                              const sluice_csr_form *form, int64_t row, int64_t column,
-                              double value) {
+                              const sluice_space *targets, const sluice_csr_form *form, int64_t row,
+                              int64_t column, double value) {
     sluice_table_put_integer(table, row);
     sluice_table_put_integer(table, column);
     if (form->type == SLUICE_F32)
@@ -159,19 +159,17 @@ static sluice_status put_edge(sluice_table_writer *table, const sluice_space *sp
     else
         sluice_table_put_f64(table, value);
     put_place(table, space, row);
-    if (form->rows == form->columns)
-        put_place(table, space, column);
+    put_place(table, targets, column);
     return sluice_table_end_row(table);
 }
 
 sluice_status write_edge_table(job *run, sluice_table_writer *table, const sluice_space *space,
-                               const sluice_csr *matrix) {
+                               const sluice_space *targets, const sluice_csr *matrix) {
     const sluice_csr_form *form = &matrix->form;
     const int64_t *indptr = matrix->indptr;
     put_headings(table, "", "source target weight ");
     put_place_headings(table, sluice_space_describe(space), "source_");
-    if (form->rows == form->columns)
-        put_place_headings(table, sluice_space_describe(space), "target_");
+    put_place_headings(table, sluice_space_describe(targets), "target_");
     SLUICE_TRY(sluice_table_end_row(table));
     int64_t capacity = ENTRIES_AT_ONCE;
     for (int64_t row = 0; row < form->rows; row++)
@@ -187,7 +185,7 @@ sluice_status write_edge_table(job *run, sluice_table_writer *table, const sluic
             SLUICE_TRY(sluice_csr_read(matrix, first, end, columns, SLUICE_F64, values));
         }
         for (int64_t e = indptr[row] - indptr[first]; e < indptr[row + 1] - indptr[first]; e++)
-            SLUICE_TRY(put_edge(table, space, form, row, columns[e], values[e]));
+            SLUICE_TRY(put_edge(table, space, targets, form, row, columns[e], values[e]));
     }
     return SLUICE_OK;
 }

@@ -18,6 +18,6 @@ sluice_status write_dense_table(sluice_table_writer *table, const sluice_image_l
 
 /* A line for each entry. */
 sluice_status write_edge_table(job *run, sluice_table_writer *table, const sluice_space *space,
-                               const sluice_csr *matrix);
+                               const sluice_space *targets, const sluice_csr *matrix);
 
 #endif

@@ -89,6 +89,78 @@ SLUICE_API sluice_status sluice_fibre_volumes_read(sluice_context *context,
 /* Before the context is destroyed. Keeps sluice_last_error(). All zeros is fine. */
 SLUICE_API void sluice_fibre_volumes_close(sluice_fibre_volumes *fibres);
 
+/* ---- The results of FSL's bedpostx ---- */
+
+typedef struct {
+    int fibre_count;
+    /* The mask, and then the dyads, the mean fraction and the dispersion of each fibre. */
+    sluice_image *images[1 + 3 * SLUICE_FIBRE_SLOTS];
+    int image_count;
+    /* Set by the import. */
+    int64_t voxels;   /* that have a fibre */
+    int64_t left_out; /* fibres within the mask that have a NaN, or a fraction but no direction */
+} sluice_bedpostx;
+
+/* `folder` has the images, or has one folder that ends in .bedpostX, or lies beside its own. After
+ * a failure `results` is all zeros, which is fine to close. */
+SLUICE_API sluice_status sluice_bedpostx_open(const char *folder, sluice_bedpostx *results);
+SLUICE_API void sluice_bedpostx_close(sluice_bedpostx *results);
+
+/* As sluice_fibre_rows_save(), for the voxels of the mask. */
+SLUICE_API sluice_status sluice_bedpostx_import(sluice_context *context, sluice_bedpostx *results,
+                                                sluice_output *output);
+
+/* ---- Matrices of FSL's probtrackx2 ---- */
+
+/* The files of a matrix NAME.dot. Voxels are (i, j, k) from 0, as the image stores them. */
+typedef enum {
+    SLUICE_DOT_ENTRIES, /* "row column value" from 1, and at last "rows columns 0" */
+    SLUICE_DOT_SEEDS,   /* coords_for_NAME: each row's voxel */
+    SLUICE_DOT_TARGETS, /* tract_space_coords_for_NAME: each column's */
+    SLUICE_DOT_LOOKUP,  /* lookup_tractspace_NAME.nii.gz: each voxel's column */
+    SLUICE_DOT_PARTS
+} sluice_dot_part;
+
+/* Whether it ends in .dot or .dot.gz. */
+SLUICE_API bool sluice_is_dot_name(const char *path);
+
+/* Of a part beside the matrix `dot`, for the caller to free. */
+SLUICE_API sluice_status sluice_dot_path(const char *dot, sluice_dot_part part, char **path);
+
+typedef struct {
+    sluice_new_file *files[SLUICE_DOT_PARTS];
+    const char *paths[SLUICE_DOT_PARTS]; /* that they were created for */
+} sluice_dot_files;
+
+/* `matrix` is no triangle, and the spaces list the voxels of its rows and of its columns. The
+ * caller commits the files. */
+SLUICE_API sluice_status sluice_dot_write(sluice_context *context, const sluice_csr *matrix,
+                                          const sluice_space *seeds, const sluice_space *targets,
+                                          const sluice_dot_files *to);
+
+typedef struct {
+    sluice_csr_form form; /* after the import, i32 if all values are whole, and else f32 */
+    int64_t entries;      /* likewise */
+    struct sluice_dot_source *source;
+} sluice_dot;
+
+/* Reads the tables of voxels. The rows are on the grid of `reference`, or if that is NULL, of the
+ * fdt_paths beside them. So are the columns, unless the lookup image is there. After a failure
+ * `matrix` is all zeros, which is fine to close. */
+SLUICE_API sluice_status sluice_dot_open(const char *path, const sluice_image *reference,
+                                         sluice_dot *matrix);
+SLUICE_API void sluice_dot_close(sluice_dot *matrix);
+
+/* As sluice_dataset_visit_files(), bar those of `reference`. */
+SLUICE_API sluice_status sluice_dot_visit_files(const sluice_dot *matrix,
+                                                sluice_file_visitor *visit, void *data);
+
+/* Adds /matrix, /voxels, the geometry, and /target_voxels and /target_affine where they differ.
+ * Voxels go into the order of numpy.argwhere. Entries may be in any order: the text is read once to
+ * count them, and again for each run of rows that the host's budget holds. */
+SLUICE_API sluice_status sluice_dot_import(sluice_context *context, sluice_dot *matrix,
+                                           sluice_output *output);
+
 /* ---- Streamlines in MRtrix's .tck format ---- */
 
 typedef struct sluice_tck_writer sluice_tck_writer;

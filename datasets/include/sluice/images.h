@@ -155,6 +155,11 @@ SLUICE_API sluice_status sluice_space_save(const sluice_space *space, sluice_out
 /* The space of a matrix in that file with so many rows, to describe, save or write. */
 SLUICE_API sluice_status sluice_space_load(sluice_input *input, int64_t rows, sluice_space **space);
 
+/* Likewise of its columns: /target_voxels, on the grid of `rows` unless there is a /target_affine.
+ * Without that list, a square matrix has the space of its rows, and `space` is NULL. */
+SLUICE_API sluice_status sluice_space_load_targets(sluice_input *input, const sluice_space *rows,
+                                                   int64_t columns, sluice_space **space);
+
 /* Adds all but the values, which `dataset` holds, so that it opens as the same image. */
 SLUICE_API sluice_status sluice_image_save_description(const sluice_image *image,
                                                        sluice_output *output, const char *dataset);
