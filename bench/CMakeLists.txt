@@ -85,6 +85,7 @@ add_library(sluice_bench_parts STATIC
     track/fibres.c
     track/field.c
     track/options.c
+    track/parcels.c
     track/peer.c
     track/rows.c
     track/scan.c

@@ -3,7 +3,7 @@
 #include "parse.h"
 #include "program.h"
 
-const char *const stage_names[STAGE_COUNT] = {"fibres", "track"};
+const char *const stage_names[STAGE_COUNT] = {"fibres", "track", "parcellate"};
 
 enum {
     KEY_SHAPE = 0x100,

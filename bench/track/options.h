@@ -4,7 +4,7 @@
 
 #include "benchmark.h"
 
-typedef enum { STAGE_FIBRES, STAGE_TRACK, STAGE_COUNT } stage_kind;
+typedef enum { STAGE_FIBRES, STAGE_TRACK, STAGE_PARCELLATE, STAGE_COUNT } stage_kind;
 
 extern const char *const stage_names[STAGE_COUNT];
 

@@ -12,7 +12,7 @@
 
 enum { MAX_COLUMNS = 24 };
 
-static const stage *const stages[STAGE_COUNT] = {&fibres_stage, &track_stage};
+static const stage *const stages[STAGE_COUNT] = {&fibres_stage, &track_stage, &parcellate_stage};
 
 typedef struct {
     track_state *state;

@@ -44,7 +44,7 @@ typedef struct {
     sluice_status (*command)(track_state *state, json_t *row, double *seconds);
 } stage;
 
-extern const stage fibres_stage, track_stage;
+extern const stage fibres_stage, track_stage, parcellate_stage;
 
 #define WRONG_RESULT(...) sluice_fail(SLUICE_ERROR_DEVICE, "wrong result: " __VA_ARGS__)
 

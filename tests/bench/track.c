@@ -15,10 +15,12 @@ static void calls_and_commands_do_the_same_work(void) {
     double steps[2], entries[2];
     enter_empty_folder();
     for (int i = 0; i < 2; i++) {
-        const json_t *run = SUCCEED_AS_JSON(SMALL " --planted %s", i ? "--file" : "");
+        const json_t *run = SUCCEED_AS_JSON(SMALL " --planted --parcels 20 %s", i ? "--file" : "");
         const json_t *fit = row_of(run, 0), *track = row_of(run, 1);
         CU_ASSERT(get_figure(fit, "degrees") > 0 && get_figure(fit, "degrees") < 10);
         CU_ASSERT(has_fields(track, "{'seeds': 600, 'streamlines': 6000, 'full_size': 'no'}"));
+        CU_ASSERT(has_fields(row_of(run, 2), "{'stage': 'parcellate', 'parcels': 20}"));
+        CU_ASSERT(get_figure(row_of(run, 2), "homogeneity") > 0);
         steps[i] = get_figure(track, "steps");
         entries[i] = get_figure(track, "entries");
         CU_ASSERT_DOUBLE_EQUAL(get_figure(track, "mean_voxels"), steps[i] / 2 / 6000, 1e-3);
