@@ -76,9 +76,9 @@ static grid write_label_mask(const char *path, grid atlas, int label) {
 }
 
 static int64_t accepted(const char *options) {
-    return integer_field(SUCCEED_AS_JSON(TRACK "--samples 50 --seeds dwi.h5:/start %s -o out.h5",
-                                         options),
-                         "accepted_streamlines");
+    return integer_field(
+        SUCCEED_AS_JSON(TRACK "--samples 50 --seeds dwi.h5:/start %s -o out.h5", options),
+        "accepted_streamlines");
 }
 
 static void masks_choose_rows_columns_and_streamlines(void) {
@@ -131,10 +131,8 @@ static void the_report_has_the_matrix_and_the_visits(void) {
 
 int main(int argc, char **argv) {
     static const test_case cases[] = {
-        TEST_CASE(true_connections_are_the_strongest),
-        TEST_CASE(one_seed_gives_one_matrix),
-        TEST_CASE(masks_choose_rows_columns_and_streamlines),
-        TEST_CASE(limits_change_the_lengths),
+        TEST_CASE(true_connections_are_the_strongest),        TEST_CASE(one_seed_gives_one_matrix),
+        TEST_CASE(masks_choose_rows_columns_and_streamlines), TEST_CASE(limits_change_the_lengths),
         TEST_CASE(the_report_has_the_matrix_and_the_visits),
     };
     shell_set_up(argc, argv);

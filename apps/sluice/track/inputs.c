@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static const double mrtrix_reach = 4;       /* millimetres, or voxels if those are smaller */
-static const double most_reach = 10;        /* voxels */
+static const double mrtrix_reach = 4; /* millimetres, or voxels if those are smaller */
+static const double most_reach = 10;  /* voxels */
 
 static sluice_status release_study(void *object) {
     track_study *study = object;

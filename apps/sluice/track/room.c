@@ -91,7 +91,8 @@ static sluice_status try_seeds(const track_study *study, demand *each) {
 sluice_status check_room(const track_study *study) {
     const sluice_tracking *tracking = &study->tracking;
     demand each = {.points = points_of(1, tracking->limits.max_length / tracking->limits.step)};
-    each.entries = fmin(each.points * (double)tracking->samples, (double)study->tracks.target_count);
+    each.entries =
+        fmin(each.points * (double)tracking->samples, (double)study->tracks.target_count);
     if (check_demand(study, &each) == SLUICE_OK)
         return SLUICE_OK;
     SLUICE_TRY(try_seeds(study, &each));
