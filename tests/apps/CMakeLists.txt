@@ -44,6 +44,10 @@ foreach(devices cpu sim cuda:0)
         ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices} fibre_cases)
 endforeach()
+sluice_test(apps.track_peers apps
+    sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+    ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+    cpu track_cases)
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.
 sluice_test(example_smooth apps

@@ -55,7 +55,7 @@ static void no_file_is_lost(void) {
     ASSERT_REFUSED(2, FEW "--tck t.tck", "t.tck", "--force");
     ASSERT_REFUSED(2, FEW "--force --tck fibres.h5", "--tck", "fibres.h5");
     ASSERT_REFUSED(2, REGIONS "--force --tck ./dwi.h5", "--tck", "dwi.h5");
-    ASSERT_REFUSED(2, FEW "--force --tck out.h5", "--tck out.h5", "another output");
+    ASSERT_REFUSED(2, FEW "--force --tck out.h5", "--tck out.h5", "same file");
     ASSERT_REFUSED(2, "sluice track fibres.h5 -o fibres.h5 --force", "fibres.h5");
     ASSERT_REFUSED(2, FEW "--force --tck t.tck --step 3", "step");
 }

@@ -16,17 +16,11 @@ static sluice_status release_study(void *object) {
     return SLUICE_OK;
 }
 
-static sluice_status spare_from_tck(const char *file, void *data) {
-    const char *tck = ((const track_study *)data)->asked->tck;
-    return tck ? explain("--tck", sluice_refuse_same_file(tck, file)) : SLUICE_OK;
-}
-
 static sluice_status open_overlay(track_study *study, const char *role, const char *name,
                                   overlay *opened) {
     opened->role = role;
-    SLUICE_TRY(job_open_overlay(study->run, role, name, study->grid, study->asked->resample,
-                                &opened->image));
-    return name ? sluice_image_visit_files(opened->image, spare_from_tck, study) : SLUICE_OK;
+    return job_open_overlay(study->run, role, name, study->grid, study->asked->resample,
+                            &opened->image);
 }
 
 static double given_or(double given, double usual) {
@@ -58,7 +52,6 @@ static sluice_status open_fibres(track_study *study) {
     SLUICE_TRY(
         sluice_fibre_volumes_open(study->asked->fibres, &job_options(study->run)->input, fibres));
     SLUICE_TRY(job_note_image(study->run, "fibres", fibres->image));
-    SLUICE_TRY(sluice_image_visit_files(fibres->image, spare_from_tck, study));
     memcpy(field->shape, fibres->shape, sizeof field->shape);
     memcpy(field->affine, fibres->affine, sizeof field->affine);
     field->fibre_count = fibres->fibre_count;

@@ -1,4 +1,4 @@
-"""`sluice track` against counts of its own streamlines, against tckgen, and on bedpostx's fibres."""
+"""`sluice track` against its own streamlines, against tckgen, and on fibres from bedpostx."""
 
 import shutil
 import sys
@@ -117,3 +117,14 @@ def test_density_is_that_of_tckgen():
         found = np.corrcoef([ours, *theirs])[0, 1:]
         print(f"  {options}: {found.round(3)} with iFOD1 and iFOD2, which have {between:.3f}")
         assert found.mean() > between - gap
+
+
+def test_bedpostx_joins_frontal_regions_to_their_twins():
+    """The masks are left and right of the midline, at the back and then at the front."""
+    folder = f"{SAMPLES}/fsl_gpu_test/ptest"
+    call(f"sluice import {folder}/bedpost.bedpostX -o f.h5")
+    masks = [nibabel.load(f"{folder}/masks/{label}.nii.gz") for label in range(1, 5)]
+    atlas = sum(label * mask.get_fdata() for label, mask in enumerate(masks, 1))
+    nibabel.Nifti1Image(atlas, masks[0].affine).to_filename("a.nii")
+    counts = run("track", "f.h5 --seeds a.nii --atlas a.nii --by passage --samples 20")[1]["matrix"]
+    assert min(counts[0, 1], counts[2, 3]) > 5 * max(counts[0, 3], counts[1, 2]) > 0
