@@ -39,7 +39,7 @@ def measure(request: Request, folder: str) -> Reference:
     names = request.dwi, request.mask, request.bvals, request.bvecs
     dwi, mask, bvals, bvecs = (Path(name).absolute() for name in names)
     scan = ["-fslgrad", bvecs, bvals, "-mask", mask]
-    run("dwi2response", "tournier", dwi, "response.txt", *scan)
+    run("dwi2response", "fa", dwi, "response.txt", "-number", 100, *scan)
     run("dwi2fod", "csd", dwi, "response.txt", "fod.mif", *scan)
     # With no least length, every millimetre that it tracks is in the file.
     limits = ["-algorithm", "iFOD1", "-step", request.step, "-minlength", 0, "-select", 0]

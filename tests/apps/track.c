@@ -26,7 +26,7 @@ static double sum_of(grid field) {
 
 /* Bundle b joins the labels 2b + 1 and 2b + 2. */
 static void true_connections_are_the_strongest(void) {
-    fit_phantom("--snr 20");
+    fit_phantom("--snr 20 --seed 1");
     json_t *said = SUCCEED_AS_JSON(TRACK "--samples 20 --atlas dwi.h5:/atlas -o out.h5");
     grid matrix = read_grid("out.h5", "/matrix");
     int64_t regions = read_grid("out.h5", "/labels").cells;

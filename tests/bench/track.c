@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define SMALL "sluice-bench track --shape 32,32,16 --seeds 600 --samples 10 --repeat 1 --json"
+#define SCAN "\"$SLUICE_SAMPLE_DATA\"/fsl_gpu_test/btest/bedpost"
 
 static const json_t *row_of(const json_t *run, size_t index) {
     return item_of(item_of(run, "problems", 0), "rows", index);
@@ -46,12 +47,31 @@ static void wrong_calls_are_refused(void) {
     ASSERT_REFUSED(2, "sluice-bench track --file --trace t.json", "--trace");
 }
 
+static void a_real_scan_is_tracked_beside_tckgen(void) {
+    enter_empty_folder();
+    const json_t *run = SUCCEED_AS_JSON("sluice-bench track --scan " SCAN " --stages track "
+                                        "--samples 2 --repeat 1 --no-ceiling --json");
+    const json_t *peer = item_of(item_of(run, "problems", 0), "references", 0);
+    const json_t *row = row_of(run, 0);
+    double share = get_figure(peer, "kilometres") / get_figure(row, "kilometres");
+    CU_ASSERT(share > 0.25 && share < 4);
+    double ratio = get_figure(peer, "seconds") / get_figure(row, "seconds") / share;
+    CU_ASSERT_DOUBLE_EQUAL(get_figure(row, "tckgen_ratio"), ratio, 1e-4 * ratio);
+    CU_ASSERT_STRING_EQUAL(SUCCEED("ls -A"), "");
+}
+
+/* With a second argument, it tests the peer. */
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(calls_and_commands_do_the_same_work),
         TEST_CASE(one_stage_is_swept_alone),
         TEST_CASE(wrong_calls_are_refused),
     };
+    static const test_case peer_cases[] = {TEST_CASE(a_real_scan_is_tracked_beside_tckgen)};
     shell_set_up(argc, argv);
-    return RUN_TESTS(cases);
+    if (argc < 3)
+        return RUN_TESTS(cases);
+    if (shell("test -d " SCAN " && command -v tckgen && command -v python3")->status != 0)
+        skip_tests("this needs SLUICE_SAMPLE_DATA, MRtrix3 and python3");
+    return RUN_TESTS(peer_cases);
 }
