@@ -1,6 +1,7 @@
 /* bedpostx's means as a fibres file. Its dispersion, 1 less the largest eigenvalue of the samples'
  * mean dyad, is their mean squared sine. */
 #include "boxes.h"
+#include "budget.h"
 #include "fsl_axes.h"
 #include "fsl_files.h"
 #include "images/gather.h"
@@ -151,9 +152,9 @@ static sluice_status import(sluice_context *context, sluice_bedpostx *results, s
                             host_room *room, sluice_output *output) {
     SLUICE_TRY(sluice_space_mask(context, space, results->images[0], false));
     int64_t slots = space->info.rows * SLUICE_FIBRE_SLOTS;
-    SLUICE_TRY(host_room_take(context, 5 * slots * (int64_t)sizeof(float), room));
-    float *values = (float *)room->data;
-    float *parts[PARTS] = {values, values + 3 * slots, values + 4 * slots};
+    int64_t dyad_bytes = 3 * space->info.rows * (int64_t)sizeof(double);
+    float *parts[PARTS];
+    SLUICE_TRY(take_fibre_room(context, slots, dyad_bytes, results->images[0]->name, room, parts));
     for (int i = 0; i < results->fibre_count * PARTS; i++) {
         const sluice_image *image = results->images[1 + i];
         SLUICE_TRY(

@@ -1,12 +1,12 @@
 /* Sorts a .dot file's entries into rows: one pass counts them, and each further one collects a run
  * of rows. */
 #include "boxes.h"
+#include "budget.h"
 #include "dot.h"
 #include "fill.h"
 #include "images/values.h"
 
 #include <inttypes.h>
-#include <sluice/estimate.h>
 #include <sluice/monitor.h>
 #include <stdatomic.h>
 
@@ -144,14 +144,10 @@ static sluice_status count_rows(sorting *state, int64_t room, int64_t *capacity)
     matrix->form.type = state->has_real ? SLUICE_F32 : SLUICE_I32;
     int64_t needed = most(longest, matrix->entries / MAX_PASSES) * (int64_t)sizeof(entry);
     *capacity = least(most(matrix->entries, 1), room / ENTRY_SHARE / (int64_t)sizeof(entry));
-    if (needed <= room / ENTRY_SHARE)
-        return SLUICE_OK;
-    return sluice_fail(
-        SLUICE_ERROR_INPUT,
-        "%s has %" PRId64 " entries, too many to sort in this memory; give --host-memory %" PRId64
-        "M or more",
-        matrix->source->paths[SLUICE_DOT_ENTRIES], matrix->entries,
-        divide_up(sluice_budget_for(state->context, CPU, ENTRY_SHARE * needed), MIB) + 1);
+    return needed <= room / ENTRY_SHARE
+               ? SLUICE_OK
+               : refuse_budget(state->context, ENTRY_SHARE * needed, "entries",
+                               matrix->source->paths[SLUICE_DOT_ENTRIES]);
 }
 
 static sluice_status import(sorting *state, sluice_output *output) {

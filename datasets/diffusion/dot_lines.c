@@ -79,8 +79,9 @@ static sluice_status refuse_line(const scan *state, const char *text, int64_t of
         shown++;
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "%s, line %" PRId64 ": \"%.*s\" is not a row from 1 to %" PRId64
-                       ", a column from 1 to %" PRId64 " and a finite value, with spaces between "
-                       "them; mend it, or check that %s and %s are this matrix's",
+                       ", a column from 1 to %" PRId64
+                       " and a finite value, with spaces between them and LF or CRLF after them; "
+                       "mend it, or check that %s and %s are this matrix's",
                        paths[SLUICE_DOT_ENTRIES], line, shown, text + offset, matrix->form.rows,
                        matrix->form.columns, paths[SLUICE_DOT_SEEDS], paths[SLUICE_DOT_TARGETS]);
 }

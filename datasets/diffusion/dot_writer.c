@@ -11,7 +11,7 @@
 #include <sluice/monitor.h>
 #include <stdlib.h>
 
-enum { MAX_LINE = 64, MAX_PIECE = 1 << 13, ENTRY_BYTES = sizeof(int32_t) + sizeof(double) };
+enum { MAX_LINE = 64, MAX_PIECE = 1 << 16, ENTRY_BYTES = sizeof(int32_t) + sizeof(double) };
 
 /* A run of rows. Each thread formats a piece of its entries while another writes. */
 typedef struct {

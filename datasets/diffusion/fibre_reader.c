@@ -1,5 +1,6 @@
 /* A fibres file as checked volumes in host memory. */
 #include "boxes.h"
+#include "budget.h"
 #include "fsl_axes.h"
 #include "images/values.h"
 
@@ -134,9 +135,8 @@ sluice_status sluice_fibre_volumes_read(sluice_context *context, sluice_fibre_vo
     int64_t count = shape_elements(3, fibres->shape) * fibres->fibre_count;
     if (source->room.array)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s was read before", source->parts->file);
-    SLUICE_TRY(host_room_take(context, 5 * count * (int64_t)sizeof(float), &source->room));
-    float *values = (float *)source->room.data;
-    float *parts[PARTS] = {values, values + 3 * count, values + 4 * count};
+    float *parts[PARTS];
+    SLUICE_TRY(take_fibre_room(context, count, 0, source->parts->file, &source->room, parts));
     for (int part = 0; part < PARTS; part++)
         SLUICE_TRY(read_part(context, &source->parts[part], parts[part]));
     fibres->directions = parts[DIRECTIONS];
