@@ -111,8 +111,8 @@ static sluice_status check_fibre(sluice_image *const *images, const int32_t *vox
             return sluice_fail(SLUICE_ERROR_INPUT,
                                "%s has %g at voxel (%d, %d, %d), where bedpostx writes %s; take "
                                "its own results, unscaled and not resampled",
-                               images[part]->name, values[part], voxel[0], voxel[1], voxel[2],
-                               wanted[part]);
+                               sluice_image_describe(images[part])->name, values[part], voxel[0],
+                               voxel[1], voxel[2], wanted[part]);
     return SLUICE_OK;
 }
 
@@ -152,9 +152,10 @@ static sluice_status import(sluice_context *context, sluice_bedpostx *results, s
                             host_room *room, sluice_output *output) {
     SLUICE_TRY(sluice_space_mask(context, space, results->images[0], false));
     int64_t slots = space->info.rows * SLUICE_FIBRE_SLOTS;
-    int64_t dyad_bytes = 3 * space->info.rows * (int64_t)sizeof(double);
+    /* The rows of one image, and a volume of it before and after its conversion. */
+    int64_t spare = (3 * space->info.rows + 2 * space->places) * (int64_t)sizeof(double);
     float *parts[PARTS];
-    SLUICE_TRY(take_fibre_room(context, slots, dyad_bytes, results->images[0]->name, room, parts));
+    SLUICE_TRY(take_fibre_room(context, slots, spare, results->images[0]->name, room, parts));
     for (int i = 0; i < results->fibre_count * PARTS; i++) {
         const sluice_image *image = results->images[1 + i];
         SLUICE_TRY(

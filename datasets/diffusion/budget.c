@@ -16,7 +16,8 @@ sluice_status refuse_budget(sluice_context *context, int64_t bytes, const char *
 
 sluice_status take_fibre_room(sluice_context *context, int64_t count, int64_t spare,
                               const char *name, host_room *room, float **parts) {
-    int64_t bytes = 5 * count * (int64_t)sizeof(float), needed = bytes + spare + MIB;
+    /* Tiles on their way in or out take a quarter of the whole room, whatever is held. */
+    int64_t bytes = 5 * count * (int64_t)sizeof(float), needed = (bytes + spare) * 3 / 2;
     if (needed > sluice_device_describe(context, CPU).tile_room)
         return refuse_budget(context, needed, "fibres", name);
     SLUICE_TRY(host_room_take(context, bytes, room));

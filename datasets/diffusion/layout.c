@@ -49,7 +49,7 @@ static bundle *add_exhibit(const showcase *cases, int cell, const char *name, co
 
 /* The grid of squares that makes them largest. */
 static showcase arrange(layout *made, int cells) {
-    showcase best = {0};
+    showcase best = {made, 1, cells, 0};
     for (int columns = 1; columns <= cells; columns++) {
         int rows = (int)divide_up(cells, columns);
         double side = fmin((double)made->shape[0] / columns, (double)made->shape[1] / rows);

@@ -86,7 +86,8 @@ static sluice_status load_fixed(sluice_input *input, const char *path, sluice_ty
                                 int64_t rows, int64_t columns, void *values) {
     void *list = NULL;
     SLUICE_TRY(load_list(input, path, type, rows, columns, (void *)&list));
-    memcpy(values, list, rows * most(columns, 1) * sluice_type_size(type));
+    if (list)
+        memcpy(values, list, rows * most(columns, 1) * sluice_type_size(type));
     free(list);
     return SLUICE_OK;
 }

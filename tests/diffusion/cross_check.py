@@ -5,6 +5,7 @@ Usage: cross_check.py SLUICE [CLASS]. It needs ../images on the PYTHONPATH.
 
 import csv
 import gzip
+import re
 import shutil
 import subprocess
 import unittest
@@ -43,6 +44,11 @@ def save(name, values, affine=LEFT_HANDED):
 def load(name, *paths):
     with h5py.File(name) as file:
         return [file[path][()] for path in paths]
+
+
+def advised_budget(*words):
+    message = sluice(*words, "--host-memory", "128K", status=2)
+    return "--host-memory", re.search(r"--host-memory (\d+M) or more", message)[1]
 
 
 class Bedpostx(InFolder):
@@ -110,6 +116,14 @@ class Bedpostx(InFolder):
         save("a/dyads1.nii", np.zeros(SHAPE))
         self.assertIn("both", refusal())
         self.assertFalse(Path("f.h5").exists())
+
+    @needs_samples
+    def test_the_advised_budget_is_enough(self):
+        words = "import", SAMPLES / "fsl_gpu_test/ptest", "f.h5"
+        sluice(*words, *advised_budget(*words))
+        seeds = str(SAMPLES / "fsl_gpu_test/ptest/masks/3.nii.gz")
+        words = "track", "f.h5", "m.h5", "--seeds", seeds, "--samples", "1"
+        sluice(*words, *advised_budget(*words))
 
     @needs_samples
     def test_real_directions_run_along_their_neighbours(self):
@@ -335,6 +349,7 @@ class Phantom(InFolder):
         sluice("import", sluice("export", "m.h5", DOT), "n.h5", "--reference", "p.h5:/mask")
         self.assertEqual((read_matrix("m.h5") != read_matrix("n.h5")).nnz, 0)
         assert_array_equal(*(load(name, "voxels")[0] for name in ("m.h5", "n.h5")))
+        self.assertIn("never changed", sluice("track", "f.h5", "o.h5", "--tck", "f.h5", status=2))
         lines = nib.streamlines.load("a.tck")
         self.assertEqual(len(lines.streamlines), int(lines.header["count"]))
         steps = np.linalg.norm(np.diff(lines.streamlines[-1], axis=0), axis=1)
