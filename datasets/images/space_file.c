@@ -139,7 +139,7 @@ static sluice_status load_voxels(sluice_input *input, sluice_space *space) {
 
 static sluice_status load_models(sluice_input *input, sluice_space *space) {
     char **structures = NULL;
-    int64_t count = 0, sizes[MAX_MODELS], rows = space->places;
+    int64_t count = 0, sizes[MAX_MODELS] = {0}, rows = space->places;
     SLUICE_TRY(sluice_input_read_strings(input, SPACE "/structures", &structures, &count));
     space->model_count = (int)least(count, MAX_MODELS);
     for (int m = 0; m < space->model_count; m++)

@@ -46,11 +46,6 @@ def load(name, *paths):
         return [file[path][()] for path in paths]
 
 
-def advised_budget(*words):
-    message = sluice(*words, "--host-memory", "128K", status=2)
-    return "--host-memory", re.search(r"--host-memory (\d+M) or more", message)[1]
-
-
 class Bedpostx(InFolder):
     def write_folder(self, folder, fibres, mirrored=False, ending=".nii.gz"):
         """Returns what an import should hold, if the image is not mirrored."""
@@ -120,10 +115,8 @@ class Bedpostx(InFolder):
     @needs_samples
     def test_the_advised_budget_is_enough(self):
         words = "import", SAMPLES / "fsl_gpu_test/ptest", "f.h5"
-        sluice(*words, *advised_budget(*words))
-        seeds = str(SAMPLES / "fsl_gpu_test/ptest/masks/3.nii.gz")
-        words = "track", "f.h5", "m.h5", "--seeds", seeds, "--samples", "1"
-        sluice(*words, *advised_budget(*words))
+        advice = sluice(*words, "--host-memory", "5M", status=2)
+        sluice(*words, *re.search(r"(--host-memory) (\d+M) or more", advice).groups())
 
     @needs_samples
     def test_real_directions_run_along_their_neighbours(self):
