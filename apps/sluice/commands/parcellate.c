@@ -11,15 +11,18 @@ typedef struct {
     char **names;
     int name_count;
     int64_t parcel_count;
+    bool nested;
 } parcellate_arguments;
 
-enum { OPTION_PARCELS = FIRST_OPTION };
+enum { OPTION_PARCELS = FIRST_OPTION, OPTION_NESTED };
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     parcellate_arguments *asked = state->input;
     if (key == OPTION_PARCELS) {
         require_argument(state,
                          parse_integer("--parcels", text, 1, INT32_MAX, &asked->parcel_count));
+    } else if (key == OPTION_NESTED) {
+        asked->nested = true;
     } else if (key == ARGP_KEY_ARGS) {
         asked->names = state->argv + state->next;
         asked->name_count = state->argc - state->next;
@@ -108,7 +111,7 @@ static sluice_status work(job *run, const void *arguments) {
     }
     SLUICE_TRY(job_show_progress(run, PROGRESS_VALUES, values));
     const sluice_parcellation task = {subjects, asked->name_count, rows->voxels, rows->rows,
-                                      asked->parcel_count};
+                                      asked->parcel_count, asked->nested};
     sluice_parcels parcels = {0};
     JOB_ALLOCATE(run, parcels.labels, task.rows);
     JOB_ALLOCATE(run, parcels.sizes, task.parcel_count);
@@ -121,7 +124,7 @@ static sluice_status work(job *run, const void *arguments) {
 
 sluice_status run_parcellate(int argc, char **argv) {
     static const struct argp_option options[] = {
-        {"parcels", OPTION_PARCELS, "K", 0, "How many parcels to make (required)", 0}, {0}};
+        {"parcels", OPTION_PARCELS, "K", 0, "How many parcels to make (required)", 0}, {"nested", OPTION_NESTED, NULL, 0, "Do not adjust the borders, so that the parcels are unions of those of any larger K", 0}, {0}};
     static const struct argp parser = {
         .options = options,
         .parser = parse_option,

@@ -1,1 +1,1 @@
-sluice_connectome_sources(layout.c parcellate.c sketch_access.c sketching.c ward.c)
+sluice_connectome_sources(borders.c layout.c parcellate.c sketch_access.c sketching.c ward.c)

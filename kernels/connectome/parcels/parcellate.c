@@ -1,3 +1,4 @@
+#include "borders.h"
 #include "layout.h"
 #include "sketching.h"
 #include "ward.h"
@@ -5,6 +6,8 @@
 #include <connectome/regions/holdings.h>
 #include <inttypes.h>
 #include <math.h>
+#include <out_of_memory.h>
+#include <stdlib.h>
 
 enum { MOST_ROWS = 1 << 28 };
 
@@ -54,57 +57,56 @@ static sluice_status check(const sluice_parcellation *asked) {
 }
 
 /* Between distinct members of a set of unit vectors, from the squared length of their mean. */
-static double mean_cosine(double squares, int64_t count) {
-    double length = squares / ((double)SKETCH_LENGTH * SKETCH_LENGTH), members = (double)count;
-    return count > 1 ? fmin((members * length - 1) / (members - 1), 1) : 1;
+static double homogeneity_of(const parcel *own) {
+    double length = squared_length(own) / ((double)SKETCH_LENGTH * SKETCH_LENGTH), members = (double)own->profiles;
+    return members > 1 ? fmin((members * length - 1) / (members - 1), 1) : 1;
 }
 
-typedef struct {
-    int64_t leader, size, profiles;
-} parcel;
-
-static void number_parcels(const int32_t *leaders, const uint8_t *states, int64_t rows,
-                           int32_t *labels, parcel *list) {
-    for (int64_t row = 0; row < rows; row++)
-        labels[row] = 0;
-    for (int32_t row = 0, count = 0; row < rows; row++) {
-        if (leaders[row] == NO_ROW)
-            continue;
-        if (labels[leaders[row]] == 0)
-            labels[leaders[row]] = ++count;
-        labels[row] = labels[leaders[row]];
-        parcel *own = &list[labels[row] - 1];
-        own->leader = leaders[row];
-        own->size++;
-        own->profiles += states[row] == ROW_LIVE;
+/* Numbers the groups of rows from 1, in the order of their first rows. No group is above `rows`, and `labels` may be `groups`. */
+static sluice_status number_groups(const int32_t *groups, int32_t none, int64_t rows, int32_t *labels) {
+    int32_t *numbers = calloc(rows + 1, sizeof *numbers), count = 0;
+    if (!numbers)
+        return out_of_memory();
+    for (int64_t row = 0; row < rows; row++) {
+        int32_t group = groups[row];
+        if (group != none && numbers[group] == 0)
+            numbers[group] = ++count;
+        labels[row] = group == none ? 0 : numbers[group];
     }
-}
-
-static sluice_status describe_parcels(sketch_access *sketches, const parcel *list, int64_t count,
-                                      sluice_parcels *parcels) {
-    double sums[BUCKETS] = {0}, weighted = 0, squares = 0;
-    int64_t profiles = 0;
-    for (int64_t i = 0; i < count; i++) {
-        int16_t *mean = NULL;
-        SLUICE_TRY(reach_sketch(sketches, list[i].leader, SLUICE_READ, &mean));
-        double own_squares = 0;
-        for (int bucket = 0; bucket < BUCKETS; bucket++) {
-            own_squares += mean[bucket] * mean[bucket];
-            sums[bucket] += (double)(list[i].profiles * mean[bucket]);
-        }
-        double homogeneity = mean_cosine(own_squares, list[i].profiles);
-        weighted += (double)list[i].profiles * homogeneity;
-        profiles += list[i].profiles;
-        if (parcels->sizes)
-            parcels->sizes[i] = list[i].size;
-        if (parcels->homogeneities)
-            parcels->homogeneities[i] = homogeneity;
-    }
-    for (int bucket = 0; bucket < BUCKETS; bucket++)
-        squares += sums[bucket] * sums[bucket];
-    parcels->homogeneity = weighted / (double)profiles;
-    parcels->overall_homogeneity = mean_cosine(squares / (double)(profiles * profiles), profiles);
+    free(numbers);
     return SLUICE_OK;
+}
+
+static void describe_parcels(const partition *all, sluice_parcels *parcels) {
+    parcel whole = {0};
+    double weighted = 0;
+    for (int64_t i = 0; i < all->parcel_count; i++) {
+        const parcel *own = &all->parcels[i];
+        for (int bucket = 0; bucket < BUCKETS; bucket++)
+            whole.sums[bucket] += own->sums[bucket];
+        whole.profiles += own->profiles;
+        weighted += (double)own->profiles * homogeneity_of(own);
+        if (parcels->sizes)
+            parcels->sizes[i] = 0;
+        if (parcels->homogeneities)
+            parcels->homogeneities[i] = homogeneity_of(own);
+    }
+    for (int64_t row = 0; parcels->sizes && row < all->rows; row++)
+        if (all->labels[row] > 0)
+            parcels->sizes[all->labels[row] - 1]++;
+    parcels->homogeneity = weighted / (double)whole.profiles;
+    parcels->overall_homogeneity = homogeneity_of(&whole);
+}
+
+static sluice_status divide(const partition *all, int32_t *leaders, bool nested) {
+    SLUICE_TRY(join_clusters(all->sketches, all->neighbours, all->rows, all->parcel_count, leaders));
+    SLUICE_TRY(number_groups(leaders, NO_ROW, all->rows, all->labels));
+    SLUICE_TRY(add_up_parcels(all));
+    if (nested)
+        return SLUICE_OK;
+    SLUICE_TRY(settle_borders(all));
+    SLUICE_TRY(number_groups(all->labels, 0, all->rows, all->labels));
+    return add_up_parcels(all);
 }
 
 static sluice_status parcellate(holdings *held, const sluice_parcellation *asked,
@@ -114,19 +116,19 @@ static sluice_status parcellate(holdings *held, const sluice_parcellation *asked
     int32_t *leaders = hold_zeros(held, rows, sizeof *leaders);
     uint8_t *states = hold_zeros(held, rows, sizeof *states);
     parcel *list = hold_zeros(held, asked->parcel_count, sizeof *list);
-    sluice_array *sketches = hold_scratch(held, vector_extent(SLUICE_U8, rows * SKETCH_BYTES));
+    sluice_array *sketches =
+        hold_scratch(held, vector_extent(SLUICE_U8, (rows + rows / 2) * SKETCH_BYTES));
     SLUICE_TRY(held->status);
     SLUICE_TRY(find_neighbours(asked->voxels, rows, neighbours));
     SLUICE_TRY(sketch_profiles(held->context, asked, sketches, states));
     SLUICE_TRY(find_leaders(asked, neighbours, states, leaders, parcels));
     sketch_access access;
     SLUICE_TRY(sketch_access_begin(held->context, sketches, &access));
-    sluice_status status = join_clusters(&access, neighbours, rows, asked->parcel_count, leaders);
-    if (status == SLUICE_OK) {
-        number_parcels(leaders, states, rows, parcels->labels, list);
-        status = describe_parcels(&access, list, asked->parcel_count, parcels);
-    }
+    const partition all = {&access, neighbours, states, parcels->labels, list, rows, asked->parcel_count};
+    sluice_status status = divide(&all, leaders, asked->nested);
     sketch_access_end(&access);
+    if (status == SLUICE_OK)
+        describe_parcels(&all, parcels);
     return status;
 }
 

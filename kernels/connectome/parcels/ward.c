@@ -24,6 +24,7 @@ typedef struct {
     int32_t contact_count;
     int32_t birth; /* later for each change, or GONE */
     int32_t size;
+    int32_t mean; /* the number of that sketch */
     int32_t seen_by; /* the birth of the last cluster to list it */
     float travel;    /* how far its mean has moved, all steps added up */
 } cluster;
@@ -39,7 +40,8 @@ typedef struct {
     cluster *clusters;
     offer *heap;
     int64_t offer_count;
-    int32_t next_birth;
+    int32_t *spare_means; /* a stack */
+    int32_t next_birth, next_mean, spare_count;
 } forest;
 
 /* Of equal costs the oldest goes first, so that equal profiles grow into even parcels. */
@@ -98,9 +100,9 @@ static sluice_status make_offer(forest *all, int32_t from) {
             continue;
         if (with->measured != own->birth) {
             if (!has_mean)
-                SLUICE_TRY(copy_sketch(all, from, mean));
+                SLUICE_TRY(copy_sketch(all, own->mean, mean));
             has_mean = true;
-            SLUICE_TRY(reach_sketch(all->sketches, with->to, SLUICE_READ, &sketch));
+            SLUICE_TRY(reach_sketch(all->sketches, other->mean, SLUICE_READ, &sketch));
             with->reach =
                 sqrtf((float)squared_distance(mean, sketch)) + (own->travel + other->travel);
             with->measured = own->birth;
@@ -146,7 +148,7 @@ static void renew_contacts(forest *all, int32_t from) {
         all->clusters[with.to].seen_by = own->birth;
         own->contacts[count++] = with;
         if (with.measured == NEVER)
-            expect_sketch(all->sketches, with.to);
+            expect_sketch(all->sketches, all->clusters[with.to].mean);
     }
     own->contact_count = count;
 }
@@ -163,11 +165,26 @@ WITH_WIDE_VECTORS static float blend(int16_t *restrict kept, const int16_t *rest
     return sqrtf((float)squares);
 }
 
+/* A row's own sketch stays as it is. */
+static sluice_status give_own_mean(forest *all, cluster *own) {
+    int16_t copy[BUCKETS], *mean = NULL;
+    SLUICE_TRY(copy_sketch(all, own->mean, copy));
+    own->mean = all->spare_count > 0 ? all->spare_means[--all->spare_count] : all->next_mean++;
+    SLUICE_TRY(reach_sketch(all->sketches, own->mean, SLUICE_READ_WRITE, &mean));
+    memcpy(mean, copy, SKETCH_BYTES);
+    return SLUICE_OK;
+}
+
+/* `kept` is no smaller than `added`. */
 static sluice_status join(forest *all, int32_t kept, int32_t added) {
     cluster *own = &all->clusters[kept], *other = &all->clusters[added];
     int16_t mean[BUCKETS], *sketch = NULL;
-    SLUICE_TRY(copy_sketch(all, added, mean));
-    SLUICE_TRY(reach_sketch(all->sketches, kept, SLUICE_READ_WRITE, &sketch));
+    if (own->size == 1)
+        SLUICE_TRY(give_own_mean(all, own));
+    if (other->size > 1)
+        all->spare_means[all->spare_count++] = other->mean;
+    SLUICE_TRY(copy_sketch(all, other->mean, mean));
+    SLUICE_TRY(reach_sketch(all->sketches, own->mean, SLUICE_READ_WRITE, &sketch));
     own->size += other->size;
     own->travel += blend(sketch, mean, (float)other->size / (float)own->size);
     own->birth = all->next_birth++;
@@ -187,6 +204,7 @@ static sluice_status plant(forest *all, const int32_t *neighbours, int64_t rows,
         int32_t leader = all->leaders[row];
         all->clusters[row].birth = leader == row ? row : GONE;
         all->clusters[row].size = 1;
+        all->clusters[row].mean = row;
         all->clusters[row].seen_by = NEVER;
         if (leader == NO_ROW)
             continue;
@@ -235,8 +253,9 @@ sluice_status join_clusters(sketch_access *sketches, const int32_t *neighbours, 
                   .leaders = leaders,
                   .clusters = hold_zeros(&held, rows, sizeof(cluster)),
                   .heap = hold_zeros(&held, rows, sizeof(offer)),
-                  .next_birth = (int32_t)rows};
-    sluice_status status = all.heap ? grow(&all, neighbours, rows, count) : held.status;
+                  .spare_means = hold_zeros(&held, rows / 2, sizeof(int32_t)),
+.next_birth = (int32_t)rows, .next_mean = (int32_t)rows};
+    sluice_status status = held.status == SLUICE_OK ? grow(&all, neighbours, rows, count) : held.status;
     for (int64_t row = 0; all.clusters && row < rows; row++)
         free(all.clusters[row].contacts);
     return release_holdings(&held, status);

@@ -72,6 +72,7 @@ void parcels_are_those_of_plain_ward(void) {
     for (uint64_t round = 0; round < 8; round++) {
         uint64_t seed = round;
         fill_box(&mask, 7, 5, 6, 100, &seed);
+        mask.is_nested = true;
         matrix x = new_matrix(mask.rows, FEW);
         for (int64_t at = 0; at < mask.rows * FEW; at++)
             x.values[at] = (float)(random_below(&seed, 2000) - 700) / 1000;

@@ -19,6 +19,7 @@ typedef struct {
     int32_t labels[MOST_ROWS];
     int64_t sizes[MOST_ROWS];
     double homogeneities[MOST_ROWS];
+    bool is_nested;
     sluice_parcels found;
 } brain;
 

@@ -32,6 +32,7 @@ typedef struct {
     const int32_t *voxels; /* rows x 3, distinct and from 0; neighbours share a face */
     int64_t rows;
     int64_t parcel_count; /* K */
+    bool nested; /* the borders stay as Ward's method leaves them, among those of any larger K */
 } sluice_parcellation;
 
 /* A voxel with an empty profile joins the nearest voxel that has one. An island is a connected part
@@ -50,8 +51,8 @@ typedef struct {
     int64_t parts, islands, island_rows; /* `parts` are the connected parts that have parcels */
 } sluice_parcels;
 
-/* Ward's method among neighbours, on a sketch of each profile. It is an error of the input if there
- * are more parts than K, or fewer profiles. Sketches take 512 bytes a row of the host's budget, and
+/* Ward's method among neighbours, on a sketch of each profile; then voxels on the borders move to where they fit best. It is an error of the input if there
+ * are more parts than K, or fewer profiles. Sketches take up to 768 bytes a row of the host's budget, and
  * it is much slower if they spill. */
 SLUICE_API sluice_status sluice_parcellate(sluice_context *context,
                                            const sluice_parcellation *parcellation,
