@@ -21,7 +21,8 @@ target_link_libraries(test_apps_phantom PRIVATE sluice_datasets)
 target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
 target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
 
-foreach(name correlate fft fibres full_disk gemm interruptions memory poisson reporting solve track)
+foreach(name correlate fft fibres full_disk gemm interruptions memory parcellate
+    poisson reporting solve track)
     app_test_program(${name})
     foreach(devices cpu sim,sim,cpu cuda:0)
         sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})

@@ -110,8 +110,8 @@ static sluice_status work(job *run, const void *arguments) {
                                               : rows->rows * subjects[i].columns);
     }
     SLUICE_TRY(job_show_progress(run, PROGRESS_VALUES, values));
-    const sluice_parcellation task = {subjects, asked->name_count, rows->voxels, rows->rows,
-                                      asked->parcel_count, asked->nested};
+    const sluice_parcellation task = {subjects,   asked->name_count,   rows->voxels,
+                                      rows->rows, asked->parcel_count, asked->nested};
     sluice_parcels parcels = {0};
     JOB_ALLOCATE(run, parcels.labels, task.rows);
     JOB_ALLOCATE(run, parcels.sizes, task.parcel_count);
@@ -124,7 +124,10 @@ static sluice_status work(job *run, const void *arguments) {
 
 sluice_status run_parcellate(int argc, char **argv) {
     static const struct argp_option options[] = {
-        {"parcels", OPTION_PARCELS, "K", 0, "How many parcels to make (required)", 0}, {"nested", OPTION_NESTED, NULL, 0, "Do not adjust the borders, so that the parcels are unions of those of any larger K", 0}, {0}};
+        {"parcels", OPTION_PARCELS, "K", 0, "How many parcels to make (required)", 0},
+        {"nested", OPTION_NESTED, NULL, 0,
+         "Do not adjust the borders, so that the parcels are unions of those of any larger K", 0},
+        {0}};
     static const struct argp parser = {
         .options = options,
         .parser = parse_option,

@@ -45,11 +45,19 @@ static sluice_status describe_values(job *run, sluice_input *input, const char *
 }
 
 /* Without a measure, integers are taken for counts and reals for correlations. */
-static sluice_weighting weighting_of(const voxel_matrix *matrix) {
-    bool has_no_bound = matrix->measure ? strcmp(matrix->measure, "streamlines") == 0 ||
-                                              strcmp(matrix->measure, "covariance") == 0
-                                        : strchr("iu", matrix->data.stored_type[0]) != NULL;
-    return has_no_bound ? SLUICE_WEIGH_ROOTS : SLUICE_WEIGH_VALUES;
+static const char *measure_of(const voxel_matrix *matrix) {
+    bool is_whole = strchr("iu", matrix->data.stored_type[0]) != NULL;
+    return matrix->measure ? matrix->measure : is_whole ? "streamlines" : "pearson";
+}
+
+static sluice_status choose_weighting(voxel_matrix *matrix) {
+    bool has_counts = strcmp(measure_of(matrix), "streamlines") == 0;
+    matrix->profiles.weighting = has_counts ? SLUICE_WEIGH_ROOTS : SLUICE_WEIGH_VALUES;
+    if (strcmp(measure_of(matrix), "covariance") != 0)
+        return SLUICE_OK;
+    return REFUSAL("%s holds covariances, in which the voxels that vary most outweigh the rest; "
+                   "correlate again without --measure covariance",
+                   matrix->profiles.name);
 }
 
 static sluice_status read_rows(job *run, sluice_input *input, int64_t rows, voxel_matrix *matrix) {
@@ -102,7 +110,7 @@ static sluice_status read_parts(job *run, sluice_input *input, voxel_matrix *mat
         SLUICE_TRY(sluice_input_get_text(input, path, "measure", &matrix->measure));
     sluice_profiles *profiles = &matrix->profiles;
     profiles->columns = shape[1];
-    profiles->weighting = weighting_of(matrix);
+    SLUICE_TRY(choose_weighting(matrix));
     const char *form = profiles->upper    ? "sparse, upper triangle"
                        : profiles->indptr ? "sparse"
                                           : NULL;
@@ -110,12 +118,6 @@ static sluice_status read_parts(job *run, sluice_input *input, voxel_matrix *mat
                         &(file_content){file, path, 2, shape, matrix->data.stored_type, form});
     SLUICE_TRY(read_rows(run, input, shape[0], matrix));
     return read_columns(run, input, matrix);
-}
-
-static const char *measure_of(const voxel_matrix *matrix) {
-    return matrix->measure                                    ? matrix->measure
-           : matrix->profiles.weighting == SLUICE_WEIGH_ROOTS ? "streamlines"
-                                                              : "pearson";
 }
 
 static sluice_status compare_matrices(const voxel_matrix *matrix, const voxel_matrix *first) {

@@ -72,7 +72,8 @@ static bool can_leave(const partition *all, int64_t row) {
         int face = __builtin_ctz(reached & ~visited);
         unsigned opposite = 1U << (face ^ 1);
         visited |= 1U << face;
-        reached |= kin & ~opposite & faces_with(all, all->neighbours[FACES * row + face], all->labels[row]);
+        reached |= kin & ~opposite &
+                   faces_with(all, all->neighbours[FACES * row + face], all->labels[row]);
     }
     return reached == kin;
 }
@@ -127,7 +128,8 @@ static double variance_of(const partition *all) {
 sluice_status settle_borders(const partition *all) {
     double face_worth = 2 * variance_of(all) * face_weight;
     int64_t moves = all->rows;
-    for (int sweep = 0; sweep < MOST_SWEEPS && moves > all->rows / ROWS_FOR_A_MOVE_AT_REST; sweep++) {
+    for (int sweep = 0; sweep < MOST_SWEEPS && moves > all->rows / ROWS_FOR_A_MOVE_AT_REST;
+         sweep++) {
         moves = 0;
         for (int64_t row = 0; row < all->rows; row++)
             if (has_profile(all, row))

@@ -58,12 +58,15 @@ static sluice_status check(const sluice_parcellation *asked) {
 
 /* Between distinct members of a set of unit vectors, from the squared length of their mean. */
 static double homogeneity_of(const parcel *own) {
-    double length = squared_length(own) / ((double)SKETCH_LENGTH * SKETCH_LENGTH), members = (double)own->profiles;
+    double length = squared_length(own) / ((double)SKETCH_LENGTH * SKETCH_LENGTH),
+           members = (double)own->profiles;
     return members > 1 ? fmin((members * length - 1) / (members - 1), 1) : 1;
 }
 
-/* Numbers the groups of rows from 1, in the order of their first rows. No group is above `rows`, and `labels` may be `groups`. */
-static sluice_status number_groups(const int32_t *groups, int32_t none, int64_t rows, int32_t *labels) {
+/* Numbers the groups of rows from 1, in the order of their first rows. No group is above `rows`,
+ * and `labels` may be `groups`. */
+static sluice_status number_groups(const int32_t *groups, int32_t none, int64_t rows,
+                                   int32_t *labels) {
     int32_t *numbers = calloc(rows + 1, sizeof *numbers), count = 0;
     if (!numbers)
         return out_of_memory();
@@ -99,7 +102,8 @@ static void describe_parcels(const partition *all, sluice_parcels *parcels) {
 }
 
 static sluice_status divide(const partition *all, int32_t *leaders, bool nested) {
-    SLUICE_TRY(join_clusters(all->sketches, all->neighbours, all->rows, all->parcel_count, leaders));
+    SLUICE_TRY(
+        join_clusters(all->sketches, all->neighbours, all->rows, all->parcel_count, leaders));
     SLUICE_TRY(number_groups(leaders, NO_ROW, all->rows, all->labels));
     SLUICE_TRY(add_up_parcels(all));
     if (nested)
@@ -124,7 +128,8 @@ static sluice_status parcellate(holdings *held, const sluice_parcellation *asked
     SLUICE_TRY(find_leaders(asked, neighbours, states, leaders, parcels));
     sketch_access access;
     SLUICE_TRY(sketch_access_begin(held->context, sketches, &access));
-    const partition all = {&access, neighbours, states, parcels->labels, list, rows, asked->parcel_count};
+    const partition all = {&access, neighbours,         states, parcels->labels, list,
+                           rows,    asked->parcel_count};
     sluice_status status = divide(&all, leaders, asked->nested);
     sketch_access_end(&access);
     if (status == SLUICE_OK)

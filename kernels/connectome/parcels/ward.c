@@ -24,7 +24,7 @@ typedef struct {
     int32_t contact_count;
     int32_t birth; /* later for each change, or GONE */
     int32_t size;
-    int32_t mean; /* the number of that sketch */
+    int32_t mean;    /* the number of that sketch */
     int32_t seen_by; /* the birth of the last cluster to list it */
     float travel;    /* how far its mean has moved, all steps added up */
 } cluster;
@@ -254,8 +254,10 @@ sluice_status join_clusters(sketch_access *sketches, const int32_t *neighbours, 
                   .clusters = hold_zeros(&held, rows, sizeof(cluster)),
                   .heap = hold_zeros(&held, rows, sizeof(offer)),
                   .spare_means = hold_zeros(&held, rows / 2, sizeof(int32_t)),
-.next_birth = (int32_t)rows, .next_mean = (int32_t)rows};
-    sluice_status status = held.status == SLUICE_OK ? grow(&all, neighbours, rows, count) : held.status;
+                  .next_birth = (int32_t)rows,
+                  .next_mean = (int32_t)rows};
+    sluice_status status =
+        held.status == SLUICE_OK ? grow(&all, neighbours, rows, count) : held.status;
     for (int64_t row = 0; all.clusters && row < rows; row++)
         free(all.clusters[row].contacts);
     return release_holdings(&held, status);

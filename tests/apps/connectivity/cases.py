@@ -1,6 +1,7 @@
 """Each kind of result of `sluice correlate`, on real files."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import h5py
@@ -8,7 +9,8 @@ import nibabel
 import numpy as np
 import reference
 from reference import clean, fisher, pearson
-from rig import assert_close, assert_degree, assert_selected, correlate, load, save
+from rig import assert_close, assert_degree, assert_selected, correlate, load, run, save
+from scipy import ndimage
 
 DATA = Path(os.environ["SLUICE_SAMPLE_DATA"])
 
@@ -222,3 +224,42 @@ def test_sform_wins_over_qform():
     assert "sform" in said["inputs"][0]["note"]
     assert_close(out["affine"], image.affine)
     assert_close(out["matrix"], pearson(rows))
+
+
+def test_parcels():
+    bold = sample("nitime/fmri1.nii.gz")
+    _, out = correlate(bold, "--density 0.05")
+    os.rename("out.h5", "matrix.h5")
+    profiles = (out["matrix"] + out["matrix"].T).toarray()
+    said, out = run("parcellate", "matrix.h5 --parcels 20")
+    subprocess.run(["sluice", "export", "out.h5", "-o", "atlas.nii.gz"], check=True)
+    atlas = nibabel.load("atlas.nii.gz")
+    volume, labels = np.asarray(atlas.dataobj), out["labels"]
+    assert volume.dtype == "i4" and np.array_equal(volume[tuple(out["voxels"].T)], labels)
+    assert_close(atlas.affine, nibabel.load(bold).affine)
+    assert [ndimage.label(volume == label)[1] for label in range(1, 22)] == [1] * 20 + [0]
+    assert np.array_equal(np.bincount(labels)[1:], out["parcels/sizes"])
+
+    live = profiles.any(axis=1)
+    unit = profiles[live] / np.linalg.norm(profiles[live], axis=1, keepdims=True)
+    kin = (labels[live, None] == labels[live]) & ~np.eye(len(unit), dtype=bool)
+    homogeneity = np.mean((unit @ unit.T * kin).sum(axis=1) / kin.sum(axis=1))
+    assert said["empty_voxels"] == (~live).sum() and abs(said["homogeneity"] - homogeneity) < 0.02
+
+
+def test_parcels_keep_to_kissing_bundles():
+    """Parcels that go by the shape alone have 58% of their voxels in one bundle."""
+    _, out = run("generate", "dwi")
+    os.rename("out.h5", "dwi.h5")
+    bundles = out["truth/bundles"]
+    with h5py.File("seeds.h5", "w") as file:
+        file["seeds"] = (np.isin(bundles[..., 0], [3, 4]) & (out["mask"] > 0)).astype("u1")
+    run("fibres", "dwi.h5 --grad out.b --mask dwi.h5:/mask")
+    os.rename("out.h5", "fibres.h5")
+    run("track", "fibres.h5 --seeds seeds.h5 --samples 300")
+    os.rename("out.h5", "matrix.h5")
+    _, out = run("parcellate", "matrix.h5 --parcels 6")
+    first, second = bundles[tuple(out["voxels"].T)].T[:2]
+    counts = np.zeros((7, 5))
+    np.add.at(counts, (out["labels"], first), second == 0)
+    assert counts.max(axis=1).sum() > 0.85 * counts.sum()

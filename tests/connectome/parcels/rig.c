@@ -86,7 +86,8 @@ sluice_status parcellate_group(sluice_context *context, brain *mask,
                                const sluice_profiles *subjects, int64_t subject_count, int64_t k) {
     mask->found = (sluice_parcels){
         .labels = mask->labels, .sizes = mask->sizes, .homogeneities = mask->homogeneities};
-    const sluice_parcellation asked = {subjects, subject_count, mask->voxels[0], mask->rows, k, mask->is_nested};
+    const sluice_parcellation asked = {subjects, subject_count,  mask->voxels[0], mask->rows,
+                                       k,        mask->is_nested};
     sluice_status status = sluice_parcellate(context, &asked, &mask->found);
     for (int64_t i = 0; i < subject_count; i++) {
         sluice_array_destroy(subjects[i].data);

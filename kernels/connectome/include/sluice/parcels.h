@@ -9,7 +9,8 @@
 
 typedef enum {
     SLUICE_WEIGH_ROOTS, /* for counts: signed square roots, of values up to 1e12 in size */
-    SLUICE_WEIGH_VALUES /* for correlations and their Fisher z: values up to 1e6 in size */
+    SLUICE_WEIGH_VALUES /* for correlations and their Fisher z: up to 1e6 in size, in steps of 1e-6
+                         */
 } sluice_weighting;
 
 /* One subject's matrix, whose rows are the voxels' profiles. Its arrays may be files of any size.
@@ -51,9 +52,10 @@ typedef struct {
     int64_t parts, islands, island_rows; /* `parts` are the connected parts that have parcels */
 } sluice_parcels;
 
-/* Ward's method among neighbours, on a sketch of each profile; then voxels on the borders move to where they fit best. It is an error of the input if there
- * are more parts than K, or fewer profiles. Sketches take up to 768 bytes a row of the host's budget, and
- * it is much slower if they spill. */
+/* Ward's method among neighbours, on a sketch of each profile; then voxels on the borders move to
+ * where they fit best. It is an error of the input if there are more parts than K, or fewer
+ * profiles. Sketches take up to 768 bytes a row of the host's budget, and it is much slower if they
+ * spill. */
 SLUICE_API sluice_status sluice_parcellate(sluice_context *context,
                                            const sluice_parcellation *parcellation,
                                            sluice_parcels *parcels);
