@@ -58,7 +58,8 @@ static void summarise_parcels(summary *said, const sluice_parcellation *task,
                               const sluice_parcels *parcels) {
     int64_t count = task->parcel_count, *sizes = parcels->sizes;
     qsort(sizes, count, sizeof *sizes, by_size);
-    double median = (double)(sizes[(count - 1) / 2] + sizes[count / 2]) / 2;
+    int64_t middle_two = sizes[(count - 1) / 2] + sizes[count / 2];
+    double median = (double)middle_two / 2;
     summary_line(said, "parcels",
                  "%" PRId64 ", of %" PRId64 " to %" PRId64 " voxels; the median has %.10g", count,
                  sizes[0], sizes[count - 1], median);

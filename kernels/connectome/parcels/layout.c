@@ -27,7 +27,7 @@ static sluice_status refuse_voxel(const int32_t *voxels, int64_t row, const char
 
 static sluice_status sort_places(const int32_t *voxels, int64_t rows, place *places) {
     for (int32_t row = 0; row < rows; row++) {
-        places[row] = (place){.row = row};
+        places[row].row = row;
         for (int axis = 0; axis < 3; axis++) {
             int32_t index = voxels[3 * row + axis];
             if (index < 0 || index > MOST_INDEX)
@@ -43,7 +43,7 @@ static sluice_status sort_places(const int32_t *voxels, int64_t rows, place *pla
 }
 
 sluice_status find_neighbours(const int32_t *voxels, int64_t rows, int32_t *neighbours) {
-    place *places = malloc(rows * sizeof *places);
+    place *places = calloc(rows, sizeof *places);
     if (!places)
         return out_of_memory();
     sluice_status status = sort_places(voxels, rows, places);

@@ -123,14 +123,16 @@ static sluice_status parcellate(holdings *held, const sluice_parcellation *asked
     sluice_array *sketches =
         hold_scratch(held, vector_extent(SLUICE_U8, (rows + rows / 2) * SKETCH_BYTES));
     SLUICE_TRY(held->status);
-    SLUICE_TRY(find_neighbours(asked->voxels, rows, neighbours));
+    sluice_status status = find_neighbours(asked->voxels, rows, neighbours);
+    if (status != SLUICE_OK)
+        return sluice_fail(status, "%s: %s", subject_name(asked->subjects), sluice_last_error());
     SLUICE_TRY(sketch_profiles(held->context, asked, sketches, states));
     SLUICE_TRY(find_leaders(asked, neighbours, states, leaders, parcels));
     sketch_access access;
     SLUICE_TRY(sketch_access_begin(held->context, sketches, &access));
     const partition all = {&access, neighbours,         states, parcels->labels, list,
                            rows,    asked->parcel_count};
-    sluice_status status = divide(&all, leaders, asked->nested);
+    status = divide(&all, leaders, asked->nested);
     sketch_access_end(&access);
     if (status == SLUICE_OK)
         describe_parcels(&all, parcels);

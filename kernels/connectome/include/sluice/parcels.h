@@ -21,10 +21,10 @@ typedef struct {
     sluice_array *indices; /* of those entries: i32, rising in each row */
     const int64_t *indptr; /* rows + 1, in host memory; NULL if the matrix is dense */
     int64_t columns;
-    bool upper; /* CSR: symmetric, and stored without its diagonal and lower part */
     /* columns x 3, by which the subjects' columns are matched; NULL matches them by number. */
     const int32_t *column_voxels;
     sluice_weighting weighting;
+    bool upper; /* CSR: symmetric, and stored without its diagonal and lower part */
 } sluice_profiles;
 
 typedef struct {
