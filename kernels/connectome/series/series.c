@@ -37,6 +37,7 @@ void sluice_series_destroy(sluice_series *series) {
     if (!series)
         return;
     sluice_array_destroy(series->values);
+    sluice_array_destroy(series->stretch);
     free(series->spreads);
     free(series->runs);
     free(series->times);

@@ -21,6 +21,9 @@ struct sluice_series {
     run_span *runs;
     int64_t run_count;
     int64_t *times; /* of each frame, within its run as it was recorded */
+    /* A copy of some frames of `values`, for the next few windows; or NULL. */
+    sluice_array *stretch;
+    int64_t stretch_first;
 };
 
 static inline int64_t live_rows(const sluice_series *series) {

@@ -18,8 +18,10 @@ static sluice_status standardise(executor where) {
                                     .ranked = job->ranked,
                                     .scaling = job->scaling,
                                     .is_residual = job->is_residual};
-    if (job->window)
+    if (job->window) {
         given = window_parameters(job->window, 0, next, in, 0);
+        given.in = rows_of(in, 0, job->window->spans->first - job->first_frame);
+    }
     given.in.row_stride *= most(1, job->row_step);
     given.out = rows_of(out, 0, 0);
     given.spreads = spreads;

@@ -41,6 +41,7 @@ typedef struct {
     sluice_operand spreads; /* this and the next two are optional */
     sluice_array *picks;
     const window_table *window; /* with a single window */
+    int64_t first_frame;        /* of the series, with which `in` starts; only for a window */
     int64_t row_step;           /* between the rows of `in` that are taken; 0 is 1 */
     bool ranked, is_residual;
     row_scaling scaling;

@@ -4,9 +4,45 @@
 #include <array_parts.h>
 #include <math.h>
 #include <out_of_memory.h>
+#include <sizes.h>
+#include <sluice/matrix.h>
 #include <stdlib.h>
 
-static sluice_status cut_window(sluice_series *series, const window_table *table,
+static bool stretch_covers(const sluice_series *series, const window_span *span) {
+    return series->stretch && span->first >= series->stretch_first &&
+           span->first + span->frames <=
+               series->stretch_first + sluice_array_extent(series->stretch)->shape[1];
+}
+
+static void drop_stretch(sluice_series *series) {
+    sluice_array_destroy(series->stretch);
+    series->stretch = NULL;
+}
+
+/* A series that does not fit would be fetched whole for each window, so some windows share a copy
+ * of their frames. This lead makes the least of reading that copy and of renewing it. */
+static sluice_status renew_stretch(sluice_series *series, const window_span *span, int64_t step,
+                                   const slab_pass *pass) {
+    int64_t rows = series->info.rows, frames = series->info.frames;
+    int64_t lead = (int64_t)sqrt((double)frames * (double)step);
+    drop_stretch(series);
+    if (2 * array_bytes(series->values) <= pass->members.info.tile_room ||
+        span->frames + 2 * lead >= frames)
+        return SLUICE_OK;
+    const sluice_box box = {{0, span->first},
+                            {rows, least(frames, span->first + span->frames + lead)}};
+    sluice_array *part = NULL;
+    SLUICE_TRY(sluice_array_view(series->values, &box, NULL, &part));
+    series->stretch_first = span->first;
+    sluice_status status =
+        sluice_array_scratch(series->context, sluice_array_extent(part), &series->stretch);
+    if (status == SLUICE_OK)
+        status = sluice_copy_async(pass->sequence, SLUICE_NO_TRANS, part, series->stretch);
+    sluice_array_destroy(part);
+    return status;
+}
+
+static sluice_status cut_window(sluice_series *series, const window_table *table, int64_t step,
                                 sluice_series *part, sluice_array *spreads) {
     slab_pass pass;
     slab_demand demand = {.in = series->values,
@@ -14,18 +50,26 @@ static sluice_status cut_window(sluice_series *series, const window_table *table
                                        standardise_workspace(1, table->length, table->ranked),
                           .fixed_bytes = array_bytes(table->taper) + array_bytes(table->times)};
     SLUICE_TRY(slab_pass_begin(series->context, &demand, &pass));
+    if (!stretch_covers(series, table->spans))
+        sluice_sequence_report(pass.sequence, renew_stretch(series, table->spans, step, &pass));
+    sluice_array *from = series->stretch ? series->stretch : series->values;
     while (slab_pass_next(&pass))
-        submit_standardising(pass.sequence,
-                             &(standardising){.in = slab_of(&pass, series->values, SLUICE_READ),
-                                              .out = slab_of(&pass, part->values, SLUICE_WRITE),
-                                              .spreads = slab_of(&pass, spreads, SLUICE_WRITE),
-                                              .window = table,
-                                              .ranked = table->ranked});
+        submit_standardising(
+            pass.sequence,
+            &(standardising){.in = slab_of(&pass, from, SLUICE_READ),
+                             .first_frame = series->stretch ? series->stretch_first : 0,
+                             .out = slab_of(&pass, part->values, SLUICE_WRITE),
+                             .spreads = slab_of(&pass, spreads, SLUICE_WRITE),
+                             .window = table,
+                             .ranked = table->ranked});
     sluice_flush(pass.sequence, spreads, NULL);
-    return slab_pass_end(&pass);
+    sluice_status status = slab_pass_end(&pass);
+    if (status != SLUICE_OK)
+        drop_stretch(series);
+    return status;
 }
 
-static sluice_status make_window(sluice_series *series, const window_table *table,
+static sluice_status make_window(sluice_series *series, const window_table *table, int64_t step,
                                  sluice_series **made) {
     const window_span *span = table->spans;
     sluice_extent extent = *sluice_array_extent(series->values);
@@ -39,7 +83,7 @@ static sluice_status make_window(sluice_series *series, const window_table *tabl
     sluice_array *spreads = NULL;
     SLUICE_TRY(wrap_list(series->context, SLUICE_F64, part->spreads, extent.shape[0],
                          SLUICE_READ_WRITE, &spreads));
-    sluice_status status = cut_window(series, table, part, spreads);
+    sluice_status status = cut_window(series, table, step, part, spreads);
     sluice_array_destroy(spreads);
     /* The rows had been divided by their norms. */
     for (int64_t row = 0; row < extent.shape[0]; row++)
@@ -54,7 +98,7 @@ sluice_status sluice_series_window(sluice_series *series, const sluice_windows *
     sluice_series *made = NULL;
     sluice_status status = window_table_create(series, windows, window, &table);
     if (status == SLUICE_OK)
-        status = make_window(series, &table, &made);
+        status = make_window(series, &table, windows->step, &made);
     window_table_destroy(&table);
     return series_hand_over(made, status, part);
 }

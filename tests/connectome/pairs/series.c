@@ -2,6 +2,7 @@
 #include "verdicts.h"
 
 #include <math.h>
+#include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -260,6 +261,44 @@ static void windows_and_their_variability_agree_with_f64(void) {
     CU_ASSERT(all_flat > 0);
 }
 
+static void check_window(sluice_context *context, sluice_series *series, table bold,
+                         const sluice_windows *windows, int64_t start) {
+    enum { SEEDS = 2 };
+    int64_t picks[MOST_FRAMES];
+    for (int64_t t = 0; t < windows->length; t++)
+        picks[t] = start + t;
+    table part = columns_of(bold, picks, windows->length), seeds = {SEEDS, part.columns, part.at};
+    table expected = reference_pairs(part, seeds, NULL, false);
+    sluice_pairs pairs = {.columns = series_of(context, seeds, SLUICE_PEARSON)};
+    ASSERT_OK(sluice_series_window(series, windows, &(sluice_window){0, start, windows->length},
+                                   &pairs.rows));
+    check_dense(context, &pairs, expected);
+    sluice_series_destroy(pairs.rows);
+    sluice_series_destroy(pairs.columns);
+    free(part.at);
+    free(expected.at);
+}
+
+static void a_series_past_the_budget_is_not_fetched_for_each_window(void) {
+    enum { ROWS = 1000, FRAMES = 1000, WINDOWS = 40, BYTES = 4 * ROWS * FRAMES };
+    uint64_t state = 5;
+    sluice_context *context = open_context(
+        devices, "host-memory", strstr(devices, "cuda") ? "1G" : "2M", "device-memory", "2M", NULL);
+    table bold = networks(&state, ROWS, FRAMES);
+    sluice_series *series = series_of(context, bold, SLUICE_PEARSON);
+    const sluice_windows windows = {20, 1, SLUICE_TAPER_NONE};
+    sluice_context_reset_counters(context);
+    for (int64_t start = 0; start < WINDOWS; start++)
+        check_window(context, series, bold, &windows, start);
+    check_window(context, series, bold, &windows, FRAMES - windows.length);
+    check_window(context, series, bold, &windows, FRAMES - windows.length - 1);
+    sluice_totals totals = sluice_context_totals(context);
+    CU_ASSERT(totals.bytes_read + totals.bytes_to_device < (int64_t)WINDOWS * BYTES / 4);
+    sluice_series_destroy(series);
+    free(bold.at);
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 static void seeds_are_columns(void) {
     uint64_t state = 3;
     sluice_context *context = open_context(devices, NULL);
@@ -283,6 +322,7 @@ int main(int argc, char **argv) {
     require_devices(devices);
     const test_case cases[] = {TEST_CASE(runs_are_cleaned_and_joined),
                                TEST_CASE(windows_and_their_variability_agree_with_f64),
+                               TEST_CASE(a_series_past_the_budget_is_not_fetched_for_each_window),
                                TEST_CASE(seeds_are_columns)};
     return RUN_TESTS(cases);
 }
