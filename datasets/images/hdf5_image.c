@@ -9,6 +9,7 @@
 #define FRAME_NAMES "/space/frame_names"
 #define LABEL_KEYS "/space/label_keys"
 #define LABEL_NAMES "/space/label_names"
+#define MINC_ROOT "/minc-2.0/"
 #define REPETITION_TIME "repetition_time"
 
 /* These describe an image, its parcels or a phantom's truth, and are never the image itself. */
@@ -100,6 +101,11 @@ static sluice_status read_description(sluice_image *image, sluice_input *input) 
         image->name = NULL;
         return out_of_memory();
     }
+    /* Its time comes first, and each slice has a scale of its own. */
+    if (strncmp(dataset->path, MINC_ROOT, strlen(MINC_ROOT)) == 0)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s is a MINC image; convert it to NIfTI, as with mnc2nii or nibabel",
+                           dataset->file);
     int axes = dataset->rank >= 3 ? 3 : 1;
     if (dataset->rank < 1 || dataset->rank > 4 ||
         shape_elements(dataset->rank, dataset->shape) < 1 ||

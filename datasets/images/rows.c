@@ -88,8 +88,12 @@ sluice_status sluice_image_read_rows(sluice_context *context, const sluice_image
                    .arrays = arrays};
     if (!all.runs)
         return out_of_memory();
+    int64_t room = sluice_device_describe(context, CPU).tile_room;
     for (int64_t i = 0; i < run_count; i++)
-        all.runs[i] = (run_reader){.context = context, .image = runs[i], .readers = all.readers};
+        all.runs[i] = (run_reader){.context = context,
+                                   .image = runs[i],
+                                   .readers = all.readers,
+                                   .room_to_stay = room / 2 / run_count};
     sluice_status status = space->whole_grid ? leave_out_background(&all, space) : SLUICE_OK;
     if (status == SLUICE_OK)
         status = pass_over_runs(&all, space);

@@ -105,9 +105,15 @@ static sluice_status survey_stream(run_reader *run, sluice_sequence *sequence, i
 
 static sluice_status survey_parts(run_reader *run, sluice_sequence *sequence, sluice_array *seen) {
     SLUICE_TRY(sluice_image_read(run->context, run->image, &run->values));
+    /* Reading a plain file again costs no more than the memory to keep it in; inflating does. */
+    const sluice_extent *extent = sluice_array_extent(run->values);
+    bool stays = run->image->dataset.filters[0] &&
+                 shape_elements(extent->rank, extent->shape) * sluice_type_size(extent->type) <=
+                     run->room_to_stay;
     for (grid_walk walk = walk_parts(run); !walk.done; grid_walk_next(&walk)) {
-        submit_survey(sequence, &(image_part){run->values, 3, walk.piece}, seen);
-        SLUICE_TRY(sluice_evict(sequence, run->values, &walk.piece));
+        SLUICE_TRY(submit_survey(sequence, &(image_part){run->values, 3, walk.piece}, seen));
+        if (!stays)
+            SLUICE_TRY(sluice_evict(sequence, run->values, &walk.piece));
     }
     return SLUICE_OK;
 }

@@ -8,8 +8,9 @@
 typedef struct {
     sluice_context *context;
     const sluice_image *image;
-    int readers;   /* of runs at once */
-    uint8_t *seen; /* by the survey, for each voxel */
+    int readers;          /* of runs at once */
+    int64_t room_to_stay; /* in memory, from the survey until it is gathered */
+    uint8_t *seen;        /* by the survey, for each voxel */
     sluice_array *values;
 
     /* A gzipped run is inflated once, so its survey keeps all that is not plain background. A voxel

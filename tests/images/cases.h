@@ -13,6 +13,8 @@
     X(damaged_gzip_data_are_refused)                                                               \
     X(every_format_gives_the_same_rows_on_any_budget)                                              \
     X(an_image_larger_than_the_budget_spills)                                                      \
+    X(a_compressed_image_that_fits_is_read_once)                                                   \
+    X(a_minc_image_is_refused)                                                                     \
     X(runs_share_the_voxels_that_any_of_them_has)                                                  \
     X(a_dataset_of_rows_takes_a_vector_as_its_mask)                                                \
     X(a_team_inflates_every_kind_of_gzip_stream)                                                   \

@@ -88,6 +88,21 @@ void an_image_larger_than_the_budget_spills(void) {
     context = usual;
 }
 
+void a_compressed_image_that_fits_is_read_once(void) {
+    volume image = volume_new(9, 10, 11, 30);
+    int64_t live = plant_background(&image, 3, true);
+    save_hdf5(&image, "chunked.h5", 7);
+    sluice_context_reset_counters(context);
+    CU_ASSERT_EQUAL(check_rows(&image, "chunked.h5", NULL), live);
+    CU_ASSERT_EQUAL(sluice_context_totals(context).bytes_read, 4 * volume_count(&image));
+    free(image.values);
+}
+
+void a_minc_image_is_refused(void) {
+    file_write("a.mnc", &(fixture){"/minc-2.0/image/0/image", .rank = 4, .shape = {5, 2, 3, 4}});
+    assert_refused("a.mnc", "a.mnc is a MINC image");
+}
+
 void runs_share_the_voxels_that_any_of_them_has(void) {
     enum { RUNS = 3 };
     volume images[RUNS];
