@@ -1,5 +1,8 @@
 /* What `sluice correlate` and `sluice states` refuse to do, to read, and to replace. */
 #include "checks.h"
+#include "matrices.h"
+
+#include <math.h>
 
 #define BARE "sluice correlate bold.h5 -o out.h5 "
 #define GRAPH BARE "--threshold 0.5 "
@@ -19,6 +22,7 @@ static void wrong_values_are_named(void) {
     ASSERT_REFUSED(2, BARE, "nothing to compute", "--threshold");
     ASSERT_REFUSED(2, BARE "--threshold 0,5", "'0,5'");
     ASSERT_REFUSED(2, BARE "--threshold 1.2 --fisher-z", "1.2", "as r");
+    ASSERT_REFUSED(2, BARE "--threshold -0.3 --absolute", "-0.3", "give 0.3");
     ASSERT_REFUSED(2, BARE "--density 5", "'5'", "0.05");
     ASSERT_REFUSED(2, BARE "--top-k 0", "--top-k is '0'");
     ASSERT_REFUSED(2, GRAPH "--band 0.1,0.01", "'0.1,0.01'", "rising");
@@ -88,6 +92,16 @@ static void inputs_that_do_not_match_are_refused(void) {
     ASSERT_REFUSED(2, REGIONS "--window 38 --states 4", "--states", "3 windows");
 }
 
+static void a_frame_of_nan_is_no_matrix_of_zeros(void) {
+    enter_empty_folder();
+    const double values[] = {1, NAN, 2, 5, 3, NAN, 1, 4};
+    WRITE_MATRIX("bold.h5", 2, 4, .values = values);
+    WRITE_MATRIX("atlas.h5", 2, 1, .is_vector = true, .values = (const double[]){1, 2});
+    ASSERT_REFUSED(2, GRAPH, "bold.h5", "has a NaN");
+    ASSERT_REFUSED(2, BARE "--regions", "bold.h5", "has a NaN");
+    ASSERT_REFUSED(2, BARE "--atlas atlas.h5", "within the atlas", "has a NaN");
+}
+
 static void no_input_is_replaced(void) {
     prepare_folder();
     SUCCEED("cp bold.h5 m.h5");
@@ -142,6 +156,7 @@ int main(int argc, char **argv) {
         TEST_CASE(options_that_would_do_nothing_are_refused),
         TEST_CASE(options_that_clash_are_refused),
         TEST_CASE(inputs_that_do_not_match_are_refused),
+        TEST_CASE(a_frame_of_nan_is_no_matrix_of_zeros),
         TEST_CASE(no_input_is_replaced),
         TEST_CASE(results_past_the_room_are_refused_with_their_size),
         TEST_CASE(a_cohort_must_be_alike),

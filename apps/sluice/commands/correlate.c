@@ -13,6 +13,18 @@
 #include <out_of_memory.h>
 #include <stdlib.h>
 
+/* As when a whole frame is NaN. The result would be zeros alone. */
+static sluice_status check_finite(const analysis *study) {
+    const sluice_series_info *info =
+        sluice_series_describe(study->by_row ? study->row_series : study->region_series);
+    if (info->non_finite_rows < info->rows && (!study->asked->atlas || study->averaged_rows > 0))
+        return SLUICE_OK;
+    return REFUSAL("in %s%s, every series%s has a NaN or an infinity; if whole frames do, take "
+                   "them out of the file",
+                   study->asked->runs[0], study->asked->run_count > 1 ? " or a later run" : "",
+                   study->asked->atlas ? " within the atlas" : "");
+}
+
 /* The raw values go as soon as they can: an inflated image is as large as its series. */
 static sluice_status prepare_series(analysis *study) {
     SLUICE_TRY(prepare_seeds(study));
@@ -20,6 +32,7 @@ static sluice_status prepare_series(analysis *study) {
         SLUICE_TRY(prepare_regions(study));
     if (study->by_row)
         SLUICE_TRY(clean_series(study, study->bold, false, &study->row_series));
+    SLUICE_TRY(check_finite(study));
     return analysis_close_scans(SLUICE_OK, study);
 }
 

@@ -51,6 +51,9 @@ static sluice_status check_measure(const correlate_arguments *asked) {
     if (is_given(asked, ONLY(SHRINKAGE)) && asked->measure != MEASURE_PARTIAL)
         return REFUSAL("--shrinkage needs --measure partial");
     double threshold = asked->selection.threshold;
+    if (asked->selection.absolute && threshold < 0)
+        return REFUSAL("--threshold is %g, which every magnitude is above; with --absolute give %g",
+                       threshold, -threshold);
     if (asked->measure != SLUICE_COVARIANCE && !is_given(asked, ONLY(VARIABILITY)) &&
         threshold >= 1)
         return REFUSAL("--threshold is %g, which no r is above; give less than 1, as r even with "
