@@ -12,6 +12,7 @@ enum {
     LEAST_PIECE_BYTES = 512 << 10,
     MOST_PIECE_BYTES = 8 << 20,
     SEARCH_BYTES = 16 << 10,
+    HEAD_BYTES = 6, /* searched at once: a word holds the 13 bits after them too */
     TRIAL_BYTES = 2 << 10,
     COPY_BYTES = 256 << 10
 };
@@ -33,6 +34,7 @@ struct inflating_team {
     int64_t delivered;        /* of that one */
     int64_t rest, next_rest;  /* bytes to leave to one thread after a round that gained nothing */
     uint8_t made_up[2][WINDOW_BYTES], window[WINDOW_BYTES];
+    uint16_t shares[4096]; /* of 128, that four code lengths of three bits take */
     piece pieces[];
 };
 
@@ -58,6 +60,8 @@ inflating_team *team_create(void *memory, int64_t bytes, int threads, double rat
         team->made_up[0][i] = (uint8_t)i;
         team->made_up[1][i] = (uint8_t)(i + 1 + i / 256);
     }
+    for (int lengths = 1; lengths < 4096; lengths++)
+        team->shares[lengths] = team->shares[lengths >> 3] + (128 >> (lengths & 7) & 127);
     for (int p = 0; p < threads; p++) {
         team->pieces[p].data = (uint8_t *)memory + fixed_bytes(threads) + 2 * team->capacity * p;
         team->pieces[p].other = team->pieces[p].data + team->capacity;
@@ -72,33 +76,45 @@ static uint64_t bits_at(const uint8_t *bytes, int64_t bit) {
     return word >> bit % 8;
 }
 
-/* Not the last block, with codes of its own, whose code of code lengths is complete (RFC 1951). */
-static bool looks_like_block(const uint8_t *bytes, int64_t bit) {
-    uint64_t head = bits_at(bytes, bit);
-    if ((head & 7) != 4 || (head >> 3 & 31) > 29 || (head >> 8 & 31) > 29)
-        return false;
-    uint64_t lengths = bits_at(bytes, bit + 17), shares = 0;
-    for (uint64_t count = (head >> 13 & 15) + 4; count > 0; count--, lengths >>= 3)
-        shares += 128U >> (lengths & 7) & 127;
+/* The bits of a word at which a block could start that is not the last, and has codes of its own
+ * for at most 286 literals and 30 distances (RFC 1951). */
+static uint64_t possible_heads(uint64_t word) {
+    uint64_t four_ones = word & word >> 1 & word >> 2 & word >> 3;
+    return ~word & ~word >> 1 & word >> 2 & ~four_ones >> 4 & ~four_ones >> 9 &
+           ((1ULL << 8 * HEAD_BYTES) - 1);
+}
+
+/* Whether the code of code lengths, in a block's header at `bit`, is complete. */
+static bool has_whole_code(const inflating_team *team, const uint8_t *bytes, int64_t bit) {
+    uint64_t count = (bits_at(bytes, bit + 13) & 15) + 4, shares = 0;
+    uint64_t lengths = bits_at(bytes, bit + 17) & ((1ULL << 3 * count) - 1);
+    for (int shift = 0; shift < 60; shift += 12)
+        shares += team->shares[lengths >> shift & 4095];
     return shares == 128;
 }
 
-/* The first bit within a stride from the byte `first` at which inflating goes well for a while. */
+static bool inflates_for_a_while(const inflating_team *team, piece *own, int64_t start) {
+    int64_t got = 0;
+    inflater_seek(&own->flow, start, team->made_up[0]);
+    return inflater_run(&own->flow, start + 8L * TRIAL_BYTES, own->data, team->capacity, &got) ==
+               SLUICE_OK &&
+           !inflater_is_over(&own->flow) && own->flow.state.block_state != ISAL_BLOCK_TYPE0;
+}
+
+/* The first likely block that starts within a stride from the byte `first`, as a bit. */
 static int64_t find_block(const inflating_team *team, piece *own, int64_t first) {
     uint8_t bytes[SEARCH_BYTES + 16];
     for (int64_t at = first; at < first + team->stride; at += SEARCH_BYTES) {
         if (pread(own->flow.descriptor, bytes, sizeof bytes, at) != sizeof bytes)
             return -1;
-        for (int64_t bit = 0; bit < 8 * least(SEARCH_BYTES, first + team->stride - at); bit++) {
-            if (!looks_like_block(bytes, bit))
-                continue;
-            int64_t start = 8 * at + bit, got = 0;
-            inflater_seek(&own->flow, start, team->made_up[0]);
-            if (inflater_run(&own->flow, start + 8L * TRIAL_BYTES, own->data, team->capacity,
-                             &got) == SLUICE_OK &&
-                !inflater_is_over(&own->flow) && own->flow.state.block_state != ISAL_BLOCK_TYPE0)
-                return start;
-        }
+        int64_t end = 8 * least(SEARCH_BYTES, first + team->stride - at);
+        for (int64_t word = 0; word < end; word += 8L * HEAD_BYTES)
+            for (uint64_t heads = possible_heads(bits_at(bytes, word)); heads; heads &= heads - 1) {
+                int64_t bit = word + __builtin_ctzll(heads);
+                if (bit < end && has_whole_code(team, bytes, bit) &&
+                    inflates_for_a_while(team, own, 8 * at + bit))
+                    return 8 * at + bit;
+            }
     }
     return -1;
 }
