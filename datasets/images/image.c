@@ -4,6 +4,7 @@
 #include "hdf5_access.h"
 #include "input_file.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,17 +17,20 @@ void image_set_repetition_time(sluice_image *image, double seconds) {
         NOTE(image, "its TR of %g s is not used, since its unit must be wrong", seconds);
 }
 
-/* The first of STEM.`ending` and the same with .gz that exists, if `name` is STEM.`own`[.gz]. */
+/* STEM.`ending`[.gz] if it exists and `name` is STEM.`own`[.gz]. A pair and its gzipped namesake
+ * may hold different images, so the partner that is packed as `name` is comes first. */
 static char *partner_of(const char *name, const char *own, const char *ending) {
-    size_t length = strlen(name);
-    if (length > 3 && strcasecmp(name + length - 3, ".gz") == 0)
-        length -= 3;
-    if (length < 4 || strncasecmp(name + length - 4, own, 4) != 0)
+    bool gzipped = has_ending(name, ".gz");
+    int stem = (int)strlen(name) - (gzipped ? 7 : 4);
+    if (stem < 0 || strncasecmp(name + stem, own, 4) != 0)
         return NULL;
-    for (int gzipped = 0; gzipped < 2; gzipped++) {
+    const char *packings[] = {name + stem + 4, gzipped ? "" : ".gz"};
+    for (int p = 0; p < 2; p++) {
         char *partner = NULL;
-        if (asprintf(&partner, "%.*s%s%s", (int)length - 4, name, ending, gzipped ? ".gz" : "") < 0)
+        if (asprintf(&partner, "%.*s%s%s", stem, name, ending, packings[p]) < 0)
             return NULL;
+        for (int i = stem + 1; i < stem + 4; i++)
+            partner[i] = (char)(isupper(name[i]) ? toupper(partner[i]) : partner[i]);
         if (access(partner, F_OK) == 0)
             return partner;
         free(partner);
@@ -67,7 +71,6 @@ bool sluice_image_is_likely(const char *name) {
 }
 
 static sluice_status open_nifti(sluice_image *image) {
-    image->data_file = partner_of(image->header_file, ".hdr", ".img");
     byte_stream header;
     sluice_status status = byte_stream_open(image->header_file, &header);
     if (status == SLUICE_OK)
@@ -78,8 +81,10 @@ static sluice_status open_nifti(sluice_image *image) {
 
 static sluice_status open_file(sluice_image *image, const char *file, const char *path,
                                sluice_image_role role, const sluice_input_options *options) {
-    image->header_file = partner_of(file, ".img", ".hdr");
-    if (!image->header_file && !(image->header_file = strdup(file)))
+    char *header = partner_of(file, ".img", ".hdr"), *named = strdup(file);
+    image->header_file = header ? header : named;
+    image->data_file = header ? named : partner_of(file, ".hdr", ".img");
+    if (!named)
         return out_of_memory();
     content found = CONTENT_OTHER;
     SLUICE_TRY(read_content(image->header_file, &found));

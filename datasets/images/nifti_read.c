@@ -46,6 +46,7 @@ int nifti_version_of(const void *start) {
     return size == sizeof(nifti_1_header) ? 1 : size == sizeof(nifti_2_header) ? 2 : 0;
 }
 
+/* nifti_clib would put 1 for a negative voxel size in a qform. */
 #define TAKE_FIELDS(to, from)                                                                      \
     do {                                                                                           \
         (to)->datatype = (from).datatype;                                                          \
@@ -53,6 +54,8 @@ int nifti_version_of(const void *start) {
         (to)->single_file = NIFTI_ONEFILE(from);                                                   \
         (to)->data_offset = (double)(from).vox_offset;                                             \
         (to)->frame_spacing = (from).pixdim[4];                                                    \
+        for (int d = 1; d <= 3; d++)                                                               \
+            (from).pixdim[d] *= (from).pixdim[d] < 0 ? -1 : 1;                                     \
         for (int d = 0; d < 8; d++)                                                                \
             (to)->dim[d] = d <= (from).dim[0] || d == 0 ? (from).dim[d] : 1;                       \
     } while (0)
@@ -149,7 +152,8 @@ static sluice_status find_data(sluice_image *image, const header *found, int64_t
     byte_stream data;
     sluice_status status = byte_stream_open(image->data_file, &data);
     /* A bare .img of just the right size may start with gzip's signature by chance. */
-    image->gzipped = data.inflater && data.file_bytes != end;
+    image->gzipped = data.inflater && (found->single_file || data.file_bytes != end ||
+                                       has_ending(image->data_file, ".gz"));
     if (status == SLUICE_OK && end > byte_stream_bound(&data))
         status =
             sluice_fail(SLUICE_ERROR_INPUT,

@@ -8,6 +8,8 @@
     X(the_sform_wins_and_the_note_says_so)                                                         \
     X(the_repetition_time_follows_its_unit)                                                        \
     X(the_content_counts_and_not_the_ending)                                                       \
+    X(a_pair_is_not_mixed_with_its_namesake)                                                       \
+    X(a_gzipped_file_may_be_as_long_as_its_content)                                                \
     X(bad_headers_are_refused)                                                                     \
     X(what_is_no_image_is_refused)                                                                 \
     X(damaged_gzip_data_are_refused)                                                               \

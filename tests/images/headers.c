@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Without its pointers. */
 static sluice_image_info describe(const volume *image, sluice_space_info *where) {
@@ -79,6 +80,9 @@ void the_sform_wins_and_the_note_says_so(void) {
     image.header.sform_code = 0;
     CU_ASSERT_STRING_EQUAL(describe(&image, &where).note, "");
     CU_ASSERT_EQUAL(where.affine[0][3], 0);
+    image.header.pixdim[1] = -2;
+    describe(&image, &where);
+    CU_ASSERT_EQUAL(where.affine[0][0], 2);
     image.header.xyzt_units = NIFTI_UNITS_METER | NIFTI_UNITS_SEC;
     describe(&image, &where);
     CU_ASSERT(where.affine[1][1] == 2000 && where.affine[1][3] == -20000);
@@ -135,5 +139,33 @@ void the_content_counts_and_not_the_ending(void) {
     memcpy(image.header.dim, (short[]){5, 4, 3, 2, 1, 6}, 6 * sizeof(short));
     volume_save(&image, "fifth.nii");
     CU_ASSERT_EQUAL(check_rows(&image, "fifth.nii", NULL), 24);
+    free(image.values);
+}
+
+void a_pair_is_not_mixed_with_its_namesake(void) {
+    volume image = volume_new(4, 3, 2, 6);
+    volume_randomise(&image, 5);
+    volume_save(&image, "twin.hdr");
+    volume_randomise(&image, 6);
+    image.gzip_members = 1;
+    volume_save(&image, "twin.hdr.gz");
+    check_rows(&image, "twin.hdr.gz", NULL);
+    check_rows(&image, "twin.img.gz", NULL);
+    CU_ASSERT_EQUAL(remove("twin.hdr.gz"), 0);
+    check_rows(&image, "twin.img.gz", NULL);
+    CU_ASSERT(rename("twin.hdr", "TWIN.HDR") == 0 && rename("twin.img", "TWIN.IMG") == 0);
+    volume_randomise(&image, 5);
+    check_rows(&image, "TWIN.HDR", NULL);
+    check_rows(&image, "TWIN.IMG", NULL);
+    free(image.values);
+}
+
+void a_gzipped_file_may_be_as_long_as_its_content(void) {
+    volume image = volume_new(4, 3, 2, 6);
+    volume_randomise(&image, 7);
+    image.gzip_members = 1;
+    volume_save(&image, "a.nii.gz");
+    CU_ASSERT_EQUAL(truncate("a.nii.gz", 352 + volume_count(&image) * sizeof(float)), 0);
+    check_rows(&image, "a.nii.gz", NULL);
     free(image.values);
 }
