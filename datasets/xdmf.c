@@ -1,11 +1,12 @@
 /* XDMF 2, which each of ParaView's XDMF readers takes. Its lists run z, y, x. A 2-D grid is one
  * layer of cells, since the readers turn a 2-D mesh into different planes. */
+#include "text.h"
+
 #include <errno.h>
 #include <escape.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <locale.h>
 #include <sluice/datasets.h>
 #include <string.h>
 #include <unistd.h>
@@ -153,17 +154,15 @@ static void write_document(FILE *xml, const char *data_file, const sluice_xdmf_g
 sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
                                 const sluice_xdmf_grid *grid) {
     SLUICE_TRY(check_grid(data_file, grid));
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* the caller's may have decimal commas */
     FILE *xml = fdopen(dup(sluice_new_file_descriptor(file)), "w");
     bool failed = !xml;
     if (xml) {
-        locale_t callers = uselocale(plain);
+        locale_t callers = uselocale(plain_locale());
         write_document(xml, data_file, grid);
         uselocale(callers);
         failed = ferror(xml);
         failed |= fclose(xml) != 0;
     }
-    freelocale(plain);
     if (failed)
         return sluice_fail(SLUICE_ERROR_IO, "cannot write the XDMF file for %s: %s", data_file,
                            strerror(errno));

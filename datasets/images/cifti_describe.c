@@ -3,7 +3,6 @@
 
 #include <escape.h>
 #include <inttypes.h>
-#include <locale.h>
 
 static void write_volume(FILE *xml, const sluice_space_info *info) {
     fprintf(xml,
@@ -91,6 +90,7 @@ static void write_document(FILE *xml, const sluice_image_layout *layout, int64_t
 
 static sluice_status check_layout(const sluice_image_layout *layout, int64_t frames) {
     const sluice_space *space = layout->space;
+    const char *of_maps = space->parcels ? ".pscalar.nii" : ".dscalar.nii";
     if (!space->voxels && !space->row_models && !space->parcels)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s needs a list of voxels, vertices or CIFTI parcels, but the values "
@@ -99,13 +99,14 @@ static sluice_status check_layout(const sluice_image_layout *layout, int64_t fra
     if (layout->format == SLUICE_CIFTI_CONNECTIVITY && frames != space->info.rows)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s needs a square matrix, not %" PRId64 " x %" PRId64
-                           "; write a .dscalar.nii file instead",
-                           layout->path, space->info.rows, frames);
+                           "; write a %s file instead",
+                           layout->path, space->info.rows, frames, of_maps);
     if (layout->format == SLUICE_CIFTI_SERIES && !(layout->repetition_time > 0))
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "%s needs the time between frames, which is not known; give --tr, or "
-                           "write a .dscalar.nii file instead",
-                           layout->path);
+        return sluice_fail(
+            SLUICE_ERROR_INPUT,
+            "%s needs the time between frames, which the dataset lacks; give --tr, or "
+            "write a %s file instead",
+            layout->path, of_maps);
     return SLUICE_OK;
 }
 
@@ -117,15 +118,11 @@ sluice_status cifti_describe(const sluice_image_layout *layout, int64_t frames,
         [SLUICE_CIFTI_CONNECTIVITY] = {{NULL, 3001, "ConnDense"}, {NULL, 3003, "ConnParcels"}}};
     *described = intents[layout->format][layout->space->parcels != NULL];
     SLUICE_TRY(check_layout(layout, frames));
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain)
-        return out_of_memory();
     size_t bytes = 0;
     FILE *xml = open_memstream(&described->xml, &bytes);
-    locale_t callers = uselocale(plain);
+    locale_t callers = uselocale(plain_locale());
     if (xml)
         write_document(xml, layout, frames);
     uselocale(callers);
-    freelocale(plain);
     return xml && fclose(xml) == 0 ? SLUICE_OK : out_of_memory();
 }

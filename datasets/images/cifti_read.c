@@ -3,7 +3,6 @@
 #include "grid.h"
 
 #include <libxml/parser.h>
-#include <locale.h>
 #include <pthread.h>
 
 sluice_status cifti_damaged(const char *name, const char *defect) {
@@ -67,16 +66,14 @@ static bool parse_integers(const char *text, int32_t *values, int64_t count) {
 }
 
 static bool parse_reals(const char *text, double *values, int count) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    int parsed = 0;
-    for (char *end = NULL; plain && parsed < count; parsed++, text = end) {
-        values[parsed] = strtod_l(text, &end, plain);
+    for (int i = 0; i < count; i++) {
+        char *end = NULL;
+        values[i] = strtod_l(text, &end, plain_locale());
         if (end == text)
-            break;
+            return false;
+        text = end;
     }
-    if (plain)
-        freelocale(plain);
-    return parsed == count;
+    return true;
 }
 
 static sluice_status read_volume(sluice_image *image, const xmlNode *volume) {
