@@ -2,6 +2,7 @@
 #include "boxes.h"
 #include "image.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,12 @@ static bool is_description(const char *path) {
            strncmp(path, "/space/", strlen("/space/")) == 0 ||
            strncmp(path, "/parcels/", strlen("/parcels/")) == 0 ||
            strncmp(path, "/truth/", strlen("/truth/")) == 0;
+}
+
+/* Their rows are no places, even if there are as many. */
+static bool is_placeless(const char *path) {
+    return fnmatch("/@(affine|windows/@(run|start|frames)|states/windows)", path, FNM_EXTMATCH) ==
+           0;
 }
 
 static int64_t count_candidates(const sluice_dataset_list *list, int rank, const char **path) {
@@ -75,10 +82,16 @@ static sluice_status read_repetition_time(sluice_image *image, sluice_input *inp
     return SLUICE_OK;
 }
 
-static sluice_status read_cifti_names(sluice_image *image, sluice_input *input) {
+static sluice_status read_names(sluice_image *image, sluice_input *input) {
     int64_t count = image->info.frames;
-    if (sluice_input_find(input, FRAME_NAMES) != SLUICE_OBJECT_NONE)
-        SLUICE_TRY(sluice_input_read_strings(input, FRAME_NAMES, &image->frame_names, &count));
+    bool by_seed = count > 1 && strcmp(image->dataset.path, "/maps/seed") == 0;
+    const char *names = by_seed ? "/seeds" : FRAME_NAMES;
+    if (sluice_input_find(input, names) != SLUICE_OBJECT_NONE)
+        SLUICE_TRY(sluice_input_read_strings(input, names, &image->frame_names, &count));
+    if (count != image->info.frames) {
+        free(image->frame_names);
+        image->frame_names = NULL;
+    }
     sluice_extent keys = {0};
     if (sluice_input_find(input, LABEL_KEYS) != SLUICE_OBJECT_NONE) {
         SLUICE_TRY(sluice_input_read(input, LABEL_KEYS, 1, SLUICE_I64, &keys,
@@ -86,7 +99,7 @@ static sluice_status read_cifti_names(sluice_image *image, sluice_input *input) 
         SLUICE_TRY(sluice_input_read_strings(input, LABEL_NAMES, &image->label_names,
                                              &image->label_count));
     }
-    if (count != image->info.frames || keys.shape[0] != image->label_count)
+    if (keys.shape[0] != image->label_count)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "the names under /space do not fit %s; import the file again",
                            image->name);
@@ -121,9 +134,11 @@ static sluice_status read_description(sluice_image *image, sluice_input *input) 
     info->type = fits_f32(dataset) ? SLUICE_F32 : SLUICE_F64;
     APPEND(info->stored_type, "%s", dataset->stored_type);
     APPEND(info->note, "%s", dataset->note);
-    SLUICE_TRY(space_read(input, axes, dataset->shape, &image->space));
+    SLUICE_TRY(axes == 1 && is_placeless(dataset->path)
+                   ? space_new(SLUICE_SPACE_ROWS, dataset->shape[0], &image->space)
+                   : space_read(input, axes, dataset->shape, &image->space));
     SLUICE_TRY(read_repetition_time(image, input));
-    return read_cifti_names(image, input);
+    return read_names(image, input);
 }
 
 sluice_status hdf5_image_open(sluice_image *image, sluice_image_role role,

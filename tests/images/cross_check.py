@@ -178,6 +178,13 @@ class Imports(InFolder):
         self.assertEqual(lines[0], ["V1", "'=M1, left"])
         assert_array_equal(np.array(lines[1:], float), [[1.5, 2], [3, 4.25], [5, 1e-3]])
 
+    def test_regions_named_by_numbers_read_back(self):
+        Path("a.csv").write_text("1.1,17\n1.5,2\n3,4.25\n", encoding="utf-8")
+        again = sluice("export", sluice("import", "a.csv", "a.h5", "--header", "yes"), "b.csv")
+        with h5py.File(sluice("import", again, "b.h5")) as file:
+            assert_array_equal(file["series"], [[1.5, 3], [2, 4.25]])
+            self.assertEqual(list(file["names"].asstr()), ["region_1.1", "region_17"])
+
 
 class Exports(InFolder):
     def test_map(self):
@@ -232,6 +239,25 @@ class Exports(InFolder):
         self.assertIn("by region", sluice("export", "regions.h5", "a.dconn.nii", status=2))
         self.assertIn("3 regions", sluice("export", "regions.h5:/matrix", "a.nii", status=2))
 
+    def test_results_of_correlate(self):
+        random = np.random.default_rng(7)
+        nib.Nifti1Image(random.normal(size=(4, 5, 6, 40)), AFFINE).to_filename("bold.nii")
+        atlas = random.integers(0, 5, (4, 5, 6), "i2")
+        nib.Nifti1Image(atlas, AFFINE).to_filename("atlas.nii")
+        seeds = "--atlas", "atlas.nii", "--seed-label", "3", "--seed-voxel", "1,2,3"
+        with h5py.File(sluice("correlate", "bold.nii", "a.h5", *seeds)) as file:
+            names, maps = list(file["seeds"].asstr()), file["maps/seed"][()]
+        volumes = nib.load(sluice("export", "a.h5", "a.nii")).get_fdata()
+        assert_array_equal(volumes.reshape(maps.shape), maps)
+        scalars = nib.load(sluice("export", "a.h5", "a.dscalar.nii"))
+        assert_array_equal(scalars.header.get_axis(0).name, names)
+        self.assertEqual(read_table(sluice("export", "a.h5:/maps/seed", "a.csv"))[0][-2:], names)
+
+        # As many windows as regions.
+        sluice("correlate", "bold.nii", "a.h5", *seeds[:2], "--window", "10", "--step", "10")
+        lines = read_table(sluice("export", "a.h5:/windows/start", "a.csv"))
+        self.assertEqual(lines, [["row", "start"], *([f"{n}", f"{10 * n}"] for n in range(4))])
+
     def test_refusals(self):
         _, degree, _ = write_result()
         with h5py.File("result.h5", "a") as file:
@@ -240,6 +266,7 @@ class Exports(InFolder):
             ("result.h5", "a.nii", "/maps/strength"),
             ("result.h5", "a.png", ".dconn.nii"),
             ("result.h5", "a.dconn.nii.gz", "names no format"),
+            ("result.h5:/maps/degree", "a.pdconn.nii", "names no format"),
             ("result.h5:/matrix", "a.nii", "sparse"),
             ("result.h5:/maps/degree", "a.dconn.nii", "square"),
             ("result.h5:/maps/degree", "a.dtseries.nii", "--tr"),

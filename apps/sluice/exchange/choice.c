@@ -22,8 +22,9 @@ sluice_status choose_kind(const char *output, const export_kind **kind) {
         {"*.[ct]sv", .is_table = true},
         {"*.dot", .is_dot = true}};
     /* Other programs would take these for CIFTI. */
-    bool misleads = fnmatch("*.@([dp]label.nii|[dp]@(label|scalar|tseries|conn).nii.gz)", output,
-                            FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+    bool misleads =
+        fnmatch("*.@(@([dp]label|dpconn|pdconn).nii|[dp]@(label|scalar|tseries|conn).nii.gz)",
+                output, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
     for (*kind = kinds; !misleads && *kind < kinds + COUNT_OF(kinds); ++*kind)
         if (fnmatch((*kind)->ending, output, FNM_CASEFOLD) == 0)
             return SLUICE_OK;
@@ -64,6 +65,9 @@ static bool fits(sluice_input *input, sluice_dataset_info *entry, const export_k
     *leaf = '/';
     if (wants_matrix(kind))
         return entry->rank == 2 && entry->shape[0] == entry->shape[1];
+    if (matches("/series", entry->path) &&
+        sluice_input_find(input, "/labels") != SLUICE_OBJECT_NONE)
+        return kind->is_table || kind->of_parcels;
     return kind->is_table || !matches("/@(matrix|variability|windows/*|states/*)", entry->path);
 }
 

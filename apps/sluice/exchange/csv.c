@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sizes.h>
 #include <sluice/monitor.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SLAB_BYTES = 16 << 20, ENTRIES_AT_ONCE = 1 << 14 };
@@ -60,8 +61,15 @@ static void put_millimetres(sluice_table_writer *table, const sluice_space_info 
 /* A header of bare numbers would read back as a frame. */
 static void put_region(sluice_table_writer *table, const sluice_space_info *where, int64_t row,
                        table_shape shape) {
-    if (where->names && where->names[row][0])
-        sluice_table_put_text(table, where->names[row]);
+    const char *name = where->names ? where->names[row] : "";
+    char *end = NULL, text[128];
+    strtod(name, &end);
+    if (*name && !*end && shape == TABLE_OF_SERIES) {
+        snprintf(text, sizeof text, "region_%s", name);
+        name = text;
+    }
+    if (*name)
+        sluice_table_put_text(table, name);
     else if (shape == TABLE_OF_SERIES)
         put_numbered(table, "region", where->labels[row]);
     else
