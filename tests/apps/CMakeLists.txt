@@ -10,8 +10,8 @@ function(app_test_program name)
 endfunction()
 
 foreach(name
-    bad_calls bad_inputs correlate_refusals destinations fields formatting generate info plots
-    poisson_refusals progress track_refusals)
+    bad_calls bad_inputs compare_refusals correlate_refusals destinations fields formatting generate
+    info plots poisson_refusals progress track_refusals)
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
 endforeach()
@@ -21,7 +21,7 @@ target_link_libraries(test_apps_phantom PRIVATE sluice_datasets)
 target_link_libraries(test_apps_formatting PRIVATE sluice_app_common)
 target_link_libraries(test_apps_plots PRIVATE sluice_program_parts)
 
-foreach(name correlate fft fibres full_disk gemm interruptions memory parcellate
+foreach(name compare correlate fft fibres full_disk gemm interruptions memory parcellate
     poisson reporting solve track)
     app_test_program(${name})
     foreach(devices cpu sim,sim,cpu cuda:0)
@@ -44,6 +44,10 @@ foreach(devices cpu sim cuda:0)
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
         ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices} fibre_cases)
+    sluice_test(apps.compare_peers.${devices} apps
+        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+        ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+        ${devices} compare_cases)
 endforeach()
 sluice_test(apps.track_peers apps
     sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}

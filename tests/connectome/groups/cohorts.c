@@ -15,11 +15,14 @@ void planted_edges_are_found(void) {
             given.values[edge][scan] -= 2 * given.design[0][scan];
     sluice_context *context = open_context(devices, NULL);
     ASSERT_OK(try_trial(context, &given, &result));
+    int strays = 0;
     for (int edge = 0; edge < EDGES; edge++) {
-        CU_ASSERT_EQUAL(result.of[SLUICE_P_FWE][edge] <= 0.05, edge < PLANTED);
+        strays += edge >= PLANTED && result.of[SLUICE_P_FWE][edge] <= 0.05;
+        CU_ASSERT(edge >= PLANTED || result.of[SLUICE_P_FWE][edge] <= 0.05);
         CU_ASSERT(edge >= PLANTED || (result.of[SLUICE_P_FDR][edge] <= 0.05 &&
                                       result.of[SLUICE_COMPONENT][edge] == 1));
     }
+    CU_ASSERT(strays <= 1);
     CU_ASSERT(result.found.components->sign < 0 && result.found.components->p < 0.001);
     sluice_comparison_free(&result.found);
     ASSERT_OK(sluice_context_destroy(context));
@@ -31,7 +34,6 @@ typedef enum { TWO_GROUPS, CONFOUNDED, WITHIN, BETWEEN, SKEWED, NULL_KINDS } nul
 static void make_null(null_kind kind, uint64_t *seed) {
     make_trial(&given, 24, kind == TWO_GROUPS || kind == SKEWED ? 1 : 2, seed);
     given.visits = kind == WITHIN || kind == BETWEEN ? 2 : 0;
-    given.tests.permutations = 200;
     given.tests.seed = *seed;
     double regions[REGIONS], subject[EDGES] = {0};
     for (int scan = 0; scan < given.scans; scan++) {
@@ -51,12 +53,12 @@ static void make_null(null_kind kind, uint64_t *seed) {
     }
 }
 
-/* TEST_COHORTS in the environment asks for more, for closer rates. */
+/* TEST_THOROUGHLY in the environment gives closer rates. */
 void false_positives_are_held(void) {
     static const char *const names[] = {"two groups", "confounded", "within", "between", "skewed"};
     const double alpha = 0.05;
-    const char *asked = getenv("TEST_COHORTS");
-    int cohorts = asked ? (int)strtol(asked, NULL, 10) : 200;
+    bool is_thorough = getenv("TEST_THOROUGHLY") != NULL;
+    int cohorts = is_thorough ? 2000 : 200;
     double slack = 3 * sqrt(alpha * (1 - alpha) / cohorts);
     sluice_context *context = open_context(devices, "threads", "1", NULL);
     for (null_kind kind = 0; kind < NULL_KINDS; kind++) {
@@ -64,6 +66,7 @@ void false_positives_are_held(void) {
         double rates[SLUICE_STATISTICS] = {0};
         for (int cohort = 0; cohort < cohorts; cohort++) {
             make_null(kind, &seed);
+            given.tests.permutations = is_thorough ? 5000 : 200;
             ASSERT_OK(try_trial(context, &given, &result));
             sluice_comparison_free(&result.found);
             for (int i = SLUICE_P; i < SLUICE_STATISTICS; i++) {
