@@ -109,12 +109,12 @@ static int descending(const void *first, const void *second) {
     return (a < b) - (a > b);
 }
 
-/* A histogram's outline. The unpermuted draw comes first, and may lie far outside. */
+/* A histogram's outline. The few largest draws, such as the unpermuted, may lie far outside. */
 static void draw_histogram(FILE *page, const char *what, double *draws, int64_t count, double alpha,
                            double least_width) {
     double observed = draws[0];
     qsort(draws, count, sizeof *draws, descending);
-    double low = floor(draws[count - 1]), high = draws[count > 1 && draws[0] == observed];
+    double low = floor(draws[count - 1]), high = draws[least(count - 1, 2 + count / 1000)];
     double width = fmax(round_step(fmax(high - low, 1) / (NULL_BINS - 1)), least_width);
     int64_t bins = (int64_t)((high - low) / width) + 1;
     curve_point points[2 * NULL_BINS + 2] = {0};

@@ -88,7 +88,7 @@ static sluice_status visit_slab(const judging *court, sluice_array *statistics, 
     sluice_hold *holds[PARTS] = {0};
     sluice_status status = SLUICE_OK;
     for (int i = 0; i < PARTS && status == SLUICE_OK; i++)
-        if (parts[i].array)
+        if (i == TALLIES || parts[i].array)
             status = sluice_array_acquire(parts[i].array, &parts[i].box, parts[i].access, &tiles[i],
                                           &holds[i]);
     const sluice_tile *nodes = &tiles[NODES], *out = &tiles[OUT];

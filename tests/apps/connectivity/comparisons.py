@@ -56,7 +56,7 @@ def every_t(values):
 def assert_exact(parts, pick, values, largest_extent=None):
     """`pick` takes the tests from a result. `largest_extent` measures a set of them."""
     t = every_t(values)
-    bars = abs(t[0]) - 1e-6
+    bars = abs(t[0]) - 1e-9
     p = (abs(t) >= bars).mean(axis=0)
     assert_close(pick(parts["t"]), t[0], np.maximum(abs(t[0]), 1))
     effect = values[GROUPS == 1].mean(axis=0) - values[GROUPS == 0].mean(axis=0)
@@ -198,9 +198,10 @@ def test_covariates_and_visits_against_statsmodels():
     }
     matrices = correlations(60, 5, 7)
     write_table(save_matrices(matrices, {}, measure="pearson"), **columns)
-    for words, formula in [
-        ("--covariates age,site --factors site", "age + C(site)"),
-        ("--covariates age --subject person", "age + C(person)"),
+    # Within subjects, each keeps its own variance, where the t distribution pools them.
+    for words, formula, slack in [
+        ("--covariates age,site --factors site", "age + C(site)", 0.02),
+        ("--covariates age --subject person", "age + C(person)", 0.1),
     ]:
         said, found = compare("--levels c,a --permutations 20000", words)
         for edge in zip(*np.triu_indices(5, 1), strict=True):
@@ -209,4 +210,4 @@ def test_covariates_and_visits_against_statsmodels():
             assert said["degrees_of_freedom"] == fit.df_resid
             assert abs(found["effect"][edge] - fit.params["group[T.c]"]) < 1e-9
             assert abs(found["t"][edge] - fit.tvalues["group[T.c]"]) < 1e-9
-            assert abs(found["p"][edge] - fit.pvalues["group[T.c]"]) < 0.02
+            assert abs(found["p"][edge] - fit.pvalues["group[T.c]"]) < slack
