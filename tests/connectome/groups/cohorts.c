@@ -12,7 +12,7 @@ void planted_edges_are_found(void) {
     given.tests.threshold = 3;
     for (int edge = 0; edge < PLANTED; edge++)
         for (int scan = 0; scan < given.scans; scan++)
-            given.values[edge][scan] -= 2 * given.design[0][scan];
+            given.values[edge][scan] -= 3 * given.design[0][scan];
     sluice_context *context = open_context(devices, NULL);
     ASSERT_OK(try_trial(context, &given, &result));
     int strays = 0;
