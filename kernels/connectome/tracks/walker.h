@@ -13,10 +13,14 @@ typedef struct {
     float origin[3], way_back[3];
     int32_t voxel, seed;
     uint32_t sample, draws;
-    int32_t steps;
+    int32_t steps, misses;
     uint32_t flags; /* of all its voxels */
     bool is_returning;
 } walker;
+
+/* So many draws in a row that turn too sharply end a half. With one, an uncertain neighbour ends
+ * too many at a bundle's edge; with more, they wander on through tissue that has no direction. */
+enum { MOST_MISSES = 2 };
 
 typedef enum { STAYED = 0, MOVED = 1, ENTERED = 2, HALF_ENDED = 4 } step_outcome;
 
@@ -65,7 +69,7 @@ ELEMENTAL bool start_walk(const terrain *land, int32_t seed, uint32_t sample, wa
     own->voxel = own->seed = seed;
     own->sample = sample;
     own->draws = 0;
-    own->steps = 0;
+    own->steps = own->misses = 0;
     own->flags = home.flags;
     own->is_returning = false;
     uint32_t words[PHILOX_WORDS];
@@ -125,7 +129,8 @@ ELEMENTAL int take_step(const terrain *land, walker *own) {
         direction[d] = followed.mean[d] + followed.spread * centred_byte_sum(words[d + 1]);
     float along = dot(direction, own->heading), scale = inverse_root(dot(direction, direction));
     if (!(fabsf(along) * scale > land->least_cosine))
-        return HALF_ENDED;
+        return ++own->misses < MOST_MISSES ? STAYED : HALF_ENDED;
+    own->misses = 0;
     UNROLLED
     for (int d = 0; d < 3; d++)
         direction[d] *= along < 0 ? -scale : scale;
@@ -159,6 +164,7 @@ ELEMENTAL bool turn_back(const terrain *land, walker *own) {
     if (own->is_returning)
         return false;
     own->is_returning = true;
+    own->misses = 0;
     own->voxel = own->seed;
     UNROLLED
     for (int d = 0; d < 3; d++) {

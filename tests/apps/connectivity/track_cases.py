@@ -112,7 +112,7 @@ def test_density_is_that_of_tckgen():
     call(f"sluice fibres {BTEST}/data.nii.gz {tables} --mask {mask} -o f.h5")
     between = np.corrcoef(theirs)[0, 1]
     # tckgen rejects what is shorter than five voxels, and iFOD2 takes steps of half a voxel.
-    for options, gap in ("--min-length 20", 0.12), ("--min-length 20 --step 2", 0.07):
+    for options, gap in ("--min-length 20", 0.06), ("--min-length 20 --step 2", 0.05):
         ours = run("track", "f.h5 --samples 10", options)[1]["visits"][inside]
         found = np.corrcoef([ours, *theirs])[0, 1:]
         print(f"  {options}: {found.round(3)} with iFOD1 and iFOD2, which have {between:.3f}")
