@@ -12,11 +12,6 @@
     for (int64_t index = (from) + lane(); index < (to); index += LANES)
 // NOLINTEND(bugprone-macro-parentheses)
 
-ELEMENTAL double cell_at(row_set rows, int64_t row, int64_t column) {
-    int64_t at = row * rows.row_stride + column * rows.frame_stride;
-    return rows.is_double ? ((const double *)rows.data)[at] : ((const float *)rows.data)[at];
-}
-
 ELEMENTAL void set_cell(row_set rows, int64_t row, int64_t column, double value) {
     int64_t at = row * rows.row_stride + column * rows.frame_stride;
     if (rows.is_double)

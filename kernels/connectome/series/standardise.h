@@ -10,6 +10,11 @@ typedef struct {
     int64_t row_stride, frame_stride;
 } row_set;
 
+ELEMENTAL double cell_at(row_set rows, int64_t row, int64_t column) {
+    int64_t at = row * rows.row_stride + column * rows.frame_stride;
+    return rows.is_double ? ((const double *)rows.data)[at] : ((const float *)rows.data)[at];
+}
+
 typedef enum {
     ONLY_CENTRED, /* these two leave NaN in a row that is not finite, for a later step to find */
     UNIT_VARIANCE,

@@ -3,18 +3,13 @@
 
 #include <connectome/teams/lanes.h>
 
-ELEMENTAL double value_at(const row_set *rows, int64_t row, int64_t frame) {
-    int64_t at = row * rows->row_stride + frame * rows->frame_stride;
-    return rows->is_double ? ((const double *)rows->data)[at] : ((const float *)rows->data)[at];
-}
-
 /* Less its first value, so that a constant row is exactly zero whatever its size. */
 ELEMENTAL void load_row(const standardise_parameters *given, int64_t row, double *values) {
     const row_set *in = &given->in;
-    double first = value_at(in, row, given->picks ? given->picks[0] : 0);
+    double first = cell_at(*in, row, given->picks ? given->picks[0] : 0);
     if (given->picks || in->is_double || in->frame_stride != 1) {
         FOR_SHARE (t, given->frames)
-            values[t] = value_at(in, row, given->picks ? given->picks[t] : t) - first;
+            values[t] = cell_at(*in, row, given->picks ? given->picks[t] : t) - first;
     } else {
         const float *adjacent = (const float *)in->data + row * in->row_stride;
         FOR_SHARE (t, given->frames)
@@ -81,7 +76,7 @@ ELEMENTAL int64_t keys_before(const double *keys, int64_t count, double value, b
 ELEMENTAL void rank(const standardise_parameters *given, int64_t row, double *values) {
     double *keys = values + given->frames;
     FOR_SHARE (t, given->frames)
-        keys[t] = values[t] = value_at(&given->in, row, given->picks ? given->picks[t] : t);
+        keys[t] = values[t] = cell_at(given->in, row, given->picks ? given->picks[t] : t);
     sort_keys(keys, given->frames);
     FOR_SHARE (t, given->frames) {
         int64_t first = keys_before(keys, given->frames, values[t], false), end = first + 1;
@@ -136,8 +131,8 @@ ELEMENTAL void flat_windows(const flat_windows_parameters *given, int64_t row) {
     int64_t flat = 0;
     FOR_SHARE (w, given->window_count) {
         int64_t t = given->spans[2 * w], end = t + given->spans[2 * w + 1];
-        double first = value_at(&given->in, row, t);
-        while (t < end && value_at(&given->in, row, t) == first)
+        double first = cell_at(given->in, row, t);
+        while (t < end && cell_at(given->in, row, t) == first)
             t++;
         flat += t == end;
     }
