@@ -156,6 +156,9 @@ sluice_status place_group(sluice_context *context, item *first) {
         else
             too_small = runner;
     }
+    /* What was cut for the host, such as converting a file, need not fit where it was not meant. */
+    if (first->devices == 1U && has_bodies(first, host_of(context)))
+        too_small = NULL;
     /* Planning says so if it does not fit; and the host does what no listed device has a body for.
      */
     if (count == 0 && (too_small || has_bodies(first, host_of(context))))

@@ -39,6 +39,19 @@ static void planted_networks_are_the_strong_edges(void) {
     CU_ASSERT_DOUBLE_EQUAL(seconds, real_field(said, "seconds"), 0.05);
 }
 
+static void an_image_may_be_larger_than_the_card(void) {
+    enter_empty_folder();
+    SUCCEED("sluice generate bold --shape 16,16,12,200 -o bold.h5");
+    SUCCEED("sluice export bold.h5:/bold -o bold.nii.gz");
+    SUCCEED("sluice correlate bold.h5 --centrality -o whole.h5");
+    grid whole_map = read_grid("whole.h5", "/maps/centrality");
+    const char *inputs[] = {"bold.h5", "bold.nii.gz", "bold.nii.gz --mask bold.h5:/mask"};
+    for (int i = 0; i < 3; i++) {
+        SUCCEED("sluice correlate %s --centrality --device-memory 2M --force -o out.h5", inputs[i]);
+        CU_ASSERT(relative_difference(read_grid("out.h5", "/maps/centrality"), whole_map) < 1e-6);
+    }
+}
+
 enum { SUBJECTS = 3, STATES = 3, FRAMES = 900, LENGTH = 40, STEP = 4 };
 enum { WINDOWS = (FRAMES - LENGTH) / STEP + 1 };
 
@@ -232,6 +245,7 @@ static void a_full_triangle_is_pictured_as_the_dense_matrix_is(void) {
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(planted_networks_are_the_strong_edges),
+        TEST_CASE(an_image_may_be_larger_than_the_card),
         TEST_CASE(planted_states_are_recovered_alone_and_in_a_cohort),
         TEST_CASE(constant_and_damaged_voxels_have_no_edges),
         TEST_CASE(a_label_outside_the_mask_keeps_an_empty_row),
