@@ -31,7 +31,8 @@ static sluice_status prepare_series(analysis *study) {
     if (study->by_region)
         SLUICE_TRY(prepare_regions(study));
     if (study->by_row)
-        SLUICE_TRY(clean_series(study, study->bold, false, &study->row_series));
+        SLUICE_TRY(
+            clean_series(study, study->bold, study->asked->windows.length > 0, &study->row_series));
     SLUICE_TRY(check_finite(study));
     return analysis_close_scans(SLUICE_OK, study);
 }

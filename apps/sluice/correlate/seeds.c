@@ -119,7 +119,7 @@ sluice_status prepare_seeds(analysis *study) {
         if (status != SLUICE_OK)
             return sluice_fail(status, "--%s: %s", names[i], sluice_last_error());
     }
-    SLUICE_TRY(clean_series(study, means, false, &study->seed_series));
+    SLUICE_TRY(clean_series(study, means, true, &study->seed_series));
     const double *spreads = sluice_series_describe(study->seed_series)->spreads;
     for (int i = 0; i < count; i++)
         summarise_seed(job_summary(study->run), names[i], voxels[i], spreads[i] > 0);

@@ -26,29 +26,38 @@ ELEMENTAL void store(const store_parameters *given, int64_t row) {
 }
 TEAM_KERNEL(store, store_parameters);
 
-/* Welford's recurrence. */
+/* Welford's recurrence. A window that is not there has the share 0. */
 ELEMENTAL void vary(const vary_parameters *given, int64_t row) {
     int64_t columns = given->of.columns, start = row * given->of.pitch;
-    float *dots = given->of.dots + start;
     float *means = given->means + start, *squares = given->squares + start;
-    float share = 1 / (float)(given->window + 1);
-    if (given->fisher_z)
-        FOR_SHARE (i, columns)
-            dots[i] = reported(dots[i], true);
-    if (given->window == 0) {
-        FOR_SHARE (i, columns) {
-            means[i] = dots[i];
-            squares[i] = 0;
-        }
-    } else {
-        FOR_SHARE (i, columns) {
-            float change = dots[i] - means[i];
-            means[i] += change * share;
-            squares[i] += change * change * (1 - share);
-        }
+    float *dots[WINDOWS_AT_ONCE], shares[WINDOWS_AT_ONCE], weights[WINDOWS_AT_ONCE];
+    UNROLLED
+    for (int w = 0; w < WINDOWS_AT_ONCE; w++) {
+        bool is_there = w < given->count;
+        dots[w] = given->of.dots + start + (is_there ? w * given->stride : 0);
+        shares[w] = is_there ? 1 / (float)(given->before + w + 1) : 0;
+        weights[w] = is_there ? 1 - shares[w] : 0;
+        if (is_there && given->fisher_z)
+            FOR_SHARE (i, columns)
+                dots[w][i] = reported(dots[w][i], true);
     }
-    if (given->window == given->window_count - 1)
+    if (given->before == 0)
         FOR_SHARE (i, columns)
-            dots[i] = sqrtf(squares[i] * share);
+            means[i] = squares[i] = 0;
+    INDEPENDENT
+    FOR_SHARE (i, columns) {
+        float mean = means[i], sum = squares[i];
+        UNROLLED
+        for (int w = 0; w < WINDOWS_AT_ONCE; w++) {
+            float change = dots[w][i] - mean;
+            mean += change * shares[w];
+            sum += change * change * weights[w];
+        }
+        means[i] = mean;
+        squares[i] = sum;
+    }
+    if (given->before + given->count == given->window_count)
+        FOR_SHARE (i, columns)
+            dots[0][i] = sqrtf(squares[i] / (float)given->window_count);
 }
 TEAM_KERNEL(vary, vary_parameters);

@@ -10,6 +10,7 @@ enum {
     MOST_SEGMENT = 4096, /* columns whose edges a row keeps together */
     STEP_ROOM = 128,     /* the most edges that a team adds to a list at once */
     TALLY_ROWS = 32,
+    WINDOWS_AT_ONCE = 6,
     STRENGTH_BITS = 27, /* after the point: sums of integers do not depend on their order */
     HISTOGRAM_BINS = 4096
 };
@@ -75,13 +76,14 @@ typedef struct {
     int64_t row_stride, column_stride;
 } store_parameters;
 
-/* Adds one more window to each pair's mean and squared deviations. After the last, the dot
- * products become standard deviations. A unit is a row. */
+/* Adds `count` more windows to each pair's mean and squared deviations. Their dot products are
+ * `stride` apart. After the last, the block's become standard deviations. A unit is a row. */
 typedef struct {
     block of;
     bool fisher_z;
     float *means, *squares;
-    int64_t window, window_count;
+    int64_t stride;
+    int64_t before, count, window_count;
 } vary_parameters;
 
 /* Edges are ordered by keys, which compare as their values or magnitudes do. */

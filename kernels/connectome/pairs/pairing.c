@@ -14,14 +14,19 @@ static bool have_same_frames(const sluice_series *a, const sluice_series *b) {
            memcmp(a->times, b->times, a->info.frames * sizeof *a->times) == 0;
 }
 
+static bool has_spreads_for_f32(const sluice_series *series) {
+    for (int64_t row = 0; row < series->info.rows; row++)
+        if (series->spreads[row] > 1e18 ||
+            (series->spreads[row] > 0 && series->spreads[row] < 1e-18))
+            return false;
+    return true;
+}
+
 sluice_status check_pairs(const sluice_pairs *pairs) {
     const sluice_series *rows = pairs->rows, *columns = pairs->columns ? pairs->columns : rows;
     const char *fault = NULL;
     if (!rows)
         fault = "the pairs have no rows";
-    else if (sluice_array_extent(rows->values)->type != SLUICE_F32 ||
-             sluice_array_extent(columns->values)->type != SLUICE_F32)
-        fault = "correlations by blocks take series that were made without in_double";
     else if (rows->context != columns->context || rows->measure != columns->measure ||
              !have_same_frames(rows, columns))
         fault = "the rows and the columns need the same context, measure, runs and kept frames";
@@ -31,6 +36,12 @@ sluice_status check_pairs(const sluice_pairs *pairs) {
         fault = "a series for correlations by blocks has at most 100,000 frames";
     else if (rows->measure == SLUICE_COVARIANCE && pairs->fisher_z)
         fault = "Fisher's z is of a correlation, not of a covariance";
+    else if (rows->measure == SLUICE_COVARIANCE &&
+             !(has_spreads_for_f32(rows) && has_spreads_for_f32(columns)))
+        fault = "a row's standard deviation is outside 1e-18 to 1e18, so f32 cannot hold its "
+                "covariances: change the units";
+    else if (pairs->variability && series_type(columns) != SLUICE_F64)
+        fault = "variability needs series that were created with in_double";
     else if (rows->measure == SLUICE_COVARIANCE && pairs->variability)
         fault = "variability by blocks is of a correlation, not of a covariance";
     if (!fault)
@@ -59,8 +70,12 @@ sluice_status pairing_begin(const sluice_pairs *pairs, const pair_demand *demand
                       .columns = pairs->columns ? pairs->columns : pairs->rows,
                       .fisher_z = pairs->fisher_z,
                       .is_upper = demand->is_upper};
-    if (pairs->variability)
+    if (pairs->variability) {
         SLUICE_TRY(window_table_create(work->rows, pairs->variability, NULL, &work->windows));
+    } else {
+        SLUICE_TRY(series_in_single(work->rows, &work->rows));
+        SLUICE_TRY(series_in_single(work->columns, &work->columns));
+    }
     SLUICE_TRY(list_factors(work->rows, &work->row_factors));
     if (work->columns != work->rows)
         SLUICE_TRY(list_factors(work->columns, &work->column_factors));
@@ -91,7 +106,7 @@ sluice_cost cost_of_pairs(const pairing *work, double pairs) {
     int64_t windows = work->windows.count;
     double frames = (double)(windows ? windows * work->windows.length : work->rows->info.frames);
     return (sluice_cost){.flops = 2 * pairs * frames,
-                         .bytes = pairs * (8 + 24 * (double)windows) / 4,
+                         .bytes = pairs * (8 + 12 * (double)windows) / 4,
                          .single_precision = true};
 }
 

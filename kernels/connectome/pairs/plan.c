@@ -35,7 +35,9 @@ static int64_t room_for(const problem *posed, pair_tiles tiles, int device) {
     int64_t workspace = most(tiles.threads * span_workspace(work, &tiles, false),
                              device > 0 ? span_workspace(work, &tiles, true) : 0);
     int64_t bounds = posed->demand->is_sparse ? 16 * divide_up(columns, tiles.segment_columns) : 0;
-    return workspace + 4 * frames * (tiles.panel_rows + SPANS_IN_FLIGHT * span) +
+    return workspace +
+           sluice_type_size(series_type(work->rows)) * frames *
+               (tiles.panel_rows + SPANS_IN_FLIGHT * span) +
            tiles.panel_rows * (posed->demand->pair_bytes * span + 2 * (bounds + 32)) +
            array_bytes(work->row_factors.array) + array_bytes(work->column_factors.array) +
            array_bytes(work->windows.taper) + array_bytes(work->windows.times) +
@@ -71,6 +73,10 @@ static pair_tiles best_tiles(const pairing *work, int device) {
     if (device == 0)
         tiles.threads =
             (int)least(sluice_device_describe(work->context, 0).cores, SLUICE_MOST_DOTS_THREADS);
+    if (device == 0 && work->windows.count > 0) { /* whose several blocks should stay in cache */
+        tiles.block_rows /= 4;
+        tiles.block_columns /= 2;
+    }
     /* Half of each block on the diagonal is wasted. */
     while (work->is_upper && tiles.block_rows > tiles.block_columns / 8 &&
            16 * tiles.block_rows > work->rows->info.rows)

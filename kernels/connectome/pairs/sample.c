@@ -37,7 +37,9 @@ sluice_status sample_pairs(const sluice_pairs *pairs, bool absolute, pair_sample
     sluice_pairs few = {.fisher_z = pairs->fisher_z && pairs->variability,
                         .variability = pairs->variability};
     sluice_status status =
-        sample->bins && values ? series_sample(pairs->rows, rows, &few.rows) : out_of_memory();
+        sample->bins && values
+            ? series_sample(pairs->rows, rows, series_type(pairs->rows), &few.rows)
+            : out_of_memory();
     if (status == SLUICE_OK)
         status = bin_pairs(&few, absolute, values, sample);
     sluice_series_destroy(few.rows);

@@ -38,7 +38,7 @@ static workspace_layout layout_of(const pairing *work, const pair_tiles *tiles, 
         varies ? tiles->block_rows : tiles->panel_rows,
         least(tiles->block_columns, round_up(work->columns->info.rows, COLUMN_UNIT))};
     int64_t block_bytes = 4 * tiles->block_rows * counts[SECOND], end = 0;
-    workspace_layout layout = {.dots = take(&end, block_bytes)};
+    workspace_layout layout = {.dots = take(&end, block_bytes * (varies ? WINDOWS_AT_ONCE : 1))};
     if (varies) {
         layout.means = take(&end, block_bytes);
         layout.squares = take(&end, block_bytes);
@@ -150,29 +150,36 @@ static sluice_status multiply(const span *run, const block *of, const unit_rows 
     return SLUICE_OK;
 }
 
-static sluice_status make_variability(const span *run, const block *of) {
-    const pairing *work = run->use->work;
-    const window_table *table = &work->windows;
+static sluice_status make_window(const span *run, const block *of, int64_t window) {
     const int64_t firsts[SIDES] = {of->first_row, of->first_column};
     unit_rows sides[SIDES] = {{.count = of->rows}, {.count = of->columns}};
-    vary_parameters varying = {.of = *of,
-                               .fisher_z = work->fisher_z,
-                               .means = (float *)(run->workspace + run->layout.means),
-                               .squares = (float *)(run->workspace + run->layout.squares),
-                               .window_count = table->count};
-    for (; varying.window < table->count; varying.window++) {
-        for (int side = 0; side < SIDES; side++) {
-            const sluice_tile *tile = &run->series[side];
-            standardise_parameters given = window_parameters(
-                table, varying.window, run->window_tiles, tile, firsts[side] - tile->origin[0]);
-            given.out =
-                (row_set){run->workspace + run->layout.windows[side], false, given.frames, 1};
-            given.workspace = (double *)(run->workspace + run->layout.standardising);
-            sides[side] = (unit_rows){given.out.data, sides[side].count, given.frames};
-            SLUICE_TRY(run_teams(run->where, &standardise_kernel, &given, sides[side].count, 1));
-        }
-        SLUICE_TRY(multiply(run, of, sides, sides[FIRST].pitch));
-        SLUICE_TRY(run_teams(run->where, &vary_kernel, &varying, of->rows, of->columns));
+    for (int side = 0; side < SIDES; side++) {
+        const sluice_tile *tile = &run->series[side];
+        standardise_parameters given =
+            window_parameters(&run->use->work->windows, window, run->window_tiles, tile,
+                              firsts[side] - tile->origin[0]);
+        given.out = (row_set){run->workspace + run->layout.windows[side], false, given.frames, 1};
+        given.workspace = (double *)(run->workspace + run->layout.standardising);
+        sides[side] = (unit_rows){given.out.data, sides[side].count, given.frames};
+        SLUICE_TRY(run_teams(run->where, &standardise_kernel, &given, sides[side].count, 1));
+    }
+    return multiply(run, of, sides, sides[FIRST].pitch);
+}
+
+static sluice_status make_variability(const span *run, const block *of) {
+    const pairing *work = run->use->work;
+    vary_parameters given = {.of = *of,
+                             .fisher_z = work->fisher_z,
+                             .means = (float *)(run->workspace + run->layout.means),
+                             .squares = (float *)(run->workspace + run->layout.squares),
+                             .stride = of->rows * of->pitch,
+                             .window_count = work->windows.count};
+    for (; given.before < given.window_count; given.before += given.count) {
+        given.count = least(WINDOWS_AT_ONCE, given.window_count - given.before);
+        block one = *of;
+        for (int64_t w = 0; w < given.count; w++, one.dots += given.stride)
+            SLUICE_TRY(make_window(run, &one, given.before + w));
+        SLUICE_TRY(run_teams(run->where, &vary_kernel, &given, of->rows, of->columns));
     }
     return SLUICE_OK;
 }

@@ -146,9 +146,9 @@ static sluice_status find_scores(holdings *held, const sluice_series *series, do
 }
 
 sluice_status sluice_centrality(sluice_series *series, double *centrality) {
-    if (!series || !centrality || sluice_array_extent(series->values)->type != SLUICE_F32)
-        return sluice_fail(SLUICE_ERROR_INPUT, "centrality needs a series that was created without "
-                                               "in_double, and room for a value for each row");
+    if (!series || !centrality)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "centrality needs a series, and room for a value for each row");
     if (series->measure == SLUICE_COVARIANCE)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "a covariance has no centrality: use Pearson or Spearman");
@@ -157,6 +157,7 @@ sluice_status sluice_centrality(sluice_series *series, double *centrality) {
         memset(centrality, 0, info->rows * sizeof *centrality);
         return SLUICE_OK;
     }
+    SLUICE_TRY(series_in_single(series, &series));
     holdings held = {.context = series->context};
     SLUICE_TRY(release_holdings(&held, find_scores(&held, series, centrality)));
     double norm = sqrt(vector_dot(centrality, centrality, info->rows));

@@ -38,6 +38,7 @@ void sluice_series_destroy(sluice_series *series) {
         return;
     sluice_array_destroy(series->values);
     sluice_array_destroy(series->stretch);
+    sluice_series_destroy(series->single);
     free(series->spreads);
     free(series->runs);
     free(series->times);
@@ -80,10 +81,11 @@ static sluice_status copy_every(sluice_series *series, int64_t step, sluice_seri
     return slab_pass_end(&pass);
 }
 
-sluice_status series_sample(sluice_series *series, int64_t rows, sluice_series **sample) {
+sluice_status series_sample(sluice_series *series, int64_t rows, sluice_type type,
+                            sluice_series **sample) {
     int64_t step = divide_up(series->info.rows, rows);
-    sluice_extent extent = *sluice_array_extent(series->values);
-    extent.shape[0] = divide_up(series->info.rows, step);
+    const sluice_extent extent = {
+        type, 2, {divide_up(series->info.rows, step), series->info.frames}};
     SLUICE_TRY(series_new(series->context, series->measure, &extent, series->run_count, sample));
     sluice_series *made = *sample;
     memcpy(made->runs, series->runs, made->run_count * sizeof *made->runs);
@@ -92,4 +94,14 @@ sluice_status series_sample(sluice_series *series, int64_t rows, sluice_series *
         made->spreads[row] = series->spreads[row * step];
     series_count_dead_rows(made);
     return copy_every(series, step, made);
+}
+
+sluice_status series_in_single(sluice_series *series, sluice_series **single) {
+    if (series_type(series) == SLUICE_F64 && !series->single) {
+        sluice_series *made = NULL;
+        sluice_status status = series_sample(series, series->info.rows, SLUICE_F32, &made);
+        SLUICE_TRY(series_hand_over(made, status, &series->single));
+    }
+    *single = series->single ? series->single : series;
+    return SLUICE_OK;
 }

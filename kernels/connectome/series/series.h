@@ -24,10 +24,15 @@ struct sluice_series {
     /* A copy of some frames of `values`, for the next few windows; or NULL. */
     sluice_array *stretch;
     int64_t stretch_first;
+    sluice_series *single; /* the same in f32, once it has been asked for */
 };
 
 static inline int64_t live_rows(const sluice_series *series) {
     return series->info.rows - series->info.constant_rows - series->info.non_finite_rows;
+}
+
+static inline sluice_type series_type(const sluice_series *series) {
+    return sluice_array_extent(series->values)->type;
 }
 
 /* With values, times and runs still to be written. Destroy it whatever the result. */
@@ -42,7 +47,11 @@ void series_count_dead_rows(sluice_series *series);
 
 /* A new series of evenly spaced rows: at most `rows` of them, and more than half as many.
  * Destroy it whatever the result. */
-sluice_status series_sample(sluice_series *series, int64_t rows, sluice_series **sample);
+sluice_status series_sample(sluice_series *series, int64_t rows, sluice_type type,
+                            sluice_series **sample);
+
+/* The series itself if it is in f32, and else a copy that it owns. */
+sluice_status series_in_single(sluice_series *series, sluice_series **single);
 
 /* A dense array of one axis over host memory. */
 sluice_status wrap_list(sluice_context *context, sluice_type type, const void *data, int64_t count,

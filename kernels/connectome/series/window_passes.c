@@ -72,8 +72,7 @@ static sluice_status cut_window(sluice_series *series, const window_table *table
 static sluice_status make_window(sluice_series *series, const window_table *table, int64_t step,
                                  sluice_series **made) {
     const window_span *span = table->spans;
-    sluice_extent extent = *sluice_array_extent(series->values);
-    extent.shape[1] = span->frames;
+    const sluice_extent extent = {SLUICE_F32, 2, {series->info.rows, span->frames}};
     SLUICE_TRY(series_new(series->context, series->measure, &extent, 1, made));
     sluice_series *part = *made;
     part->runs[0] = (run_span){0, span->frames, table->length};

@@ -136,6 +136,9 @@ sluice_status window_table_create(const sluice_series *series, const sluice_wind
                             .length = windows->length,
                             .ranked = series->measure == SLUICE_SPEARMAN,
                             .tapered = windows->taper != SLUICE_TAPER_NONE};
+    if (series_type(series) != SLUICE_F64)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "windows need a series that was created with in_double");
     if (only) {
         SLUICE_TRY(check_windows(series, windows));
         if (!is_window_of(series, windows->length, only))

@@ -11,6 +11,7 @@
 enum { LANES = 32, RUN = 4, BLOCK_TEAMS = 8 };
 #define UNROLLED _Pragma("unroll")
 #define SUMMING(...)
+#define INDEPENDENT
 /* Declares `name`, which points to a few numbers that only this team uses. */
 #define TEAM_LOCAL(type, name, count)                                                              \
     __shared__ type of_teams[BLOCK_TEAMS][count];                                                  \
@@ -87,6 +88,8 @@ enum { LANES = 1, RUN = 32 };
 #define PRAGMA(text) _Pragma(#text)
 /* Before a loop that adds to the named variables, which may then be vectorised. */
 #define SUMMING(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))
+/* Before a loop in which no turn reads what another writes. */
+#define INDEPENDENT PRAGMA(GCC ivdep)
 #define team_sum(own) (own)
 #define TEAM_LOCAL(type, name, count) type name[count]
 

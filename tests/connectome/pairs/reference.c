@@ -117,8 +117,8 @@ sluice_series *series_of(sluice_context *context, table values, sluice_measure m
     void *memory = NULL;
     sluice_run run = {.bold = array_of(context, values, SLUICE_F64, false, &memory)};
     sluice_series *series = NULL;
-    ASSERT_OK(
-        sluice_series_create(context, &(sluice_series_source){&run, 1, measure, false}, &series));
+    ASSERT_OK(sluice_series_create(
+        context, &(sluice_series_source){&run, 1, measure, values.columns % 4 == 0}, &series));
     ASSERT_OK(sluice_array_destroy(run.bold));
     free(memory);
     return series;

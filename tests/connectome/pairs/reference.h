@@ -33,7 +33,7 @@ table reference_pairs(table rows, table columns, const double *weights, bool as_
 sluice_array *array_of(sluice_context *context, table values, sluice_type type, bool by_frames,
                        void **memory);
 
-/* Of one run with no cleaning. */
+/* Of one run with no cleaning. It is in f64 if its number of frames is a multiple of 4. */
 sluice_series *series_of(sluice_context *context, table values, sluice_measure measure);
 
 #endif

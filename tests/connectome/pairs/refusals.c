@@ -48,6 +48,21 @@ static void wrong_selections_are_named(void) {
     ASSERT_OK(sluice_context_destroy(context));
 }
 
+static void what_f32_cannot_hold_is_refused(void) {
+    sluice_context *context = open_context(devices, NULL);
+    uint64_t state = 4;
+    table bold = networks(&state, 5, 7);
+    bold.at[9] = 1e25;
+    sluice_pairs pairs = {.rows = series_of(context, bold, SLUICE_COVARIANCE)};
+    ASSERT_FAILS(sluice_correlate_dense(&pairs, NULL), SLUICE_ERROR_INPUT, "change the units");
+    int64_t count = 0;
+    ASSERT_FAILS(sluice_series_count_flat_windows(pairs.rows, &(sluice_windows){3, 1}, &count),
+                 SLUICE_ERROR_INPUT, "in_double");
+    sluice_series_destroy(pairs.rows);
+    free(bold.at);
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 static void wrong_runs_are_named(void) {
     sluice_context *context = open_context(devices, NULL);
     uint64_t state = 2;
@@ -74,7 +89,7 @@ static void wrong_runs_are_named(void) {
 
 static void the_least_budget_that_is_named_works(void) {
     uint64_t state = 3;
-    table bold = networks(&state, 70, 2000), expected = reference_pairs(bold, bold, NULL, false);
+    table bold = networks(&state, 70, 2001), expected = reference_pairs(bold, bold, NULL, false);
     const sluice_selection selection = {SLUICE_THRESHOLD, .threshold = 0.1};
     sluice_sparse_entries entries = {0};
     sluice_sparse_sink sink = sluice_sparse_entries_sink(&entries);
@@ -122,9 +137,9 @@ static void a_sink_that_fails_ends_the_call(void) {
 int main(int argc, char **argv) {
     devices = argc > 1 ? argv[1] : "cpu";
     require_devices(devices);
-    const test_case cases[] = {TEST_CASE(wrong_selections_are_named),
-                               TEST_CASE(wrong_runs_are_named),
-                               TEST_CASE(the_least_budget_that_is_named_works),
-                               TEST_CASE(a_sink_that_fails_ends_the_call)};
+    const test_case cases[] = {
+        TEST_CASE(wrong_selections_are_named), TEST_CASE(what_f32_cannot_hold_is_refused),
+        TEST_CASE(wrong_runs_are_named), TEST_CASE(the_least_budget_that_is_named_works),
+        TEST_CASE(a_sink_that_fails_ends_the_call)};
     return RUN_TESTS(cases);
 }

@@ -125,7 +125,7 @@ static void open_study(uint64_t seed, study *made) {
         runs[run].cleaning.censored = made->censored[run];
     }
     ASSERT_OK(sluice_series_create(
-        made->context, &(sluice_series_source){runs, made->run_count, made->measure, false},
+        made->context, &(sluice_series_source){runs, made->run_count, made->measure, true},
         &made->series));
     for (int64_t run = 0; run < made->run_count; run++) {
         ASSERT_OK(sluice_array_destroy(runs[run].bold));
@@ -234,7 +234,7 @@ static void windows_and_their_variability_agree_with_f64(void) {
     for (uint64_t seed = 1; seed <= 12; seed++) {
         study made;
         open_study(seed, &made);
-        const sluice_windows windows = {12 + (int64_t)seed % 3, 5 + (int64_t)seed, seed / 2 % 4};
+        const sluice_windows windows = {12 + (int64_t)seed % 3, 2 + (int64_t)seed, seed / 2 % 4};
         table whole = reference_pairs(made.joined, made.joined, NULL, false);
         table sums = table_of(2, whole.rows * whole.columns);
         int64_t flat = 0, counted = -1;
@@ -279,8 +279,22 @@ static void check_window(sluice_context *context, sluice_series *series, table b
     free(expected.at);
 }
 
+static void a_window_keeps_its_digits_after_a_jump(void) {
+    uint64_t state = 6;
+    sluice_context *context = open_context(devices, NULL);
+    table bold = networks(&state, 30, 80);
+    for (int64_t i = 0; i < bold.rows * bold.columns; i++)
+        bold.at[i] += i % bold.columns < 40 ? 0 : 1e5 / 3;
+    sluice_series *series = series_of(context, bold, SLUICE_PEARSON);
+    for (int64_t start = 0; start <= 60; start += 30)
+        check_window(context, series, bold, &(sluice_windows){20, 30, SLUICE_TAPER_NONE}, start);
+    sluice_series_destroy(series);
+    free(bold.at);
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 static void a_series_past_the_budget_is_not_fetched_for_each_window(void) {
-    enum { ROWS = 1000, FRAMES = 1000, WINDOWS = 40, BYTES = 4 * ROWS * FRAMES };
+    enum { ROWS = 1000, FRAMES = 1000, WINDOWS = 40, BYTES = 8 * ROWS * FRAMES };
     uint64_t state = 5;
     sluice_context *context = open_context(
         devices, "host-memory", strstr(devices, "cuda") ? "1G" : "2M", "device-memory", "2M", NULL);
@@ -323,6 +337,7 @@ int main(int argc, char **argv) {
     const test_case cases[] = {TEST_CASE(runs_are_cleaned_and_joined),
                                TEST_CASE(windows_and_their_variability_agree_with_f64),
                                TEST_CASE(a_series_past_the_budget_is_not_fetched_for_each_window),
+                               TEST_CASE(a_window_keeps_its_digits_after_a_jump),
                                TEST_CASE(seeds_are_columns)};
     return RUN_TESTS(cases);
 }

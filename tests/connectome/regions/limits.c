@@ -93,7 +93,7 @@ void wrong_arguments_are_refused(void) {
     ASSERT_REFUSED(options.partial = false, PARTIAL, "only a partial");
     ASSERT_REFUSED(options.shrinkage = SLUICE_LEDOIT_WOLF, SLIDING, "as a number");
     ASSERT_REFUSED(windows.step = 5, SLIDING, "55 x 60 x 60");
-    ASSERT_REFUSED(singles = p.doubles, CENTRALITY, "without in_double");
+    ASSERT_REFUSED(singles = NULL, CENTRALITY, "needs a series");
     ASSERT_REFUSED(cohort.state_count = 57, STATES, "ask for 1 to 56");
     ASSERT_REFUSED(cohort.restarts = -1, STATES, "-1 restarts");
     ASSERT_REFUSED(cohort.subject_count = 0, STATES, "need a subject");

@@ -49,7 +49,7 @@ SLUICE_API sluice_status sluice_region_windows(sluice_series *series, const slui
 /* ---- Centrality ---- */
 
 /* The leading eigenvector of (1 + r) / 2 over the live rows, with a 2-norm of 1: a value for each
- * row, and 0 for a dead one. The series is f32, and not a covariance. */
+ * row, and 0 for a dead one. The series is not a covariance. */
 SLUICE_API sluice_status sluice_centrality(sluice_series *series, double *centrality);
 
 /* ---- Recurring states ---- */

@@ -29,7 +29,9 @@ typedef struct {
     const sluice_run *runs; /* with equal numbers of rows */
     int64_t run_count;
     sluice_measure measure;
-    bool in_double; /* for <sluice/regions.h>; <sluice/correlate.h> takes only the default, f32 */
+    /* Matrices by region need f64, and so do windows, since a row may vary far less within one than
+     * it does over the run. Calls that work in f32 then make a copy, which the series keeps. */
+    bool in_double;
 } sluice_series_source;
 
 typedef struct sluice_series sluice_series;
@@ -81,7 +83,7 @@ SLUICE_API sluice_status sluice_series_list_windows(const sluice_series *series,
                                                     const sluice_windows *windows,
                                                     sluice_window **list, int64_t *count);
 
-/* A new series of one window of that list. */
+/* A new series, in f32, of one window of that list. */
 SLUICE_API sluice_status sluice_series_window(sluice_series *series, const sluice_windows *windows,
                                               const sluice_window *window, sluice_series **part);
 
