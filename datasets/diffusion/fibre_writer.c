@@ -53,23 +53,14 @@ static sluice_status save_volume(sluice_context *context, const sluice_space *sp
     return status;
 }
 
-sluice_status sluice_volume_save(sluice_context *context, const sluice_space *space,
-                                 const float *values, int64_t width, sluice_output *output,
-                                 const char *dataset) {
-    return save_volume(context, space, values,
-                       (sluice_extent){SLUICE_F32, width > 1 ? 4 : 3, {[3] = width}}, output,
-                       dataset);
-}
-
 sluice_status sluice_fibre_rows_save(sluice_context *context, const sluice_space *space,
                                      const sluice_fibre_rows *rows, sluice_output *output) {
     SLUICE_TRY(save_volume(context, space, rows->directions,
                            (sluice_extent){SLUICE_F32, 5, {[3] = SLUICE_FIBRE_SLOTS, 3}}, output,
                            "/directions"));
-    SLUICE_TRY(sluice_volume_save(context, space, rows->fractions, SLUICE_FIBRE_SLOTS, output,
-                                  "/fractions"));
-    SLUICE_TRY(sluice_volume_save(context, space, rows->dispersions, SLUICE_FIBRE_SLOTS, output,
-                                  "/dispersions"));
+    const sluice_extent slots = {SLUICE_F32, 4, {[3] = SLUICE_FIBRE_SLOTS}};
+    SLUICE_TRY(save_volume(context, space, rows->fractions, slots, output, "/fractions"));
+    SLUICE_TRY(save_volume(context, space, rows->dispersions, slots, output, "/dispersions"));
     sluice_space grid = *space;
     grid.voxels = NULL;
     return sluice_space_save(&grid, output);

@@ -33,7 +33,6 @@ static sluice_space *save(sluice_order order) {
                                    &output));
     const sluice_fibre_rows rows = {(float *)directions, (float *)fractions, (float *)dispersions};
     ASSERT_OK(sluice_fibre_rows_save(shared_context(), space, &rows, output));
-    ASSERT_OK(sluice_volume_save(shared_context(), space, rows.fractions, 1, output, "/fa"));
     ASSERT_OK(sluice_output_commit(output));
     sluice_image_close(image);
     sluice_image_close(mask);
@@ -51,12 +50,12 @@ static void assert_reads_back(sluice_order order) {
     CU_ASSERT(read.shape[0] == NI && read.shape[1] == NJ && read.shape[2] == NK);
     CU_ASSERT(read.fibre_count == SLOTS && read.voxels == where->rows);
     CU_ASSERT(read.affine[0][2] == 4 && read.affine[2][3] == 3);
-    double *map = reference_values("f.h5", "/fa");
+    double *map = reference_values("f.h5", "/fractions");
     for (int64_t row = 0; row < where->rows; row++) {
         const int32_t *v = where->voxels + 3 * row;
         int64_t voxel = (v[0] * NJ + v[1]) * NK + v[2];
-        int64_t stored = order == SLUICE_ORDER_C ? voxel : (v[2] * NJ + v[1]) * NI + v[0];
-        CU_ASSERT_EQUAL(map[stored], ((float *)fractions)[row]);
+        int64_t stored = order == SLUICE_ORDER_C ? voxel * SLOTS : (v[2] * NJ + v[1]) * NI + v[0];
+        CU_ASSERT_EQUAL(map[stored], fractions[row][0]);
         for (int i = 0; i < 3 * SLOTS; i++) {
             CU_ASSERT_EQUAL(read.directions[voxel * 3 * SLOTS + i], directions[row][i / 3][i % 3]);
             CU_ASSERT_EQUAL(read.fractions[voxel * SLOTS + i / 3], fractions[row][i / 3]);

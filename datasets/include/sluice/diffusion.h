@@ -58,12 +58,6 @@ SLUICE_API sluice_status sluice_fibre_rows_save(sluice_context *context, const s
                                                 const sluice_fibre_rows *rows,
                                                 sluice_output *output);
 
-/* Likewise a map such as "/fa": (i, j, k) from a value for each row, or (i, j, k, width) from
- * rows x width values if `width` is more than 1. */
-SLUICE_API sluice_status sluice_volume_save(sluice_context *context, const sluice_space *space,
-                                            const float *values, int64_t width,
-                                            sluice_output *output, const char *dataset);
-
 /* The parts of a sluice_fibre_field. */
 typedef struct {
     /* /fractions: its space is the grid, for masks, atlases and the geometry of results. */
