@@ -86,6 +86,7 @@ static void wrong_calls_are_refused(void) {
     ASSERT_REFUSED(2, CALL FSL "--fibres 4", "--fibres", "'4'");
     ASSERT_REFUSED(2, CALL FSL "--mask q.h5:/mask", "--mask is given twice");
     ASSERT_REFUSED(2, "sluice fibres p.h5 -o out.h5 --mask q.h5:/mask " FSL, "36 x 24 x 13");
+    ASSERT_REFUSED(2, "sluice fibres p.h5 -o out.h5 --resample " FSL, "needs --mask");
     ASSERT_REFUSED(2, "sluice fibres p.h5:/mask -o out.h5 " FSL, "p.h5:/mask");
     ASSERT_REFUSED(2, "sluice fibres -o out.h5 " FSL, "give the diffusion image");
     ASSERT_REFUSED(2, FIBRES FSL "--force -o p.bvals", "p.bvals");

@@ -48,11 +48,7 @@ static sluice_status describe_scan(job *run, const fibres_arguments *asked, diff
     SLUICE_TRY(read_gradients(run, asked, scan));
     SLUICE_TRY(sluice_space_create(scan->dwi, &scan->space));
     SLUICE_TRY(job_defer(run, destroy_space, scan->space));
-    if (!asked->mask)
-        return SLUICE_OK;
-    SLUICE_TRY(explain(
-        "mask", job_open_image(run, "mask", asked->mask, SLUICE_IMAGE_OVERLAY, &scan->mask)));
-    return explain("mask", sluice_space_check_overlay(scan->space, scan->mask, false));
+    return job_open_overlay(run, "mask", asked->mask, scan->space, asked->resample, &scan->mask);
 }
 
 static double flops_of(const diffusion_scan *scan) {
@@ -79,7 +75,7 @@ static sluice_status work(job *run, const void *arguments) {
     job_draw_with(run, fibre_planes_plot);
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, 0));
     if (scan->mask)
-        SLUICE_TRY(sluice_space_mask(job_context(run), scan->space, scan->mask, false));
+        SLUICE_TRY(sluice_space_mask(job_context(run), scan->space, scan->mask, asked->resample));
     SLUICE_TRY(open_cards_meanwhile(run, flops_of(scan)));
     sluice_array *signal = NULL, *fits = NULL;
     SLUICE_TRY(sluice_image_read_rows(job_context(run), &scan->dwi, 1, scan->space, &signal));

@@ -6,7 +6,7 @@
 
 #include <sluice/fibres.h>
 
-enum { OPTION_BVALS = FIRST_OPTION, OPTION_BVECS, OPTION_GRAD, OPTION_MASK, OPTION_FIBRES };
+enum { OPTION_BVALS = FIRST_OPTION, OPTION_BVECS, OPTION_GRAD, OPTION_MASK, OPTION_RESAMPLE, OPTION_FIBRES };
 
 static const struct argp_option options[] = {
     {"bvals", OPTION_BVALS, "FILE", 0, "FSL's b-values, in s/mm^2", 0},
@@ -14,6 +14,8 @@ static const struct argp_option options[] = {
     {"grad", OPTION_GRAD, "FILE", 0, "In place of those two, MRtrix's table of x, y, z and b", 0},
     {"mask", OPTION_MASK, "M", 0,
      "Fit the voxels where it is not 0; by default, those whose signal is above their noise", 0},
+    {"resample", OPTION_RESAMPLE, NULL, 0,
+     "Take a mask on another grid of the same space, by the nearest voxel", 0},
     {"fibres", OPTION_FIBRES, "N", 0, "The most fibres in a voxel: 1, 2 or 3 (the default)", 0},
     {0}};
 
@@ -33,7 +35,7 @@ static sluice_status check_arguments(const fibres_arguments *asked) {
     if (!asked->grad && !(asked->bvals && asked->bvecs))
         return REFUSAL("%s is missing; give the gradients as --bvals and --bvecs, or as --grad",
                        asked->bvals ? "--bvecs" : "--bvals");
-    return SLUICE_OK;
+    return asked->resample && !asked->mask ? REFUSAL("--resample needs --mask") : SLUICE_OK;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -50,6 +52,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         return 0;
     case OPTION_MASK:
         take_file(state, "--mask", text, &asked->mask);
+        return 0;
+    case OPTION_RESAMPLE:
+        asked->resample = true;
         return 0;
     case OPTION_FIBRES:
         require_argument(

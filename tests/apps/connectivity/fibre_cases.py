@@ -61,6 +61,15 @@ def test_either_determinant_gives_the_same_world_directions():
             assert degrees(found[::sign][single], truth[single][:, 0] @ turn.T).max() < 1
 
 
+def test_a_mask_with_its_axes_in_another_order():
+    mask = phantom("--shape 24,16,8 --directions 6")[1]
+    with h5py.File("p.h5") as file:
+        image = nibabel.Nifti1Image(mask, file["affine"][:])
+    image.as_reoriented([[2, 1], [0, -1], [1, 1]]).to_filename("m.nii")
+    _, parts = run("fibres", "p.h5 --grad p.b --mask m.nii --resample")
+    assert np.array_equal(parts["s0"] > 0, mask > 0)
+
+
 def compare_with_mrtrix(dwi, bvals, bvecs, options=""):
     said, parts = run("fibres", dwi, "--bvals", bvals, "--bvecs", bvecs, options)
     b, vectors = np.loadtxt(bvals), np.nan_to_num(np.loadtxt(bvecs))
