@@ -49,11 +49,16 @@ static const struct {
     {"CDF", "is a classic netCDF-3 file, not netCDF-4; convert it with: nccopy -k nc4 IN OUT"},
     {"MATLAB 5.0", "is a MATLAB v5 to v7 file, which is not HDF5; save it with -v7.3"},
     {"\x93NUMPY", "is a NumPy .npy file, not HDF5; write the array with h5py"},
-    {"\x1f\x8b", "is compressed with gzip; unpack it with gunzip"},
+    {"\x1f\x8b", "is a gzip file, not HDF5; if it holds an HDF5 file, unpack it with gunzip"},
     {"\x0e\x03\x13\x01", "is an HDF4 file, not HDF5; convert it with h4toh5"},
 };
 
 static sluice_status explain_refusal(const char *name, const char *start) {
+    if (has_ending(name, ".nii") || has_ending(name, ".nii.gz"))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s is named as an image, and is not HDF5; give an HDF5 file here, such "
+                           "as sluice import or another command writes",
+                           name);
     for (size_t i = 0; i < sizeof other_formats / sizeof other_formats[0]; i++)
         if (strncmp(start, other_formats[i].start, strlen(other_formats[i].start)) == 0)
             return sluice_fail(SLUICE_ERROR_INPUT, "%s %s", name, other_formats[i].verdict);

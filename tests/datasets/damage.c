@@ -25,6 +25,8 @@ static void other_formats_are_named(void) {
         write_bytes("foreign", 0, files[i].start, strlen(files[i].start));
         ASSERT_REFUSED("foreign", files[i].words);
     }
+    write_bytes("scan.nii.gz", 0, "\x1f\x8b", 2);
+    ASSERT_REFUSED("scan.nii.gz", "sluice import");
 }
 
 static void truncated_anywhere(void) {
