@@ -27,6 +27,7 @@ static void wrong_options_are_named(void) {
     ASSERT_REFUSED(2, FEW "--resample", "--resample needs");
     ASSERT_REFUSED(2, FEW "--tck-samples 1", "--tck-samples needs --tck");
     ASSERT_REFUSED(2, FEW "--tck t.tck --tck-samples 3", "--tck-samples is 3", "only 2");
+    ASSERT_REFUSED(2, FEW "--tck t.trk", "'t.trk'", "end it in .tck");
     ASSERT_REFUSED(2, REGIONS "--targets dwi.h5:/mask", "--targets and --atlas");
     ASSERT_REFUSED(2, REGIONS "--reach 50", "50 mm", "20 mm");
     ASSERT_REFUSED(2, REGIONS "--normalise length", "'length'", "size");
@@ -53,9 +54,10 @@ static void no_file_is_lost(void) {
     prepare_folder();
     SUCCEED("echo earlier > t.tck");
     ASSERT_REFUSED(2, FEW "--tck t.tck", "t.tck", "--force");
-    ASSERT_REFUSED(2, FEW "--force --tck fibres.h5", "--tck", "fibres.h5");
-    ASSERT_REFUSED(2, REGIONS "--force --tck ./dwi.h5", "--tck", "dwi.h5");
-    ASSERT_REFUSED(2, FEW "--force --tck out.h5", "--tck out.h5", "same file");
+    SUCCEED("ln fibres.h5 f.tck && ln dwi.h5 d.tck");
+    ASSERT_REFUSED(2, FEW "--force --tck f.tck", "--tck", "fibres.h5");
+    ASSERT_REFUSED(2, REGIONS "--force --tck ./d.tck", "--tck", "dwi.h5");
+    ASSERT_REFUSED(2, "sluice track fibres.h5 -o o.tck --tck o.tck", "--tck o.tck", "same file");
     ASSERT_REFUSED(2, "sluice track fibres.h5 -o fibres.h5 --force", "fibres.h5");
     ASSERT_REFUSED(2, FEW "--force --tck t.tck --step 3", "step");
 }

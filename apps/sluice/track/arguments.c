@@ -5,6 +5,7 @@
 #include "program.h"
 
 #include <inttypes.h>
+#include <fnmatch.h>
 #include <math.h>
 
 const char *const rule_names[] = {[SLUICE_BY_ENDS] = "ends", [SLUICE_BY_PASSAGE] = "passage"};
@@ -177,6 +178,8 @@ static sluice_status finish_options(track_arguments *asked) {
             return REFUSAL("--%s needs %s", name_of(dependents[i].key), dependents[i].words);
     if (asked->atlas && asked->targets)
         return REFUSAL("--targets and --atlas both choose the columns; give one");
+    if (asked->tck && fnmatch("*.tck", asked->tck, 0) != 0)
+        return REFUSAL("--tck is '%s'; end it in .tck, since it gets MRtrix3's format", asked->tck);
     if (asked->tck_samples > asked->samples)
         return REFUSAL("--tck-samples is %" PRId64 ", but a seed has only %" PRId64
                        " --samples; give at most that",
