@@ -45,6 +45,8 @@ static void wrong_inputs_are_named(void) {
     ASSERT_REFUSED(2, FEW "--stop other.h5:/mask", "stop mask", "32 x 20 x 8", "30 x 20 x 8");
     ASSERT_REFUSED(2, FEW "--waypoint dwi.h5:/nothing", "waypoint", "/nothing", "zero or NaN");
     ASSERT_REFUSED(2, FEW "--seeds dwi.h5:/corner", "/corner", "has a fibre");
+    ASSERT_REFUSED(2, FEW "--targets dwi.h5:/corner", "target mask", "/corner", "wider mask");
+    ASSERT_HAS(shell(FEW "--exclude dwi.h5:/corner && rm out.h5")->err, "warning", "/corner");
     ASSERT_REFUSED(2, FEW "--atlas dwi.h5:/corner --reach 0", "/corner", "--reach");
     ASSERT_REFUSED(2, FEW "--atlas fibres.h5:/fa", "/fa", "whole numbers");
     SUCCEED(FEW "--stop other.h5:/mask --resample");

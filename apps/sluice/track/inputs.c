@@ -86,18 +86,30 @@ static sluice_status read_mask(const track_study *study, const overlay *source, 
                                const uint8_t **mask) {
     if (!source->image)
         return SLUICE_OK;
-    uint8_t *inside = NULL, any = 0;
+    uint8_t *inside = NULL;
+    bool any = false, is_reached = false;
     JOB_ALLOCATE(study->run, inside, study->cells);
     SLUICE_TRY(sluice_space_sample(job_context(study->run), study->grid, source->image,
                                    study->asked->resample, values));
-    for (int64_t voxel = 0; voxel < study->cells; voxel++)
+    for (int64_t voxel = 0; voxel < study->cells; voxel++) {
         any |= inside[voxel] = values[voxel] != 0 && !isnan(values[voxel]);
+        is_reached |= inside[voxel] && has_fibre(study, voxel);
+    }
     *mask = inside;
-    return any ? SLUICE_OK
-               : REFUSAL("%s: %s is zero or NaN throughout the grid of %s; check that they are in "
-                         "the same space, or leave it out",
-                         source->role, sluice_image_describe(source->image)->name,
-                         study->asked->fibres);
+    const char *name = sluice_image_describe(source->image)->name;
+    if (!any)
+        return REFUSAL("%s: %s is zero or NaN throughout the grid of %s; check that they are in "
+                       "the same space, or leave it out",
+                       source->role, name, study->asked->fibres);
+    if (is_reached)
+        return SLUICE_OK;
+    if (source != &study->stop && source != &study->exclude)
+        return REFUSAL("%s: no voxel of %s has a fibre in %s, so the matrix would be empty; check "
+                       "that they are in the same space, or fit the fibres in a wider mask",
+                       source->role, name, study->asked->fibres);
+    print_message("warning: %s: no voxel of %s has a fibre, so no streamline enters it",
+                  source->role, name);
+    return SLUICE_OK;
 }
 
 static sluice_status list_voxels(const track_study *study, const overlay *source, double *values,
@@ -139,9 +151,5 @@ sluice_status read_study(track_study *study) {
     SLUICE_TRY(read_masks(study));
     for (int64_t i = 0; i < tracking->seed_count; i++)
         study->live_seeds += has_fibre(study, tracking->seeds[i]);
-    if (study->live_seeds == 0)
-        return REFUSAL("no voxel of the seed mask %s has a fibre in %s; check that they are in the "
-                       "same space",
-                       study->asked->seeds, study->asked->fibres);
     return SLUICE_OK;
 }
