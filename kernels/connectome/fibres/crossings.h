@@ -21,16 +21,18 @@ ELEMENTAL void try_start(const voxel_signal *signal, const mixture *candidate, i
     }
 }
 
-/* Two fibres lie in the plane of the tensor's longer axes. */
+/* Two fibres lie in the plane of the tensor's longer axes. Equal ones lie to either side of the
+ * longest, and only a stronger one lies along it. */
 ELEMENTAL void start_two(const voxel_signal *signal, const tensor_fit *tensor, mixture *model) {
-    enum { PAIRS = 6 };
+    enum { PAIRS = 6, UNEQUAL = 3 };
     const float tangents[PAIRS][2] = {{0.35f, -0.35f}, {0.6f, -0.6f},  {1, -1},
                                       {0, 100},        {0.41f, -2.4f}, {-0.41f, 2.4f}};
     mixture candidate = *model;
-    candidate.weights[0] = candidate.weights[1] = model->weights[0] - logf(2);
-    *model = candidate;
+    const float both = model->weights[0];
     float best = INFINITY;
     for (int pair = 0; pair < PAIRS; pair++) {
+        candidate.weights[0] = both + (pair == UNEQUAL ? logf(0.7f) : logf(0.5f));
+        candidate.weights[1] = both + (pair == UNEQUAL ? logf(0.3f) : logf(0.5f));
         UNROLLED
         for (int k = 0; k < 2; k++)
             candidate.axes[k] =

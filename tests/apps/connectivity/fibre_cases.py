@@ -33,7 +33,7 @@ def phantom(options):
 
 
 def test_phantom_crossings():
-    for b, least in (1000, 0.75), (2000, 0.88), (3000, 0.88):
+    for b, least in (1000, 0.75), (2000, 0.94), (3000, 0.94):
         _, _, truth, fractions = phantom(f"--shells {b}")
         _, parts = run("fibres", "p.h5 --grad p.b --mask p.h5:/mask")
         counts = (parts["fractions"] > 0).sum(axis=3)
