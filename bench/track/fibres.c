@@ -95,7 +95,7 @@ static sluice_status call(track_state *state, sluice_context *context, json_t *r
 
 static sluice_status keep_volumes(track_state *state, sluice_fibre_volumes *stored) {
     owned_field *field = &state->fitted;
-    SLUICE_TRY(sluice_fibre_volumes_read(state->cpu, stored));
+    SLUICE_TRY(sluice_fibre_volumes_read(state->cpu, stored, 0));
     SLUICE_TRY(fibres_create(stored->shape, *stored->affine, field));
     size_t bytes = fibres_cells(&field->view) * SLUICE_MAX_FIBRES * sizeof(float);
     memcpy(field->directions, stored->directions, 3 * bytes);

@@ -130,13 +130,14 @@ static sluice_status check_fibre(const sluice_fibre_volumes *fibres, int64_t at,
     return SLUICE_OK;
 }
 
-sluice_status sluice_fibre_volumes_read(sluice_context *context, sluice_fibre_volumes *fibres) {
+sluice_status sluice_fibre_volumes_read(sluice_context *context, sluice_fibre_volumes *fibres,
+                                        int64_t spare) {
     struct sluice_fibre_source *source = fibres->source;
     int64_t count = shape_elements(3, fibres->shape) * fibres->fibre_count;
     if (source->room.array)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s was read before", source->parts->file);
     float *parts[PARTS];
-    SLUICE_TRY(take_fibre_room(context, count, 0, source->parts->file, &source->room, parts));
+    SLUICE_TRY(take_fibre_room(context, count, spare, source->parts->file, &source->room, parts));
     for (int part = 0; part < PARTS; part++)
         SLUICE_TRY(read_part(context, &source->parts[part], parts[part]));
     fibres->directions = parts[DIRECTIONS];

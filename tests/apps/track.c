@@ -24,10 +24,11 @@ static double sum_of(grid field) {
     return sum;
 }
 
-/* Bundle b joins the labels 2b + 1 and 2b + 2. */
-static void true_connections_are_the_strongest(void) {
-    fit_phantom("--snr 20 --seed 1");
-    json_t *said = SUCCEED_AS_JSON(TRACK "--samples 20 --atlas dwi.h5:/atlas -o out.h5");
+/* The weakest true connection over the strongest false one. Bundle b joins the labels 2b + 1 and
+ * 2b + 2. */
+static double lead_of_truth(const char *options) {
+    json_t *said =
+        SUCCEED_AS_JSON(TRACK "--samples 40 --atlas dwi.h5:/atlas %s -o out.h5", options);
     grid matrix = read_grid("out.h5", "/matrix");
     int64_t regions = read_grid("out.h5", "/labels").cells;
     CU_ASSERT_EQUAL_FATAL(regions, 22);
@@ -41,8 +42,17 @@ static void true_connections_are_the_strongest(void) {
             else
                 strongest_false = fmax(strongest_false, count);
         }
-    CU_ASSERT(weakest_true > strongest_false);
-    CU_ASSERT_EQUAL(integer_field(said, "streamlines"), 20 * integer_field(said, "seeds"));
+    CU_ASSERT_EQUAL(integer_field(said, "streamlines"), 40 * integer_field(said, "seeds"));
+    return weakest_true / strongest_false;
+}
+
+static void true_connections_are_the_strongest(void) {
+    static const char *const subjects[] = {"--seed 0", "--seed 1", "--seed 2"};
+    for (size_t i = 0; i < sizeof subjects / sizeof *subjects; i++) {
+        fit_phantom(subjects[i]);
+        CU_ASSERT(lead_of_truth("") > 1);
+        CU_ASSERT(lead_of_truth("--max-angle 45") > 10);
+    }
 }
 
 static bool has_same(const char *first, const char *second, const char *path) {
@@ -55,7 +65,9 @@ static bool has_same_counts(const char *first, const char *second) {
 }
 
 static void one_seed_gives_one_matrix(void) {
-    const char *const settings[] = {"", "--tile 7", "--streams 0 --threads 1", grid_budgets()};
+    const char *const settings[] = {
+        "", "--tile 7", "--streams 0 --threads 1",
+        strstr(tested_devices(), "cuda") ? grid_budgets() : "--host-memory 4M --device-memory 2M"};
     fit_phantom("--shape 30,20,8");
     SUCCEED(TRACK "--samples 40 --seed 5 --devices cpu --tck a.tck -o a.h5");
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {

@@ -74,12 +74,24 @@ static void what_cannot_fit_is_refused_with_its_size(void) {
     SUCCEED("ulimit -f 6000; " FEW);
 }
 
+static void the_budget_that_is_named_works(void) {
+    static const char *const calls[] = {FEW "--tck t.tck", REGIONS "--by passage"};
+    enter_empty_folder();
+    SUCCEED("sluice generate dwi --directions 6 -o dwi.h5");
+    SUCCEED("sluice fibres dwi.h5 --grad dwi.b --mask dwi.h5:/mask -o fibres.h5");
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
+        SUCCEED("%s --force $(%s --force --host-memory 512K 2>&1 | "
+                "grep -o -e '--host-memory [0-9]*M' || echo --unnamed)",
+                calls[i], calls[i]);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(wrong_options_are_named),
         TEST_CASE(wrong_inputs_are_named),
         TEST_CASE(no_file_is_lost),
         TEST_CASE(what_cannot_fit_is_refused_with_its_size),
+        TEST_CASE(the_budget_that_is_named_works),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

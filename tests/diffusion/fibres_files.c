@@ -46,7 +46,7 @@ static void assert_reads_back(sluice_order order) {
     CU_ASSERT(where->rows < VOXELS);
     sluice_fibre_volumes read;
     ASSERT_OK(sluice_fibre_volumes_open("f.h5", NULL, &read));
-    ASSERT_OK(sluice_fibre_volumes_read(shared_context(), &read));
+    ASSERT_OK(sluice_fibre_volumes_read(shared_context(), &read, 0));
     CU_ASSERT(read.shape[0] == NI && read.shape[1] == NJ && read.shape[2] == NK);
     CU_ASSERT(read.fibre_count == SLOTS && read.voxels == where->rows);
     CU_ASSERT(read.affine[0][2] == 4 && read.affine[2][3] == 3);
@@ -76,7 +76,7 @@ static sluice_status try_fibres(const char *name) {
     sluice_fibre_volumes read;
     sluice_status status = sluice_fibre_volumes_open(name, NULL, &read);
     if (status == SLUICE_OK)
-        status = sluice_fibre_volumes_read(shared_context(), &read);
+        status = sluice_fibre_volumes_read(shared_context(), &read, 0);
     sluice_fibre_volumes_close(&read);
     return status;
 }

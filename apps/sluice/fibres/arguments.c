@@ -6,7 +6,14 @@
 
 #include <sluice/fibres.h>
 
-enum { OPTION_BVALS = FIRST_OPTION, OPTION_BVECS, OPTION_GRAD, OPTION_MASK, OPTION_RESAMPLE, OPTION_FIBRES };
+enum {
+    OPTION_BVALS = FIRST_OPTION,
+    OPTION_BVECS,
+    OPTION_GRAD,
+    OPTION_MASK,
+    OPTION_RESAMPLE,
+    OPTION_FIBRES
+};
 
 static const struct argp_option options[] = {
     {"bvals", OPTION_BVALS, "FILE", 0, "FSL's b-values, in s/mm^2", 0},

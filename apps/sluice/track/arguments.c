@@ -4,8 +4,8 @@
 #include "parse.h"
 #include "program.h"
 
-#include <inttypes.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <math.h>
 
 const char *const rule_names[] = {[SLUICE_BY_ENDS] = "ends", [SLUICE_BY_PASSAGE] = "passage"};

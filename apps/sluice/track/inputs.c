@@ -144,7 +144,8 @@ static sluice_status read_masks(track_study *study) {
 
 sluice_status read_study(track_study *study) {
     sluice_tracking *tracking = &study->tracking;
-    SLUICE_TRY(sluice_fibre_volumes_read(job_context(study->run), &study->fibres));
+    SLUICE_TRY(sluice_fibre_volumes_read(job_context(study->run), &study->fibres,
+                                         sluice_track_room(tracking)));
     tracking->field.directions = study->fibres.directions;
     tracking->field.fractions = study->fibres.fractions;
     tracking->field.dispersions = study->fibres.dispersions;

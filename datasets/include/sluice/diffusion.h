@@ -76,9 +76,10 @@ SLUICE_API sluice_status sluice_fibre_volumes_open(const char *name,
                                                    const sluice_input_options *options,
                                                    sluice_fibre_volumes *fibres);
 
-/* Reads the volumes into memory from the host's budget, and checks every value. */
+/* Reads the volumes into memory from the host's budget, and checks every value. A budget that
+ * would not leave `spare` bytes of room for tiles is refused, with one that does. */
 SLUICE_API sluice_status sluice_fibre_volumes_read(sluice_context *context,
-                                                   sluice_fibre_volumes *fibres);
+                                                   sluice_fibre_volumes *fibres, int64_t spare);
 
 /* Before the context is destroyed. Keeps sluice_last_error(). All zeros is fine. */
 SLUICE_API void sluice_fibre_volumes_close(sluice_fibre_volumes *fibres);

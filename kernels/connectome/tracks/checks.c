@@ -40,6 +40,17 @@ sluice_track_limits sluice_track_limits_default(const sluice_fibre_field *field)
                                  .min_fraction = 0.01};
 }
 
+int64_t sluice_track_room(const sluice_tracking *tracking) {
+    /* A seed, a target, its visits and a row at its fullest; a step's points, in each batch. */
+    enum { BESIDE_A_VOXEL = 4 + 4 + 8 + 12, FOR_A_STEP = 48 };
+    const sluice_fibre_field *field = &tracking->field;
+    const int64_t *shape = field->shape;
+    int64_t voxels = (shape[0] + 2) * (shape[1] + 2) * (shape[2] + 2) + SEGMENT;
+    int64_t tables = (int64_t)(field->fibre_count * sizeof(fibre) + sizeof(site));
+    double steps = fmin(MOST_STEPS, tracking->limits.max_length / tracking->limits.step);
+    return voxels * (tables + BESIDE_A_VOXEL) + (int64_t)steps * FOR_A_STEP;
+}
+
 static sluice_status check_field(const sluice_fibre_field *field) {
     const int64_t *shape = field->shape;
     int64_t voxels = 1;

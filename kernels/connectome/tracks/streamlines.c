@@ -92,7 +92,8 @@ static sluice_status trace_all(tracer *run) {
                                (const int64_t[]){SLOTS * bytes, SLOTS * bytes}, &run->members,
                                &room));
     room = least(room, sluice_device_describe(context, 0).tile_room);
-    run->batch = least(all, most(1, least(BATCH_BYTES, room / (SLOTS + 1)) / bytes));
+    /* Half of it, since the caller's field may be in that room too. */
+    run->batch = least(all, most(1, least(BATCH_BYTES, room / 2 / SLOTS) / bytes));
     if (!(run->in_order = malloc(bytes)))
         return out_of_memory();
     for (int i = 0; i < SLOTS; i++) {

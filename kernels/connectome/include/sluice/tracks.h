@@ -77,6 +77,10 @@ typedef struct {
 SLUICE_API sluice_status sluice_track(sluice_context *context, const sluice_tracking *tracking,
                                       sluice_tracks *tracks);
 
+/* Bytes of the host's room for tiles that suffice for either call here, with any seeds and targets.
+ * Counts by region take 8 more for each cell. It reads only the field's sizes and the limits. */
+SLUICE_API int64_t sluice_track_room(const sluice_tracking *tracking);
+
 /* `points` are `count` x 3, in millimetres, from one end to the other. */
 typedef sluice_status sluice_streamline_visitor(const float *points, int64_t count, void *data);
 
