@@ -42,6 +42,7 @@ static void wrong_inputs_are_named(void) {
     write_grid("dwi.h5", "/corner", corner);
     SUCCEED("sluice generate dwi --shape 32,20,8 -o other.h5");
     ASSERT_REFUSED(2, "sluice track dwi.h5 -o out.h5", "dwi.h5", "sluice fibres");
+    ASSERT_REFUSED(2, "sluice track . -o out.h5", "folder", "sluice import");
     ASSERT_REFUSED(2, FEW "--stop other.h5:/mask", "stop mask", "32 x 20 x 8", "30 x 20 x 8");
     ASSERT_REFUSED(2, FEW "--waypoint dwi.h5:/nothing", "waypoint", "/nothing", "zero or NaN");
     ASSERT_REFUSED(2, FEW "--seeds dwi.h5:/corner", "/corner", "has a fibre");

@@ -4,6 +4,7 @@
 #include "voxels.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const double mrtrix_reach = 4; /* millimetres, or voxels if those are smaller */
 static const double most_reach = 10;  /* voxels */
@@ -49,6 +50,11 @@ static sluice_status settle_limits(track_study *study) {
 static sluice_status open_fibres(track_study *study) {
     sluice_fibre_volumes *fibres = &study->fibres;
     sluice_fibre_field *field = &study->tracking.field;
+    struct stat kind;
+    if (stat(study->asked->fibres, &kind) == 0 && S_ISDIR(kind.st_mode))
+        return REFUSAL("%s is a folder; if it is bedpostx's, make a fibres file of it with sluice "
+                       "import",
+                       study->asked->fibres);
     SLUICE_TRY(
         sluice_fibre_volumes_open(study->asked->fibres, &job_options(study->run)->input, fibres));
     SLUICE_TRY(job_note_image(study->run, "fibres", fibres->image));
