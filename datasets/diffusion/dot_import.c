@@ -163,7 +163,7 @@ static sluice_status import(sorting *state, sluice_output *output) {
     state->entries = (entry *)state->entry_room.data;
     const sluice_space *seeds = matrix->source->seeds.space;
     SLUICE_TRY(sluice_space_save(seeds, output));
-    SLUICE_TRY(space_save_targets(seeds, matrix->source->targets.space, output));
+    SLUICE_TRY(sluice_space_save_targets(seeds, matrix->source->targets.space, output));
     SLUICE_TRY(sluice_csr_writer_create(output, "/matrix", &matrix->form, &state->writer));
     const int64_t *indptr = state->indptr;
     while (indptr[state->end_row] < matrix->entries) {

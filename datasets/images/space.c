@@ -193,6 +193,16 @@ static space_text row_in_words(const sluice_space *space, int64_t row) {
     return words;
 }
 
+sluice_status sluice_space_check_grid(const sluice_space *space, const char *name,
+                                      const sluice_space *other, const char *other_name) {
+    if (grids_agree(space, other))
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "%s is not on the grid of %s; register all to one grid\n  %s: %s\n  %s: %s",
+                       name, other_name, name, space_in_words(space).text, other_name,
+                       space_in_words(other).text);
+}
+
 sluice_status sluice_space_check_rows(const sluice_space *space, const char *name,
                                       const sluice_space *other, const char *other_name) {
     if (space->info.kind != other->info.kind || space->info.rows != other->info.rows ||

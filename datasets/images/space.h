@@ -70,8 +70,4 @@ sluice_status space_check_run(const sluice_space *space, const sluice_image *run
 /* The space of a dataset in `input` with these lengths, on one axis or on three. */
 sluice_status space_read(sluice_input *input, int axes, const int64_t *shape, sluice_space **space);
 
-/* Adds what sluice_space_load_targets() reads, as far as the two lists of voxels differ. */
-sluice_status space_save_targets(const sluice_space *rows, const sluice_space *targets,
-                                 sluice_output *output);
-
 #endif

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #define SPACE "/space"
-#define TARGET_VOXELS "/target_voxels" /* with the attribute `shape` if there is the next */
+#define TARGET_VOXELS "/target_voxels" /* with the attribute `shape` on a grid of their own */
 #define TARGET_AFFINE "/target_affine"
 
 enum { QFORM_NUMBERS = sizeof((header_geometry *)0)->qform / sizeof(double) };
@@ -128,12 +128,16 @@ static sluice_status load_whole_grid(sluice_input *input, const int64_t *shape,
 }
 
 /* Without a stated shape, the grid is the least that holds them. */
-static sluice_status load_voxels(sluice_input *input, sluice_space *space) {
+static void grow_around_voxels(sluice_space *space) {
     int64_t *shape = space->info.shape;
-    SLUICE_TRY(load_list(input, "/voxels", SLUICE_I32, space->places, 3, (void *)&space->voxels));
     for (int64_t i = 0; i < 3 * space->places; i++)
         shape[i % 3] = most(shape[i % 3], (int64_t)space->voxels[i] + 1);
-    SLUICE_TRY(load_shape(input, SPACE, shape));
+}
+
+static sluice_status load_voxels(sluice_input *input, sluice_space *space) {
+    SLUICE_TRY(load_list(input, "/voxels", SLUICE_I32, space->places, 3, (void *)&space->voxels));
+    grow_around_voxels(space);
+    SLUICE_TRY(load_shape(input, SPACE, space->info.shape));
     return load_affine(input, space);
 }
 
@@ -223,8 +227,8 @@ sluice_status sluice_space_load(sluice_input *input, int64_t rows, sluice_space 
     return space_read(input, 1, &rows, space);
 }
 
-sluice_status space_save_targets(const sluice_space *rows, const sluice_space *targets,
-                                 sluice_output *output) {
+sluice_status sluice_space_save_targets(const sluice_space *rows, const sluice_space *targets,
+                                        sluice_output *output) {
     int64_t count = targets->info.rows;
     bool share_grid = grids_agree(rows, targets);
     if (share_grid && rows->info.rows == count &&
@@ -235,6 +239,8 @@ sluice_status space_save_targets(const sluice_space *rows, const sluice_space *t
     if (share_grid)
         return SLUICE_OK;
     SLUICE_TRY(sluice_output_set_integers(output, TARGET_VOXELS, "shape", targets->info.shape, 3));
+    if (!targets->info.has_affine)
+        return SLUICE_OK;
     return sluice_output_write(output, TARGET_AFFINE, &(sluice_extent){SLUICE_F64, 2, {4, 4}},
                                targets->info.affine);
 }
@@ -243,10 +249,12 @@ static sluice_status load_targets(sluice_input *input, sluice_space *space) {
     SLUICE_TRY(
         load_list(input, TARGET_VOXELS, SLUICE_I32, space->places, 3, (void *)&space->voxels));
     space_publish(space);
+    if (!exists(input, SPACE))
+        grow_around_voxels(space);
+    SLUICE_TRY(load_shape(input, TARGET_VOXELS, space->info.shape));
     if (exists(input, TARGET_AFFINE)) {
         nifti_dmat44 affine;
         SLUICE_TRY(load_fixed(input, TARGET_AFFINE, SLUICE_F64, 4, 4, affine.m));
-        SLUICE_TRY(load_shape(input, TARGET_VOXELS, space->info.shape));
         SLUICE_TRY(grid_set_affine(space, &affine, sluice_input_file(input)));
     }
     return space_check_lists(space, sluice_input_file(input));

@@ -89,7 +89,7 @@ static short_text name_row(const sluice_space *space, int64_t row) {
 
 static short_text name_column(const scan_form *form, int64_t column) {
     if (form->targets)
-        return name_voxel(form->targets + 3 * column);
+        return name_row(form->targets, column);
     return joins_own_rows(form) || !form->space ? name_row(form->space, column)
                                                 : name_index("column", column);
 }

@@ -133,10 +133,8 @@ static sluice_status write_rows(const scan_form *form, sluice_output *output) {
     SLUICE_TRY(sluice_space_save(form->space, output));
     if (rows->labels)
         SLUICE_TRY(regions_save(&(region_list){rows->rows, rows->labels, rows->names}, output));
-    if (!form->targets)
-        return SLUICE_OK;
-    return sluice_output_write(output, TARGET_VOXELS,
-                               &(sluice_extent){SLUICE_I32, 2, {form->columns, 3}}, form->targets);
+    return form->targets ? sluice_space_save_targets(form->space, form->targets, output)
+                         : SLUICE_OK;
 }
 
 static sluice_status write_null(const study *work, sluice_output *output) {

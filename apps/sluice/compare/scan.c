@@ -67,16 +67,11 @@ static sluice_status open_dense(scan *opened, const sluice_input_options *option
 }
 
 static sluice_status read_targets(scan *opened) {
-    if (!opened->form.is_matrix ||
-        sluice_input_find(opened->input, TARGET_VOXELS) == SLUICE_OBJECT_NONE)
+    scan_form *form = &opened->form;
+    if (!form->is_matrix ||
+        sluice_input_find(opened->input, "/target_voxels") == SLUICE_OBJECT_NONE)
         return SLUICE_OK;
-    sluice_extent extent;
-    SLUICE_TRY(sluice_input_read(opened->input, TARGET_VOXELS, 2, SLUICE_I32, &extent,
-                                 (void **)&opened->form.targets));
-    if (extent.shape[0] == opened->form.columns && extent.shape[1] == 3)
-        return SLUICE_OK;
-    return REFUSAL("%s has %" PRId64 " columns, but its " TARGET_VOXELS " are %s; write it again",
-                   opened->name, opened->form.columns, format_shape(2, extent.shape).text);
+    return sluice_space_load_targets(opened->input, form->space, form->columns, &form->targets);
 }
 
 /* Sluice's own maps are told apart by their paths. */
@@ -141,7 +136,7 @@ void scan_close(scan *opened) {
     sluice_space_destroy(opened->sparse_space);
     sluice_image_close(opened->image);
     sluice_input_close(opened->input);
-    free(opened->form.targets);
+    sluice_space_destroy(opened->form.targets);
     free(opened->name);
     *opened = (scan){0};
 }
@@ -178,14 +173,11 @@ sluice_status scan_compare(const scan *own, const scan *first) {
     if (strcmp(form.text, expected.text) != 0)
         return REFUSAL("%s is %s, but %s is %s; make all with the same options", own->name,
                        form.text, first->name, expected.text);
-    for (int64_t i = 0; own->form.targets && i < 3 * own->form.columns; i += 3) {
-        const int32_t *a = own->form.targets + i, *b = first->form.targets + i;
-        if (memcmp(a, b, 3 * sizeof *a) != 0)
-            return REFUSAL("column %" PRId64 " is the voxel (%d, %d, %d) in %s, but (%d, %d, %d) "
-                           "in %s; make all with the same --targets",
-                           i / 3, a[0], a[1], a[2], own->name, b[0], b[1], b[2], first->name);
-    }
-    return SLUICE_OK;
+    if (!own->form.targets)
+        return SLUICE_OK;
+    return explain(
+        "the columns differ, which are the rows of /target_voxels",
+        sluice_space_check_rows(own->form.targets, own->name, first->form.targets, first->name));
 }
 
 bool voxel_of_row(const sluice_space *space, int64_t row, int32_t voxel[3]) {

@@ -13,7 +13,7 @@ typedef struct {
     bool is_matrix, is_sparse;
     bool is_symmetric;         /* as far as its description tells */
     const sluice_space *space; /* or NULL */
-    int32_t *targets;          /* the voxels of the columns, where they are not the rows' */
+    sluice_space *targets;     /* the voxels of the columns, where they are not the rows' */
 } scan_form;
 
 typedef struct {
@@ -50,7 +50,5 @@ static inline bool is_volume(const scan_form *form) {
 
 /* False if the row is no voxel. */
 bool voxel_of_row(const sluice_space *space, int64_t row, int32_t voxel[3]);
-
-#define TARGET_VOXELS "/target_voxels"
 
 #endif

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char targets_path[] = "/target_voxels";
-
 static sluice_status close_matrix(void *self) {
     voxel_matrix *matrix = self;
     sluice_csr_close(&matrix->sparse);
@@ -78,21 +76,12 @@ static sluice_status read_rows(job *run, sluice_input *input, int64_t rows, voxe
 }
 
 static sluice_status read_columns(job *run, sluice_input *input, voxel_matrix *matrix) {
-    sluice_profiles *profiles = &matrix->profiles;
-    const sluice_space_info *rows = sluice_space_describe(matrix->space);
-    if (sluice_input_find(input, targets_path) == SLUICE_OBJECT_NONE) {
-        profiles->column_voxels = profiles->columns == rows->rows ? rows->voxels : NULL;
-        return SLUICE_OK;
-    }
-    sluice_extent extent;
-    void *targets = NULL;
-    SLUICE_TRY(sluice_input_read(input, targets_path, 2, SLUICE_I32, &extent, &targets));
-    SLUICE_TRY(job_own_memory(run, targets));
-    profiles->column_voxels = targets;
-    if (extent.shape[0] == profiles->columns && extent.shape[1] == 3)
-        return SLUICE_OK;
-    return REFUSAL("%s:%s must be %" PRId64 " x 3, with a voxel for each column; write it again",
-                   sluice_input_file(input), targets_path, profiles->columns);
+    sluice_space *targets = NULL;
+    SLUICE_TRY(sluice_space_load_targets(input, matrix->space, matrix->profiles.columns, &targets));
+    matrix->column_space = targets ? targets : matrix->space;
+    matrix->has_target_grid = sluice_input_find(input, "/target_affine") != SLUICE_OBJECT_NONE;
+    matrix->profiles.column_voxels = sluice_space_describe(matrix->column_space)->voxels;
+    return job_defer(run, destroy_space, targets);
 }
 
 static sluice_status read_parts(job *run, sluice_input *input, voxel_matrix *matrix) {
@@ -126,12 +115,16 @@ static sluice_status compare_matrices(const voxel_matrix *matrix, const voxel_ma
     if (strcmp(measure_of(matrix), measure_of(first)) != 0)
         return REFUSAL("the measure is %.40s in %s, but %.40s in %s; give matrices of one kind",
                        measure_of(matrix), own->name, measure_of(first), other->name);
+    if (matrix->has_target_grid || first->has_target_grid)
+        SLUICE_TRY(
+            explain("the columns", sluice_space_check_grid(matrix->column_space, own->name,
+                                                           first->column_space, other->name)));
     if (own->column_voxels ? other->column_voxels != NULL
                            : !other->column_voxels && own->columns == other->columns)
         return SLUICE_OK;
     return REFUSAL("the %" PRId64 " columns of %s cannot be matched with the %" PRId64
-                   " of %s; list the voxels of both in %s",
-                   own->columns, own->name, other->columns, other->name, targets_path);
+                   " of %s; list the voxels of both in /target_voxels",
+                   own->columns, own->name, other->columns, other->name);
 }
 
 sluice_status read_voxel_matrix(job *run, const char *name, const voxel_matrix *first,

@@ -9,7 +9,8 @@
 
 typedef struct {
     sluice_profiles profiles; /* its arrays come last */
-    const sluice_space *space;
+    const sluice_space *space, *column_space;
+    bool has_target_grid;
     char *measure; /* or NULL */
     sluice_csr sparse;
     sluice_dataset_info data, indices;

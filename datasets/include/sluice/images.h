@@ -100,6 +100,10 @@ SLUICE_API const sluice_space *sluice_image_space(const sluice_image *image);
 SLUICE_API sluice_status sluice_space_check_rows(const sluice_space *space, const char *name,
                                                  const sluice_space *other, const char *other_name);
 
+/* Likewise, but their rows may differ. */
+SLUICE_API sluice_status sluice_space_check_grid(const sluice_space *space, const char *name,
+                                                 const sluice_space *other, const char *other_name);
+
 /* Refuses a mask or an atlas on another grid, and shows both. With `resample` another grid is fine,
  * and a row takes the value of the nearest voxel. The next calls check this too. */
 SLUICE_API sluice_status sluice_space_check_overlay(const sluice_space *space,
@@ -159,6 +163,11 @@ SLUICE_API sluice_status sluice_space_load(sluice_input *input, int64_t rows, sl
  * Without that list, a square matrix has the space of its rows, and `space` is NULL. */
 SLUICE_API sluice_status sluice_space_load_targets(sluice_input *input, const sluice_space *rows,
                                                    int64_t columns, sluice_space **space);
+
+/* Adds what that call reads, as far as the two lists of voxels differ. */
+SLUICE_API sluice_status sluice_space_save_targets(const sluice_space *rows,
+                                                   const sluice_space *targets,
+                                                   sluice_output *output);
 
 /* Adds all but the values, which `dataset` holds, so that it opens as the same image. */
 SLUICE_API sluice_status sluice_image_save_description(const sluice_image *image,

@@ -182,6 +182,24 @@ def test_states_and_maps_of_a_phantom_cohort():
     assert (found["voxels"] == h5py.File("v0.h5")["voxels"]).all()
 
 
+def test_targets_on_a_grid_of_their_own():
+    voxels = np.argwhere(np.ones((3, 2, 2))).astype("i4")
+    parts = {"voxels": voxels, "affine": np.eye(4), "target_voxels": voxels[:5] + 7}
+    matrices = np.random.default_rng(8).random((9, 12, 5))
+    files = save_matrices(matrices, parts)
+    write_table(files, group=GROUPS)
+    assert (compare()[1]["target_voxels"] == parts["target_voxels"]).all()
+    parts["target_affine"] = np.diag([3.0, 3, 3, 1])
+    save_matrices(matrices, parts)
+    assert (compare()[1]["target_affine"] == parts["target_affine"]).all()
+    parcellate = "parcellate 0.h5 1.h5 --parcels 2"
+    shell(f"sluice {parcellate} -o parcels.h5")
+    save_matrices(matrices[:1], parts | {"target_affine": np.diag([2.0, 2, 2, 1])})
+    for call in parcellate, "compare --design t.csv --contrast group":
+        done = subprocess.run(f"sluice {call} -o no.h5", shell=True, capture_output=True, text=True)
+        assert done.returncode == 2 and "the columns" in done.stderr and "one grid" in done.stderr
+
+
 def test_covariates_and_visits_against_statsmodels():
     if not importlib.util.find_spec("statsmodels"):
         print("skipped: there is no statsmodels")
