@@ -31,6 +31,8 @@ static void columns_are_taken_as_they_are_named(void) {
     CU_ASSERT(has_fields(SUCCEED_AS_JSON(BARE "--contrast visit --subject twin --json --force"),
                          "{'exchange': 'within subjects', 'permutations': 6}"));
     ASSERT_HAS(SUCCEED(GROUP "--force"), "old minus new", "age, site, name", "so few");
+    ASSERT_HAS(SUCCEED(GROUP "--covariates site --force"), "site is taken as a quantity");
+    SUCCEED(GROUP "--covariates age,visit --force > said && ! grep quantity said");
     edit_table("s/old/<b>/");
     SUCCEED(GROUP "--force --report r.html && ! grep -q '<b>' r.html");
 }
@@ -67,6 +69,8 @@ static void wrong_designs_are_named(void) {
     ASSERT_REFUSED(2, GROUP, "'Old'", "alike");
     edit_table("1s/twin/Subject/");
     ASSERT_REFUSED(2, GROUP, "--subject Subject", "--subject none");
+    edit_table("1s/twin/Patient ID/");
+    ASSERT_REFUSED(2, GROUP, "column Patient ID", "--subject none");
     edit_table("s/^4.h5/.\\/2.h5:\\/matrix/");
     ASSERT_REFUSED(2, GROUP, "rows 2 and 4", "the same scan");
     edit_table("s/^4.h5/lost.h5/");

@@ -93,6 +93,18 @@ static sluice_status add_term(reading *from, const char *name, double **values) 
     return SLUICE_OK;
 }
 
+/* Sites and diagnoses are often numbered. With two of them it makes no difference. */
+static bool looks_like_codes(const double *values, int64_t count) {
+    enum { MOST_CODE = 9 };
+    unsigned seen = 0;
+    for (int64_t row = 0; row < count; row++) {
+        if (!(values[row] >= 0 && values[row] <= MOST_CODE) || values[row] != (int)values[row])
+            return false;
+        seen |= 1U << (int)values[row];
+    }
+    return __builtin_popcount(seen) > 2;
+}
+
 static sluice_status add_numbers(reading *from, int64_t column) {
     double *values = NULL;
     SLUICE_TRY(add_term(from, from->table->names[column], &values));
@@ -100,6 +112,11 @@ static sluice_status add_numbers(reading *from, int64_t column) {
         if (sluice_table_number(from->table, row, column, &values[row]) != SLUICE_OK)
             return REFUSAL("%s. If the column holds categories, name it in --factors",
                            sluice_last_error());
+    if (values && looks_like_codes(values, from->table->rows))
+        summary_line(
+            job_summary(from->run), "note",
+            "%s is taken as a quantity; if its numbers stand for categories, name it in --factors",
+            from->table->names[column]);
     return SLUICE_OK;
 }
 
@@ -190,7 +207,8 @@ static sluice_status add_covariate(reading *from, const char *name) {
 /* Repeated IDs may be visits, or numbers that start again in each group. */
 static sluice_status refuse_repeated_ids(const reading *from) {
     static const char *const usual[] = {"subject", "subject_id", "participant", "participant_id",
-                                        "sub",     "sub_id",     "subj",        "id"};
+                                        "sub",     "sub_id",     "subj",        "subj_id",
+                                        "id",      "pid",        "patient_id",  "person"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
         int64_t column = 0;
         word_list ids;
