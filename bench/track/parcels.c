@@ -42,8 +42,12 @@ static sluice_status parcellate(const track_state *state, sluice_context *contex
     sluice_profiles profiles = {.indptr = state->matrix.indptr,
                                 .columns = state->target_count,
                                 .weighting = SLUICE_WEIGH_ROOTS};
-    const sluice_parcellation asked = {
-        &profiles, 1, voxels, state->tracking.seed_count, state->options.parcels, .nested = false};
+    const sluice_parcellation asked = {&profiles,
+                                       1,
+                                       voxels,
+                                       state->tracking.seed_count,
+                                       state->options.parcels,
+                                       .smoothing = SLUICE_STREAMLINE_SMOOTHING};
     SLUICE_TRY(
         sluice_array_wrap(context, &line, entries->counts, NULL, SLUICE_READ, &profiles.data));
     sluice_status status =

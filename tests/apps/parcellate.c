@@ -74,13 +74,13 @@ static void a_group_is_better_than_a_subject(void) {
         SUCCEED("sluice correlate bold.h5 --density 0.2 -o m%d.h5", seed);
     }
     grid truth = read_grid("bold.h5", "/atlas");
-    SUCCEED(PARCELLATE "m0.h5 --parcels 8");
+    SUCCEED(PARCELLATE "m0.h5 --parcels 8 --smooth 0");
     double alone = agreement_with(truth);
-    SUCCEED(PARCELLATE "m?.h5 --parcels 8");
+    SUCCEED(PARCELLATE "m?.h5 --parcels 8 --smooth 0");
     CU_ASSERT(agreement_with(truth) > alone + 0.15);
     grid labels = read_grid("out.h5", "/labels");
     SUCCEED(PARCELLATE "m3.h5 m1.h5:/matrix m2.h5 m0.h5 --parcels 8 --host-memory 4M %s",
-            "--device-memory 2M");
+            "--device-memory 2M --smooth 0");
     CU_ASSERT(relative_difference(read_grid("out.h5", "/labels"), labels) == 0);
 }
 
@@ -88,7 +88,8 @@ static void parcels_are_an_atlas(void) {
     enter_empty_folder();
     make_bold("");
     SUCCEED("sluice correlate bold.h5 --top-k 40 -o m.h5");
-    SUCCEED(PARCELLATE "m.h5 --parcels 11 --report out.html");
+    SUCCEED(PARCELLATE "m.h5 --parcels 11 --report out.html --trace out.json");
+    SUCCEED("grep -q divide_voxels out.json");
     CU_ASSERT_STRING_EQUAL(SUCCEED("grep -c '/labels at' out.html"), "9\n");
     CU_ASSERT_STRING_EQUAL(SUCCEED("grep -o 'hsl([^)]*' out.html | sort -u | wc -l"), "11\n");
     SUCCEED("sluice export out.h5 -o atlas.nii.gz");
@@ -103,7 +104,7 @@ static void parcels_of_streamlines_are_an_atlas(void) {
     SUCCEED("sluice generate dwi -o dwi.h5");
     SUCCEED("sluice fibres dwi.h5 --grad dwi.b --mask dwi.h5:/mask -o fibres.h5");
     SUCCEED("sluice track fibres.h5 --samples 10 -o m.h5");
-    ASSERT_HAS(SUCCEED(PARCELLATE "m.h5 --parcels 9"), "in 6 parts");
+    ASSERT_HAS(SUCCEED(PARCELLATE "m.h5 --parcels 9"), "in 6 parts", "8 sweeps");
     SUCCEED("sluice export out.h5 -o atlas.nii");
     SUCCEED("sluice track fibres.h5 --atlas atlas.nii --samples 2 -o a.h5");
     SUCCEED("sluice track fibres.h5 --atlas out.h5 --samples 2 -o b.h5");
@@ -139,7 +140,8 @@ static void wrong_calls_are_refused(void) {
     ASSERT_REFUSED(2, PARCELLATE "m_bold.h5 m_wide.h5 --parcels 2", "8 x 8 x 6", "9 x 8 x 6");
     ASSERT_REFUSED(2, PARCELLATE "m_bold.h5 ranks.h5 --parcels 2", "spearman in ranks.h5");
     ASSERT_REFUSED(2, "sluice parcellate m_bold.h5 --parcels 2 --force -o m_bold.h5", "input");
-    ASSERT_HAS(SUCCEED(PARCELLATE "m_bold.h5 --parcels 1 --nested"), "1, of ");
+    ASSERT_HAS(SUCCEED(PARCELLATE "m_bold.h5 --parcels 1 --nested --smooth 0"), "1, of ",
+               "0 sweeps");
 }
 
 int main(int argc, char **argv) {

@@ -10,17 +10,21 @@
 typedef struct {
     char **names;
     int name_count;
-    int64_t parcel_count;
+    int64_t parcel_count, smoothing;
     bool nested;
 } parcellate_arguments;
 
-enum { OPTION_PARCELS = FIRST_OPTION, OPTION_NESTED };
+enum { OPTION_PARCELS = FIRST_OPTION, OPTION_SMOOTH, OPTION_NESTED };
+enum { BY_MEASURE = -1 };
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     parcellate_arguments *asked = state->input;
     if (key == OPTION_PARCELS) {
         require_argument(state,
                          parse_integer("--parcels", text, 1, INT32_MAX, &asked->parcel_count));
+    } else if (key == OPTION_SMOOTH) {
+        require_argument(state, parse_integer("--smooth", text, 0, SLUICE_MAX_PARCEL_SMOOTHING,
+                                              &asked->smoothing));
     } else if (key == OPTION_NESTED) {
         asked->nested = true;
     } else if (key == ARGP_KEY_ARGS) {
@@ -74,6 +78,9 @@ static void summarise_parcels(summary *said, const sluice_parcellation *task,
     if (parcels->empty_rows > 0)
         summary_line(said, "", "%" PRId64 " with no connection, labelled as the nearest with one",
                      parcels->empty_rows);
+    summary_line(said, "smoothing", "%" PRId64 " sweep%s", task->smoothing,
+                 task->smoothing == 1 ? "" : "s");
+    summary_field(said, "smoothing", json_integer(task->smoothing));
     summary_field(said, "parcels", json_integer(count));
     summary_field(said, "smallest_parcel", json_integer(sizes[0]));
     summary_field(said, "median_parcel", json_real(median));
@@ -111,8 +118,13 @@ static sluice_status work(job *run, const void *arguments) {
                                               : rows->rows * subjects[i].columns);
     }
     SLUICE_TRY(job_show_progress(run, PROGRESS_VALUES, values));
+    int64_t smoothing = asked->smoothing;
+    if (smoothing == BY_MEASURE)
+        smoothing = subjects->weighting == SLUICE_WEIGH_ROOTS ? SLUICE_STREAMLINE_SMOOTHING
+                                                              : SLUICE_CORRELATION_SMOOTHING;
     const sluice_parcellation task = {subjects,   asked->name_count,   rows->voxels,
-                                      rows->rows, asked->parcel_count, asked->nested};
+                                      rows->rows, asked->parcel_count, asked->nested,
+                                      smoothing};
     sluice_parcels parcels = {0};
     JOB_ALLOCATE(run, parcels.labels, task.rows);
     JOB_ALLOCATE(run, parcels.sizes, task.parcel_count);
@@ -126,6 +138,9 @@ static sluice_status work(job *run, const void *arguments) {
 sluice_status run_parcellate(int argc, char **argv) {
     static const struct argp_option options[] = {
         {"parcels", OPTION_PARCELS, "K", 0, "How many parcels to make (required)", 0},
+        {"smooth", OPTION_SMOOTH, "N", 0,
+         "Blend each profile N times with its neighbours'; by default 8 for streamlines, else 1",
+         0},
         {"nested", OPTION_NESTED, NULL, 0,
          "Do not adjust the borders, so that the parcels are unions of those of any larger K", 0},
         {0}};
@@ -142,6 +157,6 @@ sluice_status run_parcellate(int argc, char **argv) {
                "  sluice parcellate matrix.h5 --parcels 32 -o parcels.h5\n"
                "  sluice export parcels.h5 -o atlas.nii.gz"};
     static const job_kind kind = {&parser, READS_FILES | WRITES_FILE, work};
-    parcellate_arguments asked = {0};
+    parcellate_arguments asked = {.smoothing = BY_MEASURE};
     return job_main(&kind, &asked, argc, argv);
 }

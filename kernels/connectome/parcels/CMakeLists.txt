@@ -1,1 +1,2 @@
-sluice_connectome_sources(borders.c layout.c parcellate.c sketch_access.c sketching.c ward.c)
+sluice_connectome_sources(borders.c layout.c parcellate.c sketch_access.c sketching.c smoothing.c
+                          ward.c)

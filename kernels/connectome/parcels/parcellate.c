@@ -1,12 +1,15 @@
 #include "borders.h"
 #include "layout.h"
 #include "sketching.h"
+#include "smoothing.h"
 #include "ward.h"
 
 #include <connectome/regions/holdings.h>
+#include <connectome/regions/passes.h>
 #include <inttypes.h>
 #include <math.h>
 #include <out_of_memory.h>
+#include <sluice/monitor.h>
 #include <stdlib.h>
 
 enum { MOST_ROWS = 1 << 28 };
@@ -47,6 +50,9 @@ static sluice_status check(const sluice_parcellation *asked) {
                            "%" PRId64 " voxels cannot make %" PRId64
                            " parcels; ask for 1 to %" PRId64,
                            asked->rows, asked->parcel_count, asked->rows);
+    if (asked->smoothing < 0 || asked->smoothing > SLUICE_MAX_PARCEL_SMOOTHING)
+        return sluice_fail(SLUICE_ERROR_INPUT, "give 0 to %d sweeps of smoothing, not %" PRId64,
+                           SLUICE_MAX_PARCEL_SMOOTHING, asked->smoothing);
     for (int64_t i = 0; i < asked->subject_count; i++)
         if (!is_sound(&asked->subjects[i], asked->rows))
             return sluice_fail(SLUICE_ERROR_INPUT,
@@ -101,16 +107,60 @@ static void describe_parcels(const partition *all, sluice_parcels *parcels) {
     parcels->overall_homogeneity = homogeneity_of(&whole);
 }
 
-static sluice_status divide(const partition *all, int32_t *leaders, bool nested) {
-    SLUICE_TRY(
-        join_clusters(all->sketches, all->neighbours, all->rows, all->parcel_count, leaders));
-    SLUICE_TRY(number_groups(leaders, NO_ROW, all->rows, all->labels));
+typedef struct {
+    partition all;
+    const sluice_parcellation *asked;
+    int32_t *leaders;
+} division;
+
+static int64_t first_for_ward(const sluice_parcellation *asked) {
+    return asked->smoothing > 0 ? asked->rows : 0;
+}
+
+static sluice_status divide(division job, sketch_access *sketches) {
+    const partition *all = &job.all;
+    job.all.sketches = sketches;
+    if (job.asked->smoothing > 0)
+        SLUICE_TRY(smooth_sketches(sketches, all->neighbours, all->rows, job.asked->smoothing));
+    SLUICE_TRY(join_clusters(sketches, first_for_ward(job.asked), all->neighbours, all->rows,
+                             all->parcel_count, job.leaders));
+    SLUICE_TRY(number_groups(job.leaders, NO_ROW, all->rows, all->labels));
     SLUICE_TRY(add_up_parcels(all));
-    if (nested)
+    if (job.asked->nested)
         return SLUICE_OK;
     SLUICE_TRY(settle_borders(all));
     SLUICE_TRY(number_groups(all->labels, 0, all->rows, all->labels));
     return add_up_parcels(all);
+}
+
+static sluice_status divide_voxels(const sluice_call *call) {
+    sketch_page whole;
+    sketch_access access = sketch_access_within(call->tiles[0].data, &whole);
+    return divide(*(const division *)call->arguments, &access);
+}
+
+static const sluice_operation divide_voxels_operation = {.name = "divide_voxels",
+                                                         .cpu = divide_voxels};
+
+static sluice_status divide_in_task(sluice_context *context, const division *job,
+                                    sluice_array *sketches) {
+    sluice_sequence *sequence = NULL;
+    SLUICE_TRY(sluice_sequence_create(context, &sequence));
+    const task_size size = {.bytes = (double)sluice_array_extent(sketches)->shape[0]};
+    sluice_group_begin(sequence, 1U); /* the host */
+    SUBMIT(sequence, divide_voxels, job, size, all_of(sketches, SLUICE_READ_WRITE));
+    return sluice_sequence_destroy(sequence);
+}
+
+/* A task names its data beforehand, but which sketch comes next depends on the last join. So the
+ * caller's thread pages through those that do not fit. */
+static sluice_status divide_in_pages(sluice_context *context, const division *job,
+                                     sluice_array *sketches) {
+    sketch_access access;
+    SLUICE_TRY(sketch_access_begin(context, sketches, &access));
+    sluice_status status = divide(*job, &access);
+    sketch_access_end(&access);
+    return status;
 }
 
 static sluice_status parcellate(holdings *held, const sluice_parcellation *asked,
@@ -120,23 +170,22 @@ static sluice_status parcellate(holdings *held, const sluice_parcellation *asked
     int32_t *leaders = hold_zeros(held, rows, sizeof *leaders);
     uint8_t *states = hold_zeros(held, rows, sizeof *states);
     parcel *list = hold_zeros(held, asked->parcel_count, sizeof *list);
-    sluice_array *sketches =
-        hold_scratch(held, vector_extent(SLUICE_U8, (rows + rows / 2) * SKETCH_BYTES));
+    int64_t bytes = (first_for_ward(asked) + rows + rows / 2) * SKETCH_BYTES;
+    sluice_array *sketches = hold_scratch(held, vector_extent(SLUICE_U8, bytes));
     SLUICE_TRY(held->status);
     sluice_status status = find_neighbours(asked->voxels, rows, neighbours);
     if (status != SLUICE_OK)
         return sluice_fail(status, "%s: %s", subject_name(asked->subjects), sluice_last_error());
     SLUICE_TRY(sketch_profiles(held->context, asked, sketches, states));
     SLUICE_TRY(find_leaders(asked, neighbours, states, leaders, parcels));
-    sketch_access access;
-    SLUICE_TRY(sketch_access_begin(held->context, sketches, &access));
-    const partition all = {&access, neighbours,         states, parcels->labels, list,
-                           rows,    asked->parcel_count};
-    status = divide(&all, leaders, asked->nested);
-    sketch_access_end(&access);
-    if (status == SLUICE_OK)
-        describe_parcels(&all, parcels);
-    return status;
+    const division job = {
+        {NULL, neighbours, states, parcels->labels, list, rows, asked->parcel_count},
+        asked,
+        leaders};
+    bool fits = bytes <= sluice_device_describe(held->context, 0).tile_room / 2;
+    SLUICE_TRY((fits ? divide_in_task : divide_in_pages)(held->context, &job, sketches));
+    describe_parcels(&job.all, parcels);
+    return SLUICE_OK;
 }
 
 sluice_status sluice_parcellate(sluice_context *context, const sluice_parcellation *parcellation,

@@ -4,8 +4,9 @@
 #include <sizes.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LEAST_PAGE_BITS = 4, PAGES_IN_ROOM = 1024, CACHE_LINE_BUCKETS = 32 };
+enum { LEAST_PAGE_BITS = 4, MOST_PAGE_BITS = 31, PAGES_IN_ROOM = 1024, CACHE_LINE_BUCKETS = 32 };
 
 sluice_status sketch_access_begin(sluice_context *context, sluice_array *array,
                                   sketch_access *access) {
@@ -18,6 +19,11 @@ sluice_status sketch_access_begin(sluice_context *context, sluice_array *array,
     access->most_held = most(1, room / page_bytes);
     access->pages = calloc(access->page_count, sizeof *access->pages);
     return access->pages ? SLUICE_OK : out_of_memory();
+}
+
+sketch_access sketch_access_within(int16_t *sketches, sketch_page *whole) {
+    *whole = (sketch_page){.sketches = sketches, .use = SLUICE_READ_WRITE};
+    return (sketch_access){.page_bits = MOST_PAGE_BITS, .pages = whole};
 }
 
 static void let_go(sketch_access *access, sketch_page *page) {
@@ -67,6 +73,20 @@ sluice_status reach_sketch(sketch_access *access, int64_t row, sluice_access use
     if (page->use != use && page->use != SLUICE_READ_WRITE)
         SLUICE_TRY(take_hold(access, row >> access->page_bits, use));
     *sketch = within_page(access, page, row);
+    return SLUICE_OK;
+}
+
+sluice_status copy_sketch(sketch_access *access, int64_t row, int16_t *copy) {
+    int16_t *sketch = NULL;
+    SLUICE_TRY(reach_sketch(access, row, SLUICE_READ, &sketch));
+    memcpy(copy, sketch, SKETCH_BYTES);
+    return SLUICE_OK;
+}
+
+sluice_status put_sketch(sketch_access *access, int64_t row, const int16_t *copy) {
+    int16_t *sketch = NULL;
+    SLUICE_TRY(reach_sketch(access, row, SLUICE_READ_WRITE, &sketch));
+    memcpy(sketch, copy, SKETCH_BYTES);
     return SLUICE_OK;
 }
 

@@ -22,8 +22,14 @@ sluice_status sketch_access_begin(sluice_context *context, sluice_array *array,
                                   sketch_access *access);
 void sketch_access_end(sketch_access *access);
 
+/* To sketches that are all in memory, as the one page `whole`. It needs no end. */
+sketch_access sketch_access_within(int16_t *sketches, sketch_page *whole);
+
 /* `sketch` lasts until the next call. */
 sluice_status reach_sketch(sketch_access *access, int64_t row, sluice_access use, int16_t **sketch);
+
+sluice_status copy_sketch(sketch_access *access, int64_t row, int16_t *copy);
+sluice_status put_sketch(sketch_access *access, int64_t row, const int16_t *copy);
 
 /* The hint that it will soon be reached. */
 void expect_sketch(const sketch_access *access, int64_t row);

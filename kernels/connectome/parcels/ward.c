@@ -9,7 +9,6 @@
 #include <math.h>
 #include <out_of_memory.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { NEVER = -1, GONE = INT32_MAX };
 
@@ -41,7 +40,7 @@ typedef struct {
     offer *heap;
     int64_t offer_count;
     int32_t *spare_means; /* a stack */
-    int32_t next_birth, next_mean, spare_count;
+    int32_t first_sketch, next_birth, next_mean, spare_count;
 } forest;
 
 /* Of equal costs the oldest goes first, so that equal profiles grow into even parcels. */
@@ -75,13 +74,6 @@ WITH_WIDE_VECTORS static int32_t squared_distance(const int16_t *a, const int16_
     return sum;
 }
 
-static sluice_status copy_sketch(forest *all, int32_t row, int16_t *copy) {
-    int16_t *sketch = NULL;
-    SLUICE_TRY(reach_sketch(all->sketches, row, SLUICE_READ, &sketch));
-    memcpy(copy, sketch, SKETCH_BYTES);
-    return SLUICE_OK;
-}
-
 /* No more than the true cost, and equal to it if neither has changed since it was measured. */
 static float least_cost(const cluster *own, const cluster *other, const contact *with) {
     float distance = with->reach - (own->travel + other->travel);
@@ -100,7 +92,7 @@ static sluice_status make_offer(forest *all, int32_t from) {
             continue;
         if (with->measured != own->birth) {
             if (!has_mean)
-                SLUICE_TRY(copy_sketch(all, own->mean, mean));
+                SLUICE_TRY(copy_sketch(all->sketches, own->mean, mean));
             has_mean = true;
             SLUICE_TRY(reach_sketch(all->sketches, other->mean, SLUICE_READ, &sketch));
             with->reach =
@@ -167,12 +159,10 @@ WITH_WIDE_VECTORS static float blend(int16_t *restrict kept, const int16_t *rest
 
 /* A row's own sketch stays as it is. */
 static sluice_status give_own_mean(forest *all, cluster *own) {
-    int16_t copy[BUCKETS], *mean = NULL;
-    SLUICE_TRY(copy_sketch(all, own->mean, copy));
+    int16_t copy[BUCKETS];
+    SLUICE_TRY(copy_sketch(all->sketches, own->mean, copy));
     own->mean = all->spare_count > 0 ? all->spare_means[--all->spare_count] : all->next_mean++;
-    SLUICE_TRY(reach_sketch(all->sketches, own->mean, SLUICE_READ_WRITE, &mean));
-    memcpy(mean, copy, SKETCH_BYTES);
-    return SLUICE_OK;
+    return put_sketch(all->sketches, own->mean, copy);
 }
 
 /* `kept` is no smaller than `added`. */
@@ -183,7 +173,7 @@ static sluice_status join(forest *all, int32_t kept, int32_t added) {
         SLUICE_TRY(give_own_mean(all, own));
     if (other->size > 1)
         all->spare_means[all->spare_count++] = other->mean;
-    SLUICE_TRY(copy_sketch(all, other->mean, mean));
+    SLUICE_TRY(copy_sketch(all->sketches, other->mean, mean));
     SLUICE_TRY(reach_sketch(all->sketches, own->mean, SLUICE_READ_WRITE, &sketch));
     own->size += other->size;
     own->travel += blend(sketch, mean, (float)other->size / (float)own->size);
@@ -204,7 +194,7 @@ static sluice_status plant(forest *all, const int32_t *neighbours, int64_t rows,
         int32_t leader = all->leaders[row];
         all->clusters[row].birth = leader == row ? row : GONE;
         all->clusters[row].size = 1;
-        all->clusters[row].mean = row;
+        all->clusters[row].mean = all->first_sketch + row;
         all->clusters[row].seen_by = NEVER;
         if (leader == NO_ROW)
             continue;
@@ -246,16 +236,17 @@ static sluice_status grow(forest *all, const int32_t *neighbours, int64_t rows, 
     return SLUICE_OK;
 }
 
-sluice_status join_clusters(sketch_access *sketches, const int32_t *neighbours, int64_t rows,
-                            int64_t count, int32_t *leaders) {
+sluice_status join_clusters(sketch_access *sketches, int64_t first, const int32_t *neighbours,
+                            int64_t rows, int64_t count, int32_t *leaders) {
     holdings held = {0};
     forest all = {.sketches = sketches,
                   .leaders = leaders,
                   .clusters = hold_zeros(&held, rows, sizeof(cluster)),
                   .heap = hold_zeros(&held, rows, sizeof(offer)),
                   .spare_means = hold_zeros(&held, rows / 2, sizeof(int32_t)),
+                  .first_sketch = (int32_t)first,
                   .next_birth = (int32_t)rows,
-                  .next_mean = (int32_t)rows};
+                  .next_mean = (int32_t)(first + rows)};
     sluice_status status =
         held.status == SLUICE_OK ? grow(&all, neighbours, rows, count) : held.status;
     for (int64_t row = 0; all.clusters && row < rows; row++)

@@ -6,9 +6,9 @@
 #include "sketch_access.h"
 
 /* `leaders` and `neighbours` are as in layout.h. Each leader starts as a cluster, and `count` are
- * left. Then a row's leader is one row of its cluster. The clusters' means are kept in half as many
- * sketches again, after those of the rows. */
-sluice_status join_clusters(sketch_access *sketches, const int32_t *neighbours, int64_t rows,
-                            int64_t count, int32_t *leaders);
+ * left. Then a row's leader is one row of its cluster. The rows' sketches start at `first`, and the
+ * clusters' means are kept in half as many again, after them. */
+sluice_status join_clusters(sketch_access *sketches, int64_t first, const int32_t *neighbours,
+                            int64_t rows, int64_t count, int32_t *leaders);
 
 #endif

@@ -27,6 +27,7 @@ void wrong_arguments_are_refused(void) {
                  "1 to 1000 subjects");
     ASSERT_REFUSED(DENSE, k = 0, "ask for 1 to 128");
     ASSERT_REFUSED(DENSE, k = 129, "ask for 1 to 128");
+    ASSERT_REFUSED(DENSE, mask.smoothing = -1, "0 to 1000 sweeps");
     ASSERT_REFUSED(DENSE, subject.columns--, "x must be");
     ASSERT_REFUSED(DENSE, subject.upper = true, "x must be");
     ASSERT_REFUSED(UPPER, x.indptr[3] = 0, "x must be");

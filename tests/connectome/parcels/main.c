@@ -7,6 +7,7 @@ int main(int count, char **arguments) {
     static const test_case cases[] = {TEST_CASE(parcels_are_those_of_plain_ward),
                                       TEST_CASE(every_form_and_budget_gives_the_same_labels),
                                       TEST_CASE(settled_borders_are_truer_than_nested_ones),
+                                      TEST_CASE(smoothing_finds_bundles_wider_than_their_profiles),
                                       TEST_CASE(a_group_shows_what_no_subject_does),
                                       TEST_CASE(parcels_of_any_mask_are_contiguous),
                                       TEST_CASE(equal_profiles_give_even_parcels),

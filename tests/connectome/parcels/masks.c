@@ -45,6 +45,7 @@ void parcels_of_any_mask_are_contiguous(void) {
         }
         matrix x = planted_matrix(&mask, 2 + random_below(&seed, 20), 0, &seed);
         int64_t k = 1 + random_below(&seed, round % 3 ? 8 : mask.rows);
+        mask.smoothing = (int64_t)round % 5;
         sluice_status status = parcellate(context, &mask, &x, round % FORM_COUNT, k);
         if (status == SLUICE_OK) {
             check_parcels(k);

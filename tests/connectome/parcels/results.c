@@ -125,6 +125,7 @@ void every_form_and_budget_gives_the_same_labels(void) {
     ASSERT_OK(parcellate(host, &mask, &x, UPPER, 8));
     CU_ASSERT_EQUAL(misplaced_rows(), 0);
     /* Noise decides the rest, so any difference in a sketch shows. */
+    mask.smoothing = 2;
     ASSERT_OK(parcellate(host, &mask, &x, DENSE, 60));
     sluice_context_destroy(host);
     other = mask;
@@ -155,6 +156,29 @@ void settled_borders_are_truer_than_nested_ones(void) {
         for (int64_t j = 0; j < i; j++)
             if (mask.labels[i] == mask.labels[j])
                 CU_ASSERT_FATAL(other.labels[i] == other.labels[j]);
+    free_matrix(&x);
+    sluice_context_destroy(context);
+}
+
+/* A cross-section of two bundles, whose voxels reach only their neighbours in their own. */
+void smoothing_finds_bundles_wider_than_their_profiles(void) {
+    enum { FIRST_BUNDLE = 9 * 24 };
+    sluice_context *context = open_context(devices, NULL);
+    fill_box(&mask, 24, 24, 1, 100, &(uint64_t){0});
+    matrix x = new_matrix(mask.rows, mask.rows);
+    for (int64_t i = 0; i < mask.rows; i++)
+        for (int64_t j = 0; j < mask.rows; j++)
+            x.values[i * mask.rows + j] =
+                (i < FIRST_BUNDLE) == (j < FIRST_BUNDLE) && (i == j || do_touch(&mask, i, j)) ? 1
+                                                                                              : 0;
+    for (int smooths = 0; smooths < 2; smooths++) {
+        mask.smoothing = smooths ? SLUICE_STREAMLINE_SMOOTHING : 0;
+        ASSERT_OK(parcellate(context, &mask, &x, FULL_COUNTS, 2));
+        int64_t misplaced = 0;
+        for (int64_t row = 0; row < mask.rows; row++)
+            misplaced += mask.labels[row] != 1 + (row >= FIRST_BUNDLE);
+        CU_ASSERT(smooths ? misplaced == 0 : misplaced > 10);
+    }
     free_matrix(&x);
     sluice_context_destroy(context);
 }

@@ -3,6 +3,7 @@
 void fill_box(brain *mask, int64_t i, int64_t j, int64_t k, int64_t percent, uint64_t *seed) {
     mask->rows = 0;
     mask->is_nested = false;
+    mask->smoothing = 0;
     for (int64_t at = 0; at < i * j * k; at++)
         if (random_below(seed, 100) < percent) {
             int32_t *voxel = mask->voxels[mask->rows++];
@@ -86,8 +87,8 @@ sluice_status parcellate_group(sluice_context *context, brain *mask,
                                const sluice_profiles *subjects, int64_t subject_count, int64_t k) {
     mask->found = (sluice_parcels){
         .labels = mask->labels, .sizes = mask->sizes, .homogeneities = mask->homogeneities};
-    const sluice_parcellation asked = {subjects, subject_count,  mask->voxels[0], mask->rows,
-                                       k,        mask->is_nested};
+    const sluice_parcellation asked = {subjects, subject_count,   mask->voxels[0], mask->rows,
+                                       k,        mask->is_nested, mask->smoothing};
     sluice_status status = sluice_parcellate(context, &asked, &mask->found);
     for (int64_t i = 0; i < subject_count; i++) {
         sluice_array_destroy(subjects[i].data);

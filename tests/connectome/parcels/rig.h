@@ -20,6 +20,7 @@ typedef struct {
     int64_t sizes[MOST_ROWS];
     double homogeneities[MOST_ROWS];
     bool is_nested;
+    int64_t smoothing;
     sluice_parcels found;
 } brain;
 
@@ -57,6 +58,7 @@ sluice_status parcellate(sluice_context *context, brain *mask, matrix *x, form a
 void parcels_are_those_of_plain_ward(void);
 void every_form_and_budget_gives_the_same_labels(void);
 void settled_borders_are_truer_than_nested_ones(void);
+void smoothing_finds_bundles_wider_than_their_profiles(void);
 void a_group_shows_what_no_subject_does(void);
 void parcels_of_any_mask_are_contiguous(void);
 void equal_profiles_give_even_parcels(void);

@@ -6,6 +6,11 @@
 #include <sluice/array.h>
 
 #define SLUICE_MAX_PARCEL_SUBJECTS 1000
+#define SLUICE_MAX_PARCEL_SMOOTHING 1000
+
+/* The sweeps that suit each kind of profile. */
+#define SLUICE_CORRELATION_SMOOTHING 1
+#define SLUICE_STREAMLINE_SMOOTHING 8
 
 typedef enum {
     SLUICE_WEIGH_ROOTS, /* for counts: signed square roots, of values up to 1e12 in size */
@@ -34,6 +39,7 @@ typedef struct {
     int64_t rows;
     int64_t parcel_count; /* K */
     bool nested; /* the borders stay as Ward's method leaves them, among those of any larger K */
+    int64_t smoothing; /* sweeps that blend each profile with its neighbours', for Ward's method */
 } sluice_parcellation;
 
 /* A voxel with an empty profile joins the nearest voxel that has one. An island is a connected part
@@ -54,8 +60,8 @@ typedef struct {
 
 /* Ward's method among neighbours, on a sketch of each profile; then voxels on the borders move to
  * where they fit best. It is an error of the input if there are more parts than K, or fewer
- * profiles. Sketches take up to 768 bytes a row of the host's budget, and it is much slower if they
- * spill. */
+ * profiles. Sketches take up to 768 bytes a row (1280 with smoothing) of the host's budget, and it
+ * is much slower if they spill. */
 SLUICE_API sluice_status sluice_parcellate(sluice_context *context,
                                            const sluice_parcellation *parcellation,
                                            sluice_parcels *parcels);
