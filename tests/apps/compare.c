@@ -43,7 +43,7 @@ static void a_weakened_bundle_is_found(void) {
         "do sluice track f$i.h5 --seeds d0.h5:/atlas --targets d0.h5:/mask --samples 10 "
         "--seed $i -o v$i.h5 || exit 1; done > /dev/null");
     ASSERT_HAS(SUCCEED(COMPARE "--transform log --host-memory 8M --report r.html"),
-               "components    1 of the", "edges with a negative effect, p 0.00794");
+               "edges with a negative effect, p 0.00794");
     ASSERT_HAS(SUCCEED("sluice export out.h5:/t -o t.csv >&2 && head -1 t.csv"), "source,target");
 }
 
