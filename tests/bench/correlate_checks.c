@@ -14,7 +14,7 @@ static double r[VOXELS][VOXELS], error;
 static int64_t indptr[VOXELS + 1];
 static int32_t indices[VOXELS * VOXELS];
 static float data[VOXELS * VOXELS];
-static sluice_sparse_entries entries = {indices, data, 0, 0};
+static sluice_sparse_entries entries = {SLUICE_F32, indices, {data}, 0, 0};
 static const csr_matrix matrix = {indptr, &entries};
 
 static float *series_of(int64_t voxel) {
