@@ -218,7 +218,7 @@ def test_covariates_and_visits_against_statsmodels():
     write_table(save_matrices(matrices, {}, measure="pearson"), **columns)
     # Within subjects, each keeps its own variance, where the t distribution pools them.
     for words, formula, slack in [
-        ("--covariates age,site --factors site", "age + C(site)", 0.02),
+        ("--covariates age,site --factors site --subject none", "age + C(site)", 0.02),
         ("--covariates age --subject person", "age + C(person)", 0.1),
     ]:
         said, found = compare("--levels c,a --permutations 20000", words)
