@@ -107,6 +107,15 @@ static void continue_panel(panel_lists *lists, int64_t turn, int64_t spans) {
         submit_count(&lists->run->work, &used->edges, 0, false, lists->run->count_array);
 }
 
+/* Where there is room to spare, the next panel takes the same memory over. */
+static void free_slot(const panel_lists *lists, int64_t turn) {
+    const slot *over = &lists->slots[turn % lists->slot_count];
+    if (lists->capacity >= MOST_CAPACITY)
+        return;
+    discard_piece(&lists->run->work, &over->edges);
+    sluice_discard(lists->run->work.sequence, over->state, NULL);
+}
+
 static sluice_status open_slots(panel_lists *lists) {
     const selecting *run = lists->run;
     const pairing *work = &run->work;
@@ -204,11 +213,9 @@ static sluice_status run_panels(panel_lists *lists, piece_taker *take, void *sel
             next_row = oldest->layout.first_row;
         else
             SLUICE_TRY(take(self, oldest));
-        do {
-            const slot *over = &lists->slots[finished++ % lists->slot_count];
-            discard_piece(work, &over->edges);
-            sluice_discard(work->sequence, over->state, NULL);
-        } while (known_rows && finished < started);
+        do
+            free_slot(lists, finished++);
+        while (known_rows && finished < started);
     }
     return SLUICE_OK;
 }
