@@ -26,6 +26,10 @@ static const char *small_run_like(const char *arguments) {
         return "solve small.h5 small.h5 -o c.h5 --tile 128";
     if (strstr(arguments, "fft") || strstr(arguments, "poisson"))
         return "poisson small.h5 --bc dd,dd -o c.h5";
+    if (strstr(arguments, "--atlas"))
+        return "correlate small.h5 --regions --seed-label 3 -o c.h5";
+    if (strstr(arguments, "correlate"))
+        return "correlate small.h5 --threshold 0.1 -o c.h5";
     return "gemm small.h5 small.h5 -o c.h5";
 }
 

@@ -4,8 +4,8 @@
 source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
-# Stores, sweeps and the test device's controls are for C, and so are datasets and connectivity.
-unbound_headers='store|sweep|sim'
+# Stores, sweeps, products in bodies, the test device, datasets and connectivity are for C.
+unbound_headers='store|sweep|sim|tile_blas'
 for header in "$SOURCE"/{datasets,kernels/connectome}/include/sluice/*.h; do
     unbound_headers+="|$(basename "$header" .h)"
 done
