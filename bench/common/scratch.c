@@ -52,10 +52,14 @@ sluice_status scratch_create(const char *parent) {
     return SLUICE_OK;
 }
 
-scratch_path scratch_file(const char *name) {
+scratch_path path_in(const char *parent, const char *name) {
     scratch_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    snprintf(path.text, sizeof path.text, "%s/%s", parent, name);
     return path;
+}
+
+scratch_path scratch_file(const char *name) {
+    return path_in(folder, name);
 }
 
 void scratch_remove(void) {

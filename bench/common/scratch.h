@@ -10,6 +10,8 @@ typedef struct {
     char text[PATH_MAX];
 } scratch_path;
 
+scratch_path path_in(const char *parent, const char *name);
+
 sluice_status scratch_create(const char *parent);
 
 scratch_path scratch_file(const char *name);

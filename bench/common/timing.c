@@ -3,16 +3,12 @@
 #include "figures.h"
 
 #include <omp.h>
+#include <order.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
 
 static const double enough_seconds = 0.5;
 enum { ENOUGH_CALLS = 50 };
-
-static int compare_times(const void *first, const void *second) {
-    double difference = *(const double *)first - *(const double *)second;
-    return (difference > 0) - (difference < 0);
-}
 
 sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *result) {
     double times[MAX_REPEAT];
@@ -27,7 +23,7 @@ sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *resul
     for (int i = 0; i < count; i++)
         json_array_append_new(calls, json_real(times[i]));
     json_object_set_new(result, "calls", calls);
-    qsort(times, count, sizeof times[0], compare_times);
+    qsort(times, count, sizeof times[0], by_rising_real);
     set_figure(result, "seconds", (times[(count - 1) / 2] + times[count / 2]) / 2);
     return SLUICE_OK;
 }

@@ -93,12 +93,6 @@ sluice_status scan_write(sluice_context *cpu, const phantom_scan *scan, scan_fil
                              files->mask.text);
 }
 
-static scratch_path path_in(const char *folder, const char *name) {
-    scratch_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
-}
-
 scan_files scan_files_in(const char *folder) {
     return (scan_files){path_in(folder, "data.nii.gz"), path_in(folder, "nodif_brain_mask.nii.gz"),
                         path_in(folder, "bvals"), path_in(folder, "bvecs")};

@@ -3,6 +3,7 @@
 #include "grid.h"
 
 #include <inttypes.h>
+#include <order.h>
 
 /* Rows that are nowhere in particular go by their number. */
 static bool goes_by_number(const sluice_space *space, const sluice_space *other) {
@@ -82,11 +83,6 @@ static int64_t vertex_key(int model, int32_t vertex) {
     return -1 - ((int64_t)vertex * MAX_MODELS + model);
 }
 
-static int compare_keys(const void *first, const void *second) {
-    int64_t a = ((const keyed_place *)first)->key, b = ((const keyed_place *)second)->key;
-    return (a > b) - (a < b);
-}
-
 static keyed_place *sort_places(const sluice_space *other) {
     keyed_place *sorted = malloc(other->places * sizeof *sorted);
     if (!sorted)
@@ -98,7 +94,7 @@ static keyed_place *sort_places(const sluice_space *other) {
                             : vertex_key(other->row_models[place], other->vertices[place]),
                           place};
     }
-    qsort(sorted, other->places, sizeof *sorted, compare_keys);
+    qsort(sorted, other->places, sizeof *sorted, by_rising_integer);
     return sorted;
 }
 
@@ -142,7 +138,7 @@ sluice_status match_rows(const sluice_space *space, const sluice_image *overlay,
         if (!find_key(space, row, other, same_grid ? NULL : &to_other, &wanted.key))
             found = NULL;
         else if (sorted)
-            found = bsearch(&wanted, sorted, other->places, sizeof *sorted, compare_keys);
+            found = bsearch(&wanted, sorted, other->places, sizeof *sorted, by_rising_integer);
         else
             wanted.place = (int32_t)wanted.key;
         (*places)[row] = found ? found->place : -1;

@@ -11,11 +11,6 @@
 
 enum { QFORM_NUMBERS = sizeof((header_geometry *)0)->qform / sizeof(double) };
 
-static sluice_status save_list(sluice_output *output, const char *dataset, sluice_type type,
-                               int64_t count, const void *values) {
-    return sluice_output_write(output, dataset, &(sluice_extent){type, 1, {count}}, values);
-}
-
 static sluice_status save_grid(const sluice_space *space, sluice_output *output) {
     const sluice_space_info *info = &space->info;
     const header_geometry *header = &space->header;
@@ -30,7 +25,8 @@ static sluice_status save_grid(const sluice_space *space, sluice_output *output)
     SLUICE_TRY(sluice_output_set_integer(output, SPACE, "qform_code", header->qform_code));
     SLUICE_TRY(sluice_output_set_integer(output, SPACE, "sform_code", header->sform_code));
     SLUICE_TRY(sluice_output_set_integer(output, SPACE, "unit_code", header->unit));
-    return save_list(output, SPACE "/qform", SLUICE_F64, QFORM_NUMBERS, &header->qform);
+    return sluice_output_write_list(output, SPACE "/qform", SLUICE_F64, QFORM_NUMBERS,
+                                    &header->qform);
 }
 
 static sluice_status save_models(const sluice_space *space, sluice_output *output) {
@@ -42,9 +38,11 @@ static sluice_status save_models(const sluice_space *space, sluice_output *outpu
     }
     SLUICE_TRY(
         sluice_output_write_strings(output, SPACE "/structures", structures, space->model_count));
-    SLUICE_TRY(save_list(output, SPACE "/surface_sizes", SLUICE_I64, space->model_count, sizes));
-    SLUICE_TRY(save_list(output, SPACE "/models", SLUICE_I32, rows, space->row_models));
-    return save_list(output, SPACE "/vertices", SLUICE_I32, rows, space->vertices);
+    SLUICE_TRY(sluice_output_write_list(output, SPACE "/surface_sizes", SLUICE_I64,
+                                        space->model_count, sizes));
+    SLUICE_TRY(
+        sluice_output_write_list(output, SPACE "/models", SLUICE_I32, rows, space->row_models));
+    return sluice_output_write_list(output, SPACE "/vertices", SLUICE_I32, rows, space->vertices);
 }
 
 sluice_status sluice_space_save(const sluice_space *space, sluice_output *output) {

@@ -85,3 +85,8 @@ sluice_status sluice_output_set_integers(sluice_output *output, const char *path
     new_attribute added = {path, name, NULL, SLUICE_I64, count, values};
     return output_edit(output, 0, add_attribute, &added);
 }
+
+sluice_status sluice_output_write_list(sluice_output *output, const char *dataset, sluice_type type,
+                                       int64_t count, const void *values) {
+    return sluice_output_write(output, dataset, &(sluice_extent){type, 1, {count}}, values);
+}

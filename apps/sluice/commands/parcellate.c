@@ -5,6 +5,7 @@
 #include "report/connectivity.h"
 
 #include <inttypes.h>
+#include <order.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -53,15 +54,11 @@ static sluice_status save_parcels(job *run, const sluice_parcellation *task,
                             parcels->homogeneities);
 }
 
-static int by_size(const void *first, const void *second) {
-    return (int)(*(const int64_t *)first - *(const int64_t *)second);
-}
-
 /* Leaves the sizes sorted. */
 static void summarise_parcels(summary *said, const sluice_parcellation *task,
                               const sluice_parcels *parcels) {
     int64_t count = task->parcel_count, *sizes = parcels->sizes;
-    qsort(sizes, count, sizeof *sizes, by_size);
+    qsort(sizes, count, sizeof *sizes, by_rising_integer);
     int64_t middle_two = sizes[(count - 1) / 2] + sizes[count / 2];
     double median = (double)middle_two / 2;
     summary_line(said, "parcels",

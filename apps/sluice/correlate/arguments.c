@@ -64,10 +64,7 @@ static const struct argp_option options[] = {
     {0}};
 
 const char *option_name(uint64_t set) {
-    const struct argp_option *option = options;
-    while (option->key != FIRST_OPTION + __builtin_ctzll(set))
-        option++;
-    return option->name;
+    return long_name_of(options, FIRST_OPTION + __builtin_ctzll(set));
 }
 
 static bool is_digits(const char *text) {

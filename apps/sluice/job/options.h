@@ -23,6 +23,13 @@ enum { FIRST_OPTION = 0x100 };
 sluice_status parse_command_line(const struct argp *own, void *arguments, int abilities, int argc,
                                  char **argv, common_options *options);
 
+/* Of a key that the list has. */
+static inline const char *long_name_of(const struct argp_option *option, int key) {
+    while (option->key != key)
+        option++;
+    return option->name;
+}
+
 /* For --type: f32 or f64. */
 sluice_status parse_real_type(const char *text, sluice_type *type);
 

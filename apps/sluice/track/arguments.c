@@ -68,13 +68,6 @@ static const struct argp_option options[] = {
     {"tck-samples", TCK_SAMPLES, "N", 0, "Only those among each seed's first N", 0},
     {0}};
 
-static const char *name_of(int key) {
-    const struct argp_option *option = options;
-    while (option->key != key)
-        option++;
-    return option->name;
-}
-
 typedef struct {
     bool allows_zero;
     double most;
@@ -97,7 +90,7 @@ static sluice_status parse_within(const char *option, const char *text, const ra
 static sluice_status parse_value(track_arguments *asked, int key, const char *text) {
     sluice_track_limits *limits = &asked->limits;
     char option[32];
-    snprintf(option, sizeof option, "--%s", name_of(key));
+    snprintf(option, sizeof option, "--%s", long_name_of(options, key));
     switch (key) {
     case SAMPLES:
         return parse_integer(option, text, 1, INT32_MAX, &asked->samples);
@@ -148,8 +141,8 @@ static const char **file_of(track_arguments *asked, int key) {
 
 static sluice_status take_option(track_arguments *asked, int key, const char *text) {
     if (text && key != WAYPOINT && asked->given & BIT(key))
-        return REFUSAL("--%s is given twice, the second time as '%s'; give it once", name_of(key),
-                       text);
+        return REFUSAL("--%s is given twice, the second time as '%s'; give it once",
+                       long_name_of(options, key), text);
     if (key == WAYPOINT && asked->waypoint_count == SLUICE_MAX_WAYPOINTS)
         return REFUSAL("--waypoint %s is one too many; give at most %d", text,
                        SLUICE_MAX_WAYPOINTS);
@@ -175,7 +168,8 @@ static sluice_status finish_options(track_arguments *asked) {
         return REFUSAL("give the input: a file from `sluice fibres` or `sluice import`");
     for (size_t i = 0; i < COUNT_OF(dependents); i++)
         if (asked->given & BIT(dependents[i].key) && !(asked->given & dependents[i].needs))
-            return REFUSAL("--%s needs %s", name_of(dependents[i].key), dependents[i].words);
+            return REFUSAL("--%s needs %s", long_name_of(options, dependents[i].key),
+                           dependents[i].words);
     if (asked->atlas && asked->targets)
         return REFUSAL("--targets and --atlas both choose the columns; give one");
     if (asked->tck && fnmatch("*.tck", asked->tck, 0) != 0)

@@ -146,6 +146,11 @@ SLUICE_API sluice_status sluice_output_add(sluice_output *output, sluice_context
 SLUICE_API sluice_status sluice_output_write(sluice_output *output, const char *dataset,
                                              const sluice_extent *extent, const void *values);
 
+/* Likewise, of one axis. */
+SLUICE_API sluice_status sluice_output_write_list(sluice_output *output, const char *dataset,
+                                                  sluice_type type, int64_t count,
+                                                  const void *values);
+
 /* Adds a dataset of one axis, of UTF-8 strings. */
 SLUICE_API sluice_status sluice_output_write_strings(sluice_output *output, const char *dataset,
                                                      const char *const *strings, int64_t count);

@@ -5,6 +5,7 @@
 
 #include <array_parts.h>
 #include <math.h>
+#include <order.h>
 #include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
@@ -23,11 +24,6 @@ typedef struct {
 static double t_of(const comparing *work, double score) {
     double square = fabs(score) / fmax(1 - fabs(score), TIE);
     return copysign(sqrt((double)work->model->info.degrees * square), score);
-}
-
-static int ascending_reals(const void *first, const void *second) {
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
 }
 
 static double share_reaching(const double *sorted, int64_t count, double bar) {
@@ -141,8 +137,8 @@ static sluice_status describe_null(const judging *court) {
         found->largest_t[i] = t_of(work, work->draws[i].key);
         found->largest_extent[i] = work->draws[i].extent;
     }
-    qsort(court->sorted_keys, work->permutations, sizeof(double), ascending_reals);
-    qsort(court->sorted_extents, work->permutations, sizeof(double), ascending_reals);
+    qsort(court->sorted_keys, work->permutations, sizeof(double), by_rising_real);
+    qsort(court->sorted_extents, work->permutations, sizeof(double), by_rising_real);
     return SLUICE_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <connectome/regions/holdings.h>
 #include <inttypes.h>
+#include <order.h>
 #include <out_of_memory.h>
 #include <stdlib.h>
 
@@ -13,11 +14,6 @@ typedef struct {
     int64_t key;
     int32_t row;
 } place;
-
-static int by_key(const void *first, const void *second) {
-    int64_t a = ((const place *)first)->key, b = ((const place *)second)->key;
-    return (a > b) - (a < b);
-}
 
 static sluice_status refuse_voxel(const int32_t *voxels, int64_t row, const char *problem) {
     const int32_t *voxel = voxels + 3 * row;
@@ -35,7 +31,7 @@ static sluice_status sort_places(const int32_t *voxels, int64_t rows, place *pla
             places[row].key = places[row].key << AXIS_BITS | index;
         }
     }
-    qsort(places, rows, sizeof *places, by_key);
+    qsort(places, rows, sizeof *places, by_rising_integer);
     for (int64_t i = 1; i < rows; i++)
         if (places[i].key == places[i - 1].key)
             return refuse_voxel(voxels, places[i].row, "has another row too; list each once");

@@ -3,6 +3,7 @@
 #include "kernels.h"
 #include "passes.h"
 
+#include <order.h>
 #include <sizes.h>
 #include <sluice/regions.h>
 #include <stdlib.h>
@@ -35,11 +36,6 @@ static sluice_status region_means(executor where) {
 }
 OPERATION_OF(region_means);
 
-static int ascending(const void *first, const void *second) {
-    int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    return (a > b) - (a < b);
-}
-
 /* Puts the members of the slab that starts at `first` at the start of its part of `members`. */
 static int64_t list_members(const int32_t *region_of, int64_t first, int64_t end,
                             int64_t *members) {
@@ -47,7 +43,7 @@ static int64_t list_members(const int32_t *region_of, int64_t first, int64_t end
     for (int64_t row = first; row < end; row++)
         if (region_of[row] >= 0)
             members[first + count++] = region_of[row] * (end - first) + row - first;
-    qsort(members + first, count, sizeof *members, ascending);
+    qsort(members + first, count, sizeof *members, by_rising_integer);
     return count;
 }
 

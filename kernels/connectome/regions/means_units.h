@@ -1,5 +1,7 @@
 #include "cells.h"
 
+#include <order.h>
+
 /* Zero times a value is NaN unless that is finite. */
 ELEMENTAL void check_finite_row(const means_parameters *given, int64_t row) {
     float zero = 0;
@@ -19,18 +21,6 @@ ELEMENTAL void check_finite_row(const means_parameters *given, int64_t row) {
 }
 TEAM_KERNEL(check_finite_row, means_parameters);
 
-ELEMENTAL int64_t first_member(const means_parameters *given, int64_t region) {
-    int64_t low = 0, high = given->member_count;
-    while (low < high) {
-        int64_t middle = (low + high) / 2;
-        if (given->members[middle] < region * given->rows)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Adds in the order of the rows, whatever the slabs. Neighbouring units take the same frames, which
  * are adjacent if the array has a volume for each frame. */
 ELEMENTAL void add_members(const means_parameters *given, int64_t unit) {
@@ -38,7 +28,8 @@ ELEMENTAL void add_members(const means_parameters *given, int64_t unit) {
     const row_set in = given->in;
     int64_t region = unit % given->regions, from = unit / given->regions * SHORT_STRETCH + lane();
     int64_t own = (given->frames - from + LANES - 1) / LANES, count = 0;
-    int64_t first = first_member(given, region), end = first_member(given, region + 1);
+    int64_t first = count_below(given->members, given->member_count, region * given->rows);
+    int64_t end = count_below(given->members, given->member_count, (region + 1) * given->rows);
     if (first == end && !given->is_first)
         return;
     double sums[OWN];

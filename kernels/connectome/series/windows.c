@@ -5,6 +5,7 @@
 #include <array_parts.h>
 #include <inttypes.h>
 #include <math.h>
+#include <order.h>
 #include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
@@ -13,15 +14,7 @@ enum { LEAST_WINDOW_FRAMES = 3 };
 
 /* Among the series' frames, the first that a run has at or after `time`. */
 static int64_t frame_at(const sluice_series *series, const run_span *run, int64_t time) {
-    int64_t low = run->first, high = run->first + run->count;
-    while (low < high) {
-        int64_t middle = (low + high) / 2;
-        if (series->times[middle] < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return run->first + count_below(series->times + run->first, run->count, time);
 }
 
 static sluice_status check_windows(const sluice_series *series, const sluice_windows *windows) {
