@@ -26,18 +26,17 @@ static sluice_status verify_matrix(file_row *run, const sluice_csr *stored) {
         return sluice_fail(SLUICE_ERROR_DEVICE, "wrong result: it has %lld rows",
                            (long long)stored->form.rows);
     run->edges = stored->indptr[stored->form.rows];
-    sluice_sparse_entries entries = {.indices = calloc(run->edges + 1, sizeof *entries.indices),
-                                     .data = calloc(run->edges + 1, sizeof *entries.data),
-                                     .count = run->edges};
-    sluice_status status = entries.indices && entries.data
-                               ? sluice_csr_read(stored, 0, stored->form.rows, entries.indices,
-                                                 SLUICE_F32, entries.data)
-                               : sluice_fail(SLUICE_ERROR_MEMORY, "no memory to read the result");
+    int32_t *indices = calloc(run->edges + 1, sizeof *indices);
+    float *data = calloc(run->edges + 1, sizeof *data);
+    const sluice_sparse_entries entries = {.indices = indices, .data = data, .count = run->edges};
+    sluice_status status =
+        indices && data ? sluice_csr_read(stored, 0, stored->form.rows, indices, SLUICE_F32, data)
+                        : sluice_fail(SLUICE_ERROR_MEMORY, "no memory to read the result");
     if (status == SLUICE_OK)
         status = verify_upper(&state->sample, &(csr_matrix){stored->indptr, &entries},
                               state->threshold, &run->error);
-    free(entries.indices);
-    free(entries.data);
+    free(indices);
+    free(data);
     return status;
 }
 

@@ -12,7 +12,7 @@
 typedef struct {
     int64_t panel_rows, span_columns, block_rows, block_columns;
     int64_t segment_columns;
-    int threads; /* that each have a block, on the CPU */
+    int64_t threads; /* that each have a block, on the CPU */
 } pair_tiles;
 
 typedef struct {

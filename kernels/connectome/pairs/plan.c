@@ -47,32 +47,32 @@ static int64_t room_for(const problem *posed, pair_tiles tiles, int device) {
 /* False if they are the least. */
 static bool shrink(const problem *posed, pair_tiles *tiles) {
     bool is_dense = posed->demand->pair_bytes > 0;
-    if (is_dense && tiles->panel_rows > most(LEAST_ROWS, tiles->span_columns / 16)) {
-        tiles->panel_rows = divide_up(tiles->panel_rows, 2);
-    } else if (tiles->span_columns > tiles->block_columns) {
-        tiles->span_columns /= 2;
-    } else if (tiles->block_rows > most(LEAST_ROWS, tiles->block_columns / 4)) {
-        tiles->block_rows = divide_up(tiles->block_rows, 2);
-    } else if (tiles->panel_rows > most(LEAST_ROWS, 2 * tiles->block_columns)) {
-        tiles->panel_rows = divide_up(tiles->panel_rows, 2);
-    } else if (tiles->block_columns > COLUMN_UNIT) {
-        tiles->span_columns /= 2;
-    } else if (tiles->threads > 1) {
-        tiles->threads /= 2;
-    } else if (tiles->panel_rows > LEAST_ROWS) {
-        tiles->panel_rows = divide_up(tiles->panel_rows, 2);
-    } else {
-        return false;
+    int64_t widest = tiles->block_columns;
+    const struct {
+        int64_t *size, least;
+    } in_turn[] = {
+        {&tiles->panel_rows, is_dense ? most(LEAST_ROWS, tiles->span_columns / 16) : INT64_MAX},
+        {&tiles->span_columns, widest},
+        {&tiles->block_rows, most(LEAST_ROWS, widest / 4)},
+        {&tiles->panel_rows, most(LEAST_ROWS, 2 * widest)},
+        {&tiles->span_columns, COLUMN_UNIT},
+        {&tiles->threads, 1},
+        {&tiles->panel_rows, LEAST_ROWS}};
+    for (size_t i = 0; i < sizeof in_turn / sizeof *in_turn; i++) {
+        if (*in_turn[i].size > in_turn[i].least) {
+            *in_turn[i].size = divide_up(*in_turn[i].size, 2);
+            *tiles = fitted_to(posed->work, *tiles);
+            return true;
+        }
     }
-    *tiles = fitted_to(posed->work, *tiles);
-    return true;
+    return false;
 }
 
 static pair_tiles best_tiles(const pairing *work, int device) {
     pair_tiles tiles = device > 0 ? best_on_card : best_on_host;
     if (device == 0)
         tiles.threads =
-            (int)least(sluice_device_describe(work->context, 0).cores, SLUICE_MOST_DOTS_THREADS);
+            least(sluice_device_describe(work->context, 0).cores, SLUICE_MOST_DOTS_THREADS);
     if (device == 0 && work->windows.count > 0) { /* whose several blocks should stay in cache */
         tiles.block_rows /= 4;
         tiles.block_columns /= 2;

@@ -33,7 +33,7 @@ static sluice_status bin_pairs(const sluice_pairs *pairs, bool absolute, float *
 sluice_status sample_pairs(const sluice_pairs *pairs, bool absolute, pair_sample *sample) {
     int64_t rows = least(MOST_SAMPLE_ROWS, most(LEAST_SAMPLE_ROWS, pairs->rows->info.rows / 8));
     *sample = (pair_sample){calloc(SAMPLE_BINS, sizeof *sample->bins), 0};
-    float *values = malloc(rows * rows * sizeof *values);
+    float *values = calloc(rows * rows, sizeof *values);
     sluice_pairs few = {.fisher_z = pairs->fisher_z && pairs->variability,
                         .variability = pairs->variability};
     sluice_status status =

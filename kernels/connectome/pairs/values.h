@@ -55,7 +55,7 @@ ELEMENTAL float reported(float value, bool as_fisher_z) {
 
 ELEMENTAL int64_t strength_of(float value, const edge_rule *rule) {
     value = reported(value, rule->fisher_z);
-    return llrintf((rule->absolute ? fabsf(value) : value) * (1 << STRENGTH_BITS));
+    return llrintf((rule->absolute ? fabsf(value) : value) * (float)(1 << STRENGTH_BITS));
 }
 
 ELEMENTAL void add_edges(int64_t *sums, int64_t row, int64_t count, int64_t strength) {

@@ -6,8 +6,7 @@
 #include <sizes.h>
 
 enum {
-    CARD_STREAMS = 2, /* so that one batch starts while the last streamlines of another end */
-    CARD_SLOTS = 4,
+    CARD_STREAMS = 2,     /* so that one batch starts while the last streamlines of another end */
     CARD_TEAMS = 4224,    /* as many as a large card holds at once */
     CARD_BATCH = 1 << 20, /* streamlines */
     THREAD_BATCH = 1 << 17,
@@ -88,7 +87,7 @@ sluice_status plan_batches(const track_tables *tables, const sluice_tracks *trac
     int64_t room = 0;
     SLUICE_TRY(choose_trackers(tables, &track_operation, least_bytes, &plan->members, &room));
     bool on_card = plan->members.smallest > 0;
-    bool overlaps = on_card && room >= 4 * CARD_SLOTS * least_bytes[1];
+    bool overlaps = on_card && room >= least_bytes[1] * 4 * CARD_SLOTS;
     plan->streams = overlaps ? CARD_STREAMS : 1;
     plan->slots = overlaps ? CARD_SLOTS : 1;
     room -= plan->slots * sums;

@@ -4,6 +4,8 @@
 
 #include "tables.h"
 
+enum { CARD_SLOTS = 4 }; /* batches in flight on each */
+
 typedef struct {
     crew members;
     int streams, slots; /* on each device */

@@ -109,7 +109,7 @@ static sluice_status fill_tables(const track_tables *tables, const sluice_tracks
     }
     for (int64_t i = 0; i < tracking->seed_count; i++)
         seeds[i] = voxel_with_margin(tables, tracking->seeds[i]);
-    for (int32_t i = 0; targets && i < tracks->target_count; i++) {
+    for (int32_t i = 0; tracks && tracks->sink && i < tracks->target_count; i++) {
         site *target = &sites[targets[i] = voxel_with_margin(tables, tracks->targets[i])];
         if (target->column >= 0)
             return sluice_fail(SLUICE_ERROR_INPUT, "the targets %d and %d are the same voxel",
@@ -129,7 +129,8 @@ sluice_status track_tables_create(sluice_context *context, const sluice_tracking
     sluice_tile tiles[TABLE_COUNT] = {0};
     sluice_hold *holds[TABLE_COUNT] = {0};
     sluice_status status = SLUICE_OK;
-    for (int i = 0; i < TABLE_COUNT && lengths[i] > 0 && status == SLUICE_OK; i++) {
+    for (int i = 0; i < (tracks && tracks->sink ? TABLE_COUNT : TARGETS) && status == SLUICE_OK;
+         i++) {
         status =
             sluice_array_scratch(context, &(sluice_extent){SLUICE_I32, 1, {lengths[i]}}, arrays[i]);
         if (status == SLUICE_OK)

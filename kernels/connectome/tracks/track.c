@@ -4,9 +4,7 @@
 
 #include <array_parts.h>
 #include <connectome/sparse/outflow.h>
-#include <out_of_memory.h>
 #include <sizes.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -15,7 +13,7 @@ typedef struct {
     sluice_tracks *tracks;
     sluice_sequence *sequence;
     outflow leaving;
-    batch *slots;
+    batch slots[SLUICE_MAX_DEVICES * CARD_SLOTS];
     int slot_count;
 } tracker;
 
@@ -129,9 +127,6 @@ static sluice_status collect(const tracker *run, sluice_array *sums,
 static sluice_status run_all(tracker *run) {
     SLUICE_TRY(plan_batches(&run->tables, run->tracks, &run->plan));
     sluice_sequence_use_streams(run->sequence, run->plan.streams);
-    run->slots = calloc((size_t)run->plan.slots * run->plan.members.count, sizeof *run->slots);
-    if (!run->slots)
-        return out_of_memory();
     run->slot_count = (int)least((int64_t)run->plan.slots * run->plan.members.count,
                                  divide_up(run->tables.tracking->seed_count, run->plan.rows));
     SLUICE_TRY(run_batches(run));
@@ -168,7 +163,6 @@ sluice_status sluice_track(sluice_context *context, const sluice_tracking *track
     status = sluice_sequence_destroy(run.sequence);
     for (int i = 0; i < run.slot_count; i++)
         close_slot(&run.slots[i]);
-    free(run.slots);
     track_tables_destroy(&run.tables);
     return status;
 }

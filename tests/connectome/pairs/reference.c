@@ -34,7 +34,7 @@ void spoil_rows(uint64_t *state, table values) {
     for (int i = 0; i < 3; i++) {
         double *row = row_in(values, random_below(state, values.rows));
         for (int64_t t = 0; t < values.columns; t++)
-            row[t] = i * 0.1f;
+            row[t] = (float)i * 0.1f;
     }
     values.at[random_below(state, values.rows * values.columns)] =
         random_below(state, 2) ? NAN : INFINITY;
