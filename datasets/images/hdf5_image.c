@@ -157,17 +157,16 @@ sluice_status sluice_image_save_description(const sluice_image *image, sluice_ou
     const sluice_space_info *space = &image->space->info;
     SLUICE_TRY(sluice_space_save(image->space, output));
     if (space->labels)
-        SLUICE_TRY(sluice_output_write(
-            output, "/labels", &(sluice_extent){SLUICE_I64, 1, {space->rows}}, space->labels));
+        SLUICE_TRY(
+            sluice_output_write_list(output, "/labels", SLUICE_I64, space->rows, space->labels));
     if (space->names)
         SLUICE_TRY(sluice_output_write_strings(output, "/names", space->names, space->rows));
     if (image->frame_names)
         SLUICE_TRY(sluice_output_write_strings(output, FRAME_NAMES, image->info.frame_names,
                                                image->info.frames));
     if (image->label_keys) {
-        SLUICE_TRY(sluice_output_write(output, LABEL_KEYS,
-                                       &(sluice_extent){SLUICE_I64, 1, {image->label_count}},
-                                       image->label_keys));
+        SLUICE_TRY(sluice_output_write_list(output, LABEL_KEYS, SLUICE_I64, image->label_count,
+                                            image->label_keys));
         SLUICE_TRY(sluice_output_write_strings(
             output, LABEL_NAMES, (const char *const *)image->label_names, image->label_count));
     }

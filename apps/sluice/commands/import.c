@@ -70,8 +70,7 @@ static sluice_status import_table(job *run, const import_arguments *asked) {
     if (table->names)
         SLUICE_TRY(sluice_output_write_strings(output, "/names", (const char *const *)table->names,
                                                table->regions));
-    return sluice_output_write(output, "/labels", &(sluice_extent){SLUICE_I64, 1, {table->regions}},
-                               labels);
+    return sluice_output_write_list(output, "/labels", SLUICE_I64, table->regions, labels);
 }
 
 static sluice_status import_image(job *run, const char *name) {

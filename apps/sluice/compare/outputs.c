@@ -139,16 +139,14 @@ static sluice_status write_rows(const scan_form *form, sluice_output *output) {
 
 static sluice_status write_null(const study *work, sluice_output *output) {
     const sluice_comparison *found = &work->found;
-    SLUICE_TRY(sluice_output_write(output, "/null/t",
-                                   &(sluice_extent){SLUICE_F64, 1, {found->permutations}},
-                                   found->largest_t));
+    SLUICE_TRY(sluice_output_write_list(output, "/null/t", SLUICE_F64, found->permutations,
+                                        found->largest_t));
     SLUICE_TRY(sluice_output_set_real(output, "/null", "alpha", work->asked->alpha));
     if (!work->tests.nodes)
         return SLUICE_OK;
     SLUICE_TRY(sluice_output_set_real(output, "/null", "threshold", work->tests.threshold));
-    return sluice_output_write(output, "/null/extent",
-                               &(sluice_extent){SLUICE_I64, 1, {found->permutations}},
-                               found->largest_extent);
+    return sluice_output_write_list(output, "/null/extent", SLUICE_I64, found->permutations,
+                                    found->largest_extent);
 }
 
 sluice_status write_findings(study *work) {

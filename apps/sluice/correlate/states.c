@@ -11,8 +11,8 @@ static sluice_status save_subjects(job *run, const named_cohort *group) {
     JOB_ALLOCATE(run, windows, count);
     for (int64_t i = 0; i < count; i++)
         windows[i] = sluice_array_extent(group->cohort.subjects[i].matrices)->shape[0];
-    SLUICE_TRY(sluice_output_write(job_output(run), "/states/windows",
-                                   &(sluice_extent){SLUICE_I64, 1, {count}}, windows));
+    SLUICE_TRY(
+        sluice_output_write_list(job_output(run), "/states/windows", SLUICE_I64, count, windows));
     return sluice_output_write_strings(job_output(run), "/states/subjects", group->names, count);
 }
 

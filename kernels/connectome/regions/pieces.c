@@ -27,11 +27,8 @@ sluice_status run_pieces(executor where, piece_work *work, const void *self, int
 }
 
 sluice_status make_dots(executor where, const sluice_dots *dots) {
-#if SLUICE_HAVE_CUDA
     if (where.on_card)
         return sluice_card_dots(dots, where.call);
-#endif
-    (void)where;
     sluice_host_dots(dots);
     return SLUICE_OK;
 }
