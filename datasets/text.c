@@ -32,7 +32,3 @@ bool has_ending(const char *text, const char *ending) {
     size_t length = strlen(text), ending_length = strlen(ending);
     return length >= ending_length && strcasecmp(text + length - ending_length, ending) == 0;
 }
-
-locale_t plain_locale(void) {
-    return newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}

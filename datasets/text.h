@@ -2,8 +2,8 @@
 #ifndef DATASETS_TEXT_H
 #define DATASETS_TEXT_H
 
-#include <locale.h>
 #include <out_of_memory.h>
+#include <plain_text.h>
 #include <sluice/status.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,8 +21,5 @@ char **strings_copy(const char *const *strings, int64_t count);
 
 /* In either case. */
 bool has_ending(const char *text, const char *ending);
-
-/* "C", whatever the program has set. glibc has it built in, so it is never freed. */
-locale_t plain_locale(void);
 
 #endif

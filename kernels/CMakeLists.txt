@@ -7,7 +7,8 @@ target_sources(sluice PRIVATE
     blas/calls/arrays.c blas/calls/pointers.c blas/calls/signature.c blas/calls/stages.c
     blas/calls/typed.c
     blas/plan/gemm_model.c blas/plan/gemm_plan.c blas/plan/survey.c blas/plan/sweep_plan.c
-    blas/tile/body.c blas/tile/host_blas.c blas/tile/host_loops.c blas/tile/task.c)
+    blas/tile/body.c blas/tile/host_blas.c blas/tile/host_loops.c blas/tile/task.c
+    parameters/parameters.c)
 target_compile_definitions(sluice PRIVATE SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>
     SLUICE_HAS_OLD_CUSOLVER=$<STREQUAL:${CUDAToolkit_VERSION_MAJOR},12>)
 

@@ -2,19 +2,11 @@
 
 #include "text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <sizes.h>
+#include <spelling.h>
 #include <string.h>
 
 #define BETWEEN_WORDS "_-. "
-
-enum { COMPARED_LETTERS = 64 };
-
-static bool same_letter(char a, char b) {
-    return tolower_l((unsigned char)a, plain_locale()) ==
-           tolower_l((unsigned char)b, plain_locale());
-}
 
 const char *name_after(const char *name, const char *start) {
     for (;; name++, start++) {
@@ -49,45 +41,17 @@ sluice_status look_up_column(const sluice_table *table, const char *name, int64_
     return SLUICE_OK;
 }
 
-/* Levenshtein's, between their first letters. */
-static int64_t edit_distance(const char *name, const char *other, size_t other_length) {
-    int64_t length = least((int64_t)other_length, COMPARED_LETTERS), row[COMPARED_LETTERS + 1];
-    for (int64_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (int64_t i = 0; name[i] && i < COMPARED_LETTERS; i++) {
-        int64_t diagonal = row[0]++;
-        for (int64_t j = 1; j <= length; j++) {
-            int64_t changed = diagonal + !same_letter(name[i], other[j - 1]);
-            diagonal = row[j];
-            row[j] = least(changed, least(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
-typedef struct {
-    const char *name;
-    int length;
-    int64_t distance;
-} suggestion;
-
-static void consider(suggestion *best, const char *name, const char *other, size_t length) {
-    int64_t distance = edit_distance(name, other, length);
-    if (distance < best->distance)
-        *best = (suggestion){other, (int)least((int64_t)length, COMPARED_LETTERS), distance};
-}
-
 sluice_status fail_as_unknown(const sluice_table *table, const char *name, const char *others) {
     if (!table->names)
         return sluice_fail(
             SLUICE_ERROR_INPUT,
             "%s has no header, and so no column %s; add a row that names its %" PRId64 " columns",
             table->source->path, name, table->columns);
-    suggestion best = {"", 0, INT64_MAX};
+    suggestion best = NO_SUGGESTION;
     for (int64_t i = 0; i < table->columns; i++)
-        consider(&best, name, table->names[i], strlen(table->names[i]));
+        consider_spelling(&best, name, table->names[i], strlen(table->names[i]));
     for (; *others; others += strspn(others, ", ")) {
-        consider(&best, name, others, strcspn(others, ","));
+        consider_spelling(&best, name, others, strcspn(others, ","));
         others += strcspn(others, ",");
     }
     return sluice_fail(SLUICE_ERROR_INPUT, "%s has no column %s; the nearest name is %.*s",

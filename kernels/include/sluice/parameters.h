@@ -54,7 +54,8 @@ SLUICE_API sluice_status sluice_parameters_find(const sluice_parameter_table *ta
 SLUICE_API sluice_status sluice_parameters_set(sluice_parameters *parameters, const char *name,
                                                double value);
 
-/* `text` is a number, or one of the entry's choices. */
+/* `text` is one of the entry's choices, in either case, or else a number with a decimal point in
+ * any locale, which the entry's own unit may follow. */
 SLUICE_API sluice_status sluice_parameters_parse(sluice_parameters *parameters, const char *name,
                                                  const char *text);
 

@@ -11,6 +11,7 @@
 #include <sluice/lapack.h>
 #include <sluice/matrix.h>
 #include <sluice/monitor.h>
+#include <sluice/parameters.h>
 #include <sluice/sim.h>
 #include <sluice/status.h>
 #include <sluice/store.h>
