@@ -20,6 +20,7 @@ enum { MAX_TEMPORARIES = 8 };
 
 static char temporaries[MAX_TEMPORARIES][PATH_MAX];
 static atomic_int temporary_count;
+static char advice[2 * PATH_MAX];
 
 /* A signal mask would not do: the BLAS starts threads before main(), which would take it. */
 static atomic_bool deferred;
@@ -42,6 +43,7 @@ static void stop_if_due(void) {
     for (size_t i = 0; i < COUNT_OF(caught); i++)
         if (caught[i].number == number)
             tell(caught[i].message);
+    tell(advice);
     signal(number, SIG_DFL);
     raise(number);
     _exit(128 + number); /* a container's first process outlives its own signal */
@@ -66,6 +68,10 @@ void interrupt_catch(void) {
 void interrupt_defer(void) {
     deferred = true;
     stop_if_due(); /* another thread may be in the handler already */
+}
+
+void interrupt_advise(const char *lines) {
+    snprintf(advice, sizeof advice, "%s", lines);
 }
 
 void interrupt_resume(const char *temporary) {

@@ -118,12 +118,20 @@ sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid) {
     return sluice_xdmf_write(run->xdmf, basename(run->options.output), &grid);
 }
 
+void job_skip_xdmf(job *run) {
+    run->options.xdmf = NULL;
+}
+
 sluice_status job_show_progress(job *run, progress_measure measure, double goal) {
     progress_stop(run->shown);
     run->shown = NULL;
     run->measure = measure;
     run->goal = goal;
     return progress_start(run->context, measure, goal, &run->shown);
+}
+
+void job_tell_progress(job *run, double done) {
+    progress_tell(run->shown, done);
 }
 
 static sluice_status commit_output(job *run) {

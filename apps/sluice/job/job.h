@@ -105,8 +105,14 @@ void job_add_cycle(job *run, double residual);
 /* With WRITES_XDMF, once: describes the results beside the output, whose order it fills in. */
 sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid);
 
+/* In its place, before the start: this run has no grids. */
+void job_skip_xdmf(job *run);
+
 /* From now until the output is complete. The summary gives the rate in the same measure. While the
  * goal is not known it is 0, and a later call gives it. */
 sluice_status job_show_progress(job *run, progress_measure measure, double goal);
+
+/* How much of a goal in PROGRESS_PATCHES is done. */
+void job_tell_progress(job *run, double done);
 
 #endif

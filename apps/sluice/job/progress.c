@@ -22,6 +22,7 @@ struct progress {
     sluice_context *context;
     progress_measure measure;
     double goal, start;
+    _Atomic double told;
     sem_t stop;
     pthread_t thread;
 };
@@ -30,7 +31,8 @@ short_text progress_rate(progress_measure measure, double per_second) {
     static const char *const units[] = {[PROGRESS_FLOPS] = "FLOP",
                                         [PROGRESS_BYTES_WRITTEN] = "B",
                                         [PROGRESS_STREAMLINES] = "streamline",
-                                        [PROGRESS_VALUES] = "value"};
+                                        [PROGRESS_VALUES] = "value",
+                                        [PROGRESS_PATCHES] = "patch"};
     return format_rate(per_second, units[measure]);
 }
 
@@ -44,8 +46,10 @@ double extent_bytes(const sluice_extent *extent) {
 /* Returns the share that is done, and puts it in words. */
 static double describe(const progress *shown, char *words, size_t size) {
     sluice_totals totals = sluice_context_totals(shown->context);
-    bool in_flops = shown->measure != PROGRESS_BYTES_WRITTEN;
-    double done = fmin(in_flops ? totals.flops : (double)totals.bytes_written, shown->goal);
+    double done = fmin(shown->measure == PROGRESS_PATCHES         ? shown->told
+                       : shown->measure == PROGRESS_BYTES_WRITTEN ? (double)totals.bytes_written
+                                                                  : totals.flops,
+                       shown->goal);
     if (shown->goal == 0) {
         snprintf(words, size, "working for %s",
                  format_duration(floor(sluice_seconds() - shown->start)).text);
@@ -125,6 +129,10 @@ sluice_status progress_start(sluice_context *context, progress_measure measure, 
     }
     *started = shown;
     return SLUICE_OK;
+}
+
+void progress_tell(progress *shown, double done) {
+    shown->told = done;
 }
 
 void progress_stop(progress *shown) {

@@ -1,5 +1,5 @@
 /* Progress on standard error: a bar on a terminal, sparse lines elsewhere, nothing if it is soon
- * over. A thread polls the context's totals, so the work itself reports nothing. */
+ * over. A thread polls the context's totals, so most work reports nothing itself. */
 #ifndef APPS_PROGRESS_H
 #define APPS_PROGRESS_H
 
@@ -12,7 +12,8 @@ typedef enum {
     PROGRESS_FLOPS,
     PROGRESS_BYTES_WRITTEN,
     PROGRESS_STREAMLINES,
-    PROGRESS_VALUES
+    PROGRESS_VALUES,
+    PROGRESS_PATCHES /* times their ticks, which progress_tell() gives */
 } progress_measure;
 
 short_text progress_rate(progress_measure measure, double per_second);
@@ -25,6 +26,9 @@ typedef struct progress progress;
 /* `goal` is what the measure will have reached at the end, or 0 to show only the time. */
 sluice_status progress_start(sluice_context *context, progress_measure measure, double goal,
                              progress **started);
+
+/* From any thread. */
+void progress_tell(progress *shown, double done);
 
 /* Returns at once, with the bar wiped. NULL is fine. */
 void progress_stop(progress *shown);
