@@ -158,8 +158,23 @@ static double noise_value(block *part, const int64_t *at) {
     return (double)noise_of(part->noise[cell % PHILOX_WORDS]) * 0x1p-23;
 }
 
+/* From the middle of the first axis's low face, in lengths of the grid, and warped by the waves. */
+static double uneven_distance(const block *part, const int64_t *at) {
+    double sum = 0;
+    for (int d = 0; d < AXES; d++) {
+        double away = cell_centre(part->field, d, part->origin[d] + at[d]) - (d ? 0.5 : 0);
+        sum += away * away;
+    }
+    return sqrt(sum) * (1 + 0.3 * smooth_value(part, at));
+}
+
 static double value_at(block *part, const int64_t *at) {
+    const double crater_radius = 0.3, rim = 0.05, bump_radius = 0.35;
     const sluice_field *wanted = &part->field->wanted;
+    if (wanted->kind == SLUICE_FIELD_CRATER)
+        return fmin(fmax((crater_radius - uneven_distance(part, at)) / rim, 0), 1);
+    if (wanted->kind == SLUICE_FIELD_BUMP)
+        return exp(-pow(uneven_distance(part, at) / bump_radius, 2));
     if (wanted->kind == SLUICE_FIELD_VESSELS)
         return is_in_vessel(part, at);
     if (wanted->kind == SLUICE_FIELD_COEFFICIENT)
@@ -218,7 +233,7 @@ static sluice_status fill_tile(const sluice_call *call) {
 
 static sluice_status check_field(const sluice_extent *extent, const sluice_field *field) {
     bool vessels = field->kind == SLUICE_FIELD_VESSELS;
-    if ((unsigned)field->kind > SLUICE_FIELD_VESSELS)
+    if ((unsigned)field->kind > SLUICE_FIELD_BUMP)
         return sluice_fail(SLUICE_ERROR_INPUT, "there is no kind of field %d", (int)field->kind);
     if (extent->rank > AXES || (vessels && extent->rank < 2))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s 3 axes, not %d",

@@ -1,7 +1,9 @@
 #include "fill.h"
 
 #include "boxes.h"
+#include "text.h"
 
+#include <inttypes.h>
 #include <sluice/datasets.h>
 #include <sluice/estimate.h>
 #include <sluice/monitor.h>
@@ -40,8 +42,8 @@ static void choose_tile(sluice_context *context, const sluice_array *array,
     if (is_used_in_place(array) && is_used_in_place(source))
         return;
     int64_t room = sluice_device_describe(context, CPU).tile_room / TILES_IN_FLIGHT;
-    int64_t elements =
-        least(source ? room / 2 : room, MAX_TILE_BYTES) / sluice_type_size(extent->type);
+    int64_t elements = least(source ? room / 2 : room, MAX_TILE_BYTES) /
+                       sluice_type_size(sluice_array_extent(source ? source : array)->type);
     while (shape_elements(extent->rank, tile) > most(elements, 1))
         halve_tile(array, source, tile);
 }
@@ -103,11 +105,60 @@ static sluice_status copy_tile(const sluice_call *call) {
     return SLUICE_OK;
 }
 
+static bool have_one_shape(const sluice_extent *a, const sluice_extent *b) {
+    return a->rank == b->rank && memcmp(a->shape, b->shape, a->rank * sizeof a->shape[0]) == 0;
+}
+
 sluice_status sluice_dataset_copy(sluice_context *context, sluice_array *from, sluice_array *to) {
     static const sluice_operation copy = {.name = "copy dataset", .cpu = copy_tile};
     const sluice_extent *source = sluice_array_extent(from), *target = sluice_array_extent(to);
-    if (source->type != target->type || source->rank != target->rank ||
-        memcmp(source->shape, target->shape, source->rank * sizeof source->shape[0]) != 0)
+    if (source->type != target->type || !have_one_shape(source, target))
         return sluice_fail(SLUICE_ERROR_INPUT, "a copy needs two arrays of one type and shape");
+    return fill_array(context, to, &(filling){.operation = &copy, .source = from});
+}
+
+static sluice_status refuse_integer(double value, int rank, const int64_t *index, double lowest,
+                                    double highest) {
+    char place[128] = "";
+    for (int d = 0; d < rank; d++)
+        APPEND(place, "%s%" PRId64, d ? ", " : "", index[d]);
+    return sluice_fail(SLUICE_ERROR_INPUT,
+                       "the value at (%s) is %.10g; give a whole number from %.0f to %.0f", place,
+                       value, lowest, highest);
+}
+
+static sluice_status copy_integers(const sluice_call *call) {
+    const sluice_tile *to = &call->tiles[0], *from = &call->tiles[1];
+    bool of_bytes = to->type == SLUICE_U8;
+    double lowest = of_bytes ? 0 : INT32_MIN, highest = of_bytes ? UINT8_MAX : INT32_MAX;
+    int last = to->rank - 1;
+    for (int64_t row = 0; row < shape_elements(last, to->shape); row++) {
+        int64_t index[SLUICE_MAX_RANK];
+        if (last > 0)
+            tile_place(from, last, row, index);
+        int64_t read = index_offset(last, index, from->origin, from->strides);
+        int64_t written = index_offset(last, index, from->origin, to->strides);
+        for (int64_t i = 0; i < to->shape[last]; i++, written += to->strides[last]) {
+            double value = ((const double *)from->data)[read + i * from->strides[last]];
+            index[last] = from->origin[last] + i;
+            if (!(value >= lowest && value <= highest) || value != (int32_t)value)
+                return refuse_integer(value, to->rank, index, lowest, highest);
+            if (of_bytes)
+                ((uint8_t *)to->data)[written] = (uint8_t)value;
+            else
+                ((int32_t *)to->data)[written] = (int32_t)value;
+        }
+    }
+    return SLUICE_OK;
+}
+
+sluice_status sluice_dataset_copy_integers(sluice_context *context, sluice_array *from,
+                                           sluice_array *to) {
+    static const sluice_operation copy = {.name = "copy integers", .cpu = copy_integers};
+    const sluice_extent *source = sluice_array_extent(from), *target = sluice_array_extent(to);
+    if (source->type != SLUICE_F64 || (target->type != SLUICE_U8 && target->type != SLUICE_I32) ||
+        !have_one_shape(source, target))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "integers go from f64 to u8 or i32 of the same shape");
     return fill_array(context, to, &(filling){.operation = &copy, .source = from});
 }

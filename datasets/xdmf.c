@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     mesh_axis axes[AXES];
     bool is_uniform;
+    double corner;
 } mesh;
 
 static mesh mesh_of(const sluice_xdmf_grid *grid) {
@@ -44,13 +45,13 @@ static void begin_numbers(FILE *xml, int64_t count) {
             count);
 }
 
-static void write_faces(FILE *xml, const mesh_axis *axis) {
+static void write_faces(FILE *xml, const mesh_axis *axis, double corner) {
     begin_numbers(xml, axis->cells + 1);
     double face = 0;
-    fputc('0', xml);
+    fprintf(xml, "%.15g", corner);
     for (int64_t i = 0; i < axis->cells; i++) {
         face = axis->widths ? face + axis->widths[i] : (double)(i + 1) * axis->spacing;
-        fprintf(xml, " %.15g", face);
+        fprintf(xml, " %.15g", corner + face);
     }
     fputs("</DataItem>\n", xml);
 }
@@ -64,13 +65,13 @@ static void write_mesh(FILE *xml, const mesh *cells) {
             axes[X].cells + 1, cells->is_uniform ? "ORIGIN_DXDYDZ" : "VXVYVZ");
     if (cells->is_uniform) {
         begin_numbers(xml, AXES);
-        fputs("0 0 0</DataItem>\n", xml);
+        fprintf(xml, "%.15g %.15g %.15g</DataItem>\n", cells->corner, cells->corner, cells->corner);
         begin_numbers(xml, AXES);
         fprintf(xml, "%.15g %.15g %.15g</DataItem>\n", axes[Z].spacing, axes[Y].spacing,
                 axes[X].spacing);
     } else {
         for (int d = X; d >= Z; d--)
-            write_faces(xml, &axes[d]);
+            write_faces(xml, &axes[d], cells->corner);
     }
     fputs("   </Geometry>\n", xml);
 }
@@ -141,24 +142,44 @@ bool sluice_xdmf_belongs_to(const char *path, const char *data_file) {
     return is_same;
 }
 
-static void write_document(FILE *xml, const char *data_file, const sluice_xdmf_grid *grid) {
-    const mesh cells = mesh_of(grid);
-    write_heading(xml, data_file);
-    fputs(" <Domain>\n  <Grid Name=\"grid\" GridType=\"Uniform\">\n", xml);
-    write_mesh(xml, &cells);
+/* `time` may be NULL. */
+static void write_grid(FILE *xml, const mesh *cells, const char *data_file,
+                       const sluice_xdmf_grid *grid, const double *time) {
+    fputs("  <Grid Name=\"grid\" GridType=\"Uniform\">\n", xml);
+    if (time)
+        fprintf(xml, "   <Time Value=\"%.15g\"/>\n", *time);
+    write_mesh(xml, cells);
     for (int i = 0; i < grid->field_count; i++)
-        write_field(xml, &cells, data_file, &grid->fields[i]);
-    fputs("  </Grid>\n </Domain>\n</Xdmf>\n", xml);
+        write_field(xml, cells, data_file, &grid->fields[i]);
+    fputs("  </Grid>\n", xml);
 }
 
-sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
-                                const sluice_xdmf_grid *grid) {
+static void write_document(FILE *xml, const char *data_file, const sluice_xdmf_grid *grid,
+                           const sluice_xdmf_series *series) {
+    mesh cells = mesh_of(grid);
+    write_heading(xml, data_file);
+    fputs(" <Domain>\n", xml);
+    if (series) {
+        cells.corner = series->corner;
+        fputs("  <Grid Name=\"series\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
+              xml);
+        for (int64_t i = 0; i < series->count; i++)
+            write_grid(xml, &cells, series->data_files[i], grid, &series->times[i]);
+        fputs("  </Grid>\n", xml);
+    } else {
+        write_grid(xml, &cells, data_file, grid, NULL);
+    }
+    fputs(" </Domain>\n</Xdmf>\n", xml);
+}
+
+static sluice_status write_file(sluice_new_file *file, const char *data_file,
+                                const sluice_xdmf_grid *grid, const sluice_xdmf_series *series) {
     SLUICE_TRY(check_grid(data_file, grid));
     FILE *xml = fdopen(dup(sluice_new_file_descriptor(file)), "w");
     bool failed = !xml;
     if (xml) {
         locale_t callers = uselocale(plain_locale());
-        write_document(xml, data_file, grid);
+        write_document(xml, data_file, grid, series);
         uselocale(callers);
         failed = ferror(xml);
         failed |= fclose(xml) != 0;
@@ -167,4 +188,17 @@ sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
         return sluice_fail(SLUICE_ERROR_IO, "cannot write the XDMF file for %s: %s", data_file,
                            strerror(errno));
     return SLUICE_OK;
+}
+
+sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
+                                const sluice_xdmf_grid *grid) {
+    return write_file(file, data_file, grid, NULL);
+}
+
+sluice_status sluice_xdmf_write_series(sluice_new_file *file, const char *owner,
+                                       const sluice_xdmf_grid *grid,
+                                       const sluice_xdmf_series *series) {
+    for (int64_t i = 0; i < series->count; i++)
+        SLUICE_TRY(sluice_xdmf_check_name(series->data_files[i]));
+    return write_file(file, owner, grid, series);
 }

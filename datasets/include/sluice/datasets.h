@@ -186,6 +186,11 @@ SLUICE_API void sluice_output_abandon(sluice_output *output);
 SLUICE_API sluice_status sluice_dataset_copy(sluice_context *context, sluice_array *from,
                                              sluice_array *to);
 
+/* Likewise from f64 to u8 or i32. A value that `to` cannot hold exactly is SLUICE_ERROR_INPUT, with
+ * its index. */
+SLUICE_API sluice_status sluice_dataset_copy_integers(sluice_context *context, sluice_array *from,
+                                                      sluice_array *to);
+
 /* ---- XDMF, which opens an output's grids in ParaView ---- */
 
 typedef struct {
@@ -214,6 +219,19 @@ SLUICE_API bool sluice_xdmf_belongs_to(const char *path, const char *data_file);
 SLUICE_API sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,
                                            const sluice_xdmf_grid *grid);
 
+/* Files that each hold the same grid at one time. */
+typedef struct {
+    const char *const *data_files;
+    const double *times;
+    int64_t count;
+    double corner; /* of the first cell, on every axis */
+} sluice_xdmf_series;
+
+/* `owner` stands for all the files in sluice_xdmf_belongs_to(). */
+SLUICE_API sluice_status sluice_xdmf_write_series(sluice_new_file *file, const char *owner,
+                                                  const sluice_xdmf_grid *grid,
+                                                  const sluice_xdmf_series *series);
+
 /* ---- Sample data ---- */
 
 typedef enum {
@@ -232,7 +250,10 @@ SLUICE_API sluice_status sluice_generate(sluice_context *context, sluice_array *
 typedef enum {
     SLUICE_FIELD_SOURCE,      /* waves within [-1, 1], plus white noise, plus 1/4 */
     SLUICE_FIELD_COEFFICIENT, /* smooth, between 1 and the contrast */
-    SLUICE_FIELD_VESSELS      /* 1 within a tree of tubes along the first axis, else 0 */
+    SLUICE_FIELD_VESSELS,     /* 1 within a tree of tubes along the first axis, else 0 */
+    /* Both are uneven, and lie about the middle of the first axis's low face. */
+    SLUICE_FIELD_CRATER, /* 1 within, and 0 beyond a narrow rim */
+    SLUICE_FIELD_BUMP    /* smooth, between 0 and 1 */
 } sluice_field_kind;
 
 typedef struct {
