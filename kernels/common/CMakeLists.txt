@@ -1,7 +1,7 @@
 # What the libraries with kernels of their own share.
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-add_library(sluice_kernel_parts STATIC crew_choice.c host_team.c)
+add_library(sluice_kernel_parts STATIC crew_choice.c host_team.c teams/teams.c)
 set_target_properties(sluice_kernel_parts PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sluice_kernel_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_compile_definitions(sluice_kernel_parts PUBLIC SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)

@@ -1,5 +1,4 @@
-add_library(sluice_connectome SHARED sparse/entries.c sparse/outflow.c teams/clear.c
-    teams/teams.c)
+add_library(sluice_connectome SHARED sparse/entries.c sparse/outflow.c teams/clear.c)
 set_target_properties(sluice_connectome PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(sluice_connectome
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

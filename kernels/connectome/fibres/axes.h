@@ -2,7 +2,7 @@
 #ifndef CONNECTOME_AXES_H
 #define CONNECTOME_AXES_H
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 
 typedef struct {
     float x, y, z;

@@ -2,7 +2,7 @@
 #ifndef CONNECTOME_PACKS_H
 #define CONNECTOME_PACKS_H
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 
 /* Powers are held within it, so that no product is subnormal or infinite. */
 #define LARGEST_POWER 20.f

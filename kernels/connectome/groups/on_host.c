@@ -1,3 +1,3 @@
-#include <connectome/teams/host_teams.h>
+#include <common/teams/host_teams.h>
 
 #include "units.h"

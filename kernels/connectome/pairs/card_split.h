@@ -9,7 +9,7 @@
  * dither, which rounds h up or down, and by which m grows and l shrinks. */
 #include "kernels.h"
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 #include <cuda_fp16.h>
 
 ELEMENTAL void split(const split_parameters *given, int64_t row) {

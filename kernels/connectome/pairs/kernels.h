@@ -2,7 +2,7 @@
 #ifndef CONNECTOME_PAIR_KERNELS_H
 #define CONNECTOME_PAIR_KERNELS_H
 
-#include <connectome/teams/teams.h>
+#include <common/teams/teams.h>
 #include <on_both.h>
 
 enum {

@@ -1,4 +1,4 @@
-#include <connectome/teams/card_teams.h>
+#include <common/teams/card_teams.h>
 
 #include "card_split.h"
 #include "dense_units.h"

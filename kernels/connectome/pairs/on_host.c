@@ -1,4 +1,4 @@
-#include <connectome/teams/host_teams.h>
+#include <common/teams/host_teams.h>
 
 #include "dense_units.h"
 #include "list_units.h"

@@ -4,8 +4,8 @@
 
 #include "kernels.h"
 
+#include <common/teams/lanes.h>
 #include <connectome/teams/fisher.h>
-#include <connectome/teams/lanes.h>
 
 typedef struct {
     float at[RUN];

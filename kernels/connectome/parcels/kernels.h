@@ -4,7 +4,7 @@
 #ifndef CONNECTOME_PARCEL_KERNELS_H
 #define CONNECTOME_PARCEL_KERNELS_H
 
-#include <connectome/teams/teams.h>
+#include <common/teams/teams.h>
 
 /* A finished sketch is i16, and has this length or is all zeros. That leaves room for the rounding
  * of each subject's share, and a squared distance fits in 31 bits. */

@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 
 /* In fixed point. A value that is out of range counts as 0, and sets `is_bad`. */
 ELEMENTAL int64_t term_at(const sketch_parameters *given, int64_t at, bool *is_bad) {

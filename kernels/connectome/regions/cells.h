@@ -4,7 +4,7 @@
 
 #include "kernels.h"
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 
 /* The lanes share out the indices from `from` to `to`. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare

@@ -1,4 +1,4 @@
-#include <connectome/teams/card_teams.h>
+#include <common/teams/card_teams.h>
 
 #include "centrality_units.h"
 #include "matrix_units.h"

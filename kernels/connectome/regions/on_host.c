@@ -1,4 +1,4 @@
-#include <connectome/teams/host_teams.h>
+#include <common/teams/host_teams.h>
 
 #include "centrality_units.h"
 #include "matrix_units.h"

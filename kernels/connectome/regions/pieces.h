@@ -2,7 +2,7 @@
 #ifndef CONNECTOME_REGION_PIECES_H
 #define CONNECTOME_REGION_PIECES_H
 
-#include <connectome/teams/teams.h>
+#include <common/teams/teams.h>
 #include <sluice/tile_blas.h>
 
 typedef sluice_status piece_work(executor where, const void *self, int64_t piece);

@@ -1,3 +1,3 @@
-#include <connectome/teams/card_teams.h>
+#include <common/teams/card_teams.h>
 
 #include "standardise_units.h"

@@ -2,7 +2,7 @@
 #ifndef CONNECTOME_STANDARDISE_H
 #define CONNECTOME_STANDARDISE_H
 
-#include <connectome/teams/teams.h>
+#include <common/teams/teams.h>
 
 typedef struct {
     void *data;

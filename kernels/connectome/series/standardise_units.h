@@ -1,7 +1,7 @@
 /* A row is worked on in f64, in the workspace. */
 #include "standardise.h"
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 
 /* Less its first value, so that a constant row is exactly zero whatever its size. */
 ELEMENTAL void load_row(const standardise_parameters *given, int64_t row, double *values) {

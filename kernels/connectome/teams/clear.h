@@ -1,7 +1,7 @@
 #ifndef CONNECTOME_CLEAR_H
 #define CONNECTOME_CLEAR_H
 
-#include "teams.h"
+#include <common/teams/teams.h>
 
 /* Within a body: zeroes a tile of one axis. */
 sluice_status clear_tile(executor where, const sluice_tile *tile);

@@ -1,7 +1,7 @@
 #ifndef CONNECTOME_FISHER_H
 #define CONNECTOME_FISHER_H
 
-#include "lanes.h"
+#include <common/teams/lanes.h>
 
 /* Finite: its limit is about that of the nearest r to 1 that f32 can tell from it. */
 ELEMENTAL double fisher_z(double r) {

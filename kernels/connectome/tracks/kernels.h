@@ -2,7 +2,7 @@
 #ifndef CONNECTOME_TRACK_KERNELS_H
 #define CONNECTOME_TRACK_KERNELS_H
 
-#include <connectome/teams/teams.h>
+#include <common/teams/teams.h>
 #include <on_both.h>
 
 /* A sample's direction is the mean plus `spread` times three sums of four random bytes, less their

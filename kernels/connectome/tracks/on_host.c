@@ -1,4 +1,4 @@
-#include <connectome/teams/host_teams.h>
+#include <common/teams/host_teams.h>
 
 #include "point_units.h"
 #include "row_units.h"

@@ -1,7 +1,7 @@
 /* From dense rows of counts to sparse ones. */
 #include "kernels.h"
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 
 typedef struct {
     int32_t at[RUN];

@@ -5,7 +5,7 @@
 
 #include "kernels.h"
 
-#include <connectome/teams/lanes.h>
+#include <common/teams/lanes.h>
 #include <philox.h>
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* Makes TEAM_KERNEL a CUDA kernel and its launch. See teams.h. */
-#ifndef CONNECTOME_CARD_TEAMS_H
-#define CONNECTOME_CARD_TEAMS_H
+#ifndef SLUICE_CARD_TEAMS_H
+#define SLUICE_CARD_TEAMS_H
 
 #include "lanes.h"
 

@@ -1,6 +1,6 @@
 /* What the lanes of a team do together. Every lane must reach each team_ call. */
-#ifndef CONNECTOME_LANES_H
-#define CONNECTOME_LANES_H
+#ifndef SLUICE_LANES_H
+#define SLUICE_LANES_H
 
 #include "teams.h"
 

@@ -1,6 +1,6 @@
 /* Makes TEAM_KERNEL a loop over units. See teams.h. */
-#ifndef CONNECTOME_HOST_TEAMS_H
-#define CONNECTOME_HOST_TEAMS_H
+#ifndef SLUICE_HOST_TEAMS_H
+#define SLUICE_HOST_TEAMS_H
 
 #include "lanes.h"
 

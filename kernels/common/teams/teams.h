@@ -5,8 +5,8 @@
  *
  * and then says TEAM_KERNEL(NAME, PARAMETERS). A folder's on_host.c includes host_teams.h and those
  * headers, its on_card.cu includes card_teams.h and the same, and they give NAME_kernel. */
-#ifndef CONNECTOME_TEAMS_H
-#define CONNECTOME_TEAMS_H
+#ifndef SLUICE_TEAMS_H
+#define SLUICE_TEAMS_H
 
 #include <executor.h>
 
