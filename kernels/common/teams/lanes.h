@@ -75,6 +75,10 @@ ELEMENTAL int64_t add_shared(int64_t *sum, int64_t term) {
     return static_cast<int64_t>(atomicAdd(reinterpret_cast<unsigned long long *>(sum), term));
 }
 
+ELEMENTAL void lower_shared(int64_t *lowest, int64_t own) {
+    atomicMin(reinterpret_cast<long long *>(lowest), static_cast<long long>(own));
+}
+
 ELEMENTAL int bit_count(unsigned bits) {
     return __popc(bits);
 }
@@ -134,6 +138,13 @@ ELEMENTAL int team_scan(int own, int *total) {
 
 ELEMENTAL int64_t add_shared(int64_t *sum, int64_t term) {
     return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
+}
+
+ELEMENTAL void lower_shared(int64_t *lowest, int64_t own) {
+    int64_t held = __atomic_load_n(lowest, __ATOMIC_RELAXED);
+    while (own < held && !__atomic_compare_exchange_n(lowest, &held, own, true, __ATOMIC_RELAXED,
+                                                      __ATOMIC_RELAXED))
+        continue;
 }
 
 ELEMENTAL int bit_count(unsigned bits) {

@@ -1,0 +1,3 @@
+#include <common/teams/card_teams.h>
+
+#include "units.h"

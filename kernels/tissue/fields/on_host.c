@@ -1,0 +1,3 @@
+#include <common/teams/host_teams.h>
+
+#include "units.h"
