@@ -9,8 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Adds to the string in the array `text`, and cuts off what does not fit. */
 #define APPEND(text, ...) text_append(text, sizeof(text), __VA_ARGS__)
 void text_append(char *text, size_t capacity, const char *format, ...)

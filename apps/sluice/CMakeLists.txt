@@ -1,4 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
+find_path(INIH_INCLUDE_DIR ini.h REQUIRED)
+find_library(INIH_LIBRARY inih REQUIRED)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_program_parts STATIC
@@ -60,6 +62,8 @@ add_library(sluice_program_parts STATIC
     generate/dwi_files.c
     generate/sample.c
     generate/truth.c
+    heal/doses.c
+    heal/names.c
     job/belongings.c
     job/beside.c
     job/destinations.c
@@ -71,6 +75,10 @@ add_library(sluice_program_parts STATIC
     job/sparse_result.c
     job/summary.c
     job/tidying.c
+    parameters/file.c
+    parameters/lines.c
+    parameters/listing.c
+    parameters/stored.c
     parcellate/matrices.c
     poisson/account.c
     poisson/arguments.c
@@ -100,8 +108,9 @@ add_library(sluice_program_parts STATIC
     track/room.c)
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
-    PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids Threads::Threads
-    PRIVATE sluice_common OpenMP::OpenMP_C)
+    PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids sluice_tissue Threads::Threads
+    PRIVATE sluice_common OpenMP::OpenMP_C ${INIH_LIBRARY})
+target_include_directories(sluice_program_parts SYSTEM PRIVATE ${INIH_INCLUDE_DIR})
 sluice_strict_warnings(sluice_program_parts)
 
 add_executable(sluice_program main.c)

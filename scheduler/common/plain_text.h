@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* "C", whatever the program has set. glibc has it built in, so it is never freed. */
 static inline locale_t plain_locale(void) {
     return newlocale(LC_ALL_MASK, "C", (locale_t)0);
