@@ -62,8 +62,10 @@ add_library(sluice_program_parts STATIC
     generate/dwi_files.c
     generate/sample.c
     generate/truth.c
+    heal/baseline.c
     heal/doses.c
     heal/names.c
+    heal/observations.c
     job/belongings.c
     job/beside.c
     job/destinations.c
@@ -74,6 +76,7 @@ add_library(sluice_program_parts STATIC
     job/progress.c
     job/sparse_result.c
     job/summary.c
+    job/tables.c
     job/tidying.c
     parameters/file.c
     parameters/lines.c

@@ -186,6 +186,10 @@ sluice_status sluice_table_read(const char *path, sluice_header header, sluice_t
     return status;
 }
 
+int sluice_table_line(const sluice_table *table, int64_t row) {
+    return table->source->rows[row].line;
+}
+
 void sluice_table_free(sluice_table *table) {
     if (table->source) {
         records_free(&table->source->found);

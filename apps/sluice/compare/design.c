@@ -1,5 +1,6 @@
 #include "design.h"
 
+#include "job/tables.h"
 #include "program.h"
 #include "text.h"
 
@@ -287,29 +288,17 @@ static sluice_status summarise_terms(reading *from) {
     return SLUICE_OK;
 }
 
-static sluice_status free_table(void *table) {
-    sluice_table_free(table);
-    return SLUICE_OK;
-}
-
 static sluice_status destroy_model(void *model) {
     sluice_model_destroy(model);
     return SLUICE_OK;
 }
 
 sluice_status read_design(job *run, const compare_arguments *asked, study_design *design) {
-    sluice_table *table = NULL;
-    JOB_ALLOCATE(run, table, 1);
-    SLUICE_TRY(job_defer(run, free_table, table));
-    SLUICE_TRY(sluice_table_read(asked->design, SLUICE_HEADER_YES, table));
-    SLUICE_TRY(job_spare_file(run, asked->design));
+    const sluice_table *table = NULL;
+    SLUICE_TRY(job_read_table(run, "design", asked->design, SLUICE_HEADER_YES, &table));
     if (table->rows > SLUICE_MAX_SCANS)
         return REFUSAL("%s has %" PRId64 " rows; give at most %d scans", asked->design, table->rows,
                        SLUICE_MAX_SCANS);
-    job_summarise_input(run, "design",
-                        &(file_content){asked->design, NULL, 2,
-                                        (const int64_t[]){table->rows, table->columns}, "table",
-                                        NULL});
     reading from = {.run = run, .asked = asked, .table = table};
     const char **subjects = NULL;
     JOB_ALLOCATE(run, from.is_used, table->columns);

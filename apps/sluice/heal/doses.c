@@ -13,10 +13,9 @@
 #define AMOUNTS "/doses/amount"
 
 static sluice_status append(dose_list *doses, const char *chemical, double hour, double amount) {
-    bare_name name = bare_name_of(chemical, strlen(chemical));
-    int column = series_named(&name, SLUICE_CHEMICAL_COUNT);
+    int column = series_in(chemical, SLUICE_CHEMICAL_COUNT);
     if (column < 0)
-        return refuse_series(chemical, &name, SLUICE_CHEMICAL_COUNT);
+        return refuse_series(chemical, SLUICE_CHEMICAL_COUNT);
     if (doses->count == MAX_DOSES)
         return REFUSAL("there are too many doses; give at most %d", MAX_DOSES);
     doses->entries[doses->count++] = (sluice_dose){(sluice_tissue_field)column, hour, amount};

@@ -20,9 +20,9 @@ sluice_status read_observations(job *run, const char *path, int64_t last_tick, o
 double misfit_of(const observations *seen, const double *rows);
 
 /* As /observations. */
-sluice_status save_observations(sluice_output *output, const observations *seen);
+sluice_status save_observations(job *run, const observations *seen);
 
-/* For one world: saves them, and gives its misfit in the summary and as an attribute of /series.
+/* For one world: saves them, and gives its misfit in the summary and as an attribute there.
  * With none, it does nothing. */
 sluice_status judge_world(job *run, const observations *seen, const double *rows);
 

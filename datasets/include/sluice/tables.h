@@ -36,6 +36,9 @@ SLUICE_API void sluice_table_free(sluice_table *table);
 SLUICE_API sluice_status sluice_table_find(const sluice_table *table, const char *name,
                                            int64_t *column);
 
+/* The line of the file on which a row starts, from 1. */
+SLUICE_API int sluice_table_line(const sluice_table *table, int64_t row);
+
 /* Refuses a cell that is empty, n/a, NaN or the like. */
 SLUICE_API sluice_status sluice_table_require(const sluice_table *table, int64_t row,
                                               int64_t column);
