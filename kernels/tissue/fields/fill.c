@@ -158,7 +158,7 @@ static void state_rule(int input, uint32_t bits, char *text, size_t size) {
     else if (bits > largest)
         snprintf(text, size, "it must be from 0 to %u", largest);
     else if (input == SLUICE_CELL)
-        snprintf(text, size, "the ground there is not lamina, so it must be 0");
+        snprintf(text, size, "the ground there is epithelium, so it must be 0");
     else
         snprintf(text, size, "there is no cell there, so it must be 0");
 }

@@ -36,8 +36,9 @@ ON_BOTH uint32_t code_in(uint32_t word, sluice_tissue_field field) {
 ON_BOTH bool code_suits(uint32_t word, sluice_tissue_field field, uint32_t code) {
     if (code == 0 || field < SLUICE_CELL)
         return code <= largest_code(field);
-    return code <= largest_code(field) && (field == SLUICE_CELL ? ground_of(word) == SLUICE_LAMINA
-                                                                : kind_of(word) != SLUICE_NO_CELL);
+    return code <= largest_code(field) &&
+           (field == SLUICE_CELL ? ground_of(word) != SLUICE_EPITHELIUM
+                                 : kind_of(word) != SLUICE_NO_CELL);
 }
 
 /* Ground that is no lamina loses its cell. A cell of another kind is new, and at rest. */
