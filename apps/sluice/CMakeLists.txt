@@ -88,6 +88,7 @@ add_library(sluice_program_parts STATIC
     poisson/boundaries.c
     poisson/failure.c
     poisson/inputs.c
+    report/axes.c
     report/bins.c
     report/brain_planes.c
     report/comparison.c
@@ -99,6 +100,7 @@ add_library(sluice_program_parts STATIC
     report/report.c
     report/slice.c
     report/state_course.c
+    report/time_course.c
     report/timeline_plot.c
     report/visits.c
     solve/factors.c

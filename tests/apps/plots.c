@@ -3,6 +3,7 @@
 #include "report/brain_planes.h"
 #include "report/curve.h"
 #include "report/picture.h"
+#include "report/time_course.h"
 #include "report/timeline_plot.h"
 
 #include <math.h>
@@ -120,6 +121,53 @@ static void curve_leaves_out_what_has_no_logarithm(void) {
     ASSERT_HAS(drawn, "'M70.0 10.0h0L170.0 120.0h0M470.0 230.0h0'", ">1e-6<", "&#60;caption");
 }
 
+static void draw_course(time_course course) {
+    course.title = course.unit = course.time_unit = "";
+    course.line_count = 1;
+    FILE *page = open_page();
+    time_course_plot(page, &course);
+    fclose(page);
+}
+
+/* Both axes run from 0 to 6, over 240 and 120 pixels from (70, 130). */
+static void course_has_its_band_and_the_marks_within_its_times(void) {
+    const double rows[][3] = {{1, 0, 2}, {NAN, NAN, NAN}, {4, 3, 5}};
+    draw_course((time_course){.last_time = 6,
+                              .count = 3,
+                              .stride = 3,
+                              .lines = {{&rows[0][0], &rows[0][1], &rows[0][2]}},
+                              .observed = (curve_point[]){{3, 6}, {7, 100}},
+                              .observed_count = 2,
+                              .events = (double[]){-1, 1.5, 1e300},
+                              .event_count = 3});
+    ASSERT_HAS(drawn, "d='M70.0 110.0L310.0 50.0h0'",
+               "d='M70.0 90.0L310.0 30.0L310.0 70.0L70.0 130.0'",
+               "d='M190.0 10.0m0 -3a3 3 0 1 0 .01 0'", "d='M130.0 10v120'");
+    CU_ASSERT_PTR_NULL(strstr(strstr(drawn, "'event'") + 1, "'event'"));
+}
+
+static void longest_course_is_small_and_keeps_its_spike(void) {
+    enum { COUNT = 600001 };
+    static double values[COUNT], events[COUNT];
+    static curve_point observed[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        values[i] = i % 2;
+        events[i] = 1e-5 * i;
+        observed[i] = (curve_point){events[i], i % 601 * 0.01};
+    }
+    values[COUNT / 2] = 6;
+    draw_course((time_course){.last_time = 6,
+                              .count = COUNT,
+                              .stride = 1,
+                              .lines = {{values}},
+                              .observed = observed,
+                              .observed_count = COUNT,
+                              .events = events,
+                              .event_count = COUNT});
+    ASSERT_HAS(drawn, "L190.0 10.0L", "</figure>");
+    CU_ASSERT(strlen(drawn) < 110000);
+}
+
 /* The first axis runs to the left, as in most scans. The peak is at the right, front and top. */
 static void brain_is_upright_with_its_right_at_the_right(void) {
     static const int32_t voxels[] = {4, 7, 3, 6, 5, 2, -1, -1, -1};
@@ -141,6 +189,8 @@ int main(void) {
         TEST_CASE(spectrum_has_frequency_zero_in_the_middle),
         TEST_CASE(huge_grid_is_barely_read),
         TEST_CASE(curve_leaves_out_what_has_no_logarithm),
+        TEST_CASE(course_has_its_band_and_the_marks_within_its_times),
+        TEST_CASE(longest_course_is_small_and_keeps_its_spike),
     };
     return RUN_TESTS(cases);
 }

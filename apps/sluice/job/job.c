@@ -6,6 +6,7 @@
 #include "text.h"
 #include "units.h"
 
+#include <out_of_memory.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,12 @@ sluice_status job_write_result(job *run, const char *dataset, const sluice_exten
 
 void job_draw_with(job *run, report_sections *draw) {
     run->draw = draw;
+}
+
+sluice_status job_open_sections(job *run, FILE **page) {
+    *page = run->sections =
+        run->report ? open_memstream(&run->sections_text, &run->sections_length) : NULL;
+    return run->report && !*page ? out_of_memory() : SLUICE_OK;
 }
 
 void job_end_phase(job *run, const char *name) {
@@ -155,12 +162,15 @@ static void print_summary(job *run) {
 }
 
 static sluice_status commit_report(job *run) {
+    if (run->sections && (fflush(run->sections) != 0 || ferror(run->sections)))
+        return out_of_memory();
     const report_content content = {.title = run->name,
                                     .said = &run->said,
                                     .context = run->context,
                                     .file = run->options.output,
-                                    .dataset = run->draw ? NULL : run->pictured,
+                                    .dataset = run->draw || run->sections ? NULL : run->pictured,
                                     .draw = run->draw,
+                                    .sections = run->sections_text,
                                     .spectrum = run->spectrum,
                                     .residuals = json_object_get(run->said.fields, CYCLE_RESIDUALS),
                                     .order = run->options.input.order};
@@ -190,6 +200,9 @@ static sluice_status release(job *run, sluice_status status) {
     sluice_new_file_abandon(run->report);
     sluice_new_file_abandon(run->xdmf);
     status = release_belongings(status, &run->until_end);
+    if (run->sections)
+        fclose(run->sections);
+    free(run->sections_text);
     summary_destroy(&run->said);
     return tidy_after(status, destroy_context, run->context);
 }

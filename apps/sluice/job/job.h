@@ -94,6 +94,10 @@ void job_picture_spectrum(job *run, spectrum_layout layout);
 /* Has the report show these sections in place of the first result. */
 void job_draw_with(job *run, report_sections *draw);
 
+/* In its place, once: a stream for sections that the work writes itself. It is the job's, and NULL
+ * without --report. */
+sluice_status job_open_sections(job *run, FILE **page);
+
 /* Adds the seconds since the last phase, or the start, to the JSON field `phases`. A job that has
  * phases ends with one called "commit". */
 void job_end_phase(job *run, const char *name);

@@ -33,6 +33,9 @@ struct job {
     const char *pictured;
     spectrum_layout spectrum;
     report_sections *draw;
+    FILE *sections;
+    char *sections_text;
+    size_t sections_length;
     progress *shown;
     progress_measure measure;
     double goal;

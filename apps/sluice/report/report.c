@@ -58,6 +58,8 @@ static sluice_status write_sections(const report_content *content, sluice_timeli
     if (content->dataset)
         SLUICE_TRY(write_pictures(content, page));
     fputs("</div>\n", page);
+    if (content->sections)
+        fputs(content->sections, page);
     if (content->draw)
         SLUICE_TRY(content->draw(page, content->context, content->file));
     if (json_array_size(content->residuals) > 0)

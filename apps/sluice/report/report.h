@@ -17,6 +17,7 @@ typedef struct {
     const char *file;        /* the finished output */
     const char *dataset;     /* the one in it to picture, or NULL */
     report_sections *draw;   /* or NULL */
+    const char *sections;    /* that are written already, or NULL */
     sluice_order order;
     spectrum_layout spectrum;
     const json_t *residuals; /* a list with one for each cycle, or NULL */
