@@ -1,14 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 
-# The program carries the peers' scripts, so that it works wherever it is copied.
-foreach(name correlate_peers grid_peers peer_timing tckgen_peer)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.py)
-    file(READ ${name}.py script HEX)
-    string(REGEX REPLACE "(..)" "0x\\1," script ${script})
-    file(CONFIGURE OUTPUT ${name}.inc CONTENT ${script})
-endforeach()
-
 # The parts are a library so that the tests can reach them.
 add_library(sluice_bench_parts STATIC
     blas/command.c
@@ -90,7 +82,10 @@ add_library(sluice_bench_parts STATIC
     track/rows.c
     track/scan.c
     track/tracks.c)
-target_include_directories(sluice_bench_parts PUBLIC . common PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(sluice_bench_parts PUBLIC . common)
+# The program carries the peers' scripts, so that it works wherever it is copied.
+sluice_embed(sluice_bench_parts
+    correlate_peers.py grid_peers.py peer_timing.py tckgen_peer.py)
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_common

@@ -35,3 +35,15 @@ function(sluice_strict_warnings target)
         "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>"
         "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${fortran}>")
 endfunction()
+
+# sluice_embed(TARGET FILE...) lets it include the bytes of each NAME.EXT as NAME.inc.
+function(sluice_embed target)
+    foreach(path ${ARGN})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+        get_filename_component(name ${path} NAME_WE)
+        file(READ ${path} bytes HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+        file(CONFIGURE OUTPUT ${name}.inc CONTENT ${bytes})
+    endforeach()
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,4 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 find_path(INIH_INCLUDE_DIR ini.h REQUIRED)
 find_library(INIH_LIBRARY inih REQUIRED)
 
@@ -66,6 +67,10 @@ add_library(sluice_program_parts STATIC
     heal/doses.c
     heal/names.c
     heal/observations.c
+    heal/report.c
+    heal/report_courses.c
+    heal/report_film.c
+    heal/report_slices.c
     job/belongings.c
     job/beside.c
     job/destinations.c
@@ -114,8 +119,9 @@ add_library(sluice_program_parts STATIC
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids sluice_tissue Threads::Threads
-    PRIVATE sluice_common OpenMP::OpenMP_C ${INIH_LIBRARY})
+    PRIVATE sluice_common OpenMP::OpenMP_C PkgConfig::ZLIB resolv ${INIH_LIBRARY})
 target_include_directories(sluice_program_parts SYSTEM PRIVATE ${INIH_INCLUDE_DIR})
+sluice_embed(sluice_program_parts heal/report_slices.js)
 sluice_strict_warnings(sluice_program_parts)
 
 add_executable(sluice_program main.c)

@@ -1,5 +1,7 @@
 #include "listing.h"
 
+#include "text.h"
+
 #include <plain_text.h>
 #include <string.h>
 
@@ -33,6 +35,28 @@ void list_parameters(FILE *stream, const sluice_parameter_table *table) {
         write_limits(stream, entry);
         fprintf(stream, " | %s | %s |\n", provenances[entry->provenance], entry->meaning);
     }
+}
+
+void tabulate_changes(FILE *page, const sluice_parameters *parameters) {
+    const sluice_parameter_table *table = sluice_parameters_table(parameters);
+    const double *values = sluice_parameters_values(parameters);
+    bool has_begun = false;
+    for (int i = 0; i < table->count; i++) {
+        const sluice_parameter *entry = &table->entries[i];
+        if (values[i] == entry->standard)
+            continue;
+        if (!has_begun)
+            fputs("<table>\n<tr><th>name</th><th>value</th><th>default</th><th>unit</th>"
+                  "<th>meaning</th></tr>\n",
+                  page);
+        has_begun = true;
+        fprintf(page, "<tr><th>%s</th><td>%s</td><td>%s</td><td>%s</td><td>", entry->name,
+                format_parameter(entry, values[i]).text,
+                format_parameter(entry, entry->standard).text, entry->unit);
+        write_markup_text(page, entry->meaning);
+        fputs("</td></tr>\n", page);
+    }
+    fputs(has_begun ? "</table>\n" : "<p>None.</p>\n", page);
 }
 
 /* With its dot, or 0 for a name that is in no group. */

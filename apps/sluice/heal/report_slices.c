@@ -1,0 +1,124 @@
+#include "report_film.h"
+
+#include "program.h"
+#include "report_courses.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <out_of_memory.h>
+
+enum { WIDTH = 500, MOST_HEIGHT = 400, LEAST_SIDE = 24 }; /* pixels */
+
+static const char script[] = {
+#include "report_slices.inc"
+    0};
+
+static const char style_sheet[] =
+    "<style>\n"
+    ".controls{display:flex;flex-wrap:wrap;gap:8px 14px;align-items:center;margin-bottom:14px}\n"
+    ".controls input{flex:1 1 200px}\n"
+    ".controls output{min-width:11em;font-variant-numeric:tabular-nums}\n"
+    ".controls button,.controls select{font:inherit;min-width:5em}\n"
+    ".slices{display:grid;grid-template-columns:repeat(2,minmax(0,1fr));gap:14px 40px}\n"
+    ".slices canvas{display:block;max-width:100%;image-rendering:pixelated;"
+    "outline:1px solid var(--rule)}\n"
+    ".legend{display:flex;flex-wrap:wrap;gap:2px 14px;font-size:13px}\n"
+    ".legend i{display:inline-block;width:11px;height:11px;margin-right:5px;"
+    "border:1px solid var(--rule);vertical-align:-1px}\n"
+    "#marks{display:flex;justify-content:space-between;font-size:13px}\n"
+    "</style>\n";
+
+/* By their codes. The cells have Okabe-Ito colours, on a quiet ground. */
+static const struct {
+    const char *name, *colour;
+} occupants[ACTIVE_FIBROBLAST + 1] = {
+    {"lamina propria", "#faf8f4"}, {"epithelium", "#b9bec7"},          {"capillary", "#f0d3d3"},
+    {"platelet", "#d55e00"},       {"neutrophil", "#009e73"},          {"macrophage", "#7b2d8e"},
+    {"fibroblast", "#8ecbf0"},     {"activated fibroblast", "#004c8c"}};
+
+static int column_of(int layer) {
+    return layer == DAMAGE_LAYER ? SLUICE_DAMAGE : layer;
+}
+
+static void write_controls(FILE *page, const film *frames) {
+    fprintf(page,
+            "<div class='controls'>\n<button id='play'>Play</button>\n"
+            "<input id='time' type='range' aria-label='Time' min='0' max='%d' value='0'>\n"
+            "<output id='clock' for='time'></output>\n<label>Field <select id='layer'>\n",
+            frames->frame_count - 1);
+    for (int layer = 0; layer < CELL_LAYER; layer++)
+        fprintf(page, "<option%s>%s</option>\n", layer == DAMAGE_LAYER ? " selected" : "",
+                series_title(column_of(layer)));
+    fputs("</select></label>\n</div>\n", page);
+}
+
+static void write_legends(FILE *page) {
+    fputs("<div class='legend'>\n", page);
+    for (size_t code = 0; code < COUNT_OF(occupants); code++)
+        fprintf(page, "<span><i style='background:%s'></i>%s</span>\n", occupants[code].colour,
+                occupants[code].name);
+    fputs("</div>\n<div><canvas id='scale' width='256' height='1' style='width:100%;height:12px'>"
+          "</canvas>\n<div id='marks'><span></span><span></span><span></span></div></div>\n",
+          page);
+}
+
+static void write_view(FILE *page, const film *frames, const film_view *view, double patch_size) {
+    int down = 1 - view->fixed_axis;
+    double rows = (double)frames->shape[down], columns = (double)frames->shape[2];
+    double zoom = fmin(WIDTH / columns, MOST_HEIGHT / rows);
+    double width = fmax(zoom * columns, LEAST_SIDE), height = fmax(zoom * rows, LEAST_SIDE);
+    for (int is_field = 0; is_field < 2; is_field++) {
+        fprintf(page,
+                "<figure><canvas class='%s' role='img' aria-label='A slice' width='%" PRId64
+                "' height='%" PRId64 "' style='width:%.0fpx;aspect-ratio:%.0f/%.0f'></canvas>\n",
+                is_field ? "field" : "cells", view->shape[2], view->shape[down], width, width,
+                height);
+        fprintf(page, "<figcaption><strong>%s</strong> %s, at %c = %" PRId64,
+                is_field ? "" : "Cells", down == 0 ? "in depth" : "along the surface",
+                "zy"[view->fixed_axis], view -> sample.first[view->fixed_axis]);
+        if (!is_field)
+            fprintf(page, ": %.3g mm of x across, %.3g mm of %c down", 1e-3 * patch_size * columns,
+                    1e-3 * patch_size * rows, "zy"[down]);
+        if (!is_field && view->sample.step[2] > 1)
+            fprintf(page, ", one patch in %" PRId64 " each way", view->sample.step[2]);
+        fputs(".</figcaption></figure>\n", page);
+    }
+}
+
+static json_t *describe_film(const film *frames) {
+    json_t *layers = json_array(), *colours = json_array(), *list = json_array();
+    for (int layer = 0; layer < CELL_LAYER; layer++)
+        json_array_append_new(layers, json_pack("{s:s, s:s, s:i}", "name",
+                                                sluice_tissue_series_name(column_of(layer)), "unit",
+                                                sluice_tissue_series_unit(column_of(layer)),
+                                                "power", power_of_layer(layer)));
+    for (size_t code = 0; code < COUNT_OF(occupants); code++)
+        json_array_append_new(colours, json_string(occupants[code].colour));
+    for (int i = 0; i < frames->frame_count; i++) {
+        const film_frame *frame = &frames->frames[i];
+        json_t *tops = json_array();
+        for (int layer = 0; layer < CELL_LAYER; layer++)
+            json_array_append_new(tops, json_real(frame->tops[layer]));
+        json_array_append_new(list, json_pack("{s:I, s:o, s:s}", "tick", (json_int_t)frame->tick,
+                                              "tops", tops, "codes", frame->codes));
+    }
+    return json_pack("{s:i, s:i, s:o, s:o, s:o}", "ticksADay", SLUICE_TICKS_A_DAY, "topCode",
+                     TOP_CODE, "layers", layers, "colours", colours, "frames", list);
+}
+
+sluice_status write_slices(FILE *page, const film *frames, double patch_size) {
+    fputs("<h2>Slices through the wound</h2>\n", page);
+    fputs(style_sheet, page);
+    fputs("<noscript><p>The slices need JavaScript.</p></noscript>\n", page);
+    write_controls(page, frames);
+    fputs("<div class='slices'>\n", page);
+    write_legends(page);
+    for (int view = 0; view < VIEW_COUNT; view++)
+        write_view(page, frames, &frames->views[view], patch_size);
+    fputs("</div>\n<script id='film' type='application/json'>", page);
+    json_t *described = describe_film(frames);
+    int failed = json_dumpf(described, page, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    json_decref(described);
+    fprintf(page, "</script>\n<script>\n%s</script>\n", script);
+    return failed ? out_of_memory() : SLUICE_OK;
+}
