@@ -10,8 +10,11 @@
 
 struct sluice_parameters {
     const sluice_parameter_table *table;
+    bool *is_set; /* lies after the values */
     double values[];
 };
+
+#define ENTRY_BYTES (sizeof(double) + sizeof(bool))
 
 static sluice_status refuse_null(const char *call) {
     sluice_fail(SLUICE_ERROR_INPUT, "%s was given NULL", call);
@@ -22,10 +25,11 @@ sluice_status sluice_parameters_create(const sluice_parameter_table *table,
                                        sluice_parameters **parameters) {
     if (!table || !parameters)
         return refuse_null(__func__);
-    *parameters = malloc(sizeof **parameters + table->count * sizeof(double));
+    *parameters = calloc(1, sizeof **parameters + table->count * ENTRY_BYTES);
     if (!*parameters)
         return out_of_memory();
     (*parameters)->table = table;
+    (*parameters)->is_set = (bool *)((*parameters)->values + table->count);
     for (int i = 0; i < table->count; i++)
         (*parameters)->values[i] = table->entries[i].standard;
     return SLUICE_OK;
@@ -36,7 +40,7 @@ sluice_status sluice_parameters_copy(const sluice_parameters *parameters,
     if (!parameters || !copy)
         return refuse_null(__func__);
     SLUICE_TRY(sluice_parameters_create(parameters->table, copy));
-    memcpy((*copy)->values, parameters->values, parameters->table->count * sizeof(double));
+    memcpy((*copy)->values, parameters->values, parameters->table->count * ENTRY_BYTES);
     return SLUICE_OK;
 }
 
@@ -50,6 +54,10 @@ const sluice_parameter_table *sluice_parameters_table(const sluice_parameters *p
 
 const double *sluice_parameters_values(const sluice_parameters *parameters) {
     return parameters->values;
+}
+
+bool sluice_parameters_is_set(const sluice_parameters *parameters, int index) {
+    return index >= 0 && index < parameters->table->count && parameters->is_set[index];
 }
 
 /* Spaces around `text` do not count. */
@@ -104,6 +112,7 @@ static sluice_status assign(sluice_parameters *parameters, int index, double val
     if (!allows(entry, value))
         return refuse(entry, given, "");
     parameters->values[index] = value == 0 ? 0 : value; /* never -0 */
+    parameters->is_set[index] = true;
     return SLUICE_OK;
 }
 

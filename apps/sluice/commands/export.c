@@ -46,11 +46,6 @@ typedef struct {
     sluice_table_writer *table; /* if it is one */
 } exporting;
 
-static sluice_status close_input(void *input) {
-    sluice_input_close(input);
-    return SLUICE_OK;
-}
-
 static sluice_status close_matrix(void *matrix) {
     sluice_csr_close(matrix);
     return SLUICE_OK;
@@ -207,8 +202,7 @@ static sluice_status export(job *run, const void *arguments) {
     const common_options *options = job_options(run);
     exporting to = {.run = run};
     SLUICE_TRY(choose_kind(options->output, &to.kind));
-    SLUICE_TRY(sluice_input_open(asked->name, &options->input, &to.input));
-    SLUICE_TRY(job_defer(run, close_input, to.input));
+    SLUICE_TRY(job_open_file(run, asked->name, &to.input));
     SLUICE_TRY(job_spare_file(run, sluice_input_file(to.input)));
     SLUICE_TRY(choose_part(run, to.input, asked->name, to.kind, &to.path));
     to.layout = (sluice_image_layout){.format = to.kind->format,

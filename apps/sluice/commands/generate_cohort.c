@@ -59,7 +59,8 @@ static sluice_status plan_subject(job *run, const sluice_dwi_phantom *patient, i
 
 static sluice_status write_subject(job *run, const dwi_plan *plan, const subject *planned) {
     sluice_output *output = NULL;
-    SLUICE_TRY(job_create_output(run, planned->path, planned->phantom.seed, &output));
+    SLUICE_TRY(job_create_output(run, planned->path, planned->phantom.seed, job_options(run)->force,
+                                 &output));
     sluice_status status = save_subject(job_context(run), plan, &planned->phantom, output);
     if (status == SLUICE_OK)
         return sluice_output_commit(output);

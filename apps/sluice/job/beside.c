@@ -34,9 +34,10 @@ sluice_status job_check_destination(job *run, const char *role, const char *path
     return destinations_check_further(&run->options, role, path);
 }
 
-sluice_status job_create_output(job *run, const char *path, uint64_t seed, sluice_output **output) {
+sluice_status job_create_output(job *run, const char *path, uint64_t seed, bool force,
+                                sluice_output **output) {
     const sluice_output_options options = {.order = run->options.input.order,
-                                           .force = run->options.force,
+                                           .force = force,
                                            .command = program_command_line(),
                                            .seed = seed};
     interrupt_defer();

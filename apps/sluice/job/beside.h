@@ -16,6 +16,7 @@ sluice_status job_check_destination(job *run, const char *role, const char *path
 sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file);
 
 /* An output like -o, which an interrupt removes, but which the caller checks and commits. */
-sluice_status job_create_output(job *run, const char *path, uint64_t seed, sluice_output **output);
+sluice_status job_create_output(job *run, const char *path, uint64_t seed, bool force,
+                                sluice_output **output);
 
 #endif

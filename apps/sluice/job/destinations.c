@@ -27,7 +27,7 @@ sluice_status destinations_spare(const common_options *options, const char *inpu
     return SLUICE_OK;
 }
 
-static bool are_one_file(const char *first, const char *second) {
+bool are_one_file(const char *first, const char *second) {
     struct stat a, b;
     return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;

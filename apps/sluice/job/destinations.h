@@ -15,6 +15,9 @@ sluice_status destinations_check(const common_options *options);
 sluice_status destinations_check_further(const common_options *options, const char *role,
                                          const char *path);
 
+/* Whether both exist, and are one under any names or links. */
+bool are_one_file(const char *first, const char *second);
+
 /* Refuses two that are one file. Either may be NULL. */
 sluice_status destinations_differ(const char *role, const char *path, const char *other_role,
                                   const char *other);

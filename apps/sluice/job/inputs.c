@@ -63,6 +63,16 @@ sluice_status job_describe_input(job *run, const char *role, const char *name, i
     return job_adopt_input(run, role, &found, info);
 }
 
+static sluice_status close_input(void *input) {
+    sluice_input_close(input);
+    return SLUICE_OK;
+}
+
+sluice_status job_open_file(job *run, const char *name, sluice_input **input) {
+    SLUICE_TRY(sluice_input_open(name, &run->options.input, input));
+    return job_defer(run, close_input, *input);
+}
+
 void allow_many_files(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0)

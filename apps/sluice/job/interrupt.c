@@ -70,8 +70,8 @@ void interrupt_defer(void) {
     stop_if_due(); /* another thread may be in the handler already */
 }
 
-void interrupt_advise(const char *lines) {
-    snprintf(advice, sizeof advice, "%s", lines);
+void interrupt_advise(const char *line) {
+    snprintf(advice, sizeof advice, "sluice: %s\n", line);
 }
 
 void interrupt_resume(const char *temporary) {

@@ -11,7 +11,7 @@ void interrupt_catch(void);
 void interrupt_defer(void);
 void interrupt_resume(const char *temporary);
 
-/* Between those two: lines to add to the message from now on. They are copied. */
-void interrupt_advise(const char *lines);
+/* Between those two: a line to add to the message from now on. It is copied. */
+void interrupt_advise(const char *line);
 
 #endif

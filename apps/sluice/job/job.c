@@ -43,7 +43,7 @@ static sluice_status start_beside_output(job *run) {
 
 sluice_status job_start(job *run, uint64_t seed) {
     SLUICE_TRY(destinations_check(&run->options));
-    SLUICE_TRY(job_create_output(run, run->options.output, seed, &run->output));
+    SLUICE_TRY(job_create_output(run, run->options.output, seed, run->options.force, &run->output));
     return start_beside_output(run);
 }
 
@@ -147,7 +147,13 @@ static sluice_status commit_output(job *run) {
     run->output = NULL;
     SLUICE_TRY(output ? sluice_output_commit(output) : commit_file(&run->file));
     SLUICE_TRY(commit_file(&run->xdmf));
-    return commit_further_files(run);
+    SLUICE_TRY(commit_further_files(run));
+    run->committed = true;
+    return SLUICE_OK;
+}
+
+bool job_has_committed(const job *run) {
+    return run->committed;
 }
 
 static void print_summary(job *run) {

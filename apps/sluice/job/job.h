@@ -10,6 +10,8 @@
 #include "summary.h"
 #include "tidying.h"
 
+#include <sluice/results.h>
+
 typedef struct job job;
 
 typedef struct {
@@ -29,6 +31,9 @@ sluice_status job_describe_input(job *run, const char *role, const char *name, i
 /* The same for a dataset that has been found. The job takes `found` over, even if it fails. */
 sluice_status job_adopt_input(job *run, const char *role, sluice_dataset_info *found,
                               const sluice_dataset_info **info);
+
+/* sluice_input_open() with the job's options, until the commit. */
+sluice_status job_open_file(job *run, const char *name, sluice_input **input);
 
 /* For an input that is described some other way: the first names it in the summary, and before the
  * start the others refuse to write over its files. */
@@ -53,6 +58,10 @@ summary *job_summary(job *run);
  * stack. If this call fails, it has tidied at once. */
 sluice_status job_defer(job *run, tidying *tidy, void *object);
 sluice_status job_own_array(job *run, sluice_array *array);
+
+/* Likewise, but last of all. By then job_has_committed() says whether every file is in place. */
+sluice_status job_keep(job *run, tidying *tidy, void *object);
+bool job_has_committed(const job *run);
 
 /* Memory that is freed last of all, after the report. JOB_ALLOCATE points `pointer` at `count`
  * zeroed elements, or returns the failure as SLUICE_TRY does. */

@@ -39,10 +39,8 @@ struct job {
     progress *shown;
     progress_measure measure;
     double goal;
+    bool committed;
 };
-
-/* As job_defer(), for the end of the run. */
-sluice_status job_keep(job *run, tidying *tidy, void *object);
 
 /* Empties the list, and returns the first failure. */
 sluice_status release_belongings(sluice_status status, belonging **list);

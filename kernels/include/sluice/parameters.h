@@ -46,6 +46,9 @@ sluice_parameters_table(const sluice_parameters *parameters);
 /* In the table's order. */
 SLUICE_API const double *sluice_parameters_values(const sluice_parameters *parameters);
 
+/* Whether the entry has been given a value, even its default. */
+SLUICE_API bool sluice_parameters_is_set(const sluice_parameters *parameters, int index);
+
 /* Letter case does not matter. An unknown name is refused with the nearest valid one. */
 SLUICE_API sluice_status sluice_parameters_find(const sluice_parameter_table *table,
                                                 const char *name, int *index);
