@@ -17,6 +17,8 @@ add_library(sluice_program_parts STATIC
     commands/generate_dwi.c
     commands/generate_field.c
     commands/generate_matrix.c
+    commands/generate_tissue.c
+    commands/heal.c
     commands/import.c
     commands/info.c
     commands/parcellate.c
@@ -63,6 +65,8 @@ add_library(sluice_program_parts STATIC
     generate/dwi_files.c
     generate/sample.c
     generate/truth.c
+    heal/account.c
+    heal/arguments.c
     heal/baseline.c
     heal/doses.c
     heal/names.c
@@ -71,6 +75,10 @@ add_library(sluice_program_parts STATIC
     heal/report_courses.c
     heal/report_film.c
     heal/report_slices.c
+    heal/inputs.c
+    heal/resume.c
+    heal/state.c
+    heal/study.c
     job/belongings.c
     job/beside.c
     job/destinations.c
@@ -108,6 +116,15 @@ add_library(sluice_program_parts STATIC
     report/time_course.c
     report/timeline_plot.c
     report/visits.c
+    simulation/changes.c
+    simulation/checkpoints.c
+    simulation/run_options.c
+    simulation/series.c
+    simulation/simulation.c
+    simulation/snapshot_folder.c
+    simulation/snapshots.c
+    simulation/stamp.c
+    simulation/state.c
     solve/factors.c
     solve/norms.c
     solve/system.c

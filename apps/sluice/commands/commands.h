@@ -16,6 +16,7 @@ sluice_status run_fibres(int argc, char **argv);
 sluice_status run_track(int argc, char **argv);
 sluice_status run_compare(int argc, char **argv);
 sluice_status run_parcellate(int argc, char **argv);
+sluice_status run_heal(int argc, char **argv);
 sluice_status run_import(int argc, char **argv);
 sluice_status run_export(int argc, char **argv);
 
@@ -25,5 +26,6 @@ sluice_status run_generate_field(int argc, char **argv);
 sluice_status run_generate_bold(int argc, char **argv);
 sluice_status run_generate_cohort(int argc, char **argv);
 sluice_status run_generate_dwi(int argc, char **argv);
+sluice_status run_generate_tissue(int argc, char **argv);
 
 #endif

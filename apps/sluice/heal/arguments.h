@@ -1,19 +1,40 @@
 #ifndef APPS_HEAL_ARGUMENTS_H
 #define APPS_HEAL_ARGUMENTS_H
 
+#include "ensemble.h"
+#include "parameters/file.h"
 #include "simulation/run_options.h"
 
-enum { WORLD_INPUT, WOUND_INPUT, STRESS_INPUT, HEAL_INPUT_COUNT };
+/* The files that are named by options, or by keys of the parameter file. */
+enum { WORLD_FILE, WOUND_FILE, STRESS_FILE, BASELINE_FILE, OBSERVATIONS_FILE, NAMED_FILES };
 
-extern const char *const heal_input_roles[HEAL_INPUT_COUNT];
+/* The first of them hold fields. */
+enum { FIELD_FILES = BASELINE_FILE };
+
+/* The further keys that are not parameters. */
+enum { SIZE_KEY = NAMED_FILES, SEED_KEY, TICKS_KEY, DOSE_KEY, HEAL_KEYS };
+
+extern const own_key heal_keys[HEAL_KEYS];
 
 typedef struct {
-    int64_t size[3]; /* zeros if not given */
-    int64_t seed;    /* or NOT_GIVEN */
-    const char *inputs[HEAL_INPUT_COUNT];
+    const char **texts;
+    int count;
+} repeated_option;
+
+typedef struct {
+    const char *parameter_file, *treatment;
+    const char *keys[DOSE_KEY];      /* the text of the option of that name, or NULL */
+    repeated_option settings, doses; /* each has room for every argument */
+    ensemble_arguments members;
     run_options course;
 } heal_arguments;
 
+/* Runs a job whose parser fills the heal_arguments. */
+sluice_status tissue_job_main(const job_kind *kind, int argc, char **argv);
+
 extern const struct argp heal_argp;
+
+/* Z,Y,X. */
+sluice_status parse_world_size(const char *option, const char *text, int64_t *size);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { NOT_GIVEN = -1 };
+enum { NOT_GIVEN = -1, MAX_SNAPSHOT_STEP = 1 << 20 };
 
 typedef struct {
     int64_t every, step; /* or NOT_GIVEN */

@@ -1,0 +1,43 @@
+#include "state.h"
+
+int tissue_parameter(const char *name) {
+    int index = 0;
+    sluice_parameters_find(sluice_tissue_parameters(), name, &index);
+    return index;
+}
+
+static sluice_status destroy_parameters(void *parameters) {
+    sluice_parameters_destroy(parameters);
+    return SLUICE_OK;
+}
+
+sluice_status create_tissue_parameters(job *run, sluice_parameters **parameters) {
+    SLUICE_TRY(sluice_parameters_create(sluice_tissue_parameters(), parameters));
+    return job_keep(run, destroy_parameters, *parameters);
+}
+
+static sluice_status export_world(void *world, int64_t step, sluice_array *const *arrays) {
+    const sluice_tissue_sample sample = {.step = {step, step, step}};
+    return sluice_tissue_export(world, &sample, arrays);
+}
+
+sluice_status describe_tissue_state(job *run, model_state *state) {
+    *state = (model_state){.field_count = SLUICE_FIELD_COUNT, .export = export_world};
+    for (int field = 0; field < SLUICE_FIELD_COUNT; field++) {
+        state->fields[field].type = sluice_tissue_field_type(field);
+        SLUICE_TRY(job_format(run, &state->fields[field].dataset, "/state/%s",
+                              sluice_tissue_field_name(field)));
+    }
+    return SLUICE_OK;
+}
+
+static sluice_status destroy_world(void *world) {
+    sluice_tissue_destroy(world);
+    return SLUICE_OK;
+}
+
+sluice_status create_tissue(job *run, const sluice_tissue_setup *setup, int64_t ticks,
+                            sluice_tissue **world) {
+    SLUICE_TRY(sluice_tissue_create(job_context(run), setup, ticks, world));
+    return job_defer(run, destroy_world, *world);
+}

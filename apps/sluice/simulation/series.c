@@ -1,0 +1,106 @@
+#include "series.h"
+
+#include "program.h"
+
+#include <inttypes.h>
+#include <sluice/tables.h>
+#include <stdlib.h>
+
+/* The columns that come before the model's. */
+enum { TICK = -2, TIME = -1 };
+
+static const char *name_of(const series_form *form, int column) {
+    return column == TICK ? "tick" : column == TIME ? form->time_name : form->name(column);
+}
+
+static short_text dataset_of(const series_form *form, int column) {
+    short_text path;
+    snprintf(path.text, sizeof path.text, "/series/%s", name_of(form, column));
+    return path;
+}
+
+static bool is_whole(const series_form *form, int column) {
+    return column == TICK || (column != TIME && form->is_count(column));
+}
+
+static double value_at(const time_series *series, int64_t tick, int column) {
+    if (column < 0)
+        return (double)tick * (column == TIME ? series->form->tick_time : 1);
+    return series_row(series, tick)[column];
+}
+
+static sluice_status release_rows(void *hold) {
+    sluice_array_release(hold);
+    return SLUICE_OK;
+}
+
+sluice_status series_create(job *run, const series_form *form, int64_t last_tick,
+                            time_series *series) {
+    const sluice_extent extent = {SLUICE_F64, 1, {(last_tick + 1) * (form->columns + 1)}};
+    sluice_array *room = NULL;
+    sluice_hold *hold = NULL;
+    sluice_tile tile;
+    SLUICE_TRY(sluice_array_scratch(job_context(run), &extent, &room));
+    SLUICE_TRY(job_own_array(run, room));
+    SLUICE_TRY(explain("the series, with a row for each of --ticks",
+                       sluice_array_acquire(room, NULL, SLUICE_WRITE, &tile, &hold)));
+    *series = (time_series){.form = form, .rows = tile.data};
+    series->column = series_row(series, last_tick + 1);
+    return job_defer(run, release_rows, hold);
+}
+
+int64_t series_bytes(const series_form *form, int64_t last_tick) {
+    return (last_tick + 1) * (form->columns - TICK) * (int64_t)sizeof(double);
+}
+
+sluice_status series_save(const time_series *series, int64_t last_tick, sluice_output *output) {
+    const series_form *form = series->form;
+    for (int column = TICK; column < form->columns; column++) {
+        bool whole = is_whole(form, column);
+        for (int64_t tick = 0; tick <= last_tick; tick++)
+            if (whole)
+                ((int64_t *)series->column)[tick] = (int64_t)value_at(series, tick, column);
+            else
+                ((double *)series->column)[tick] = value_at(series, tick, column);
+        const short_text dataset = dataset_of(form, column);
+        SLUICE_TRY(sluice_output_write_list(output, dataset.text, whole ? SLUICE_I64 : SLUICE_F64,
+                                            last_tick + 1, series->column));
+        if (column >= 0)
+            SLUICE_TRY(sluice_output_set_text(output, dataset.text, "unit", form->unit(column)));
+    }
+    return SLUICE_OK;
+}
+
+sluice_status series_load(const time_series *series, int64_t last_tick, sluice_input *input) {
+    for (int column = 0; column < series->form->columns; column++) {
+        const short_text dataset = dataset_of(series->form, column);
+        sluice_extent extent;
+        void *values = NULL;
+        SLUICE_TRY(sluice_input_read(input, dataset.text, 1, SLUICE_F64, &extent, &values));
+        bool fits = extent.shape[0] == last_tick + 1;
+        for (int64_t tick = 0; fits && tick <= last_tick; tick++)
+            series_row(series, tick)[column] = ((double *)values)[tick];
+        free(values);
+        if (!fits)
+            return REFUSAL("%s:%s has %" PRId64 " values, but the file is at tick %" PRId64
+                           "; resume from a file as it was written",
+                           sluice_input_file(input), dataset.text, extent.shape[0], last_tick);
+    }
+    return SLUICE_OK;
+}
+
+sluice_status series_write_table(const time_series *series, int64_t last_tick,
+                                 sluice_new_file *file, const char *path) {
+    const series_form *form = series->form;
+    sluice_table_writer *table = NULL;
+    SLUICE_TRY(sluice_table_writer_create(file, path, &table));
+    for (int column = TICK; column < form->columns; column++)
+        sluice_table_put_text(table, name_of(form, column));
+    for (int64_t tick = 0; sluice_table_end_row(table) == SLUICE_OK && tick <= last_tick; tick++)
+        for (int column = TICK; column < form->columns; column++)
+            if (is_whole(form, column))
+                sluice_table_put_integer(table, (int64_t)value_at(series, tick, column));
+            else
+                sluice_table_put_f64(table, value_at(series, tick, column));
+    return sluice_table_writer_finish(table);
+}

@@ -1,0 +1,40 @@
+/* A row of measures for each tick: in memory, as /series, and as a table. */
+#ifndef APPS_SIMULATION_SERIES_H
+#define APPS_SIMULATION_SERIES_H
+
+#include "job/job.h"
+
+#include <sluice/results.h>
+
+typedef struct {
+    int columns;
+    const char *(*name)(int column);
+    const char *(*unit)(int column);
+    bool (*is_count)(int column);
+    const char *time_name; /* such as "hours" */
+    double tick_time;      /* in that unit */
+} series_form;
+
+typedef struct {
+    const series_form *form;
+    double *rows; /* from tick 0 */
+    void *column; /* room to gather one */
+} time_series;
+
+/* After the start: takes room up to `last_tick` from the host's budget, until the commit. */
+sluice_status series_create(job *run, const series_form *form, int64_t last_tick,
+                            time_series *series);
+
+static inline double *series_row(const time_series *series, int64_t tick) {
+    return series->rows + tick * series->form->columns;
+}
+
+/* Of /series up to that tick, which is also about what a table takes. */
+int64_t series_bytes(const series_form *form, int64_t last_tick);
+
+sluice_status series_save(const time_series *series, int64_t last_tick, sluice_output *output);
+sluice_status series_load(const time_series *series, int64_t last_tick, sluice_input *input);
+sluice_status series_write_table(const time_series *series, int64_t last_tick,
+                                 sluice_new_file *file, const char *path);
+
+#endif
