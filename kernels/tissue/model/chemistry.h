@@ -4,13 +4,10 @@
 
 #include "model.h"
 
-/* Every response has long been saturated there, and products with it stay finite. */
-#define STRONGEST_SIGNAL 1e12F
-
 /* `chemical` is a constant: a level chosen at run time would leave the card's registers. */
 ELEMENTAL float signal_of(const rates *given, const patch *here, int chemical) {
     float excess = here->level[chemical] - given->threshold[chemical];
-    return clamped(excess * given->potency[chemical], 0, STRONGEST_SIGNAL);
+    return excess > 0 ? capped(excess * given->potency[chemical]) : 0;
 }
 
 /* From 0 to 1. */
@@ -18,8 +15,8 @@ ELEMENTAL float response_to(float signal) {
     return signal / (1 + signal);
 }
 
-ELEMENTAL float unless_below(float level, float negligible) {
-    return level < negligible ? 0 : level;
+ELEMENTAL float in_range(float level, float negligible) {
+    return level < negligible ? 0 : capped(level);
 }
 
 /* It changes only levels, and has no branch, so that it vectorises. */
@@ -35,12 +32,12 @@ ELEMENTAL void react(const rates *given, patch *here) {
         whole -= broken;
         whole -= given->remodelling[m] * (whole > 1 ? whole - 1 : 0);
         float fragments = here->level[SLUICE_COLLAGEN_FRAGMENTS + m] * given->fragment_survival[m];
-        here->level[SLUICE_COLLAGEN + m] = unless_below(whole, NEGLIGIBLE);
-        here->level[SLUICE_COLLAGEN_FRAGMENTS + m] = unless_below(fragments + broken, NEGLIGIBLE);
+        here->level[SLUICE_COLLAGEN + m] = in_range(whole, NEGLIGIBLE);
+        here->level[SLUICE_COLLAGEN_FRAGMENTS + m] = in_range(fragments + broken, NEGLIGIBLE);
     }
     for (int c = 0; c < CHEMICALS; c++)
-        here->level[c] = unless_below(here->level[c] * given->survival[c] + given->supply[c],
-                                      given->negligible[c]);
+        here->level[c] =
+            in_range(here->level[c] * given->survival[c] + given->supply[c], given->negligible[c]);
 }
 
 #endif

@@ -87,6 +87,13 @@ ON_BOTH float uniform_of(uint32_t random) {
 /* Far above the subnormal numbers, which are slow. */
 #define NEGLIGIBLE 1e-20F
 
+/* Levels and signals go no higher, so that their products stay finite. */
+#define MOST_LEVEL 1e12
+
+ON_BOTH float capped(float level) {
+    return level < (float)MOST_LEVEL ? level : (float)MOST_LEVEL;
+}
+
 #ifndef __CUDACC__
 /* In each of these, setup->parameters is not NULL. */
 

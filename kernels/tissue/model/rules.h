@@ -18,7 +18,7 @@ ELEMENTAL role role_of(uint32_t word) {
 /* Platelets stop a bleeding, and signals call the other two out of a capillary. */
 ELEMENTAL void admit_cell(const rates *given, float luck, patch *here) {
     if (here->word & BLEEDING) {
-        if (luck < given->platelet_arrival)
+        if (luck < given->platelet_arrival && ground_of(here->word) != SLUICE_EPITHELIUM)
             here->word = (here->word & GROUND_BITS) | cell_bits(SLUICE_PLATELET, false, 0);
         return;
     }
@@ -41,7 +41,6 @@ ELEMENTAL responses responses_in(const rates *given, const patch *here) {
     float fragments = 0;
     for (int m = 0; m < COMPONENTS; m++)
         fragments += here->level[SLUICE_COLLAGEN_FRAGMENTS + m];
-    fragments = clamped(fragments, 0, STRONGEST_SIGNAL);
     float tgfb1 = signal_of(given, here, SLUICE_TGFB1);
     float room = clamped(1 - given->hindrance * here->level[SLUICE_COLLAGEN], 0, 1);
     responses made = {fragments / (fragments + given->fragments_scale), response_to(tgfb1),
@@ -53,9 +52,11 @@ ELEMENTAL responses responses_in(const rates *given, const patch *here) {
 
 ELEMENTAL void secrete(const habits *cell, const responses *felt, patch *here) {
     float inflamed = (cell->unprovoked + (1 - cell->unprovoked) * felt->damage) * felt->undamped;
-    for (int c = 0; c < CHEMICALS; c++)
-        here->level[c] += c < INFLAMMATORY ? cell->secretion[c] * inflamed : cell->secretion[c];
     here->level[SLUICE_IL10] += cell->vibrated_il10 * here->stress;
+    for (int c = 0; c < CHEMICALS; c++) {
+        float added = c < INFLAMMATORY ? cell->secretion[c] * inflamed : cell->secretion[c];
+        here->level[c] = capped(here->level[c] + added);
+    }
 }
 
 /* `effort` is the share of the greatest synthesis. */
@@ -64,7 +65,7 @@ ELEMENTAL void tend_matrix(const rates *given, const habits *cell, float effort,
     for (int m = 0; m < COMPONENTS; m++) {
         float missing = clamped(1 - here->level[SLUICE_COLLAGEN + m], 0, 1);
         float added = effort * given->synthesis[m] + cell->upkeep * missing;
-        here->level[SLUICE_COLLAGEN + m] += added;
+        here->level[SLUICE_COLLAGEN + m] = capped(here->level[SLUICE_COLLAGEN + m] + added);
         here->level[SLUICE_COLLAGEN_FRAGMENTS + m] *= 1 - cell->clearance;
         laid[m] += added;
     }

@@ -1,7 +1,5 @@
 #include "table.h"
 
-#include "model.h"
-
 #include <math.h>
 #include <stddef.h>
 

@@ -2,6 +2,8 @@
 #ifndef TISSUE_TABLE_H
 #define TISSUE_TABLE_H
 
+#include "model.h"
+
 /* NUMBER and COUNT take (index, name, unit, default, least, most, provenance, meaning), and CHOICE
  * (index, name, words, meaning), whose first word is the default. The limits keep every product in
  * the rules finite. */
@@ -17,7 +19,7 @@
         "Between capillaries, which run along x; inf for none") \
     COUNT(STEP_LIMIT, "cells.longest_step", "patches", 4, 1, LONGEST_STEP, CHOSEN, \
         "No cell goes further along an axis in a tick, whatever its speed") \
-    NUMBER(LIFESPAN_SPREAD, "cells.lifespan_spread", "", 0.4, 0, 1, CHOSEN, \
+    NUMBER(LIFESPAN_SPREAD, "cells.lifespan_spread", "", 0.6, 0, 1, CHOSEN, \
         "The share of a blood-borne cell's mean lifespan that is left to chance")
 
 #define PLACE(NUMBER, ID, group, what, z, y, x, half_z, half_y, half_x) \
@@ -63,10 +65,10 @@
     NUMBER(SCHEDULE_HOURS, "schedule.hours_a_day", "h", 12, 0, 24, CHOSEN, \
         "The scheduled hours, with which each day of treatment begins") \
     VOICE(NUMBER, RESONANT, "resonant", "resonant voice", 0.2, 1, 12) \
-    VOICE(NUMBER, SPEECH, "speech", "spontaneous speech", 1, 0.2, 24) \
-    NUMBER(IMPACT_BREAKDOWN, "impact.breakdown", "1/h", 0.01, 0, 1e3, FITTED, \
+    VOICE(NUMBER, SPEECH, "speech", "spontaneous speech", 1, 0.1, 24) \
+    NUMBER(IMPACT_BREAKDOWN, "impact.breakdown", "1/h", 0.016, 0, 1e3, FITTED, \
         "The share of the matrix that an impact stress of 1 breaks") \
-    NUMBER(VIBRATION_IL10, "vibration.il10", "ag/h", 4, 0, 1e9, FITTED, \
+    NUMBER(VIBRATION_IL10, "vibration.il10", "ag/h", 1.5, 0, 1e9, FITTED, \
         "The IL-10 that a fibroblast or macrophage adds under a vibratory stress of 1")
 
 #define CHEMICAL(NUMBER, ID, group, what, diffusion, half_life, baseline, threshold, scale) \
@@ -83,21 +85,21 @@
 
 /* In the order of the fields. */
 #define CHEMICAL_PARAMETERS(NUMBER) \
-    CHEMICAL(NUMBER, TNF, "tnf", "TNF-a", 2, 1, 2, 4, 100) \
+    CHEMICAL(NUMBER, TNF, "tnf", "TNF-a", 2, 0.75, 2, 4, 100) \
     CHEMICAL(NUMBER, IL1B, "il1b", "IL-1b", 3, 1.5, 2, 4, 200) \
-    CHEMICAL(NUMBER, IL6, "il6", "IL-6", 2.6, 4, 5, 10, 100) \
-    CHEMICAL(NUMBER, IL8, "il8", "IL-8", 4, 1.5, 10, 20, 100) \
-    CHEMICAL(NUMBER, IL10, "il10", "IL-10", 2.2, 3, 2, 4, 20) \
+    CHEMICAL(NUMBER, IL6, "il6", "IL-6", 2.6, 5, 5, 12, 100) \
+    CHEMICAL(NUMBER, IL8, "il8", "IL-8", 4, 3, 10, 20, 80) \
+    CHEMICAL(NUMBER, IL10, "il10", "IL-10", 2.2, 3, 2, 4, 8) \
     CHEMICAL(NUMBER, TGFB1, "tgfb1", "TGF-b1", 1.5, 3, 20, 40, 200) \
-    CHEMICAL(NUMBER, FGF, "fgf", "FGF", 1.8, 4, 5, 10, 50) \
+    CHEMICAL(NUMBER, FGF, "fgf", "FGF", 1.8, 4, 5, 20, 50) \
     CHEMICAL(NUMBER, MMP8, "mmp8", "MMP-8", 1, 3, 50, 100, 1000) \
     NUMBER(IL10_DAMPING, "il10.damping", "", 1, 0, 1e6, FITTED, \
         "How strongly a signal of IL-10 damps the inflammatory cytokines") \
     NUMBER(TGFB1_DAMPING, "tgfb1.damping", "", 0.3, 0, 1e6, FITTED, \
         "How strongly a signal of TGF-b1 damps them") \
-    NUMBER(TNF_BREAKDOWN, "tnf.breakdown", "1/h", 0.001, 0, 1e3, FITTED, \
+    NUMBER(TNF_BREAKDOWN, "tnf.breakdown", "1/h", 0.0003, 0, 1e3, FITTED, \
         "The share of the matrix that a TNF-a signal of 1 breaks") \
-    NUMBER(MMP8_BREAKDOWN, "mmp8.breakdown", "1/h", 0.002, 0, 1e3, FITTED, \
+    NUMBER(MMP8_BREAKDOWN, "mmp8.breakdown", "1/h", 0.0004, 0, 1e3, FITTED, \
         "The share of the matrix that an MMP-8 signal of 1 breaks")
 
 #define COMPONENT(NUMBER, ID, group, synthesis, excess, fragments) \
@@ -109,10 +111,10 @@
         "Of fragments of " group " that no cell clears")
 
 #define MATRIX_PARAMETERS(NUMBER) \
-    COMPONENT(NUMBER, COLLAGEN, "collagen", 400, 16, 48) \
+    COMPONENT(NUMBER, COLLAGEN, "collagen", 500, 8, 48) \
     COMPONENT(NUMBER, ELASTIN, "elastin", 100, 48, 48) \
-    COMPONENT(NUMBER, HYALURONAN, "hyaluronan", 500, 10, 24) \
-    NUMBER(DAMAGE_SCALE, "damage.scale", "of healthy matrix", 0.3, 1e-6, 1e6, FITTED, \
+    COMPONENT(NUMBER, HYALURONAN, "hyaluronan", 650, 6, 24) \
+    NUMBER(DAMAGE_SCALE, "damage.scale", "of healthy matrix", 0.5, 1e-6, 1e6, FITTED, \
         "The damage to which cells respond by half")
 
 #define LIFESPAN(NUMBER, ID, name, who, hours, provenance) \
@@ -140,21 +142,21 @@
     SECRETES(NUMBER, PLATELET_IL1B, "platelet.il1b", "a clump", "IL-1b", 10) \
     SECRETES(NUMBER, PLATELET_TGFB1, "platelet.tgfb1", "a clump", "TGF-b1", 2) \
     SECRETES(NUMBER, PLATELET_MMP8, "platelet.mmp8", "a clump", "MMP-8", 10) \
-    PHAGOCYTE(NUMBER, NEUTROPHIL, "neutrophil", 35, 800) \
-    LIFESPAN(NUMBER, NEUTROPHIL, "neutrophil.lifespan", "a neutrophil", 24, CHOSEN) \
+    PHAGOCYTE(NUMBER, NEUTROPHIL, "neutrophil", 20, 500) \
+    LIFESPAN(NUMBER, NEUTROPHIL, "neutrophil.lifespan", "a neutrophil", 28, FITTED) \
     MOTION(NUMBER, NEUTROPHIL, "neutrophil", 60, 100, "IL-8 and TNF-a") \
-    SECRETES(NUMBER, NEUTROPHIL_TNF, "neutrophil.tnf", "a neutrophil", "TNF-a", 10) \
-    NUMBER(NEUTROPHIL_UNPROVOKED, "neutrophil.unprovoked", "", 0.1, 0, 1, FITTED, \
+    SECRETES(NUMBER, NEUTROPHIL_TNF, "neutrophil.tnf", "a neutrophil", "TNF-a", 17) \
+    NUMBER(NEUTROPHIL_UNPROVOKED, "neutrophil.unprovoked", "", 0.03, 0, 1, FITTED, \
         "The share of that TNF-a which needs no damage") \
     SECRETES(NUMBER, NEUTROPHIL_MMP8, "neutrophil.mmp8", "a neutrophil", "MMP-8", 8) \
-    PHAGOCYTE(NUMBER, MACROPHAGE, "macrophage", 8, 1600) \
-    LIFESPAN(NUMBER, MACROPHAGE, "macrophage.lifespan", "a macrophage", 90, FITTED) \
+    PHAGOCYTE(NUMBER, MACROPHAGE, "macrophage", 8, 800) \
+    LIFESPAN(NUMBER, MACROPHAGE, "macrophage.lifespan", "a macrophage", 110, FITTED) \
     MOTION(NUMBER, MACROPHAGE, "macrophage", 40, 100, "IL-1b and IL-6") \
-    NUMBER(MACROPHAGE_SWITCH, "macrophage.switch", "1/h", 0.03, 0, 2, FITTED, \
+    NUMBER(MACROPHAGE_SWITCH, "macrophage.switch", "1/h", 0.02, 0, 2, FITTED, \
         "The rate at which an active macrophage turns to repair, where there is no damage") \
     SECRETES(NUMBER, MACROPHAGE_TNF, "macrophage.tnf", "an active macrophage", "TNF-a", 4) \
     SECRETES(NUMBER, MACROPHAGE_IL1B, "macrophage.il1b", "an active macrophage", "IL-1b", 4) \
-    SECRETES(NUMBER, MACROPHAGE_IL6, "macrophage.il6", "an active macrophage", "IL-6", 10) \
+    SECRETES(NUMBER, MACROPHAGE_IL6, "macrophage.il6", "an active macrophage", "IL-6", 16) \
     SECRETES(NUMBER, MACROPHAGE_IL8, "macrophage.il8", "an active macrophage", "IL-8", 4) \
     SECRETES(NUMBER, MACROPHAGE_IL10, "macrophage.il10", "a repairing macrophage", "IL-10", 3) \
     SECRETES(NUMBER, MACROPHAGE_TGFB1, "macrophage.tgfb1", "a repairing macrophage", "TGF-b1", 8) \
@@ -163,20 +165,20 @@
         "Resident fibroblasts in healthy lamina") \
     LIFESPAN(NUMBER, FIBROBLAST, "fibroblast.lifespan", "a resting fibroblast", INFINITY, CHOSEN) \
     LIFESPAN(NUMBER, ACTIVE_FIBROBLAST, "fibroblast.active_lifespan", "an active fibroblast", \
-        120, FITTED) \
+        110, FITTED) \
     MOTION(NUMBER, FIBROBLAST, "fibroblast", 20, 50, "TGF-b1 and FGF") \
     NUMBER(ACTIVATION, "fibroblast.activation", "1/h", 0.1, 0, 2, FITTED, \
         "The rate at which TGF-b1 activates a fibroblast, at most") \
     NUMBER(DEACTIVATION, "fibroblast.deactivation", "1/h", 0.04, 0, 2, FITTED, \
         "The rate at which an active fibroblast comes to rest without TGF-b1") \
-    NUMBER(DIVISION, "fibroblast.division", "1/h", 0.12, 0, 2, FITTED, \
+    NUMBER(DIVISION, "fibroblast.division", "1/h", 0.14, 0, 2, FITTED, \
         "The rate at which FGF makes an active fibroblast try to divide, at most") \
     NUMBER(CONFLUENCE, "fibroblast.confluence", "of healthy matrix", 1.6, 1e-6, INFINITY, FITTED, \
         "The collagen at which fibroblasts stop dividing") \
     NUMBER(UPKEEP, "fibroblast.upkeep", "um^3/h", 30, 0, 1e12, FITTED, \
         "The volume in which a fibroblast makes up for missing matrix") \
-    SECRETES(NUMBER, FIBROBLAST_IL6, "fibroblast.il6", "a fibroblast amid damage", "IL-6", 1) \
-    SECRETES(NUMBER, FIBROBLAST_IL8, "fibroblast.il8", "a fibroblast amid damage", "IL-8", 8)
+    SECRETES(NUMBER, FIBROBLAST_IL6, "fibroblast.il6", "a fibroblast amid damage", "IL-6", 2) \
+    SECRETES(NUMBER, FIBROBLAST_IL8, "fibroblast.il8", "a fibroblast amid damage", "IL-8", 12)
 
 #define TISSUE_PARAMETERS(NUMBER, COUNT, CHOICE) \
     WORLD_PARAMETERS(NUMBER, COUNT, CHOICE) \
@@ -186,8 +188,6 @@
     MATRIX_PARAMETERS(NUMBER) \
     CELL_PARAMETERS(NUMBER)
 // clang-format on
-
-#define MOST_LEVEL 1e12
 
 #define INDEX_OF(index, ...) P_##index,
 enum { TISSUE_PARAMETERS(INDEX_OF, INDEX_OF, INDEX_OF) PARAMETER_COUNT };
