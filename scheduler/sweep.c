@@ -27,12 +27,22 @@ static const int64_t *cuts_of(const sluice_sweep *sweep, const sluice_stage_oper
     return used->cuts ? used->cuts : sweep->cuts;
 }
 
+/* In slabs, on each side. */
+static int reach_of(const sluice_stage_operand *used) {
+    return used->radius > 0 ? 1 : used->neighbours;
+}
+
 static sluice_status check_operand(const sluice_sweep *sweep, const sluice_stage_operand *used) {
     const int64_t *cuts = cuts_of(sweep, used);
     if (!used->array || used->access == SLUICE_ACCUMULATE || used->radius < 0 ||
-        (used->radius > 0 && (used->access != SLUICE_READ || used->axis == SLUICE_UNCUT)))
-        return sluice_fail(SLUICE_ERROR_INPUT, "a stage's operand needs an array, cannot "
-                                               "accumulate, and has a radius only if cut and read");
+        (reach_of(used) > 0 && (used->access != SLUICE_READ || used->axis == SLUICE_UNCUT)))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "a stage's operand needs an array, cannot "
+                           "accumulate, and has a radius or neighbours only if cut and read");
+    if (used->neighbours < 0 || used->neighbours > (used->radius > 0 ? 0 : SLUICE_MAX_NEIGHBOURS))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "a stage's operand has at most %d neighbours, and none with a radius",
+                           SLUICE_MAX_NEIGHBOURS);
     if (used->axis == SLUICE_UNCUT)
         return SLUICE_OK;
     if (used->axis < 0 || used->axis >= sluice_array_extent(used->array)->rank || !cuts)
@@ -71,7 +81,7 @@ static int64_t reach_between(const sluice_sweep *sweep, const sluice_stage *firs
             if (a->array == b->array && (a->access | b->access) & SLUICE_WRITE)
                 reach = most(reach, a->axis == SLUICE_UNCUT || b->axis == SLUICE_UNCUT
                                         ? sweep->slab_count
-                                        : a->radius + b->radius > 0);
+                                        : most(reach_of(a), reach_of(b)));
         }
     }
     return reach;
@@ -100,7 +110,7 @@ static void survey_stages(wavefront *wave) {
 /* Beyond a wall, the last slab before it. */
 static int64_t slab_at(const sluice_sweep *sweep, int64_t index) {
     int64_t count = sweep->slab_count;
-    return sweep->periodic ? (index + count) % count : most(0, least(index, count - 1));
+    return sweep->periodic ? (index % count + count) % count : most(0, least(index, count - 1));
 }
 
 static sluice_operand planes_of(const sluice_stage_operand *used, int64_t from, int64_t to) {
@@ -123,6 +133,8 @@ static sluice_operand slab_of(const sluice_sweep *sweep, const sluice_stage_oper
 static sluice_operand halo_of(const sluice_sweep *sweep, const sluice_stage_operand *used,
                               int64_t slab, int side) {
     int64_t other = slab_at(sweep, slab + side);
+    if (used->neighbours > 0)
+        return slab_of(sweep, used, other);
     bool is_wall = !sweep->periodic && other == slab;
     const int64_t *cuts = cuts_of(sweep, used) + other;
     return (side > 0) != is_wall ? planes_of(used, cuts[0], cuts[0] + used->radius)
@@ -130,13 +142,13 @@ static sluice_operand halo_of(const sluice_sweep *sweep, const sluice_stage_oper
 }
 
 static void meet_fate(const wavefront *wave, const sluice_stage_operand *used, int64_t slab) {
-    static sluice_status (*const actions[])(sluice_sequence *, sluice_array *,
-                                            const sluice_box *) = {[SLUICE_FLUSH] = sluice_flush,
-                                                                   [SLUICE_EVICT] = sluice_evict,
-                                                                   [SLUICE_DISCARD] =
-                                                                       sluice_discard};
+    static sluice_status (*const actions[])(
+        sluice_sequence *, sluice_array *, const sluice_box *) = {[SLUICE_FLUSH] = sluice_flush,
+                                                                  [SLUICE_EVICT] = sluice_evict,
+                                                                  [SLUICE_DISCARD] = sluice_discard,
+                                                                  [SLUICE_SPILL] = sluice_spill};
     sluice_operand part = slab_of(wave->sweep, used, slab);
-    if (used->fate > SLUICE_KEEP && used->fate <= SLUICE_DISCARD)
+    if (used->fate > SLUICE_KEEP && used->fate <= SLUICE_SPILL)
         actions[used->fate](wave->sequence, used->array, &part.box);
 }
 
@@ -146,7 +158,7 @@ static void count_uses(wavefront *wave, int stage_index, int64_t slab, int chang
     for (int i = 0; i < stage->operand_count; i++) {
         int field = wave->field_of[stage_index][i];
         const sluice_stage_operand *last = wave->last_use[field];
-        int reach = stage->operands[i].radius > 0;
+        int reach = reach_of(&stage->operands[i]);
         for (int side = -reach; side <= reach; side++) {
             int64_t used = last->axis == SLUICE_UNCUT ? 0 : slab_at(sweep, slab + side);
             if ((wave->uses_left[field * sweep->slab_count + used] += change) == 0)
@@ -157,13 +169,15 @@ static void count_uses(wavefront *wave, int stage_index, int64_t slab, int chang
 
 static sluice_status submit_task(const wavefront *wave, const sluice_stage *stage, int64_t slab) {
     const sluice_sweep *sweep = wave->sweep;
-    sluice_operand operands[3 * SLUICE_MAX_STAGE_OPERANDS];
+    sluice_operand operands[(1 + 2 * SLUICE_MAX_NEIGHBOURS) * SLUICE_MAX_STAGE_OPERANDS];
     int count = 0;
     for (int i = 0; i < stage->operand_count; i++) {
         const sluice_stage_operand *used = &stage->operands[i];
         operands[count++] = slab_of(sweep, used, slab);
-        for (int side = -1; used->radius > 0 && side <= 1; side += 2)
-            operands[count++] = halo_of(sweep, used, slab, side);
+        for (int away = 1; away <= reach_of(used); away++) {
+            operands[count++] = halo_of(sweep, used, slab, -away);
+            operands[count++] = halo_of(sweep, used, slab, away);
+        }
     }
     if (wave->owner_count > 0)
         sluice_group_begin(wave->sequence,

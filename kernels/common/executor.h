@@ -8,9 +8,13 @@
 #ifdef __CUDACC__
 #define C_LINKAGE extern "C"
 #define ELEMENTAL static __device__ __forceinline__
+#define UNROLLED _Pragma("unroll")
+#define UNROLLED_ON_CARD UNROLLED
 #else
 #define C_LINKAGE extern
 #define ELEMENTAL static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_ON_CARD
 #endif
 
 #if SLUICE_HAVE_CUDA
@@ -30,6 +34,21 @@ typedef struct {
     const sluice_call *call;
     bool on_card;
 } executor;
+
+/* Makes NAME_on_cpu and NAME_on_cuda, the two bodies of `sluice_status NAME(executor where)`. */
+#define BODIES_OF(name)                                                                            \
+    static sluice_status name##_on_cpu(const sluice_call *call) {                                  \
+        return name((executor){call, false});                                                      \
+    }                                                                                              \
+    __attribute__((unused)) static sluice_status name##_on_cuda(const sluice_call *call) {         \
+        return name((executor){call, true});                                                       \
+    }
+
+/* Makes NAME_operation of that function. */
+#define OPERATION_OF(name)                                                                         \
+    BODIES_OF(name)                                                                                \
+    static const sluice_operation name##_operation = {#name, name##_on_cpu,                        \
+                                                      IF_CUDA(name##_on_cuda), NULL, NULL}
 
 enum { MOST_THREADS = 512 };
 

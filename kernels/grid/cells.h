@@ -29,14 +29,10 @@ typedef double real;
 #ifdef __CUDACC__
 #define READ_ONLY(pointer) __ldg(pointer)
 #define PREFETCH(pointer) asm volatile("prefetch.global.L2 [%0];" : : "l"(pointer))
-#define UNROLLED _Pragma("unroll")
-#define UNROLLED_ON_CARD UNROLLED
 enum { LANES = 1 };
 #else
 #define READ_ONLY(pointer) (*(pointer))
 #define PREFETCH(pointer) (void)(pointer)
-#define UNROLLED _Pragma("GCC unroll 16")
-#define UNROLLED_ON_CARD
 enum { LANES = 64 };
 #endif
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name to declare

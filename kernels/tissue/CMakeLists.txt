@@ -18,7 +18,7 @@ function(sluice_tissue_sources)
     target_sources(sluice_tissue PRIVATE ${ARGN})
 endfunction()
 
-sluice_tissue_sources(names.c)
+sluice_tissue_sources(ensemble.c names.c plan.c setup.c slabs.c world.c)
 add_subdirectory(model)
 add_subdirectory(fields)
 add_subdirectory(diffusion)

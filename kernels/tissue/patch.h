@@ -17,7 +17,7 @@ enum {
 
 /* All else that changes is in one word. Its first three bits stay with the patch, and the rest move
  * with the cell. A wish lasts from a cell's turn until moves are settled: a step on each axis, in
- * two's complement, for itself or, with DIVIDES, for a daughter. DIVIDES then marks the daughter.
+ * two's complement, for itself or, with DIVIDES, for a daughter, which is a fibroblast at rest.
  */
 enum {
     GROUND_BITS = 3U,
@@ -69,16 +69,25 @@ ON_BOTH bool is_vacant(uint32_t word) {
     return (word & (KIND_BITS | GROUND_BITS)) == 0;
 }
 
-/* What a cell can sense: the chemicals at the start of the tick. */
+/* The chemicals of one patch. */
 typedef struct {
-    const float *before[AXES], *after[AXES]; /* the first chemical; at a wall, the patch's own */
-    int64_t chemical_stride;
+    const float *first;
+    int64_t stride;
+} chemicals_at;
+
+/* What a cell can sense: those next to it at the start of the tick. At a wall, its own stand in. */
+typedef struct {
+    chemicals_at before[AXES], after[AXES];
 } surroundings;
+
+ELEMENTAL float level_at(chemicals_at there, int chemical) {
+    return there.first[chemical * there.stride];
+}
 
 /* In concentration a patch. */
 ELEMENTAL float slope_of(const surroundings *around, int chemical, int axis) {
-    int64_t at = chemical * around->chemical_stride;
-    return 0.5F * (around->after[axis][at] - around->before[axis][at]);
+    return 0.5F *
+           (level_at(around->after[axis], chemical) - level_at(around->before[axis], chemical));
 }
 
 /* Random numbers are Philox's, with the seed as key, the patch's row-major index as the low half of

@@ -2,20 +2,7 @@
 #ifndef TISSUE_WORLD_H
 #define TISSUE_WORLD_H
 
-#include "layout.h"
-
-#include <common/crew.h>
-
-typedef struct {
-    crew members;
-    int64_t slab_count, thickness;
-    int64_t *cuts;
-    int ticks_a_trip;
-    bool streams;
-    /* If positive, a spread reaches too far for a wavefront, and goes across the planes in tiles of
-     * this many rows. */
-    int64_t rows_across;
-} tissue_plan;
+#include "plan.h"
 
 struct sluice_tissue {
     sluice_context *context;
@@ -25,8 +12,19 @@ struct sluice_tissue {
     tissue_plan plan;
     sluice_array *parts[PARTS];
     int64_t tick;
-    struct tick_work *work;
+    struct trip_arrays *trip;
+    struct ledger *ledger;
 };
+
+/* As sluice_tissue_create(), on `members` unless that is NULL. */
+sluice_status world_create(sluice_context *context, const sluice_tissue_setup *setup,
+                           int64_t expected_ticks, const crew *members, sluice_tissue **world);
+
+sluice_status world_check_ticks(int64_t done, int64_t more);
+
+/* A scratch array of (plane, field, row, x). */
+sluice_status world_scratch(const sluice_tissue *world, sluice_type type, int64_t fields,
+                            sluice_array **array);
 
 /* Submits what fills every part, slab by slab, and waits if `setup` has arrays to judge. Its
  * parameters are the world's. */

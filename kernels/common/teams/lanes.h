@@ -9,7 +9,6 @@
 /* RUN values in a row are what a lane takes at once. */
 #ifdef __CUDACC__
 enum { LANES = 32, RUN = 4, BLOCK_TEAMS = 8 };
-#define UNROLLED _Pragma("unroll")
 #define SUMMING(...)
 #define INDEPENDENT
 /* Declares `name`, which points to a few numbers that only this team uses. */
@@ -61,7 +60,7 @@ template <typename Number> ELEMENTAL Number team_sum(Number own) {
 /* Of counts up to RUN: the sum over the lanes before this one, and over all. */
 ELEMENTAL int team_scan(int own, int *total) {
     int before = *total = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int bit = 1; bit <= RUN; bit *= 2) {
         unsigned lanes = __ballot_sync(~0U, own & bit);
         before += bit * __popc(lanes & ((1U << lane()) - 1));
@@ -88,7 +87,6 @@ ELEMENTAL int lowest_bit(unsigned bits) {
 }
 #else
 enum { LANES = 1, RUN = 32 };
-#define UNROLLED
 #define PRAGMA(text) _Pragma(#text)
 /* Before a loop that adds to the named variables, which may then be vectorised. */
 #define SUMMING(...) PRAGMA(omp simd reduction(+ : __VA_ARGS__))

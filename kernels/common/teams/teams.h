@@ -27,19 +27,4 @@ typedef struct {
 sluice_status run_teams(executor where, const team_kernel *kernel, const void *parameters,
                         int64_t units, int64_t unit_cells);
 
-/* Makes NAME_on_cpu and NAME_on_cuda, the two bodies of `sluice_status NAME(executor where)`. */
-#define BODIES_OF(name)                                                                            \
-    static sluice_status name##_on_cpu(const sluice_call *call) {                                  \
-        return name((executor){call, false});                                                      \
-    }                                                                                              \
-    __attribute__((unused)) static sluice_status name##_on_cuda(const sluice_call *call) {         \
-        return name((executor){call, true});                                                       \
-    }
-
-/* Makes NAME_operation of that function. */
-#define OPERATION_OF(name)                                                                         \
-    BODIES_OF(name)                                                                                \
-    static const sluice_operation name##_operation = {#name, name##_on_cpu,                        \
-                                                      IF_CUDA(name##_on_cuda), NULL, NULL}
-
 #endif

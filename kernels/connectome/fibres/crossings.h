@@ -33,7 +33,7 @@ ELEMENTAL void start_two(const voxel_signal *signal, const tensor_fit *tensor, m
     for (int pair = 0; pair < PAIRS; pair++) {
         candidate.weights[0] = both + (pair == UNEQUAL ? logf(0.7f) : logf(0.5f));
         candidate.weights[1] = both + (pair == UNEQUAL ? logf(0.3f) : logf(0.5f));
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int k = 0; k < 2; k++)
             candidate.axes[k] =
                 axis_unit(axis_blend(1, tensor->axes[0], tangents[pair][k], tensor->axes[1]));
@@ -50,7 +50,7 @@ ELEMENTAL void start_three(const voxel_signal *signal, const prior_centre *centr
     axis first = two.axes[0], normal = axis_unit(axis_cross(first, two.axes[1]));
     axis beside = axis_cross(normal, first);
     mixture candidate = two;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < SHARED_UNKNOWNS; i++)
         candidate.shared[i] = centre->shared[i];
     candidate.weights[0] = candidate.weights[1] = candidate.weights[2] = centre->weight;
@@ -61,7 +61,7 @@ ELEMENTAL void start_three(const voxel_signal *signal, const prior_centre *centr
             axis lean = axis_turned(first, beside, (float)i * 4 * quarter / (THIRDS - 1));
             candidate.axes[2] = axis_turned(normal, lean, i == 0 ? 0 : quarter / 2);
         } else if (i < THIRDS + FANS) {
-            UNROLLED
+            UNROLLED_ON_CARD
             for (int k = 0; k < 3; k++)
                 candidate.axes[k] =
                     axis_turned(first, beside, ((float)k + (float)i / FANS) * quarter * 2 / 3);
@@ -78,7 +78,7 @@ ELEMENTAL void start_three(const voxel_signal *signal, const prior_centre *centr
 
 ELEMENTAL float fraction_of(const mixture *model, int fibres, int fibre) {
     float whole = expf(model->shared[BALL]);
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int k = 0; k < fibres; k++)
         whole += expf(model->weights[k]);
     return expf(model->weights[fibre]) / whole;
@@ -88,7 +88,7 @@ ELEMENTAL float fraction_of(const mixture *model, int fibres, int fibre) {
 ELEMENTAL bool are_distinct(const mixture *model, int fibres) {
     const float least_fraction = 0.05f, largest_cosine = 0.866f;
     bool distinct = true;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int k = 0; k < fibres; k++) {
         distinct &= fraction_of(model, fibres, k) >= least_fraction;
         distinct &= fabsf(axis_dot(model->axes[k], model->axes[(k + 1) % fibres])) < largest_cosine;
@@ -112,7 +112,7 @@ ELEMENTAL float isotropic_misfit(const voxel_signal *signal, float diffusivity) 
     }
     total_products(products, DECAYS, 1, system);
     /* With one shell, one of the three is spare. */
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < DECAYS; i++)
         system[lower(i, i)] *= 1 + 1e-5f;
     factor_system(system, DECAYS);

@@ -187,7 +187,7 @@ ELEMENTAL void refine(const voxel_signal *signal, int fibres, float log_diffusiv
             break;
         length = safe_length(step, unknowns);
     }
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int k = 0; k < fibres; k++)
         model->variances[k] = is_factored ? variance_of(system, unknowns, weight_unknown(k) + 1) +
                                                 variance_of(system, unknowns, weight_unknown(k) + 2)

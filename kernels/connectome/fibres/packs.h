@@ -10,7 +10,7 @@
 #ifdef __CUDACC__
 enum { PACK = 1 };
 typedef float pack;
-#define WHOLLY_UNROLLED UNROLLED
+#define WHOLLY_UNROLLED UNROLLED_ON_CARD
 #define PACK_ITEM(values, index) (values)
 
 ELEMENTAL pack pack_at(const float *values) {

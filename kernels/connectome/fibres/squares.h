@@ -13,7 +13,7 @@ ELEMENTAL int lower(int row, int column) {
 }
 
 ELEMENTAL void clear_products(pack *products, int unknowns) {
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i <= lower(unknowns, unknowns); i++)
         products[i] = pack_of(0);
 }
@@ -28,7 +28,7 @@ ELEMENTAL void add_equations(pack *products, const pack *terms, int unknowns) {
 }
 
 ELEMENTAL void total_products(const pack *products, int unknowns, float scale, float *system) {
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < lower(unknowns, unknowns); i++)
         system[i] = scale * pack_total(products[i]);
 }
@@ -74,10 +74,10 @@ ELEMENTAL float solve_factored(const float *factor, int unknowns, float *solutio
 /* An element of the inverse's diagonal. */
 ELEMENTAL float variance_of(const float *factor, int unknowns, int unknown) {
     float column[MOST_UNKNOWNS], variance = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int row = unknown; row < unknowns; row++) {
         float rest = row == unknown ? 1 : 0;
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int k = unknown; k < row; k++)
             rest -= factor[lower(row, k)] * column[k];
         column[row] = rest * factor[lower(row, row)];

@@ -64,7 +64,7 @@ ELEMENTAL void order_axes(tensor_fit *fit, int p, int q) {
 }
 
 ELEMENTAL void diagonalise(float *tensor, tensor_fit *fit) {
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < 3; i++) {
         axis along = {i == 0 ? 1.f : 0.f, i == 1 ? 1.f : 0.f, i == 2 ? 1.f : 0.f};
         fit->axes[i] = along;
@@ -78,7 +78,7 @@ ELEMENTAL void diagonalise(float *tensor, tensor_fit *fit) {
     order_axes(fit, 0, 1);
     order_axes(fit, 1, 2);
     order_axes(fit, 0, 1);
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < 3; i++)
         fit->values[i] = held_within(fit->values[i], 0, INFINITY);
 }
@@ -116,7 +116,7 @@ ELEMENTAL bool fit_tensor(const voxel_signal *signal, tensor_fit *fit) {
         if (!factor_system(system, TENSOR_UNKNOWNS) ||
             !isfinite(solve_factored(system, TENSOR_UNKNOWNS, change)))
             return false;
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int i = 0; i < TENSOR_UNKNOWNS; i++)
             tensor[i] += change[i];
     }

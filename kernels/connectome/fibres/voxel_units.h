@@ -3,7 +3,7 @@
 ELEMENTAL void describe_tensor(const tensor_fit *tensor, float b_unit, sluice_voxel_fit *fit) {
     const float *values = tensor->values;
     float mean = (values[0] + values[1] + values[2]) / 3, spread = 0, size = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < 3; i++) {
         spread += (values[i] - mean) * (values[i] - mean);
         size += values[i] * values[i];

@@ -73,7 +73,7 @@ ELEMENTAL void note_scores(const block_parameters *given, int64_t permutation, i
                            const double *scores) {
     const scoring *rule = &given->rule;
     null_draw *draw = given->draws + permutation;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int64_t i = 0; i < RUN; i++) {
         double key = key_of(rule, scores[i]);
         if (key > draw->key)
@@ -98,18 +98,18 @@ ELEMENTAL void score_permutation(const block_parameters *given, int64_t permutat
     for (int64_t first = lane(); first < given->pitch; first += (int64_t)RUN * LANES) {
         double largest = given->draws[permutation].key, scores[RUN];
         double usual = largest < rule.threshold ? largest : rule.threshold;
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int64_t i = 0; i < RUN; i++)
             scores[i] = 1;
         for (int64_t column = 1; column < given->columns; column++) {
             const double *taken = dots + column * given->pitch + first;
-            UNROLLED
+            UNROLLED_ON_CARD
             for (int64_t i = 0; i < RUN; i++)
                 scores[i] -= taken[i * LANES] * taken[i * LANES];
         }
         int64_t notable = 0;
         SUMMING(notable)
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int64_t i = 0; i < RUN; i++) {
             scores[i] = score_of(dots[first + i * LANES], scores[i]);
             double key = dots[first + i * LANES] = key_of(&rule, scores[i]);
@@ -131,11 +131,11 @@ ELEMENTAL void count_stretch(const block_parameters *given, int64_t unit) {
     const double *bars = given->bars + first;
     for (int64_t p = from; p < from + COUNTED_TOGETHER && p < given->permutations; p++) {
         const double *keys = given->dots + p * given->columns * given->pitch + first;
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int64_t i = 0; i < OWN; i++)
             reached[i] += keys[i * LANES] >= bars[i * LANES];
     }
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int64_t i = 0; i < OWN; i++)
         if (first + i * LANES < given->tests)
             add_shared(&given->tallies[first + i * LANES].reached, reached[i]);

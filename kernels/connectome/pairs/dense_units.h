@@ -31,7 +31,7 @@ ELEMENTAL void vary(const vary_parameters *given, int64_t row) {
     int64_t columns = given->of.columns, start = row * given->of.pitch;
     float *means = given->means + start, *squares = given->squares + start;
     float *dots[WINDOWS_AT_ONCE], shares[WINDOWS_AT_ONCE], weights[WINDOWS_AT_ONCE];
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int w = 0; w < WINDOWS_AT_ONCE; w++) {
         bool is_there = w < given->count;
         dots[w] = given->of.dots + start + (is_there ? w * given->stride : 0);
@@ -47,7 +47,7 @@ ELEMENTAL void vary(const vary_parameters *given, int64_t row) {
     INDEPENDENT
     FOR_SHARE (i, columns) {
         float mean = means[i], sum = squares[i];
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int w = 0; w < WINDOWS_AT_ONCE; w++) {
             float change = dots[w][i] - mean;
             mean += change * shares[w];

@@ -9,7 +9,7 @@ ELEMENTAL unsigned hits_in_stretch(const block *of, int64_t row, int64_t from, i
                                    int64_t gap, float floor, bool absolute) {
     int64_t diagonal = of->first_row + row - of->first_column, own = from + (int64_t)lane() * RUN;
     unsigned word = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int step = 0; step < STEPS; step++) {
         run values = run_in(of, row, own + (int64_t)step * STEP);
         word |= hits_in(&values, floor, absolute) << step * RUN;
@@ -50,7 +50,7 @@ ELEMENTAL void keep_above(const keep_above_parameters *given, int64_t unit) {
 
     unsigned words[MOST_SEGMENT / STRETCH];
     int count = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < MOST_SEGMENT / STRETCH; i++) {
         int64_t start = from + (int64_t)i * STRETCH;
         words[i] = start < end ? hits_in_stretch(of, row, start, end, 0, given->rule.floor,
@@ -70,7 +70,7 @@ ELEMENTAL void keep_above(const keep_above_parameters *given, int64_t unit) {
     at = team_first(at);
     if (count == 0 || at + count > given->capacity)
         return;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < MOST_SEGMENT / STRETCH; i++)
         for (int step = 0; step < STEPS; step++)
             at = append_step(of, row, from + (int64_t)i * STRETCH, words[i], step, lists, at);
@@ -159,10 +159,10 @@ ELEMENTAL void tally_step(const tally_parameters *given, int64_t first, int64_t 
     int64_t of_columns[RUN] = {0};
     for (int64_t top = first; top < first + TALLY_ROWS && top < of->rows; top += ROWS_AT_ONCE) {
         run values[ROWS_AT_ONCE];
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int r = 0; r < ROWS_AT_ONCE; r++)
             values[r] = run_in(of, top + r < of->rows ? top + r : top, column);
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int r = 0; r < ROWS_AT_ONCE; r++) {
             int64_t row = of->first_row + top + r, of_row = 0;
             unsigned hits = hits_in(&values[r], given->rule.floor, given->rule.absolute);
@@ -170,7 +170,7 @@ ELEMENTAL void tally_step(const tally_parameters *given, int64_t first, int64_t 
                 continue;
             hits &= columns_before(column, of->columns) &
                     ~columns_before(of->first_column + column, row + 1);
-            UNROLLED
+            UNROLLED_ON_CARD
             for (int i = 0; i < RUN; i++) {
                 if (hits >> i & 1U) {
                     int64_t packed = strength_of(values[r].at[i], &given->rule) * COUNT_ROOM + 1;
@@ -183,7 +183,7 @@ ELEMENTAL void tally_step(const tally_parameters *given, int64_t first, int64_t 
                 add_packed(given->sums, row, of_row);
         }
     }
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < RUN; i++)
         add_packed(given->sums, of->first_column + column + i, of_columns[i]);
 }

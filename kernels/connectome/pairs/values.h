@@ -28,7 +28,7 @@ ELEMENTAL run run_in(const block *of, int64_t row, int64_t column) {
     run values = *(const run *)(of->dots + row * of->pitch + column);
     run factors = *(const run *)(of->column_factors + column);
     float row_factor = of->row_factors[row];
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < RUN; i++)
         values.at[i] = within(values.at[i], of->limit) * (row_factor * factors.at[i]);
     return values;
@@ -37,7 +37,7 @@ ELEMENTAL run run_in(const block *of, int64_t row, int64_t column) {
 /* A bit for each that lies above the floor. */
 ELEMENTAL unsigned hits_in(const run *values, float floor, bool absolute) {
     unsigned hits = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < RUN; i++)
         hits |= (unsigned)((absolute ? fabsf(values->at[i]) : values->at[i]) > floor) << i;
     return hits;

@@ -33,7 +33,7 @@ ELEMENTAL void add_members(const means_parameters *given, int64_t unit) {
     if (first == end && !given->is_first)
         return;
     double sums[OWN];
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int64_t i = 0; i < OWN; i++)
         sums[i] = i < own && !given->is_first ? cell_at(given->sums, region, from + i * LANES) : 0;
     for (int64_t member = first; member < end; member++) {
@@ -43,17 +43,17 @@ ELEMENTAL void add_members(const means_parameters *given, int64_t unit) {
         count++;
         if (own >= OWN && !in.is_double && in.frame_stride == 1) {
             const float *values = (const float *)in.data + row * in.row_stride + from;
-            UNROLLED
+            UNROLLED_ON_CARD
             for (int64_t i = 0; i < OWN; i++)
                 sums[i] += values[i * LANES];
         } else {
-            UNROLLED
+            UNROLLED_ON_CARD
             for (int64_t i = 0; i < OWN; i++)
                 if (i < own)
                     sums[i] += cell_at(in, row, from + i * LANES);
         }
     }
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int64_t i = 0; i < OWN; i++)
         if (i < own)
             set_cell(given->sums, region, from + i * LANES, sums[i]);

@@ -2,7 +2,7 @@
 #include "walker.h"
 
 ELEMENTAL void store_point(const point_parameters *given, const walker *own, float *points) {
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++)
         points[3 * own->steps + d] = dot(given->to_world[d], own->at) + given->to_world[d][3];
 }

@@ -9,7 +9,7 @@ typedef struct {
 
 ELEMENTAL int visited_in(const count_run *counts) {
     int visited = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < RUN; i++)
         visited += counts->at[i] != 0;
     return visited;
@@ -18,7 +18,7 @@ ELEMENTAL int visited_in(const count_run *counts) {
 ELEMENTAL void measure_rows(const row_parameters *given, int64_t segment) {
     const count_run *runs = (const count_run *)(given->counts + segment * SEGMENT) + lane();
     int visited = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int i = 0; i < SEGMENT / RUN; i += LANES) {
         const count_run counts = runs[i];
         visited += visited_in(&counts);
@@ -38,7 +38,7 @@ ELEMENTAL void pack_rows(const row_parameters *given, int64_t segment) {
         int total = 0;
         int64_t own = at + team_scan(visited_in(&counts), &total);
         at += total;
-        UNROLLED
+        UNROLLED_ON_CARD
         for (int i = 0; i < RUN; i++) {
             if (total == 0 || counts.at[i] == 0)
                 continue;

@@ -79,7 +79,7 @@ ELEMENTAL bool start_walk(const terrain *land, int32_t seed, uint32_t sample, wa
     const int32_t in_plane = seed % land->strides[0];
     const int32_t index[3] = {seed / land->strides[0], in_plane / land->strides[1],
                               in_plane % land->strides[1]};
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++) {
         own->at[d] = own->origin[d] = (float)index[d] + uniform_in(words[0], d);
         own->heading[d] = words[1] & 1U ? first.mean[d] : -first.mean[d];
@@ -92,7 +92,7 @@ ELEMENTAL bool start_walk(const terrain *land, int32_t seed, uint32_t sample, wa
  * to the heading. */
 ELEMENTAL fibre nearest_fibre(const terrain *land, const walker *own, uint32_t word) {
     float near[3];
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++)
         near[d] = own->at[d] + (uniform_in(word, d) - 0.5f);
     int32_t voxel = voxel_at(land, near);
@@ -103,7 +103,7 @@ ELEMENTAL fibre nearest_fibre(const terrain *land, const walker *own, uint32_t w
     }
     float closest = fabsf(dot(best.mean, own->heading));
     bool has_more = best.spread < 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int rank = 1; rank < 3; rank++) {
         if (!has_more)
             break;
@@ -124,17 +124,17 @@ ELEMENTAL int take_step(const terrain *land, walker *own) {
     draw(land, own, words);
     const fibre followed = nearest_fibre(land, own, words[0]);
     float direction[3], next[3];
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++)
         direction[d] = followed.mean[d] + followed.spread * centred_byte_sum(words[d + 1]);
     float along = dot(direction, own->heading), scale = inverse_root(dot(direction, direction));
     if (!(fabsf(along) * scale > land->least_cosine))
         return ++own->misses < MOST_MISSES ? STAYED : HALF_ENDED;
     own->misses = 0;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++)
         direction[d] *= along < 0 ? -scale : scale;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++)
         next[d] = own->at[d] + dot(land->advance[d], direction);
 
@@ -149,7 +149,7 @@ ELEMENTAL int take_step(const terrain *land, walker *own) {
         outcome |=
             ENTERED | (flags & (IS_STOP | IS_EXCLUDED) && voxel != own->seed ? HALF_ENDED : 0);
     }
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++) {
         own->at[d] = next[d];
         own->heading[d] = direction[d];
@@ -166,7 +166,7 @@ ELEMENTAL bool turn_back(const terrain *land, walker *own) {
     own->is_returning = true;
     own->misses = 0;
     own->voxel = own->seed;
-    UNROLLED
+    UNROLLED_ON_CARD
     for (int d = 0; d < 3; d++) {
         own->at[d] = own->origin[d];
         own->heading[d] = own->way_back[d];

@@ -16,8 +16,8 @@ ELEMENTAL uint32_t wished_step(const habits *cell, const surroundings *around,
     float slope[AXES] = {0, 0, 0}, level = 1;
     for (int a = 0; a < ATTRACTANTS; a++) {
         int chemical = cell->attractant[a];
-        int64_t at = chemical * around->chemical_stride;
-        level += cell->attraction[a] * 0.5F * (around->before[X][at] + around->after[X][at]);
+        level += cell->attraction[a] * 0.5F *
+                 (level_at(around->before[X], chemical) + level_at(around->after[X], chemical));
         for (int axis = 0; axis < AXES; axis++)
             slope[axis] += cell->attraction[a] * slope_of(around, chemical, axis);
     }

@@ -8,13 +8,14 @@
 
 #define SLUICE_MAX_STAGES 32
 #define SLUICE_MAX_STAGE_OPERANDS 16
+#define SLUICE_MAX_NEIGHBOURS 8
 #define SLUICE_UNCUT (-1)
 
 /* What is done to a slab of an array after the sweep's last use of it. */
-typedef enum { SLUICE_KEEP, SLUICE_FLUSH, SLUICE_EVICT, SLUICE_DISCARD } sluice_fate;
+typedef enum { SLUICE_KEEP, SLUICE_FLUSH, SLUICE_EVICT, SLUICE_DISCARD, SLUICE_SPILL } sluice_fate;
 
 /* Operands that share elements have the same handle, axis and cuts. The fate that counts is the
- * last stage's. A stage cannot write what it reads with a radius: let two stages alternate with a
+ * last stage's. A stage cannot write what it reads beyond its slab: let two stages alternate with a
  * scratch array, which then holds the old values only while the wavefront passes. */
 typedef struct {
     sluice_array *array;
@@ -27,6 +28,10 @@ typedef struct {
      * after it. At a wall they are the slab's own first or last. No slab may be thinner. */
     int64_t radius;
     sluice_fate fate;
+    /* In place of a radius, for a stencil that is wider than a slab: the body gets this many pairs
+     * of whole slabs, each before and after, the nearest first. Beyond a wall they are the last
+     * one. */
+    int neighbours;
 } sluice_stage_operand;
 
 typedef struct {
