@@ -26,10 +26,8 @@ static void filter(float *restrict out, const float *restrict strip, int64_t ste
         const float *before = strip + first, *after = before + 2 * step * radius;
         float sums[BLOCK] = {0};
         for (int k = 0; k < radius; k++, before += step, after -= step)
-#pragma GCC unroll 64
             for (int i = 0; i < BLOCK; i++)
                 sums[i] = add_pair(sums[i], taps[k], before[i], after[i]);
-#pragma GCC unroll 64
         for (int i = 0; i < BLOCK; i++)
             out[first + i] = add_centre(sums[i], taps[radius], before[i]);
     }

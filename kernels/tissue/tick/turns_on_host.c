@@ -10,13 +10,14 @@ typedef struct {
 /* Chemistry goes in vectors, and then the few patches that have a turn one by one. */
 ELEMENTAL void play_lanes(const turns *work, const turn_row *at, int first, int count,
                           row_census *census) {
+    const rates given = work->given; /* a copy can be read ahead of the conditions on it */
     int32_t is_due[LANES];
 #pragma GCC ivdep
     for (int lane = 0; lane < count; lane++) {
         patch here = load_patch(work, at, first + lane, false);
-        react(&work->given, &here);
+        react(&given, &here);
         store_patch(work, at, first + lane, &here);
-        is_due[lane] = has_turn(&work->given, &here);
+        is_due[lane] = has_turn(&given, &here);
     }
     int due[LANES], due_count = 0;
     for (int lane = 0; lane < count; lane++) {
