@@ -11,6 +11,7 @@ typedef struct {
     const char *varied[MAX_VARIED]; /* the text of each --vary */
     int varied_count;
     const char *treatments; /* --treatment if it has a comma, or else NULL */
+    const char *csv;        /* --csv, or NULL */
 } ensemble_arguments;
 
 static inline bool asks_for_ensemble(const ensemble_arguments *asked) {
@@ -25,7 +26,7 @@ sluice_status ensemble_plan(job *run, const ensemble_arguments *asked,
                             const sluice_tissue_setup *shared, int64_t ticks, ensemble **planned);
 
 /* After the start, with the arrays in `shared`: runs them with progress, and writes all of the
- * output, the CSV files beside it, the summary's part and the report's. `seen` may be all zeros. */
+ * output, the tables of --csv, the summary's part and the report's. `seen` may be all zeros. */
 sluice_status ensemble_run(job *run, const ensemble *planned, const sluice_tissue_setup *shared,
                            const observations *seen);
 
