@@ -12,3 +12,6 @@ foreach(program test_calls test_gemm test_level3 test_solvers)
 endforeach()
 # It fills the card, so that no other program can open it.
 set_tests_properties(test_gemm_cuda:0 test_gemm_cuda:0,cuda:0,cpu PROPERTIES RUN_SERIAL ON)
+
+sluice_test_program(test_parameters test_parameters.c)
+sluice_test(test_parameters kernels test_parameters)

@@ -1,6 +1,7 @@
 #include "file.h"
 
 #include "lines.h"
+#include "parse.h"
 #include "program.h"
 
 #include <spelling.h>
@@ -34,21 +35,33 @@ static const char *key_name(const settings *to, int key) {
                                 : to->own->keys[key - table_size(to)].name;
 }
 
-/* A key that is whole by itself, as `bare` may be, counts under any heading. */
-static sluice_status find_key(const settings *to, const char *full, const char *bare, int *key) {
-    const char *spellings[] = {full, bare};
+/* Or -1. */
+static int key_named(const settings *to, const char *name) {
+    int key = key_count(to) - 1;
+    while (key >= 0 && strcasecmp(name, key_name(to, key)) != 0)
+        key--;
+    return key;
+}
+
+static sluice_status find_key(const settings *to, const char *name, int *key) {
+    *key = key_named(to, name);
+    if (*key >= 0)
+        return SLUICE_OK;
     suggestion best = NO_SUGGESTION;
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        for (*key = 0; *key < key_count(to); ++*key)
-            if (strcasecmp(spellings[i], key_name(to, *key)) == 0)
-                return SLUICE_OK;
     for (int other = 0; other < key_count(to); other++)
-        for (size_t i = 0; i < COUNT_OF(spellings); i++)
-            consider_spelling(&best, spellings[i], key_name(to, other),
-                              strlen(key_name(to, other)));
-    REFUSAL("there is no parameter '%.80s'; the nearest name is %.*s", full, best.length,
+        consider_spelling(&best, name, key_name(to, other), strlen(key_name(to, other)));
+    REFUSAL("there is no parameter '%.80s'; the nearest name is %.*s", name, best.length,
             best.name);
     return SLUICE_ERROR_INPUT;
+}
+
+/* A name that is whole by itself counts under any heading. But a number for a path is more likely
+ * a parameter under a misspelt one. */
+static bool stands_alone(const settings *to, const char *name, const char *value) {
+    int key = key_named(to, name);
+    if (key >= table_size(to) && to->own->keys[key - table_size(to)].is_path)
+        return scan_reals(value, 1, &(double){0}) == 0;
+    return key >= 0 || strchr(name, '.');
 }
 
 static sluice_status set_key(const settings *to, int key, const char *value) {
@@ -70,7 +83,8 @@ static sluice_status take_line(void *data, int line, const char *section, const 
     int key;
     SLUICE_TRY(job_format(to->run, &full, "%s%s%s", section, *section ? "." : "", name));
     SLUICE_TRY(job_format(to->run, &value, "%s", value));
-    SLUICE_TRY(find_key(to, full, name, &key));
+    bool is_alone = key_named(to, full) < 0 && stands_alone(to, name, value);
+    SLUICE_TRY(find_key(to, is_alone ? name : full, &key));
     bool in_table = key < table_size(to);
     const double *values = sluice_parameters_values(to->parameters);
     double before = in_table ? values[key] : 0;
@@ -120,6 +134,6 @@ sluice_status apply_setting(job *run, const char *text, const own_keys *own,
     const char *name = NULL, *value = NULL;
     int key;
     SLUICE_TRY(split_setting(run, "--set", text, &name, &value));
-    sluice_status status = find_key(&to, name, name, &key);
+    sluice_status status = find_key(&to, name, &key);
     return explain("--set", status == SLUICE_OK ? set_key(&to, key, value) : status);
 }
