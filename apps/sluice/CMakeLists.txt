@@ -69,6 +69,12 @@ add_library(sluice_program_parts STATIC
     heal/arguments.c
     heal/baseline.c
     heal/doses.c
+    heal/ensemble.c
+    heal/ensemble_account.c
+    heal/ensemble_output.c
+    heal/ensemble_plan.c
+    heal/ensemble_tables.c
+    heal/interval.c
     heal/names.c
     heal/observations.c
     heal/report.c
@@ -79,6 +85,7 @@ add_library(sluice_program_parts STATIC
     heal/resume.c
     heal/state.c
     heal/study.c
+    heal/variations.c
     job/belongings.c
     job/beside.c
     job/destinations.c

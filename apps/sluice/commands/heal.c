@@ -15,10 +15,6 @@ typedef struct {
     simulation course;
 } healing;
 
-static bool is_count(int column) {
-    return column >= SLUICE_CELLS && column < SLUICE_NEW_COLLAGEN;
-}
-
 static sluice_status advance(void *model, int64_t ticks, double *rows) {
     const healing *heal = model;
     SLUICE_TRY(sluice_tissue_advance(heal->world, ticks, (double(*)[SLUICE_SERIES_COUNT])rows));
@@ -34,13 +30,7 @@ static sluice_status save(void *model, sluice_output *output) {
 }
 
 static sluice_status prepare_course(healing *heal) {
-    static const series_form form = {SLUICE_SERIES_COUNT,
-                                     sluice_tissue_series_name,
-                                     sluice_tissue_series_unit,
-                                     is_count,
-                                     "hours",
-                                     HOURS_A_TICK};
-    static const model_kind kind = {&form, advance, next_stop, save};
+    static const model_kind kind = {&tissue_series, advance, next_stop, save};
     heal_study *study = heal->study;
     heal->course = (simulation){.run = study->run,
                                 .kind = &kind,

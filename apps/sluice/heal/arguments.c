@@ -119,6 +119,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
                              text);
         heal->parameter_file = text;
     } else if (key == ARGP_KEY_END) {
+        heal->members.csv = heal->course.csv;
         if (asks_for_ensemble(&heal->members) && heal->course.lone_option)
             REFUSE_ARGUMENTS(state,
                              "--%s is for one world, and --seeds, --vary or a list of treatments "

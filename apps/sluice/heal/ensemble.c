@@ -4,7 +4,7 @@
 #include "interval.h"
 #include "parameters/stored.h"
 #include "program.h"
-#include "series.h"
+#include "state.h"
 
 #include <inttypes.h>
 #include <sizes.h>
@@ -17,8 +17,9 @@ enum { CPU = 0 };
 static sluice_status check_room(job *run, const ensemble *plan) {
     int64_t courses = plan->members + (plan->seeds > 1 ? STATISTIC_COUNT * plan->combinations : 0);
     int64_t bytes = courses * series_bytes(&tissue_series, plan->ticks);
-    int64_t settings = plan->members * (int64_t)sizeof(sluice_tissue_setup) +
-                       plan->combinations * sluice_tissue_parameters()->count * (int64_t)sizeof(double);
+    int64_t settings =
+        plan->members * (int64_t)sizeof(sluice_tissue_setup) +
+        plan->combinations * sluice_tissue_parameters()->count * (int64_t)sizeof(double);
     int64_t needed = 2 * (bytes + settings);
     if (needed > sluice_device_describe(job_context(run), CPU).tile_room)
         return REFUSAL("the series of %" PRId64 " members take %s; give fewer members or --ticks, "

@@ -1,20 +1,15 @@
 #include "members.h"
 
-#include "parameters/listing.h"
+#include "units.h"
 
 const char *const statistic_names[STATISTIC_COUNT] = {"mean", "low", "high"};
-
-static short_text path_of(const char *group, const char *part, const char *name) {
-    short_text path;
-    snprintf(path.text, sizeof path.text, "%s/%s/%s", group, part, name);
-    return path;
-}
 
 /* A value for each of the `repeats` rows that a combination has in `group`. */
 static sluice_status save_setting(job *run, const ensemble *plan, const variation *varied,
                                   const char *group, int64_t repeats) {
     const sluice_parameter *entry = varied->entry;
-    const short_text path = path_of(group, "settings", entry->name);
+    short_text path;
+    snprintf(path.text, sizeof path.text, "%s/settings/%s", group, entry->name);
     int64_t count = plan->combinations * repeats;
     if (entry->choices) {
         const char **words = NULL;
@@ -47,15 +42,15 @@ static sluice_status save_members(job *run, const ensemble_results *results) {
     if (results->misfits)
         SLUICE_TRY(
             sluice_output_write_list(to, "/members/misfit", SLUICE_F64, count, results->misfits));
-    job_summarise_result(run, "/members/series", 2, (const int64_t[]){count, plan->ticks + 1},
-                         "for each series");
-    return series_save_many(&results->members, "/members/series", count, plan->ticks, to);
+    const int64_t shape[] = {count, plan->ticks + 1};
+    job_summarise_result(run, "/members/series", 2, shape, "for each series");
+    return series_save_runs(&results->members, "/members/series", shape, true, to);
 }
 
 static sluice_status save_combinations(job *run, const ensemble_results *results) {
     const ensemble *plan = results->plan;
     sluice_output *to = job_output(run);
-    int64_t count = plan->combinations;
+    const int64_t count = plan->combinations, shape[] = {count, plan->ticks + 1};
     SLUICE_TRY(sluice_output_write_strings(to, "/combinations/label", plan->labels, count));
     if (results->misfits)
         SLUICE_TRY(sluice_output_write_list(to, "/combinations/misfit", SLUICE_F64, count,
@@ -65,10 +60,8 @@ static sluice_status save_combinations(job *run, const ensemble_results *results
     for (int statistic = 0; statistic < statistic_count(plan); statistic++) {
         const char *group = NULL;
         SLUICE_TRY(job_format(run, &group, "/combinations/%s", statistic_names[statistic]));
-        job_summarise_result(run, group, 2, (const int64_t[]){count, plan->ticks + 1},
-                             "for each series");
-        SLUICE_TRY(
-            series_save_many(&results->statistics[statistic], group, count, plan->ticks, to));
+        job_summarise_result(run, group, 2, shape, "for each series");
+        SLUICE_TRY(series_save_runs(&results->statistics[statistic], group, shape, false, to));
     }
     return SLUICE_OK;
 }

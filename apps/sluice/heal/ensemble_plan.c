@@ -2,19 +2,9 @@
 
 #include "parameters/listing.h"
 #include "program.h"
+#include "state.h"
 
 #include <inttypes.h>
-
-static sluice_status destroy_parameters(void *parameters) {
-    sluice_parameters_destroy(parameters);
-    return SLUICE_OK;
-}
-
-static sluice_status copy_parameters(job *run, const sluice_parameters *parameters,
-                                     sluice_parameters **copy) {
-    SLUICE_TRY(sluice_parameters_copy(parameters, copy));
-    return job_defer(run, destroy_parameters, *copy);
-}
 
 static sluice_status add_variation(job *run, ensemble *plan, const char *option, const char *text,
                                    sluice_parameters *trial) {
@@ -36,7 +26,8 @@ static sluice_status count_members(ensemble *plan) {
                        "of values; give fewer --seeds or values, for at most %d",
                        members, MAX_MEMBERS);
     if (plan->seeds - 1 > INT64_MAX - plan->first_seed)
-        return REFUSAL("%" PRId64 " seeds from %" PRId64 " on pass the largest; give a lower --seed",
+        return REFUSAL("%" PRId64 " seeds from %" PRId64
+                       " on pass the largest; give a lower --seed",
                        plan->seeds, plan->first_seed);
     plan->combinations = 1;
     for (int i = plan->varied_count - 1; i >= 0; i--) {
@@ -52,7 +43,7 @@ static sluice_status combine(job *run, ensemble *plan, sluice_tissue_setup setup
     char label[MAX_MESSAGE] = "";
     int used = 0;
     sluice_parameters **own = &plan->parameters[combination];
-    SLUICE_TRY(copy_parameters(run, setup.parameters, own));
+    SLUICE_TRY(copy_tissue_parameters(run, setup.parameters, own));
     for (int i = 0; i < plan->varied_count; i++) {
         const sluice_parameter *entry = plan->varied[i].entry;
         double value = value_in(&plan->varied[i], combination);
@@ -75,7 +66,7 @@ sluice_status ensemble_plan(job *run, const ensemble_arguments *asked,
                        .ticks = ticks,
                        .csv = asked->csv};
     *planned = plan;
-    SLUICE_TRY(copy_parameters(run, shared->parameters, &trial));
+    SLUICE_TRY(copy_tissue_parameters(run, shared->parameters, &trial));
     if (asked->treatments) {
         const char *text = NULL;
         SLUICE_TRY(job_format(run, &text, "treatment=%s", asked->treatments));

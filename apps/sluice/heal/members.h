@@ -24,9 +24,9 @@ extern const char *const statistic_names[STATISTIC_COUNT];
 
 typedef struct {
     const ensemble *plan;
-    time_series members;                    /* the rows of each in turn */
+    time_series members;                     /* the rows of each in turn */
     time_series statistics[STATISTIC_COUNT]; /* the rows of each combination in turn */
-    double *misfits, *mean_misfits;         /* of members and of combinations, or NULL */
+    double *misfits, *mean_misfits;          /* of members and of combinations, or NULL */
 } ensemble_results;
 
 /* The first row of a member or a combination. */

@@ -3,12 +3,13 @@
 #include "job/tables.h"
 #include "names.h"
 #include "program.h"
+#include "state.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <plain_text.h>
 
-#define TICKS_AN_HOUR (SLUICE_TICKS_A_DAY / 24.0)
+#define TICKS_AN_HOUR (1 / HOURS_A_TICK)
 
 enum { MAX_OBSERVED_COLUMNS = 1000, MAX_OBSERVED_CELLS = 100000 };
 
@@ -33,7 +34,7 @@ static double hours_each(const char *heading) {
         return 1;
     if (is_among(&unit, (const char *const[]){"d", "day", "days", NULL}))
         return 24;
-    return is_among(&unit, (const char *const[]){"tick", "ticks", NULL}) ? 1 / TICKS_AN_HOUR : 0;
+    return is_among(&unit, (const char *const[]){"tick", "ticks", NULL}) ? HOURS_A_TICK : 0;
 }
 
 /* "SD" alone is of the column before it. Else it is of the nearest one of its series, to the left

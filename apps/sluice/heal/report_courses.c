@@ -1,6 +1,7 @@
 #include "report_courses.h"
 
 #include "program.h"
+#include "state.h"
 
 #include <out_of_memory.h>
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static time_course course_of(const heal_course *course, int column, marks room) 
     time_course plot = {.title = series_title(column),
                         .unit = sluice_tissue_series_unit(column),
                         .time_unit = "days",
-                        .is_count = column >= SLUICE_CELLS && column < SLUICE_NEW_COLLAGEN,
+                        .is_count = tissue_series.is_count(column),
                         .first_time = (double)course->first_tick / SLUICE_TICKS_A_DAY,
                         .last_time = (double)course->last_tick / SLUICE_TICKS_A_DAY,
                         .count = course->last_tick - course->first_tick + 1,

@@ -1,5 +1,13 @@
 #include "state.h"
 
+static bool is_count(int column) {
+    return column >= SLUICE_CELLS && column < SLUICE_NEW_COLLAGEN;
+}
+
+const series_form tissue_series = {
+    SLUICE_SERIES_COUNT, sluice_tissue_series_name, sluice_tissue_series_unit, is_count, "hours",
+    HOURS_A_TICK};
+
 int tissue_parameter(const char *name) {
     int index = 0;
     sluice_parameters_find(sluice_tissue_parameters(), name, &index);
@@ -14,6 +22,12 @@ static sluice_status destroy_parameters(void *parameters) {
 sluice_status create_tissue_parameters(job *run, sluice_parameters **parameters) {
     SLUICE_TRY(sluice_parameters_create(sluice_tissue_parameters(), parameters));
     return job_keep(run, destroy_parameters, *parameters);
+}
+
+sluice_status copy_tissue_parameters(job *run, const sluice_parameters *parameters,
+                                     sluice_parameters **copy) {
+    SLUICE_TRY(sluice_parameters_copy(parameters, copy));
+    return job_keep(run, destroy_parameters, *copy);
 }
 
 static sluice_status export_world(void *world, int64_t step, sluice_array *const *arrays) {

@@ -156,7 +156,8 @@ sluice_status prepare_study(job *run, const heal_arguments *asked, heal_study **
     setup->tick = study->stamp.tick;
     study->state.spacing =
         sluice_parameters_values(study->parameters)[tissue_parameter("patch_size")];
-    SLUICE_TRY(sluice_tissue_check(setup));
+    if (!asks_for_ensemble(&asked->members)) /* whose members are checked as they are varied */
+        SLUICE_TRY(sluice_tissue_check(setup));
     const char *observed = study->files[OBSERVATIONS_FILE];
     return observed ? read_observations(run, observed, study->last_tick, &study->seen) : SLUICE_OK;
 }

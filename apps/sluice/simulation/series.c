@@ -6,6 +6,8 @@
 #include <sluice/tables.h>
 #include <stdlib.h>
 
+#define GROUP "/series"
+
 /* The columns that come before the model's. */
 enum { TICK = -2, TIME = -1 };
 
@@ -13,9 +15,9 @@ static const char *name_of(const series_form *form, int column) {
     return column == TICK ? "tick" : column == TIME ? form->time_name : form->name(column);
 }
 
-static short_text dataset_of(const series_form *form, int column) {
+static short_text dataset_of(const series_form *form, const char *group, int column) {
     short_text path;
-    snprintf(path.text, sizeof path.text, "/series/%s", name_of(form, column));
+    snprintf(path.text, sizeof path.text, "%s/%s", group, name_of(form, column));
     return path;
 }
 
@@ -53,27 +55,54 @@ int64_t series_bytes(const series_form *form, int64_t last_tick) {
     return (last_tick + 1) * (form->columns - TICK) * (int64_t)sizeof(double);
 }
 
+/* `extent` has an element for each row. */
+static sluice_status save_column(const time_series *series, int column, const char *group,
+                                 const sluice_extent *extent, sluice_output *output) {
+    int64_t rows = extent->shape[0] * (extent->rank == 2 ? extent->shape[1] : 1);
+    for (int64_t row = 0; row < rows; row++)
+        if (extent->type == SLUICE_I64)
+            ((int64_t *)series->column)[row] = (int64_t)value_at(series, row, column);
+        else
+            ((double *)series->column)[row] = value_at(series, row, column);
+    const short_text dataset = dataset_of(series->form, group, column);
+    SLUICE_TRY(sluice_output_write(output, dataset.text, extent, series->column));
+    return column < 0
+               ? SLUICE_OK
+               : sluice_output_set_text(output, dataset.text, "unit", series->form->unit(column));
+}
+
+static sluice_status save_up_to(const time_series *series, int end_column, int64_t last_tick,
+                                sluice_output *output) {
+    for (int column = TICK; column < end_column; column++) {
+        const sluice_extent extent = {
+            is_whole(series->form, column) ? SLUICE_I64 : SLUICE_F64, 1, {last_tick + 1}};
+        SLUICE_TRY(save_column(series, column, GROUP, &extent, output));
+    }
+    return SLUICE_OK;
+}
+
 sluice_status series_save(const time_series *series, int64_t last_tick, sluice_output *output) {
-    const series_form *form = series->form;
-    for (int column = TICK; column < form->columns; column++) {
-        bool whole = is_whole(form, column);
-        for (int64_t tick = 0; tick <= last_tick; tick++)
-            if (whole)
-                ((int64_t *)series->column)[tick] = (int64_t)value_at(series, tick, column);
-            else
-                ((double *)series->column)[tick] = value_at(series, tick, column);
-        const short_text dataset = dataset_of(form, column);
-        SLUICE_TRY(sluice_output_write_list(output, dataset.text, whole ? SLUICE_I64 : SLUICE_F64,
-                                            last_tick + 1, series->column));
-        if (column >= 0)
-            SLUICE_TRY(sluice_output_set_text(output, dataset.text, "unit", form->unit(column)));
+    return save_up_to(series, series->form->columns, last_tick, output);
+}
+
+sluice_status series_save_times(const time_series *series, int64_t last_tick,
+                                sluice_output *output) {
+    return save_up_to(series, 0, last_tick, output);
+}
+
+sluice_status series_save_runs(const time_series *series, const char *group, const int64_t *shape,
+                               bool keeps_counts, sluice_output *output) {
+    for (int column = 0; column < series->form->columns; column++) {
+        bool whole = keeps_counts && is_whole(series->form, column);
+        const sluice_extent extent = {whole ? SLUICE_I64 : SLUICE_F64, 2, {shape[0], shape[1]}};
+        SLUICE_TRY(save_column(series, column, group, &extent, output));
     }
     return SLUICE_OK;
 }
 
 sluice_status series_load(const time_series *series, int64_t last_tick, sluice_input *input) {
     for (int column = 0; column < series->form->columns; column++) {
-        const short_text dataset = dataset_of(series->form, column);
+        const short_text dataset = dataset_of(series->form, GROUP, column);
         sluice_extent extent;
         void *values = NULL;
         SLUICE_TRY(sluice_input_read(input, dataset.text, 1, SLUICE_F64, &extent, &values));

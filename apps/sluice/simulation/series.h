@@ -37,4 +37,12 @@ sluice_status series_load(const time_series *series, int64_t last_tick, sluice_i
 sluice_status series_write_table(const time_series *series, int64_t last_tick,
                                  sluice_new_file *file, const char *path);
 
+/* For the rows of shape[0] runs in turn, of shape[1] ticks each: their ticks and times as /series,
+ * and in `group` a dataset of that shape for each column. Means of counts are not kept as counts.
+ */
+sluice_status series_save_times(const time_series *series, int64_t last_tick,
+                                sluice_output *output);
+sluice_status series_save_runs(const time_series *series, const char *group, const int64_t *shape,
+                               bool keeps_counts, sluice_output *output);
+
 #endif
