@@ -68,6 +68,11 @@ add_library(sluice_bench_parts STATIC
     grid/peers.c
     grid/rows.c
     grid/state.c
+    heal/command.c
+    heal/options.c
+    heal/peer.c
+    heal/rows.c
+    heal/verify.c
     poisson/command.c
     poisson/fields.c
     poisson/residual.c
@@ -85,10 +90,11 @@ add_library(sluice_bench_parts STATIC
 target_include_directories(sluice_bench_parts PUBLIC . common)
 # The program carries the peers' scripts, so that it works wherever it is copied.
 sluice_embed(sluice_bench_parts
-    correlate_peers.py grid_peers.py peer_timing.py tckgen_peer.py)
+    correlate_peers.py grid_peers.py heal_peer.py peer_timing.py tckgen_peer.py)
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
-    PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_common
+    PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_tissue
+        sluice_common
     PRIVATE PkgConfig::ISAL PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
     target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)

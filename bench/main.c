@@ -3,6 +3,7 @@
 #include "correlate/command.h"
 #include "fft/command.h"
 #include "gemm/command.h"
+#include "heal/command.h"
 #include "poisson/command.h"
 #include "program.h"
 #include "tasks/command.h"
@@ -18,6 +19,7 @@ int main(int argc, char **argv) {
         {"fft", "Complex and real Fourier transforms, beside cuFFT and SciPy", fft_command},
         {"correlate", "Correlations between voxels, beside PyTorch and NumPy", correlate_command},
         {"track", "Fibres, tractography and parcels, beside MRtrix3", track_command},
+        {"heal", "Ticks of the wound-healing model, beside CuPy and SciPy", heal_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

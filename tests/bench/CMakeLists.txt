@@ -1,4 +1,5 @@
-foreach(name cards correlate_cards correlate_checks disk grid_cards grid_checks routines sweeps verification)
+foreach(name cards correlate_cards correlate_checks disk grid_cards grid_checks heal_checks
+        routines sweeps verification)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE sluice_bench_parts)
     sluice_test(bench.${name} bench test_bench_${name})
@@ -6,14 +7,19 @@ endforeach()
 target_sources(test_bench_cards PRIVATE mock_card.c)
 target_sources(test_bench_correlate_cards PRIVATE mock_card.c)
 target_sources(test_bench_grid_cards PRIVATE mock_card.c)
-target_compile_definitions(test_bench_grid_cards PRIVATE
-    MOCK_CUPY="${CMAKE_CURRENT_SOURCE_DIR}/mock_cupy")
+target_sources(test_bench_heal_checks PRIVATE mock_card.c)
+foreach(name grid_cards heal_checks)
+    target_compile_definitions(test_bench_${name} PRIVATE
+        MOCK_CUPY="${CMAKE_CURRENT_SOURCE_DIR}/mock_cupy")
+endforeach()
+sluice_test(bench.heal_peers bench test_bench_heal_checks
+    ${PROJECT_BINARY_DIR}/wheels/numpy2/bin:/usr/bin)
 sluice_test(bench.grid_peers bench test_bench_grid_cards
     ${PROJECT_BINARY_DIR}/wheels/numpy2/bin:/usr/bin)
 sluice_test(bench.correlate_peers bench test_bench_correlate_cards numpy)
 sluice_test(bench.correlate_torch bench test_bench_correlate_cards torch)
 
-foreach(name bad_calls blas correlate gemm grids preload tasks track)
+foreach(name bad_calls blas correlate gemm grids heal preload tasks track)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE test_apps_support)
     target_include_directories(test_bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench/common)
@@ -26,6 +32,7 @@ foreach(devices cpu sim cuda:0)
     sluice_test(bench.correlate.${devices} bench test_bench_correlate ${devices})
     sluice_test(bench.gemm.${devices} bench test_bench_gemm ${devices})
     sluice_test(bench.grids.${devices} bench test_bench_grids ${devices})
+    sluice_test(bench.heal.${devices} bench test_bench_heal ${devices})
     sluice_test(bench.tasks.${devices} bench test_bench_tasks ${devices})
     sluice_test(bench.track.${devices} bench test_bench_track ${devices})
 endforeach()

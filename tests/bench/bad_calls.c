@@ -49,6 +49,16 @@ static void wrong_options_are_refused(void) {
         {"correlate --voxels 1", "--voxels"},
         {"correlate --voxels 100 --edges 5000 >/dev/null", "4950 pairs"},
         {"correlate --voxels 2000000000 >/dev/null", "fewer --voxels"},
+        {"heal --size 8x8", "three lengths"},
+        {"heal --size 8x0x8", "three lengths"},
+        {"heal --size 10000x10000x10000 >/dev/null", "a smaller --size"},
+        {"heal --ticks 0", "--ticks"},
+        {"heal --members 0", "--members"},
+        {"heal --set tnf.half_life", "KEY=VALUE"},
+        {"heal --set tnf.halflife=2", "tnf.half_life"},
+        {"heal --share 0", "above 0, up to 1"},
+        {"heal --share 0.5 --device-memory 1G", "not both"},
+        {"heal --share 0.5 --devices cpu >/dev/null", "there is none"},
         {"tasks --graph ring", "independent, chain, stencil, gemm"},
         {"tasks --count 0", "--count"}};
     enter_empty_folder();

@@ -3,6 +3,7 @@
 #include "grid/state.h"
 #include "harness.h"
 #include "mock_card.h"
+#include "mock_cupy.h"
 #include "results.h"
 
 #include <stdlib.h>
@@ -130,9 +131,7 @@ int main(int argc, char **argv) {
     };
     if (argc == 1)
         return RUN_TESTS(cases);
-    setenv("PATH", argv[1], 1);
-    setenv("PYTHONPATH", MOCK_CUPY, 1);
-    setenv("PYTHONDONTWRITEBYTECODE", "1", 1);
+    use_mock_cupy(argv[1]);
     if (lacks_scipy())
         skip_tests("there is no Python with SciPy");
     return RUN_TESTS(peer_cases);

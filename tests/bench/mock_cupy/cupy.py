@@ -1,4 +1,4 @@
-"""What bench/grid_peers.py uses of CuPy, on NumPy and SciPy."""
+"""What the peers in bench/ use of CuPy, on NumPy and SciPy."""
 
 import os
 import sys
@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import numpy
 import scipy.fft
-from numpy import arange, reciprocal, sin, zeros  # noqa: F401
+import scipy.ndimage
+from numpy import arange, ones, reciprocal, sin, zeros  # noqa: F401
 
 
 class CardArray(numpy.ndarray):
@@ -38,3 +39,4 @@ cuda = SimpleNamespace(
     )
 )
 sys.modules["cupyx.scipy.fft"] = Transforms()
+sys.modules["cupyx.scipy.ndimage"] = scipy.ndimage

@@ -10,6 +10,7 @@
 #define SLUICE_TICKS_A_DAY 48
 #define SLUICE_MAX_TISSUE_SIDE 1048576
 #define SLUICE_MAX_TICKS 1000000
+#define SLUICE_PATCH_BYTES 64 /* of a world's state */
 
 /* What each patch of the world (z, y, x) holds. The epithelium lies at z = 0. */
 typedef enum {
