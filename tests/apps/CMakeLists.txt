@@ -1,5 +1,5 @@
 add_library(test_apps_support STATIC
-    support/checks.c support/grids.c support/matrices.c support/shell.c)
+    support/checks.c support/grids.c support/matrices.c support/runs.c support/shell.c)
 target_include_directories(test_apps_support PUBLIC support)
 target_link_libraries(test_apps_support PUBLIC test_support sluice_hdf5 PkgConfig::JANSSON)
 
@@ -30,6 +30,15 @@ foreach(name compare correlate fft fibres full_disk gemm interruptions memory pa
 endforeach()
 foreach(name correlate fft poisson solve)
     sluice_test(apps.${name}.sim apps test_apps_${name} sim)
+endforeach()
+
+app_test_program(heal_refusals)
+sluice_test(apps.heal_refusals apps test_apps_heal_refusals)
+foreach(name heal heal_resume)
+    app_test_program(${name})
+    foreach(devices cpu sim,sim,cpu cuda:0)
+        sluice_test(apps.${name}.${devices} apps test_apps_${name} ${devices})
+    endforeach()
 endforeach()
 
 # .ci/run makes this environment.

@@ -42,11 +42,26 @@ static void report_without_room_fails_but_the_result_stays(void) {
     ASSERT_HAS(SUCCEED("sluice info c.h5"), "8 x 8");
 }
 
+static void simulation_that_would_fill_the_disk_does_not_start(void) {
+    prepare_folder();
+    ASSERT_REFUSED(1, ON_SMALL_DISK("sluice heal --ticks 1000 -o disk/a.h5"), "No space left",
+                   "--no-state");
+    ASSERT_REFUSED(1, ON_SMALL_DISK("sluice heal --size 8,8,8 --snapshot-every 1 -o disk/a.h5"),
+                   "No space left", "--snapshot-step");
+    ASSERT_REFUSED(1, ON_SMALL_DISK("sluice heal --ticks 1000 --checkpoint disk/c.h5 -o a.h5"),
+                   "checkpoint", "No space left");
+    const outcome *result =
+        shell(ON_SMALL_DISK("sluice heal --size 16,32,32 --ticks 2 --no-state -o disk/a.h5"));
+    CU_ASSERT_EQUAL(result->status, 0);
+    ASSERT_HAS(result->err, "warning", "without checkpoints");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(result_larger_than_the_disk_is_refused),
         TEST_CASE(earlier_output_survives_a_disk_without_a_free_byte),
         TEST_CASE(report_without_room_fails_but_the_result_stays),
+        TEST_CASE(simulation_that_would_fill_the_disk_does_not_start),
     };
     shell_set_up(argc, argv);
     if (shell(ON_SMALL_DISK("true"))->status != 0)

@@ -26,6 +26,8 @@ static const char *small_run_like(const char *arguments) {
         return "solve small.h5 small.h5 -o c.h5 --tile 128";
     if (strstr(arguments, "fft") || strstr(arguments, "poisson"))
         return "poisson small.h5 --bc dd,dd -o c.h5";
+    if (strstr(arguments, "heal") || strstr(arguments, "tissue"))
+        return "heal --size 8,8,8 --ticks 1 -o c.h5";
     if (strstr(arguments, "--atlas"))
         return "correlate small.h5 --regions --seed-label 3 -o c.h5";
     if (strstr(arguments, "correlate"))
@@ -84,11 +86,19 @@ static void connectivity_of_four_budgets(void) {
     SUCCEED("rm long.h5 x.h5");
 }
 
+static void tissue_of_four_budgets(void) {
+    enter_empty_folder();
+    assert_within_budget("generate tissue --size 32,512,64 -o t.h5");
+    assert_within_budget("heal --world t.h5 --wound t.h5 --ticks 2 --checkpoint-every 1 "
+                         "--snapshot-every 2 --snapshot-step 2 -o x.h5 --report r.html");
+    SUCCEED("rm -r t.h5 x.*");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(inputs_of_sixteen_budgets),    TEST_CASE(addend_and_result_of_sixteen_budgets),
         TEST_CASE(a_system_of_four_budgets),     TEST_CASE(grids_of_four_budgets),
-        TEST_CASE(connectivity_of_four_budgets),
+        TEST_CASE(connectivity_of_four_budgets), TEST_CASE(tissue_of_four_budgets),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

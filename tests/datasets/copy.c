@@ -1,6 +1,9 @@
 /* Copies from an input to an output. */
 #include "reading.h"
 
+#include <math.h>
+#include <string.h>
+
 #include <stdlib.h>
 
 static const sluice_extent extent = {SLUICE_F64, 3, {130, 101, 90}};
@@ -47,9 +50,32 @@ static void extents_must_agree(void) {
     ASSERT_OK(sluice_array_destroy(to));
 }
 
+static sluice_status copy_as_bytes(const double *values, const uint8_t *bytes) {
+    sluice_array *from = NULL, *to = NULL;
+    ASSERT_OK(sluice_array_wrap(shared_context(), &(sluice_extent){SLUICE_F64, 2, {2, 3}}, values,
+                                (int64_t[]){1, 2}, SLUICE_READ, &from));
+    ASSERT_OK(sluice_array_wrap(shared_context(), &(sluice_extent){SLUICE_U8, 2, {2, 3}}, bytes,
+                                NULL, SLUICE_READ_WRITE, &to));
+    sluice_status status = sluice_dataset_copy_integers(shared_context(), from, to);
+    ASSERT_OK(sluice_array_destroy(from));
+    sluice_array_destroy(to);
+    return status;
+}
+
+static void integers_are_exact_or_refused(void) {
+    uint8_t bytes[6] = {0};
+    ASSERT_OK(copy_as_bytes((double[]){0, 1, 2, 3, 4, 255}, bytes));
+    CU_ASSERT_EQUAL(memcmp(bytes, (uint8_t[]){0, 2, 4, 1, 3, 255}, sizeof bytes), 0);
+    const double wrong[] = {-1, 256, 0.5, NAN};
+    for (int i = 0; i < 4; i++)
+        ASSERT_FAILS(copy_as_bytes((double[]){0, 1, 2, wrong[i], 4, 5}, bytes), SLUICE_ERROR_INPUT,
+                     "(1, 1)");
+}
+
 int main(void) {
     static const test_case cases[] = {TEST_CASE(each_element_moves_once_between_any_layouts),
-                                      TEST_CASE(extents_must_agree)};
+                                      TEST_CASE(extents_must_agree),
+                                      TEST_CASE(integers_are_exact_or_refused)};
     enter_temporary_folder();
     return RUN_TESTS(cases);
 }

@@ -7,6 +7,7 @@ static const subcommand kinds[] = {
     {"bold", "A brain with planted networks and states, for correlate", run_generate_bold},
     {"dwi", "Diffusion MRI of known bundles, for fibres and track", run_generate_dwi},
     {"cohort", "Such scans of two groups, and a design for compare", run_generate_cohort},
+    {"tissue", "A healthy world, a wound and a stress field, for heal", run_generate_tissue},
 };
 
 static const subcommand_table table = {.placeholder = "KIND",
