@@ -15,6 +15,9 @@ foreach(name
     app_test_program(${name})
     sluice_test(apps.${name} apps test_apps_${name})
 endforeach()
+app_test_program(heal_settings)
+sluice_test(apps.heal_settings apps test_apps_heal_settings)
+target_link_libraries(test_apps_heal_settings PRIVATE sluice_datasets sluice_tissue)
 app_test_program(phantom)
 sluice_test(apps.phantom apps test_apps_phantom)
 target_link_libraries(test_apps_phantom PRIVATE sluice_datasets)
@@ -47,20 +50,26 @@ set(SLUICE_TEST_PYTHON ${PROJECT_BINARY_DIR}/wheels/numpy2/bin/python
 foreach(devices cpu sim cuda:0)
     sluice_test(apps.correlate_numpy.${devices} apps
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices})
     sluice_test(apps.fibres_peers.${devices} apps
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices} fibre_cases)
     sluice_test(apps.compare_peers.${devices} apps
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices} compare_cases)
+endforeach()
+foreach(devices cpu sim,sim,cpu cuda:0)
+    sluice_test(apps.heal_ensembles.${devices} apps
+        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
+        ${devices} ensemble_cases)
 endforeach()
 sluice_test(apps.track_peers apps
     sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-    ${CMAKE_CURRENT_SOURCE_DIR}/connectivity/cross_check.py $<TARGET_FILE:sluice_program>
+    ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
     cpu track_cases)
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.

@@ -117,13 +117,20 @@ static sluice_status read_long(reading *from) {
     return SLUICE_OK;
 }
 
-/* A list may start at once, with a chemical and what cannot be a heading. */
+/* Two of three signs will do, so that a misspelt first name is not taken for a heading. */
+static bool starts_with_level(const sluice_table *table) {
+    if (table->columns < 2 || !*table->cells[0])
+        return false;
+    return (chemical_in(table->cells[0]) >= 0) +
+               (sluice_table_number(table, 0, 1, &(double){0}) == SLUICE_OK) +
+               (table->rows > 1 && chemical_in(table->cells[table->columns]) >= 0) >=
+           2;
+}
+
 static sluice_header choose_header(const char *path) {
     sluice_table table;
-    bool is_list = sluice_table_read(path, SLUICE_HEADER_NO, &table) == SLUICE_OK &&
-                   table.columns > 1 && chemical_in(table.cells[0]) >= 0 &&
-                   (sluice_table_number(&table, 0, 1, &(double){0}) == SLUICE_OK ||
-                    (table.rows > 1 && chemical_in(table.cells[table.columns]) >= 0));
+    bool is_list =
+        sluice_table_read(path, SLUICE_HEADER_NO, &table) == SLUICE_OK && starts_with_level(&table);
     sluice_table_free(&table);
     return is_list ? SLUICE_HEADER_NO : SLUICE_HEADER_YES;
 }
