@@ -66,6 +66,10 @@ foreach(devices cpu sim,sim,cpu cuda:0)
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
         ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
         ${devices} ensemble_cases)
+    sluice_test(apps.heal_report.${devices} apps
+        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
+        ${devices} heal_report_cases)
 endforeach()
 sluice_test(apps.track_peers apps
     sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}

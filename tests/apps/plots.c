@@ -131,7 +131,7 @@ static void draw_course(time_course course) {
 
 /* Both axes run from 0 to 6, over 240 and 120 pixels from (70, 130). */
 static void course_has_its_band_and_the_marks_within_its_times(void) {
-    const double rows[][3] = {{1, 0, 2}, {NAN, NAN, NAN}, {4, 3, 5}};
+    const double rows[][3] = {{1, -2, 2}, {NAN, NAN, NAN}, {4, 3, 5}};
     draw_course((time_course){.last_time = 6,
                               .count = 3,
                               .stride = 3,

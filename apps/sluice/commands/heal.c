@@ -67,7 +67,7 @@ static sluice_status run_world(heal_study *study) {
     summarise_world(study, heal->world, series);
     SLUICE_TRY(judge_world(run, &study->seen, series->rows));
     SLUICE_TRY(simulation_finish(&heal->course));
-    const heal_course shown = {&study->setup, 0, study->last_tick, study->seen.points,
+    const heal_course shown = {&study->setup, study->last_tick, study->seen.points,
                                study->seen.count};
     return report_world(run, &shown, series->rows, heal->frames);
 }

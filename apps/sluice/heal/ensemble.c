@@ -120,7 +120,7 @@ static sluice_status report_members(job *run, const sluice_tissue_setup *shared,
             .low = course_of(plan, &results->statistics[LOW], i),
             .high = course_of(plan, &results->statistics[HIGH], i),
             .misfits = results->misfits ? results->misfits + i * plan->seeds : NULL};
-    const heal_course course = {shared, 0, plan->ticks, seen->points, seen->count};
+    const heal_course course = {shared, plan->ticks, seen->points, seen->count};
     return report_ensemble(run, &course,
                            &(reported_ensemble){shown, plan->combinations, plan->seeds,
                                                 INTERVAL_MEANING, MISFIT_MEANING});

@@ -56,7 +56,7 @@ sluice_status report_world(job *run, const heal_course *course, const double *ro
     int patch_size = 0;
     SLUICE_TRY(sluice_parameters_find(sluice_tissue_parameters(), "patch_size", &patch_size));
     SLUICE_TRY(write_slices(page, frames, sluice_parameters_values(parameters)[patch_size]));
-    fputs("<h2>Time courses</h2>\n", page);
+    begin_courses(page, course);
     SLUICE_TRY(write_courses(page, course, &(course_line){.values = rows}, 1));
     write_settings(page, course->setup, "Parameters that differ from the defaults");
     return SLUICE_OK;
@@ -151,13 +151,14 @@ sluice_status report_ensemble(job *run, const heal_course *course,
     }
     if (has_misfits)
         write_misfits(page, ensemble, ranked);
-    fputs("<h2>Time courses</h2>\n<div>\n", page);
+    begin_courses(page, course);
     if (has_bands)
-        fprintf(page, "<p>A line is the mean over %" PRId64 " seeds, and its band is %s.</p>\n",
+        fprintf(page, "<p>A line is the mean of %" PRId64 " members, and its band is %s.</p>\n",
                 ensemble->seed_count, ensemble->interval);
     if (line_count < count)
         fprintf(page, "<p>Of the %" PRId64 " combinations, these are %d %s.</p>\n", count,
                 line_count, has_misfits ? "with the least misfits" : "at even steps");
+    fputs("<div>\n", page);
     write_legend(page, ensemble, ranked);
     SLUICE_TRY(write_courses(page, course, lines, line_count));
     fputs("</div>\n", page);

@@ -15,7 +15,7 @@ typedef struct {
 /* What both kinds of page show. */
 typedef struct {
     const sluice_tissue_setup *setup; /* for its parameters and doses: those that members share */
-    int64_t first_tick, last_tick;    /* of the rows */
+    int64_t last_tick;                /* of the rows, which start at tick 0 */
     const observed_point *observed;
     int64_t observed_count;
 } heal_course;

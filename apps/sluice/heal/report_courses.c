@@ -68,9 +68,8 @@ static time_course course_of(const heal_course *course, int column, marks room) 
                         .unit = sluice_tissue_series_unit(column),
                         .time_unit = "days",
                         .is_count = tissue_series.is_count(column),
-                        .first_time = (double)course->first_tick / SLUICE_TICKS_A_DAY,
                         .last_time = (double)course->last_tick / SLUICE_TICKS_A_DAY,
-                        .count = course->last_tick - course->first_tick + 1,
+                        .count = course->last_tick + 1,
                         .stride = SLUICE_SERIES_COUNT,
                         .observed = room.observed,
                         .events = room.doses};
@@ -106,13 +105,17 @@ static void write_group(FILE *page, const heal_course *course, group part, const
     fputs("</div>\n", page);
 }
 
-sluice_status write_courses(FILE *page, const heal_course *course, const course_line *lines,
-                            int line_count) {
+void begin_courses(FILE *page, const heal_course *course) {
     fprintf(page,
-            "<p>Cells are counted over the whole world, and levels are means over its patches. "
+            "<h2>Time courses</h2>\n<p>Cells are counted over the whole world, and levels are "
+            "means over its patches. "
             "Damage is the mean of the three fragments.%s%s</p>\n",
             course->observed_count > 0 ? " Rings are observations." : "",
             course->setup->dose_count > 0 ? " A dotted line marks a dose of that chemical." : "");
+}
+
+sluice_status write_courses(FILE *page, const heal_course *course, const course_line *lines,
+                            int line_count) {
     marks room = {calloc(course->observed_count + 1, sizeof *room.observed),
                   calloc(course->setup->dose_count + 1, sizeof *room.doses)};
     sluice_status status = room.observed && room.doses ? SLUICE_OK : out_of_memory();

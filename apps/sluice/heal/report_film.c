@@ -144,7 +144,7 @@ static uint8_t code_at(const view_fields *fields, int layer, int64_t i, const do
     double share = level_at(fields, layer, i) / tops[layer];
     if (!(share > 0))
         return 0;
-    return (uint8_t)lrint(TOP_CODE * fmin(power_of_layer(layer) == 2 ? sqrt(share) : share, 1));
+    return (uint8_t)lrint(TOP_CODE * fmin(share, 1));
 }
 
 static sluice_status pack_frame(film *frames, film_frame *frame) {

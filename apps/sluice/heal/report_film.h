@@ -14,18 +14,13 @@ enum { DAMAGE_LAYER = SLUICE_COLLAGEN_FRAGMENTS, CELL_LAYER, LAYER_COUNT };
  * sluice_cell. */
 enum { BEFORE_CELLS = SLUICE_CAPILLARY, ACTIVE_FIBROBLAST = BEFORE_CELLS + SLUICE_FIBROBLAST + 1 };
 
-/* Levels that span decades are shown by their square roots. */
-static inline int power_of_layer(int layer) {
-    return layer < SLUICE_COLLAGEN || layer == DAMAGE_LAYER ? 2 : 1;
-}
-
 typedef struct {
     int fixed_axis; /* z or y: the rows go along the other, and the columns along x */
     sluice_tissue_sample sample;
     int64_t shape[3];
 } film_view;
 
-/* A level is top x (code / TOP_CODE) ^ power. */
+/* A level is top x code / TOP_CODE. */
 typedef struct {
     int64_t tick;
     double tops[CELL_LAYER]; /* the greatest levels up to this frame */

@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <out_of_memory.h>
+#include <sizes.h>
 
-enum { WIDTH = 500, MOST_HEIGHT = 400, LEAST_SIDE = 24 }; /* pixels */
+enum { WIDTH = 500, MOST_HEIGHT = 440, LEAST_SIDE = 24 }; /* pixels */
 
 static const char script[] = {
 #include "report_slices.inc"
@@ -25,7 +26,8 @@ static const char style_sheet[] =
     ".legend{display:flex;flex-wrap:wrap;gap:2px 14px;font-size:13px}\n"
     ".legend i{display:inline-block;width:11px;height:11px;margin-right:5px;"
     "border:1px solid var(--rule);vertical-align:-1px}\n"
-    "#marks{display:flex;justify-content:space-between;font-size:13px}\n"
+    "#marks{display:grid;grid-template-columns:1fr auto 1fr;font-size:13px}\n"
+    "#marks>:last-child{text-align:right}\n"
     "</style>\n";
 
 /* By their codes. The cells have Okabe-Ito colours, on a quiet ground. */
@@ -65,7 +67,8 @@ static void write_legends(FILE *page) {
 static void write_view(FILE *page, const film *frames, const film_view *view, double patch_size) {
     int down = 1 - view->fixed_axis;
     double rows = (double)frames->shape[down], columns = (double)frames->shape[2];
-    double zoom = fmin(WIDTH / columns, MOST_HEIGHT / rows);
+    double zoom =
+        fmin(WIDTH / columns, MOST_HEIGHT / (double)most(frames->shape[0], frames->shape[1]));
     double width = fmax(zoom * columns, LEAST_SIDE), height = fmax(zoom * rows, LEAST_SIDE);
     for (int is_field = 0; is_field < 2; is_field++) {
         fprintf(page,
@@ -88,10 +91,9 @@ static void write_view(FILE *page, const film *frames, const film_view *view, do
 static json_t *describe_film(const film *frames) {
     json_t *layers = json_array(), *colours = json_array(), *list = json_array();
     for (int layer = 0; layer < CELL_LAYER; layer++)
-        json_array_append_new(layers, json_pack("{s:s, s:s, s:i}", "name",
+        json_array_append_new(layers, json_pack("{s:s, s:s}", "name",
                                                 sluice_tissue_series_name(column_of(layer)), "unit",
-                                                sluice_tissue_series_unit(column_of(layer)),
-                                                "power", power_of_layer(layer)));
+                                                sluice_tissue_series_unit(column_of(layer))));
     for (size_t code = 0; code < COUNT_OF(occupants); code++)
         json_array_append_new(colours, json_string(occupants[code].colour));
     for (int i = 0; i < frames->frame_count; i++) {

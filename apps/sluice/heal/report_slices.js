@@ -40,9 +40,8 @@ function paint(canvas, codes, colourOf) {
 
 function showScale(layer, top) {
     [...element("marks").children].forEach((mark, i) => {
-        const level = Number((top * (i / 2) ** layer.power).toPrecision(3));
+        const level = Number(((top * i) / 2).toPrecision(3));
         mark.textContent = i === 2 ? `${level} ${layer.unit}` : level;
-        mark.style.cssText = `flex:1;text-align:${["left", "center", "right"][i]}`;
     });
 }
 
@@ -55,7 +54,7 @@ async function show() {
     // Every frame is shown on the scale of the last, whose top is the greatest.
     const chosen = chooser.selectedIndex, layer = film.layers[chosen];
     const top = film.frames.at(-1).tops[chosen] || 1;
-    const stretch = ((frame.tops[chosen] / top) ** (1 / layer.power) * (ramp.length - 1)) / film.topCode;
+    const stretch = (frame.tops[chosen] / top / film.topCode) * (ramp.length - 1);
     let first = 0;
     document.querySelectorAll("canvas.field").forEach((field, view) => {
         const count = field.width * field.height;

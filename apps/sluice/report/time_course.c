@@ -9,12 +9,11 @@ enum { WIDTH = 240, HEIGHT = 120 }; /* pixels */
 enum { MAX_SPANS = 128, PAGE_COLOURS = 6 };
 
 static double time_at(const time_course *course, int64_t index) {
-    double share = (double)index / (double)most(course->count - 1, 1);
-    return course->first_time + share * (course->last_time - course->first_time);
+    return course->last_time * (double)index / (double)most(course->count - 1, 1);
 }
 
 static bool is_within(const time_course *course, double time) {
-    return time >= course->first_time && time <= course->last_time;
+    return time >= 0 && time <= course->last_time;
 }
 
 /* The first places of the least and the greatest finite value, or -1. */
@@ -37,19 +36,29 @@ static extremes extremes_in(const time_course *course, const double *values, int
     return found;
 }
 
+typedef struct {
+    double low, high;
+} range;
+
+static void widen(range *seen, const time_course *course, const double *values) {
+    extremes found = extremes_in(course, values, 0, 1);
+    if (found.lowest >= 0)
+        *seen = (range){fmin(seen->low, values[found.lowest * course->stride]),
+                        fmax(seen->high, values[found.highest * course->stride])};
+}
+
+/* Bands are cut at 0 if no line goes below it. */
 static scale fit_values(const time_course *course) {
-    double low = NAN, high = NAN;
+    range lines = {NAN, NAN}, bands = lines;
     for (int i = 0; i < course->line_count; i++) {
-        const course_line *line = &course->lines[i];
-        const double *arrays[] = {line->values, line->low, line->high};
-        for (int j = 0; j < (line->low ? 3 : 1); j++) {
-            extremes found = extremes_in(course, arrays[j], 0, 1);
-            if (found.lowest >= 0) {
-                low = fmin(low, arrays[j][found.lowest * course->stride]);
-                high = fmax(high, arrays[j][found.highest * course->stride]);
-            }
+        widen(&lines, course, course->lines[i].values);
+        if (course->lines[i].low) {
+            widen(&bands, course, course->lines[i].low);
+            widen(&bands, course, course->lines[i].high);
         }
     }
+    double low = fmin(lines.low, lines.low >= 0 && bands.low < 0 ? 0 : bands.low);
+    double high = fmax(lines.high, bands.high);
     for (int64_t i = 0; i < course->observed_count; i++)
         if (is_within(course, course->observed[i].x)) {
             low = fmin(low, course->observed[i].y);
@@ -70,7 +79,7 @@ static void add_point(drawing *pen, const double *values, int64_t index) {
         return;
     fprintf(pen->page, "%c%.1f %.1f", pen->continues ? 'L' : 'M',
             pixel_across(&pen->frame, time_at(pen->course, index)),
-            pixel_down(&pen->frame, values[index * pen->course->stride]));
+            fmin(pixel_down(&pen->frame, values[index * pen->course->stride]), AXES_TOP + HEIGHT));
     pen->continues = true;
 }
 
@@ -148,14 +157,13 @@ static void draw_observed(const drawing *pen) {
 }
 
 void time_course_plot(FILE *page, const time_course *course) {
-    const drawing pen = {
-        .page = page,
-        .course = course,
-        .frame = {.x = fit_scale(course->first_time, course->last_time, false),
-                  .y = fit_values(course),
-                  .width = WIDTH,
-                  .height = HEIGHT,
-                  .along = course->time_unit}};
+    const drawing pen = {.page = page,
+                         .course = course,
+                         .frame = {.x = fit_scale(0, course->last_time, false),
+                                   .y = fit_values(course),
+                                   .width = WIDTH,
+                                   .height = HEIGHT,
+                                   .along = course->time_unit}};
     begin_figure(page, &pen.frame);
     fprintf(page, "<figcaption><strong>%s</strong> (%s)</figcaption>\n", course->title,
             course->unit);
@@ -164,7 +172,7 @@ void time_course_plot(FILE *page, const time_course *course) {
         if (course->lines[line].low)
             draw_band(pen, line);
     draw_events(&pen);
-    for (int line = 0; line < course->line_count; line++)
+    for (int line = course->line_count - 1; line >= 0; line--)
         draw_line(pen, line);
     if (course->observed_count > 0)
         draw_observed(&pen);

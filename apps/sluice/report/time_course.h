@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *title, *unit, *time_unit;
     bool is_count;
-    double first_time, last_time;
+    double last_time;      /* the first is 0 */
     int64_t count, stride; /* each array of a line has `count` values, `stride` apart */
     course_line lines[MAX_COURSE_LINES];
     int line_count;
@@ -25,7 +25,7 @@ typedef struct {
 } time_course;
 
 /* Its size is bounded, and no peak is lost to that. What is not finite, or not within its times,
- * is left out. Three fit side by side. */
+ * is left out. Earlier lines lie on top. Three figures fit side by side. */
 void time_course_plot(FILE *page, const time_course *course);
 
 /* A short stroke like that of a line, for a legend. */
