@@ -48,7 +48,7 @@ static void simulation_that_would_fill_the_disk_does_not_start(void) {
                    "--no-state");
     ASSERT_REFUSED(1, ON_SMALL_DISK("sluice heal --size 8,8,8 --snapshot-every 1 -o disk/a.h5"),
                    "No space left", "--snapshot-step");
-    ASSERT_REFUSED(1, ON_SMALL_DISK("sluice heal --ticks 1000 --checkpoint disk/c.h5 -o a.h5"),
+    ASSERT_REFUSED(1, ON_SMALL_DISK("sluice heal --ticks 1000 --checkpoint disk/c.h5 -o b.h5"),
                    "checkpoint", "No space left");
     const outcome *result =
         shell(ON_SMALL_DISK("sluice heal --size 16,32,32 --ticks 2 --no-state -o disk/a.h5"));

@@ -70,6 +70,8 @@ static void signal_keeps_the_checkpoint_and_says_how_to_go_on(void) {
     CU_ASSERT_STRING_EQUAL(SUCCEED("ls"), "a.checkpoint.h5\n");
     ASSERT_REFUSED(2, ENDLESS "-o a.h5", "another run", "--resume a.checkpoint.h5", "--force");
     int last = (int)read_integer_attribute("a.checkpoint.h5", "tick") + 5;
+    SUCCEED("cp a.checkpoint.h5 b.checkpoint.h5 && " SMALL
+            "--ticks 1 --force -o b.h5 && rm b.h5 b.xdmf");
     SUCCEED("sluice heal --resume a.checkpoint.h5 --ticks %d -o a.h5", last);
     CU_ASSERT_STRING_EQUAL(SUCCEED("ls"), "a.h5\na.xdmf\n");
     SUCCEED(SMALL "--ticks %d -o whole.h5", last);

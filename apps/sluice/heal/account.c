@@ -30,6 +30,16 @@ static void summarise_injury(const heal_study *study) {
                  world, again ? "" : "not ");
 }
 
+static void summarise_treatment(const heal_study *study) {
+    const short_text treatment = choice_of(study, "treatment");
+    summary_field(job_summary(study->run), "treatment", json_string(treatment.text));
+    summary_line(job_summary(study->run), "treatment", "%s", treatment.text);
+    if (study->files[STRESS_FILE] && !study->resumed && strcmp(treatment.text, "rest") == 0 &&
+        strcmp(choice_of(study, "injury").text, "phonotrauma") != 0)
+        print_message("warning: --stress acts only with --set injury=phonotrauma, or a --treatment "
+                      "other than rest");
+}
+
 void summarise_study(const heal_study *study) {
     summary *said = job_summary(study->run);
     const int64_t *shape = study->setup.shape;
@@ -44,10 +54,8 @@ void summarise_study(const heal_study *study) {
                  "z %" PRId64 ", y %" PRId64 ", x %" PRId64 ", of %g um; seed %" PRId64, shape[0],
                  shape[1], shape[2], study->state.spacing, stamp->seed);
     summarise_injury(study);
-    if (!asks_for_ensemble(&study->asked->members)) {
-        summary_field(said, "treatment", json_string(choice_of(study, "treatment").text));
-        summary_line(said, "treatment", "%s", choice_of(study, "treatment").text);
-    }
+    if (!asks_for_ensemble(&study->asked->members))
+        summarise_treatment(study);
     int64_t late = 0;
     for (int64_t i = 0; i < study->doses.count; i++)
         late += study->doses.entries[i].hour >= (double)stamp->last_tick * HOURS_A_TICK;
@@ -64,7 +72,7 @@ static void summarise_course(const heal_study *study, const time_series *series,
         peak = series_row(series, tick)[column] > series_row(series, peak)[column] ? tick : peak;
     int digits = series->form->is_count(column) ? 17 : 3;
     summary_line(job_summary(study->run), sluice_tissue_series_name(column),
-                 "%.*g at first, at most %.*g at hour %g, and %.*g at last", digits,
+                 "%.*g at first, a peak of %.*g at hour %g, and %.*g at last", digits,
                  series_row(series, 0)[column], digits, series_row(series, peak)[column],
                  (double)peak * HOURS_A_TICK, digits, series_row(series, last)[column]);
 }

@@ -23,6 +23,7 @@ struct checkpoints {
     checkpoint_plan plan;
     const char *path; /* NULL if there are to be none */
     int64_t tick;     /* of this run's file at that path, or NOT_GIVEN */
+    bool supersedes;  /* another run's checkpoint was there */
     int64_t written;
     double seconds, due;
     char advice[PATH_MAX + 256];
@@ -42,14 +43,21 @@ static void note_file(checkpoints *kept, int64_t tick) {
     interrupt_advise(kept->advice);
 }
 
-static sluice_status refuse_occupied(const checkpoints *kept) {
+static bool finds_checkpoint(const checkpoints *kept, run_stamp *stamp) {
     sluice_input *input = NULL;
-    run_stamp stamp = {0};
-    bool is_checkpoint = sluice_input_open(kept->path, NULL, &input) == SLUICE_OK &&
-                         load_stamp(input, kept->plan.start.model, &stamp) == SLUICE_OK &&
-                         stamp.kind == RUN_CHECKPOINT;
+    bool found = sluice_input_open(kept->path, NULL, &input) == SLUICE_OK &&
+                 load_stamp(input, kept->plan.start.model, stamp) == SLUICE_OK &&
+                 stamp->kind == RUN_CHECKPOINT;
     sluice_input_close(input);
-    if (!is_checkpoint)
+    return found;
+}
+
+static sluice_status take_occupied(checkpoints *kept) {
+    run_stamp stamp = {0};
+    kept->supersedes = finds_checkpoint(kept, &stamp);
+    if (job_options(kept->run)->force)
+        return SLUICE_OK;
+    if (!kept->supersedes)
         return REFUSAL("%s exists and is no checkpoint; replace it with --force, or name another "
                        "with --checkpoint",
                        kept->path);
@@ -61,7 +69,6 @@ static sluice_status refuse_occupied(const checkpoints *kept) {
 
 static sluice_status claim_path(checkpoints *kept) {
     const checkpoint_plan *plan = &kept->plan;
-    const common_options *options = job_options(kept->run);
     if (plan->resumed && plan->start.kind == RUN_CHECKPOINT &&
         are_one_file(plan->resumed, kept->path)) {
         interrupt_defer();
@@ -71,7 +78,7 @@ static sluice_status claim_path(checkpoints *kept) {
     }
     SLUICE_TRY(job_check_destination(kept->run, ROLE, kept->path));
     struct stat found;
-    return options->force || lstat(kept->path, &found) != 0 ? SLUICE_OK : refuse_occupied(kept);
+    return lstat(kept->path, &found) == 0 ? take_occupied(kept) : SLUICE_OK;
 }
 
 static sluice_status create_output(const checkpoints *kept, sluice_output **output) {
@@ -99,11 +106,10 @@ static sluice_status check_room(const checkpoints *kept) {
 
 static sluice_status finish(void *data) {
     const checkpoints *kept = data;
-    if (kept->tick == NOT_GIVEN)
-        return SLUICE_OK;
-    if (!job_has_committed(kept->run))
+    bool exists = kept->tick != NOT_GIVEN, done = job_has_committed(kept->run);
+    if (exists && !done)
         print_message("%s", kept->advice);
-    else if (!kept->plan.asked->path)
+    if ((exists || kept->supersedes) && done && !kept->plan.asked->path)
         unlink(kept->path);
     return SLUICE_OK;
 }

@@ -3,6 +3,7 @@
 #include "job/beside.h"
 #include "program.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <sizes.h>
 #include <sluice/monitor.h>
@@ -109,7 +110,9 @@ sluice_status simulation_finish(simulation *course) {
     const run_options *options = course->options;
     SLUICE_TRY(save_run(course, RUN_OUTPUT, job_output(run)));
     const int64_t table[] = {course->stamp.tick + 1, course->kind->form->columns + 2};
-    job_summarise_result(run, "/series", 1, table, "a value for each tick");
+    const char *content = NULL;
+    SLUICE_TRY(job_format(run, &content, "%" PRId64 " series", table[1]));
+    job_summarise_result(run, "/series", 1, table, content);
     if (!options->no_state)
         SLUICE_TRY(announce_state(run, course->state));
     if (course->csv) {
