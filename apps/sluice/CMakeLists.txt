@@ -130,6 +130,7 @@ add_library(sluice_program_parts STATIC
     simulation/simulation.c
     simulation/snapshot_folder.c
     simulation/snapshots.c
+    simulation/spill.c
     simulation/stamp.c
     simulation/state.c
     solve/factors.c

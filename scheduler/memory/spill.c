@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <spill_folder.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,8 +31,7 @@ static void spill_close(void *self) {
 
 sluice_status spill_open(root *scratch) {
     /* Not /tmp by default: that is often in RAM, where spilling frees nothing. */
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/var/tmp";
+    const char *folder = spill_folder();
     spill *made = record_new(sizeof *made);
     snprintf(made->path, sizeof made->path, "%s/sluice-spill-XXXXXX", folder);
     made->file = (sluice_flat_file){.descriptor = mkostemp(made->path, O_CLOEXEC),

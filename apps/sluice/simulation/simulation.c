@@ -2,6 +2,7 @@
 
 #include "job/beside.h"
 #include "program.h"
+#include "spill.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -56,6 +57,7 @@ sluice_status simulation_prepare(simulation *course, sluice_input *resumed) {
     int64_t series = series_bytes(form, course->stamp.last_tick);
     int64_t state = state_bytes(course->state, WHOLE_STATE), shots = snapshots_bytes(course->shots);
     SLUICE_TRY(check_room(course, series + (options->no_state ? 0 : state), shots));
+    SLUICE_TRY(check_spill_room(job_context(run), state));
     const checkpoint_plan saving = {.asked = &options->checkpoints,
                                     .start = course->stamp,
                                     .resumed = resumed ? sluice_input_file(resumed) : NULL,
