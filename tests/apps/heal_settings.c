@@ -56,7 +56,7 @@ static void the_file_of_defaults_sets_every_default(void) {
 static void parameter_files_are_read_as_people_save_them(void) {
     static const char *const texts[] = {
         "\xef\xbb\xbf[tnf]\r\nhalf_life = 1.25\r\nbaseline = 3",
-        "[tnf]\rhalf_life=1.25\rbaseline=3\r",
+        "[tnf]\rhalf_life\u00a0=\u00a01.25\rbaseline=3\r",
         "  [ TNF ] ; it's this one\n  Half_Life = 1.25 # was \"2\"\n\t\tbaseline: 3 pg/ml\n",
         "tnf.half_life = \"1.25\" # \xb5\n[il6]\ntnf.baseline = '3'\nseed = 4\n",
         "[tnf]\nhalf_life = 1.25\nbaseline = 3\n[tnf]\nhalf_life = 125e-2\n",
@@ -140,7 +140,7 @@ static void doses_are_known_by_their_usual_names(void) {
 static void a_baseline_is_long_or_wide(void) {
     static const char *const texts[] = {
         "TNF-α,2.5\nIL-1β,4\n",
-        "IL-6,\nTNF-α,2.5\nIL-1β,4\n",
+        "IL-6,\nTNF-\u0391,2.5\nIL-1\u0392,4\n",
         "Subject ID,marker,Level (pg/mL)\n7,TNF-a,2.5\n7,IL-1 beta,4\n7,IL-6,NA\n",
         "chemical;value;unit\ntnf;2,5;pg/ml\nil1b;4;pg/mL\n",
         "subject,TNF-a (pg/mL),il1b_pg_ml,IL6\n12,2.5,4,\n",

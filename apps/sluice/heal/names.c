@@ -5,10 +5,12 @@
 #include <spelling.h>
 #include <string.h>
 
-/* The sharp s often stands in for a beta. Then come Unicode's hyphens and its no-break space. */
-static const char *const replacements[][2] = {
-    {"alpha", "a"}, {"α", "a"},     {"beta", "b"},  {"β", "b"},     {"ß", "b"},
-    {"\u2010", ""}, {"\u2011", ""}, {"\u2013", ""}, {"\u2212", ""}, {"\u00a0", ""}};
+/* The escapes are the Greek capitals, and then hyphens and the no-break space. The sharp s often
+ * stands in for a beta. */
+static const char *const replacements[][2] = {{"alpha", "a"}, {"α", "a"},      {"\u0391", "a"},
+                                              {"beta", "b"},  {"\u0392", "b"}, {"β", "b"},
+                                              {"ß", "b"},     {"\u2010", ""},  {"\u2011", ""},
+                                              {"\u2013", ""}, {"\u2212", ""},  {"\u00a0", ""}};
 
 static const char *const aliases[][2] = {{"tnfa", "tnf"}, {"cxcl8", "il8"}, {"tgfb", "tgfb1"},
                                          {"bfgf", "fgf"}, {"fgf2", "fgf"},  {"fgfb", "fgf"}};
@@ -94,7 +96,7 @@ sluice_status refuse_heading(const char *text, int count) {
 bool is_label_heading(const char *heading) {
     static const char *const labels[] = {"",       "subject",   "participant", "patient", "animal",
                                          "sample", "replicate", "name",        "date",    "note",
-                                         "notes",  "comment",   "comments",    NULL};
+                                         "notes",  "comment",   "comments",    "remarks", NULL};
     bare_name name = bare_name_of(heading);
     if (!is_among(&name, labels))
         drop_word(&name, (const char *const[]){"id", NULL});

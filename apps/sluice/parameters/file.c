@@ -105,6 +105,8 @@ sluice_status read_parameter_file(job *run, const char *path, const own_keys *ow
     settings to = {.run = run, .own = own, .parameters = parameters, .path = path};
     JOB_ALLOCATE(run, to.earlier, key_count(&to));
     SLUICE_TRY(visit_ini_file(path, take_line, &to));
+    if (to.count == 0)
+        print_message("warning: %s sets nothing", path);
     job_summarise_input(run, "parameters",
                         &(file_content){path, NULL, 1, &to.count, "settings", NULL});
     return job_spare_file(run, path);

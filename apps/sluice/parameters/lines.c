@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define SPACES " \t"
+#define NO_BREAK_SPACE "\u00a0" /* which comes with lines that are copied from a page */
 #define QUOTES "\"'"
 
 enum { MAX_FILE_BYTES = MIB };
@@ -38,6 +39,8 @@ static sluice_status read_text(const char *path, char *text) {
         return REFUSAL("%s is UTF-16, or no text at all; save the parameter file as UTF-8", path);
     if (bytes > MAX_FILE_BYTES)
         return REFUSAL("%s is larger than the 1 MiB that a parameter file may have", path);
+    while ((text = strstr(text, NO_BREAK_SPACE)))
+        memset(text, ' ', strlen(NO_BREAK_SPACE));
     return SLUICE_OK;
 }
 
