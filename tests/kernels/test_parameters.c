@@ -9,10 +9,10 @@ enum { HALF_LIFE, SHIFT, REACH, SHAPE, ENTRY_COUNT };
 
 static const char *const shapes[] = {"ball", "box", NULL};
 static const sluice_parameter entries[ENTRY_COUNT] = {
-    {"salt.half_life", "hours", 2, 0.25, INFINITY, SLUICE_FITTED, "", false, NULL},
-    {"salt.shift", "", 0.5, -1e300, 1e300, SLUICE_FITTED, "", false, NULL},
-    {"reach", "patches", 1, 0, 4, SLUICE_CHOSEN, "", true, NULL},
-    {"shape", "", 0, 0, 1, SLUICE_CHOSEN, "", true, shapes}};
+    {"salt.half_life", "hours", 2, 0.25, INFINITY, SLUICE_FITTED, false, "", NULL},
+    {"salt.shift", "", 0.5, -1e300, 1e300, SLUICE_FITTED, false, "", NULL},
+    {"reach", "patches", 1, 0, 4, SLUICE_CHOSEN, true, "", NULL},
+    {"shape", "", 0, 0, 1, SLUICE_CHOSEN, true, "", shapes}};
 static const sluice_parameter_table table = {entries, ENTRY_COUNT};
 
 static sluice_parameters *defaults(void) {

@@ -20,7 +20,7 @@ bare_name bare_name_of(const char *name) {
     size_t used = 0;
     while (*name && used + 1 < sizeof bare.text) {
         size_t taken = 1;
-        char letter = strchr(" \t_-./()[]:", *name) ? '\0' : (char)tolower((unsigned char)*name);
+        char letter = (char)(strchr(" \t_-./()[]:", *name) ? 0 : tolower((unsigned char)*name));
         for (size_t i = 0; i < COUNT_OF(replacements); i++)
             if (strncasecmp(name, replacements[i][0], strlen(replacements[i][0])) == 0) {
                 taken = strlen(replacements[i][0]);

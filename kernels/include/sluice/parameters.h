@@ -18,8 +18,8 @@ typedef struct {
     double standard;    /* the default */
     double least, most; /* both allowed; `most` may be INFINITY, which is then a value too */
     sluice_provenance provenance;
-    const char *meaning;
     bool whole;
+    const char *meaning;
     const char *const *choices; /* NULL, or words that end with NULL: the value is an index */
 } sluice_parameter;
 

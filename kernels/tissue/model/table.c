@@ -11,12 +11,12 @@ static const char *const shapes[] = {
     [ELLIPSOID] = "ellipsoid", [BOX] = "box", [CYLINDER] = "cylinder", [WEDGE] = "wedge", NULL};
 
 #define NUMBER(index, name, unit, standard, least, most, provenance, meaning)                      \
-    {name, unit, standard, least, most, SLUICE_##provenance, meaning, false, NULL},
+    {name, unit, standard, least, most, SLUICE_##provenance, false, meaning, NULL},
 #define COUNT(index, name, unit, standard, least, most, provenance, meaning)                       \
-    {name, unit, standard, least, most, SLUICE_##provenance, meaning, true, NULL},
+    {name, unit, standard, least, most, SLUICE_##provenance, true, meaning, NULL},
 #define LAST_OF(words) ((int)(sizeof(words) / sizeof *(words)) - 2)
 #define CHOICE(index, name, words, meaning)                                                        \
-    {name, "", 0, 0, LAST_OF(words), SLUICE_CHOSEN, meaning, true, words},
+    {name, "", 0, 0, LAST_OF(words), SLUICE_CHOSEN, true, meaning, words},
 
 const sluice_parameter_table *sluice_tissue_parameters(void) {
     static const sluice_parameter entries[] = {TISSUE_PARAMETERS(NUMBER, COUNT, CHOICE)};
