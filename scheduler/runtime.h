@@ -9,6 +9,7 @@
 #include "graph/step.h"
 #include "memory/arena.h"
 #include "memory/budget.h"
+#include "memory/pinning.h"
 #include "run/launcher.h"
 #include "run/pool.h"
 #include "trace.h"
@@ -77,6 +78,7 @@ struct sluice_context {
     int64_t host_memory, host_budget;
     int64_t slot_bytes;
     scratch_queue scratch;
+    pinning pinning;
     int64_t stored_arrays, next_array_id;
 
     window window;

@@ -233,6 +233,7 @@ void devices_close(sluice_context *context) {
         pool_join(&context->devices[i]->movers);
         pool_join(&context->devices[i]->file_movers);
     }
+    pinning_close(context);
     for (int i = context->device_count - 1; i >= 0; i--) {
         device *gone = context->devices[i];
         cache_drop_workspace(gone);

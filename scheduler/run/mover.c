@@ -177,7 +177,14 @@ static void report(mover *self, slot *over) {
     failure_release(over->failed);
     job->open_claims--;
     self->pool->ways[job->way].direct_claims -= job->is_direct;
+    const place *on_host = job->way == UPWARD ? &job->from.at : &job->to.at;
+    const char *packed =
+        job->uses_cache && !job->is_direct
+            ? place_within(*on_host, job->element_bytes, &job->box, &over->claim).data
+            : NULL;
     end_if_over(context, carried);
+    if (packed)
+        pinning_note_traffic(self->pool->device, packed, bytes);
 }
 
 /* An upload that has arrived is reported before the next is packed, since a kernel may wait for it.

@@ -38,7 +38,7 @@ static sluice_status enqueue(const mover *self, const device *card, void *event,
                              const slot *through, const place *to, const place *from) {
     void *stream = self->ports[card->index].stream;
     sluice_status status =
-        card_copy(card, stream, &through->piece, through->step->transfer->element_bytes, to, from);
+        card_copy(card, stream, through->step->transfer, &through->piece, to, from);
     sluice_status recorded = card->backend->record(card->self, stream, event);
     if (status != SLUICE_OK && recorded == SLUICE_OK)
         card->backend->event_wait(card->self, event);

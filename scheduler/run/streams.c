@@ -52,8 +52,7 @@ static sluice_status enqueue_work(device *card, const flight *new) {
     compute_stream *stream = &card->launcher.streams[new->stream];
     const transfer *copy = new->step->transfer;
     if (copy)
-        return card_copy(card, stream->handle, &copy->box, copy->element_bytes, &copy->to.at,
-                         &copy->from.at);
+        return card_copy(card, stream->handle, copy, &copy->box, &copy->to.at, &copy->from.at);
     const item *task = new->step->item;
     sluice_call call = task->call;
     call.threads = 1;

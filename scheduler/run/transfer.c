@@ -35,9 +35,9 @@ static rows rows_between(const sluice_box *box, int64_t element_bytes, const pla
     return rows_first(box, element_bytes, (const int64_t *[]){to->strides, from->strides}, 2);
 }
 
-static bool can_go_direct(const transfer_request *request, const transfer *job) {
-    const buffer *on_host = job->way == UPWARD ? request->from : request->to;
-    return on_host->pinned_pages && !job->merges && !job->triangle &&
+static bool can_go_direct(const buffer *on_host, const transfer *job) {
+    bool is_pinned = job->uses_cache ? pinning_covers(on_host->block) : on_host->pinned_pages;
+    return is_pinned && !job->merges && !job->triangle &&
            rows_between(&job->box, job->element_bytes, &job->to.at, &job->from.at).run_bytes >=
                LEAST_DIRECT_RUN_BYTES;
 }
@@ -106,7 +106,9 @@ static sluice_status give_to_movers(const transfer_request *request, step *carri
         SLUICE_TRY(spill_open(array));
     SLUICE_TRY(pool_start(pool));
     job->way = upward ? UPWARD : DOWNWARD;
-    job->is_direct = card && !has_store && can_go_direct(request, job);
+    const buffer *other_end = upward ? request->from : request->to;
+    job->uses_cache = card && !has_store && other_end->block && !is_card(other_end->device);
+    job->is_direct = card && !has_store && can_go_direct(other_end, job);
     cut_into_claims(job, pool, array->extent.rank);
     expect(request, job, pool);
     carrier->queue = &pool->ways[job->way].queue;
@@ -192,17 +194,41 @@ sluice_span transfer_span(const transfer *job, const device *on, double start, d
                          .bytes = bytes};
 }
 
-sluice_status card_copy(const device *card, void *stream, const sluice_box *box,
-                        int64_t element_bytes, const place *to, const place *from) {
-    rows walk = rows_between(box, element_bytes, to, from);
+/* A card refuses a copy that spans two pinned segments. */
+static sluice_status copy_by_segments(const device *card, void *stream, direction way,
+                                      copy_2d rest) {
+    int64_t unit = card->context->pinning.bytes;
+    while (rest.count > 0) {
+        int64_t room = unit - (int64_t)((uintptr_t)(way == UPWARD ? rest.from : rest.to) % unit);
+        int64_t pitch = most(1, way == UPWARD ? rest.from_pitch : rest.to_pitch);
+        copy_2d part = rest;
+        part.count = least(rest.count, 1 + most(0, room - rest.run_bytes) / pitch);
+        for (int64_t done = 0; done < rest.run_bytes; done += part.run_bytes, room = unit) {
+            part.to = (char *)rest.to + done;
+            part.from = (const char *)rest.from + done;
+            part.run_bytes = least(rest.run_bytes - done, room);
+            SLUICE_TRY(card->backend->copy(card->self, stream, &part));
+        }
+        rest.to = (char *)rest.to + part.count * rest.to_pitch;
+        rest.from = (const char *)rest.from + part.count * rest.from_pitch;
+        rest.count -= part.count;
+    }
+    return SLUICE_OK;
+}
+
+sluice_status card_copy(const device *card, void *stream, const transfer *job,
+                        const sluice_box *box, const place *to, const place *from) {
+    rows walk = rows_between(box, job->element_bytes, to, from);
     do {
-        SLUICE_TRY(card->backend->copy(card->self, stream,
-                                       &(copy_2d){.to = to->data + walk.offset[0],
-                                                  .from = from->data + walk.offset[1],
-                                                  .to_pitch = walk.pitch[0],
-                                                  .from_pitch = walk.pitch[1],
-                                                  .run_bytes = walk.run_bytes,
-                                                  .count = walk.count}));
+        const copy_2d copy = {.to = to->data + walk.offset[0],
+                              .from = from->data + walk.offset[1],
+                              .to_pitch = walk.pitch[0],
+                              .from_pitch = walk.pitch[1],
+                              .run_bytes = walk.run_bytes,
+                              .count = walk.count};
+        SLUICE_TRY(job->is_direct && job->uses_cache
+                       ? copy_by_segments(card, stream, job->way, copy)
+                       : card->backend->copy(card->self, stream, &copy));
     } while (rows_next(&walk));
     return SLUICE_OK;
 }

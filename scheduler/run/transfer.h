@@ -43,6 +43,7 @@ typedef struct transfer {
 
     direction way;
     bool is_direct;    /* between a card and pinned memory, with no slot */
+    bool uses_cache;   /* between a card and the host's arena */
     bool is_reordered; /* the source has its axes in another order */
     int64_t scratch_bytes;
     int64_t piece_volume, piece_unit[AXES];
@@ -56,8 +57,8 @@ void transfer_count(sluice_context *context, const transfer *job, int64_t bytes)
 sluice_span transfer_span(const transfer *job, const device *on, double start, double end,
                           int64_t bytes);
 
-/* Enqueues the copy of a box, to or from the card or within it. */
-sluice_status card_copy(const device *card, void *stream, const sluice_box *box,
-                        int64_t element_bytes, const place *to, const place *from);
+/* Enqueues the copy of a box of `job`, to or from the card or within it. */
+sluice_status card_copy(const device *card, void *stream, const transfer *job,
+                        const sluice_box *box, const place *to, const place *from);
 
 #endif

@@ -1,0 +1,30 @@
+/* Parts of the host's cache that cross the link again and again are pinned, and then need no mover
+ * to pack them. Pinning costs about as much as one crossing, so a segment earns it by its traffic.
+ */
+#ifndef SLUICE_PINNING_H
+#define SLUICE_PINNING_H
+
+#include "arena.h"
+
+#include <sluice/context.h>
+
+typedef struct {
+    int64_t traffic;
+    device *pinned_by; /* NULL until it is pinned */
+} segment;
+
+typedef struct {
+    segment *segments;
+    int64_t count, bytes; /* each starts at an address that is a multiple of `bytes` */
+} pinning;
+
+/* Of a block of the host's arena. */
+bool pinning_covers(const block *cached);
+
+/* A mover of `card` has packed `bytes` from or to `address` in the host's arena. The lock is let go
+ * if that makes it pin a segment. */
+void pinning_note_traffic(device *card, const char *address, int64_t bytes);
+
+void pinning_close(sluice_context *context);
+
+#endif
