@@ -56,6 +56,10 @@ enum { MOST_THREADS = 512 };
 int host_team(int threads, int64_t cells);
 
 #ifdef __CUDACC__
+static inline unsigned blocks_for(int64_t count, int64_t each) {
+    return unsigned((count + each - 1) / each);
+}
+
 /* Of the launches since the last call. */
 static inline sluice_status card_launch_status() {
     cudaError_t error = cudaGetLastError();

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 
 /* What a tick costs, as bytes of a card's memory traffic. */
-static const double patch_cost = 450, task_cost = 2e7, link_cost_a_byte = 70;
+static const double patch_cost = 450, task_cost = 6e7, link_cost_a_byte = 70;
 
 /* Fields of one slab. Slabs on the link are those that are being fetched or sent home. */
-enum { STATE_FIELDS = PATCH_BYTES / 4, SLABS_ON_LINK = 4, TILE_ALIGNMENT = 256, PADDING = 8 };
+enum { STATE_FIELDS = PATCH_BYTES / 4, SLABS_ON_LINK = 6, TILE_ALIGNMENT = 256, PADDING = 8 };
 
 typedef struct {
     layout shape;

@@ -89,7 +89,7 @@ constexpr int row_warps = 4, row_piece = row_warps * long_run, stretch = 64;
 
 __global__ void __launch_bounds__(row_warps *warp)
     spread_rows(const __grid_constant__ pass work, unsigned pieces, unsigned row_blocks) {
-    __shared__ float strip[2 * (row_piece + stretch)][warp + 1];
+    extern __shared__ float strip[][warp + 1];
     int lane = threadIdx.x, first = blockIdx.x % pieces * row_piece;
     int64_t field = work.from[FIELD] + blockIdx.y;
     int64_t plane = work.from[PLANE] + blockIdx.x / pieces / row_blocks;
@@ -138,10 +138,6 @@ __global__ void __launch_bounds__(row_warps *warp)
                 target[r * work.target.strides[ROW] + i] = strip[i][r];
 }
 
-unsigned blocks_for(int64_t count, int64_t each) {
-    return unsigned((count + each - 1) / each);
-}
-
 template <int run> void launch_across(const pass *work, int axis, cudaStream_t stream) {
     unsigned runs = min(blocks_for(work->count[axis], run), unsigned(block_threads / warp));
     unsigned width = min(block_threads / warp / runs, blocks_for(work->columns, warp)) * warp;
@@ -163,7 +159,10 @@ sluice_status pass_on_card(const pass *work, void *opaque_stream) {
         unsigned pieces = blocks_for(work->length, row_piece);
         unsigned row_blocks = blocks_for(work->count[ROW], warp);
         dim3 grid(pieces * row_blocks * unsigned(work->count[PLANE]), unsigned(work->count[FIELD]));
-        spread_rows<<<grid, dim3(warp, row_warps), 0, stream>>>(*work, pieces, row_blocks);
+        int reach = min(work->line_length - TAP_GROUP, row_piece / 2 + stretch);
+        size_t strip_bytes = (row_piece + 2 * reach) * (warp + 1) * sizeof(float);
+        spread_rows<<<grid, dim3(warp, row_warps), strip_bytes, stream>>>(*work, pieces,
+                                                                          row_blocks);
     } else if (work->count[axis] <= short_run) {
         launch_across<short_run>(work, axis, stream);
     } else {

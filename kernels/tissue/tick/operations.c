@@ -12,7 +12,7 @@
 int64_t turn_workspace(const layout *shape, int64_t planes) {
     int64_t plane_bytes = CHEMICALS * shape->rows * shape->columns * (int64_t)sizeof(float);
     return most(evened(planes, most(1, MOST_SPREAD_BYTES / plane_bytes)) * plane_bytes,
-                planes * shape->rows * COLUMNS * (int64_t)sizeof(float));
+                planes * shape->rows * pieces_a_row(shape) * COLUMNS * (int64_t)sizeof(float));
 }
 
 int64_t move_workspace(const layout *shape, int64_t planes, int longest_step) {
@@ -36,7 +36,7 @@ static sluice_status play(executor where, bool only_counts) {
                   .matrix = slab_of(&tiles[1]),
                   .stress = slab_of(&tiles[2]),
                   .words = slab_of(&tiles[3]),
-                  .row_sums = where.call->workspace,
+                  .piece_sums = where.call->workspace,
                   .given = given->given};
     work.chemicals = take_run(&next, given->neighbours);
     work.secreted = slab_of(only_counts ? &tiles[4] : &next[0]);

@@ -1,14 +1,19 @@
 /* The rules on a slab, and its census. Both gcc and nvcc compile this.
  *
- * A row's sums are taken in LANES interleaved parts, which are then halved, and a plane's rows are
- * added in order. No tile cuts a row or a plane, so the bits are the same everywhere. */
+ * Rows are taken in pieces. A piece's sums are made in LANES interleaved parts, which are then
+ * halved, and a plane's are made from those in LANES parts again. No tile cuts a plane, so the bits
+ * are the same everywhere. */
 #ifndef TISSUE_TURNS_H
 #define TISSUE_TURNS_H
 
 #include "../model/rules.h"
 #include "../slabs.h"
 
-enum { LANES = 32, COLUMNS = SLUICE_SERIES_COUNT };
+enum { LANES = 32, PIECE = 4 * LANES, COLUMNS = SLUICE_SERIES_COUNT };
+
+ON_BOTH int64_t pieces_a_row(const layout *shape) {
+    return (shape->columns + PIECE - 1) / PIECE;
+}
 
 typedef struct {
     layout shape;
@@ -17,7 +22,7 @@ typedef struct {
     slab_run chemicals;
     slab matrix, stress, words;
     slab secreted, wishes; /* the chemicals and the words afterwards */
-    float *row_sums;       /* COLUMNS for each row */
+    float *piece_sums;     /* COLUMNS for each piece */
     double *ledger;        /* for each plane */
     int64_t ledger_stride;
     rates given;
@@ -136,11 +141,20 @@ ELEMENTAL void play_turn(const turns *work, const turn_row *at, int x, patch *he
                  step_within(word, X, x, shape->columns);
 }
 
-ELEMENTAL void sum_plane(const turns *work, int64_t plane, int column) {
-    const float *sums = work->row_sums + plane * work->shape.rows * COLUMNS + column;
+/* One part of a plane's sum. */
+ELEMENTAL double sum_pieces(const turns *work, int64_t plane, int part, int column) {
+    int64_t count = work->shape.rows * pieces_a_row(&work->shape);
+    const float *sums = work->piece_sums + plane * count * COLUMNS + column;
     double total = 0;
-    for (int64_t row = 0; row < work->shape.rows; row++)
-        total += (double)sums[row * COLUMNS];
+    for (int64_t piece = part; piece < count; piece += LANES)
+        total += (double)sums[piece * COLUMNS];
+    return total;
+}
+
+ELEMENTAL void enter_sum(const turns *work, int64_t plane, int column, const double parts[LANES]) {
+    double total = 0;
+    for (int part = 0; part < LANES; part++)
+        total += parts[part];
     work->ledger[plane * work->ledger_stride + column] = total;
 }
 

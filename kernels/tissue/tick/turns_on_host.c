@@ -5,11 +5,11 @@
 typedef struct {
     float levels[LEVELS][LANES], laid[LANES][COMPONENTS];
     int counts[COLUMNS];
-} row_census;
+} piece_census;
 
 /* Chemistry goes in vectors, and then the few patches that have a turn one by one. */
 ELEMENTAL void play_lanes(const turns *work, const turn_row *at, int first, int count,
-                          row_census *census) {
+                          piece_census *census) {
     const rates given = work->given; /* a copy can be read ahead of the conditions on it */
     int32_t is_due[LANES];
 #pragma GCC ivdep
@@ -32,7 +32,7 @@ ELEMENTAL void play_lanes(const turns *work, const turn_row *at, int first, int 
 }
 
 ELEMENTAL void count_lanes(const turns *work, const turn_row *at, int first, int count,
-                           bool afterwards, row_census *census) {
+                           bool afterwards, piece_census *census) {
 #pragma GCC ivdep
     for (int lane = 0; lane < count; lane++) {
         patch here = load_patch(work, at, first + lane, afterwards);
@@ -56,27 +56,41 @@ ELEMENTAL float halve(float *parts, int64_t stride) {
     return parts[0];
 }
 
-WITH_WIDE_VECTORS
-static void play_row(const turns *restrict work, int64_t line) {
-    const turn_row at = turn_row_of(work, (int)(work->first_plane + line / work->shape.rows),
-                                    (int)(line % work->shape.rows));
-    row_census census = {0};
-    for (int first = 0; first < work->shape.columns; first += LANES) {
+ELEMENTAL void play_piece(const turns *work, const turn_row *at, int start, float *sums) {
+    piece_census census = {0};
+    for (int first = start; first < least(start + PIECE, work->shape.columns); first += LANES) {
         int count = (int)least(LANES, work->shape.columns - first);
         if (work->only_counts) {
-            count_lanes(work, &at, first, count, false, &census);
+            count_lanes(work, at, first, count, false, &census);
         } else {
-            play_lanes(work, &at, first, count, &census);
-            count_lanes(work, &at, first, count, true, &census);
+            play_lanes(work, at, first, count, &census);
+            count_lanes(work, at, first, count, true, &census);
         }
     }
-    float *sums = work->row_sums + line * COLUMNS;
     for (int column = 0; column < COLUMNS; column++)
         sums[column] = (float)census.counts[column];
     for (int l = 0; l < LEVELS; l++)
         sums[l] = halve(census.levels[l], 1);
     for (int m = 0; m < COMPONENTS; m++)
         sums[SLUICE_NEW_COLLAGEN + m] = halve((float *)census.laid + m, COMPONENTS);
+}
+
+WITH_WIDE_VECTORS
+static void play_row(const turns *restrict work, int64_t line) {
+    const turn_row at = turn_row_of(work, (int)(work->first_plane + line / work->shape.rows),
+                                    (int)(line % work->shape.rows));
+    int64_t pieces = pieces_a_row(&work->shape);
+    for (int piece = 0; piece < pieces; piece++)
+        play_piece(work, &at, piece * PIECE, work->piece_sums + (line * pieces + piece) * COLUMNS);
+}
+
+static void sum_plane(const turns *work, int64_t plane) {
+    for (int column = 0; column < COLUMNS; column++) {
+        double parts[LANES];
+        for (int part = 0; part < LANES; part++)
+            parts[part] = sum_pieces(work, plane, part, column);
+        enter_sum(work, plane, column, parts);
+    }
 }
 
 void turns_on_host(const turns *work, int threads) {
@@ -88,7 +102,6 @@ void turns_on_host(const turns *work, int threads) {
             play_row(work, line);
 #pragma omp for nowait
         for (int64_t plane = 0; plane < work->planes; plane++)
-            for (int column = 0; column < COLUMNS; column++)
-                sum_plane(work, plane, column);
+            sum_plane(work, plane);
     }
 }
