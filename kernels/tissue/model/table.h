@@ -111,9 +111,9 @@
         "Of fragments of " group " that no cell clears")
 
 #define MATRIX_PARAMETERS(NUMBER) \
-    COMPONENT(NUMBER, COLLAGEN, "collagen", 500, 8, 48) \
-    COMPONENT(NUMBER, ELASTIN, "elastin", 100, 48, 48) \
-    COMPONENT(NUMBER, HYALURONAN, "hyaluronan", 650, 6, 24) \
+    COMPONENT(NUMBER, COLLAGEN, "collagen", 650, 5, 48) \
+    COMPONENT(NUMBER, ELASTIN, "elastin", 110, 48, 48) \
+    COMPONENT(NUMBER, HYALURONAN, "hyaluronan", 750, 4, 24) \
     NUMBER(DAMAGE_SCALE, "damage.scale", "of healthy matrix", 0.5, 1e-6, 1e6, FITTED, \
         "The damage to which cells respond by half")
 
@@ -167,13 +167,13 @@
     LIFESPAN(NUMBER, ACTIVE_FIBROBLAST, "fibroblast.active_lifespan", "an active fibroblast", \
         110, FITTED) \
     MOTION(NUMBER, FIBROBLAST, "fibroblast", 20, 50, "TGF-b1 and FGF") \
-    NUMBER(ACTIVATION, "fibroblast.activation", "1/h", 0.1, 0, 2, FITTED, \
+    NUMBER(ACTIVATION, "fibroblast.activation", "1/h", 0.2, 0, 2, FITTED, \
         "The rate at which TGF-b1 activates a fibroblast, at most") \
-    NUMBER(DEACTIVATION, "fibroblast.deactivation", "1/h", 0.04, 0, 2, FITTED, \
+    NUMBER(DEACTIVATION, "fibroblast.deactivation", "1/h", 0.06, 0, 2, FITTED, \
         "The rate at which an active fibroblast comes to rest without TGF-b1") \
-    NUMBER(DIVISION, "fibroblast.division", "1/h", 0.14, 0, 2, FITTED, \
+    NUMBER(DIVISION, "fibroblast.division", "1/h", 0.13, 0, 2, FITTED, \
         "The rate at which FGF makes an active fibroblast try to divide, at most") \
-    NUMBER(CONFLUENCE, "fibroblast.confluence", "of healthy matrix", 1.6, 1e-6, INFINITY, FITTED, \
+    NUMBER(CONFLUENCE, "fibroblast.confluence", "of healthy matrix", 1.65, 1e-6, INFINITY, FITTED, \
         "The collagen at which fibroblasts stop dividing") \
     NUMBER(UPKEEP, "fibroblast.upkeep", "um^3/h", 30, 0, 1e12, FITTED, \
         "The volume in which a fibroblast makes up for missing matrix") \
