@@ -80,7 +80,7 @@ static void write_view(FILE *page, const film *frames, const film_view *view, do
                 is_field ? "" : "Cells", down == 0 ? "in depth" : "along the surface",
                 "zy"[view->fixed_axis], view -> sample.first[view->fixed_axis]);
         if (!is_field)
-            fprintf(page, ": %.3g mm of x across, %.3g mm of %c down", 1e-3 * patch_size * columns,
+            fprintf(page, ": %.3g mm wide (x), %.3g mm high (%c)", 1e-3 * patch_size * columns,
                     1e-3 * patch_size * rows, "zy"[down]);
         if (!is_field && view->sample.step[2] > 1)
             fprintf(page, ", one patch in %" PRId64 " each way", view->sample.step[2]);

@@ -108,8 +108,10 @@ void draw_line_key(FILE *page, int line) {
     fputs("M1 5h21'/></svg>", page);
 }
 
+/* The more there are, the fainter, so that lines show through all of them. */
 static void draw_band(drawing pen, int line) {
-    fprintf(pen.page, "<path fill='var(--series-%d)' opacity='0.2' d='", line % PAGE_COLOURS + 1);
+    fprintf(pen.page, "<path fill='var(--series-%d)' opacity='%.2f' d='", line % PAGE_COLOURS + 1,
+            fmin(0.2, 0.45 / pen.course->line_count));
     add_points(&pen, pen.course->lines[line].high, false);
     add_points(&pen, pen.course->lines[line].low, true);
     fputs("'/>\n", pen.page);

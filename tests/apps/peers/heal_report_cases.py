@@ -161,7 +161,7 @@ def test_many_combinations_are_thinned():
     page = heal("--size 4,4,4 --ticks 1 --vary il10.baseline=0:110:111")
     starts = [levels[0] for _, levels in lines_of(panel_of(page, "IL-10"))]
     assert_close(starts, np.arange(0, 111, 10), 110)
-    assert "Of the 111 combinations" in page and "opacity='0.2'" not in page
+    assert "Of the 111 combinations" in page and "opacity" not in panel_of(page, "IL-10")
 
 
 def test_browser_draws_an_early_frame_on_the_scale_of_the_last():
