@@ -47,34 +47,21 @@ endforeach()
 # .ci/run makes this environment.
 set(SLUICE_TEST_PYTHON ${PROJECT_BINARY_DIR}/wheels/numpy2/bin/python
     CACHE FILEPATH "A Python with SciPy, h5py and nibabel; the tests that need it skip without it")
+function(peer_test name)
+    sluice_test(${name} apps
+        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
+        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program> ${ARGN})
+endfunction()
 foreach(devices cpu sim cuda:0)
-    sluice_test(apps.correlate_numpy.${devices} apps
-        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
-        ${devices})
-    sluice_test(apps.fibres_peers.${devices} apps
-        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
-        ${devices} fibre_cases)
-    sluice_test(apps.compare_peers.${devices} apps
-        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
-        ${devices} compare_cases)
+    peer_test(apps.correlate_numpy.${devices} ${devices})
+    peer_test(apps.fibres_peers.${devices} ${devices} fibre_cases)
+    peer_test(apps.compare_peers.${devices} ${devices} compare_cases)
 endforeach()
 foreach(devices cpu sim,sim,cpu cuda:0)
-    sluice_test(apps.heal_ensembles.${devices} apps
-        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
-        ${devices} ensemble_cases)
-    sluice_test(apps.heal_report.${devices} apps
-        sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-        ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
-        ${devices} heal_report_cases)
+    peer_test(apps.heal_ensembles.${devices} ${devices} ensemble_cases)
+    peer_test(apps.heal_report.${devices} ${devices} heal_report_cases)
 endforeach()
-sluice_test(apps.track_peers apps
-    sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
-    ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program>
-    cpu track_cases)
+peer_test(apps.track_peers cpu track_cases)
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.
 sluice_test(example_smooth apps

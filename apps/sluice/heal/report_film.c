@@ -11,7 +11,7 @@
 
 enum { Z, Y, X, AXES };
 enum { MAX_SAMPLES = 128 * 128, MAX_EDGE = 512 }; /* of a view */
-enum { SEARCH_EDGE = 64, MAX_TEXT_BYTES = 3 * MIB };
+enum { SEARCH_EDGE = 64, MAX_TEXT_BYTES = 4 * MIB };
 enum { MAX_CODES = VIEW_COUNT * LAYER_COUNT * MAX_SAMPLES };
 
 static const sluice_tissue_field fragments[] = {SLUICE_COLLAGEN_FRAGMENTS, SLUICE_ELASTIN_FRAGMENTS,
@@ -73,7 +73,7 @@ static sluice_status find_wound(const film *frames, sluice_tissue *world, int64_
     film_view coarse = {0};
     for (int axis = 0; axis < AXES; axis++)
         spread_samples(&coarse, axis, frames->shape[axis],
-                       divide_up(frames->shape[axis], SEARCH_EDGE));
+                       most(divide_up(frames->shape[axis], SEARCH_EDGE), 1));
     int64_t count = samples_in(coarse.shape);
     float *damage = NULL;
     JOB_ALLOCATE(frames->run, damage, count);
@@ -99,7 +99,7 @@ static sluice_status find_wound(const film *frames, sluice_tissue *world, int64_
 /* With one step for rows and columns, so that cells stay square. */
 static film_view view_across(const int64_t *shape, int fixed_axis, int64_t index) {
     int down = fixed_axis == Z ? Y : Z;
-    int64_t step = divide_up(most(shape[down], shape[X]), MAX_EDGE);
+    int64_t step = most(divide_up(most(shape[down], shape[X]), MAX_EDGE), 1);
     while (divide_up(shape[down], step) * divide_up(shape[X], step) > MAX_SAMPLES)
         step++;
     film_view view = {.fixed_axis = fixed_axis, .shape = {1, 1, 1}};

@@ -140,7 +140,7 @@ def test_page_of_a_noisy_world_stays_small():
     still = " ".join(f"--set {name}.diffusion=0 --set {name}.half_life=inf" for name in chemicals)
     page = heal(f"--world noise.h5 --ticks 40 {still}")
     frames = film_of(page)["frames"]
-    assert sum(len(frame["codes"]) for frame in frames) < 3.5e6 and frames[-1]["tick"] == 40
+    assert sum(len(frame["codes"]) for frame in frames) < 4.7e6 and frames[-1]["tick"] == 40
     assert "one patch in 2 each way" in page
 
 
