@@ -75,8 +75,9 @@ static void set_chemistry(const sluice_tissue_setup *setup, const double *value,
 static void set_lifespan(habits *cell, double hours, double spread) {
     if (isinf(hours))
         return;
-    cell->safe_age = (uint32_t)fmin((1 - spread) * hours / TICK_HOURS, OLDEST);
-    cell->death = (float)(1 / fmax(1, hours / TICK_HOURS - cell->safe_age));
+    double ticks = fmax(1, hours / TICK_HOURS);
+    cell->safe_age = (uint32_t)fmin((1 - spread) * (ticks - 1), OLDEST);
+    cell->death = (float)(1 / (ticks - cell->safe_age));
 }
 
 /* Its chemotaxis is the parameter after its speed. */

@@ -111,9 +111,9 @@
         "Of fragments of " group " that no cell clears")
 
 #define MATRIX_PARAMETERS(NUMBER) \
-    COMPONENT(NUMBER, COLLAGEN, "collagen", 650, 5, 48) \
+    COMPONENT(NUMBER, COLLAGEN, "collagen", 850, 3.5, 48) \
     COMPONENT(NUMBER, ELASTIN, "elastin", 110, 48, 48) \
-    COMPONENT(NUMBER, HYALURONAN, "hyaluronan", 750, 4, 24) \
+    COMPONENT(NUMBER, HYALURONAN, "hyaluronan", 950, 3, 24) \
     NUMBER(DAMAGE_SCALE, "damage.scale", "of healthy matrix", 0.5, 1e-6, 1e6, FITTED, \
         "The damage to which cells respond by half")
 
@@ -171,7 +171,7 @@
         "The rate at which TGF-b1 activates a fibroblast, at most") \
     NUMBER(DEACTIVATION, "fibroblast.deactivation", "1/h", 0.06, 0, 2, FITTED, \
         "The rate at which an active fibroblast comes to rest without TGF-b1") \
-    NUMBER(DIVISION, "fibroblast.division", "1/h", 0.13, 0, 2, FITTED, \
+    NUMBER(DIVISION, "fibroblast.division", "1/h", 0.135, 0, 2, FITTED, \
         "The rate at which FGF makes an active fibroblast try to divide, at most") \
     NUMBER(CONFLUENCE, "fibroblast.confluence", "of healthy matrix", 1.65, 1e-6, INFINITY, FITTED, \
         "The collagen at which fibroblasts stop dividing") \
