@@ -16,13 +16,20 @@ if(SLUICE_HAVE_CUDA)
     set_property(TARGET sluice_grids APPEND PROPERTY BUILD_RPATH ${cufft_folder})
 endif()
 
-# sluice_cell_kernels(NAME) compiles this folder's on_host.c and on_card.cu once for each precision.
+# sluice_cell_kernels(NAME [F64_ONLY]) compiles this folder's on_host.c and on_card.cu once for each
+# precision.
 function(sluice_cell_kernels name)
-    foreach(bits 32 64)
+    cmake_parse_arguments(PARSE_ARGV 1 with F64_ONLY "" "")
+    set(precisions 32 64)
+    if(with_F64_ONLY)
+        set(precisions 64)
+    endif()
+    foreach(bits ${precisions})
         set(target ${name}_cells_f${bits})
         add_library(${target} OBJECT on_host.c $<$<BOOL:${SLUICE_HAVE_CUDA}>:on_card.cu>)
         set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-        target_compile_definitions(${target} PRIVATE REAL_BITS=${bits})
+        target_compile_definitions(${target}
+            PRIVATE REAL_BITS=${bits} F64_ONLY=$<BOOL:${with_F64_ONLY}>)
         # With traps, a loop that chooses between two values is not vectorised.
         target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-trapping-math>)
         target_link_libraries(${target} PRIVATE sluice_kernel_parts)

@@ -24,10 +24,11 @@ __global__ __launch_bounds__(BLOCK_THREADS, order == ALONG_Z ? 1 : 2) void each_
     if (x < tiles.shape[X] && y < tiles.shape[Y]) {
 #pragma unroll 1
         for (int64_t z = first; z < end; z++)
-            add_tally(&sum, cell(&tiles, &given, {z, y, x, x == 0, x == tiles.shape[X] - 1}));
+            join_tally(order, &sum,
+                       cell(&tiles, &given, {z, y, x, x == 0, x == tiles.shape[X] - 1}));
     }
-    if constexpr (order == WITH_SUMS)
-        store_sum_over_block(sum, &sums[blockIdx.x]);
+    if (has_total(order))
+        store_sum_over_block(order, sum, &sums[blockIdx.x]);
 }
 
 template <typename Parameters, cell_function<Parameters> cell, walk order>
@@ -40,8 +41,8 @@ sluice_status launch_cells(const frame *tiles, const void *parameters, const slu
     auto *sums = blocks == 1 ? total : static_cast<tally *>(call->workspace);
     each_cell<Parameters, cell, order><<<blocks, dim3(cut.width, cut.height), 0, stream>>>(
         *tiles, *static_cast<const Parameters *>(parameters), cut.across, cut.down, depth, sums);
-    if (order == WITH_SUMS && blocks > 1)
-        card_add_up(sums, blocks, total, stream);
+    if (has_total(order) && blocks > 1)
+        card_add_up(order, sums, blocks, total, stream);
     return card_launch_status();
 }
 

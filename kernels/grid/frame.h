@@ -3,6 +3,7 @@
 #define GRID_FRAME_H
 
 #include <executor.h>
+#include <on_both.h>
 
 /* From the slowest axis to the fastest. A 2-D array has Z and X, and a 1-D array X alone. */
 enum { Z, Y, X, GRID_AXES };
@@ -43,8 +44,22 @@ ELEMENTAL void add_tally(tally *sum, tally term) {
 
 typedef enum {
     ANY_ORDER,
-    WITH_SUMS, /* in any order too; the total goes to the TALLY_COUNT f64 of the view SUMS */
-    ALONG_Z    /* a cell comes after the one before it on Z, and sees what that one wrote */
+    WITH_SUMS,  /* in any order too; the total goes to the TALLY_COUNT f64 of the view SUMS */
+    WITH_PEAKS, /* likewise, but the last two of a tally are not negative, and the largest counts */
+    ALONG_Z     /* a cell comes after the one before it on Z, and sees what that one wrote */
 } walk;
+
+ON_BOTH bool has_total(walk order) {
+    return order == WITH_SUMS || order == WITH_PEAKS;
+}
+
+ELEMENTAL void join_tally(walk order, tally *total, tally term) {
+    tally before = *total;
+    add_tally(total, term);
+    if (order == WITH_PEAKS) {
+        total->third = term.third > before.third ? term.third : before.third;
+        total->fourth = term.fourth > before.fourth ? term.fourth : before.fourth;
+    }
+}
 
 #endif

@@ -29,12 +29,13 @@ void host_walk(host_span *span, walk order, const frame *tiles, const void *para
         tally sum = {0};
         for (int64_t z = layer * shape[Z] / layers; z < (layer + 1) * shape[Z] / layers; z++)
             for (int64_t y = band * shape[Y] / down; y < (band + 1) * shape[Y] / down; y++)
-                add_tally(&sum, span(tiles, parameters, z, y, column * shape[X] / across,
-                                     (column + 1) * shape[X] / across));
-        add_tally(&sums[omp_get_thread_num()], sum);
+                join_tally(order, &sum,
+                           span(tiles, parameters, z, y, column * shape[X] / across,
+                                (column + 1) * shape[X] / across));
+        join_tally(order, &sums[omp_get_thread_num()], sum);
     }
     for (int i = 1; i < team; i++)
-        add_tally(sums, sums[i]);
-    if (order == WITH_SUMS)
+        join_tally(order, sums, sums[i]);
+    if (has_total(order))
         *(tally *)tiles->at[SUMS].data = sums[0];
 }

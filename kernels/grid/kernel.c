@@ -53,7 +53,7 @@ kernel_arguments kernel_arguments_of(const kernel *cells, bool single, const voi
 
 sluice_cost kernel_cost(const kernel_arguments *arguments, const int64_t *shape) {
     sluice_cost cost = {.single_precision = arguments->single};
-    if (arguments->cells->order == WITH_SUMS) {
+    if (has_total(arguments->cells->order)) {
         card_tiling cut = card_tiling_of(shape, WITH_SUMS);
         cost.cuda_workspace = cut.across * cut.down * cut.layers * (int64_t)sizeof(tally);
     }

@@ -24,7 +24,7 @@ static inline view dense_view(void *data, int64_t planes, int64_t rows, int64_t 
     return made;
 }
 
-/* WITH_SUMS uses the call's workspace. */
+/* A kernel with a total uses the call's workspace. */
 sluice_status kernel_run(executor where, const kernel *cells, bool single, const frame *tiles,
                          const void *parameters);
 
