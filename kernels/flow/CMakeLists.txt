@@ -1,0 +1,5 @@
+target_include_directories(sluice_grids PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+add_subdirectory(fluid)
+add_subdirectory(vessel)
+add_subdirectory(membranes)
+add_subdirectory(immersed)
