@@ -61,6 +61,9 @@ add_library(sluice_program_parts STATIC
     fibres/account.c
     fibres/arguments.c
     fibres/volumes.c
+    flow/cases.c
+    flow/parameters.c
+    flow/references.c
     generate/dwi_arguments.c
     generate/dwi_files.c
     generate/sample.c
