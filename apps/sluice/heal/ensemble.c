@@ -22,9 +22,9 @@ static sluice_status check_room(job *run, const ensemble *plan) {
         plan->combinations * sluice_tissue_parameters()->count * (int64_t)sizeof(double);
     int64_t needed = 2 * (bytes + settings);
     if (needed > sluice_device_describe(job_context(run), CPU).tile_room)
-        return REFUSAL("the series of %" PRId64 " members take %s; give fewer members or --ticks, "
+        return REFUSAL("%" PRId64 " members take %s of memory; give fewer members or --ticks, "
                        "or --host-memory %" PRId64 "M or more",
-                       plan->members, format_bytes(bytes).text,
+                       plan->members, format_bytes(bytes + settings).text,
                        divide_up(sluice_budget_for(job_context(run), CPU, needed), MIB));
     return sluice_output_check_room(job_output(run), bytes);
 }
@@ -53,16 +53,31 @@ static void tell_progress(void *data, int64_t ticks) {
     job_tell_progress(to->run, to->patches * (double)ticks);
 }
 
+static sluice_status make_setups(job *run, const sluice_tissue_setup *shared,
+                                 ensemble_results *results, sluice_tissue_setup *setups) {
+    const ensemble *plan = results->plan;
+    JOB_ALLOCATE(run, results->labels, plan->combinations);
+    for (int64_t combination = 0, member = 0; combination < plan->combinations; combination++) {
+        char label[MAX_MESSAGE];
+        sluice_parameters *own = NULL;
+        SLUICE_TRY(copy_tissue_parameters(run, shared->parameters, &own));
+        SLUICE_TRY(set_combination(plan, combination, own, label));
+        SLUICE_TRY(job_format(run, &results->labels[combination], "%s", label));
+        for (; member < (combination + 1) * plan->seeds; member++) {
+            setups[member] = *shared;
+            setups[member].seed = seed_of(plan, member);
+            setups[member].parameters = own;
+        }
+    }
+    return SLUICE_OK;
+}
+
 static sluice_status run_members(job *run, const sluice_tissue_setup *shared,
-                                 const ensemble_results *results) {
+                                 ensemble_results *results) {
     const ensemble *plan = results->plan;
     sluice_tissue_setup *setups = NULL;
     JOB_ALLOCATE(run, setups, plan->members);
-    for (int64_t member = 0; member < plan->members; member++) {
-        setups[member] = *shared;
-        setups[member].seed = seed_of(plan, member);
-        setups[member].parameters = plan->parameters[member / plan->seeds];
-    }
+    SLUICE_TRY(make_setups(run, shared, results, setups));
     progress_target to = {run, (double)(shared->shape[0] * shared->shape[1] * shared->shape[2])};
     SLUICE_TRY(job_show_progress(run, PROGRESS_PATCHES,
                                  to.patches * (double)(plan->members * plan->ticks)));
@@ -115,7 +130,7 @@ static sluice_status report_members(job *run, const sluice_tissue_setup *shared,
     JOB_ALLOCATE(run, shown, plan->combinations);
     for (int64_t i = 0; i < plan->combinations; i++)
         shown[i] = (reported_combination){
-            .label = plan->labels[i],
+            .label = results->labels[i],
             .mean = course_of(plan, &results->statistics[MEAN], i),
             .low = course_of(plan, &results->statistics[LOW], i),
             .high = course_of(plan, &results->statistics[HIGH], i),

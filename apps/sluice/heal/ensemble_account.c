@@ -39,10 +39,10 @@ static void summarise_best(summary *said, const ensemble_results *results) {
                             json_settings(plan, best)));
     summary_line(said, "best member", "%" PRId64 ", with a misfit of %.4g: seed %" PRId64 "%s%s",
                  member, results->misfits[member], seed_of(plan, member),
-                 plan->varied_count ? ", " : "", plan->varied_count ? plan->labels[own] : "");
+                 plan->varied_count ? ", " : "", plan->varied_count ? results->labels[own] : "");
     if (plan->seeds > 1 && plan->combinations > 1)
         summary_line(said, "best mean", "combination %" PRId64 ", with a misfit of %.4g: %s", best,
-                     results->mean_misfits[best], plan->labels[best]);
+                     results->mean_misfits[best], results->labels[best]);
 }
 
 void summarise_ensemble(summary *said, const ensemble_results *results) {

@@ -51,7 +51,7 @@ static sluice_status save_combinations(job *run, const ensemble_results *results
     const ensemble *plan = results->plan;
     sluice_output *to = job_output(run);
     const int64_t count = plan->combinations, shape[] = {count, plan->ticks + 1};
-    SLUICE_TRY(sluice_output_write_strings(to, "/combinations/label", plan->labels, count));
+    SLUICE_TRY(sluice_output_write_strings(to, "/combinations/label", results->labels, count));
     if (results->misfits)
         SLUICE_TRY(sluice_output_write_list(to, "/combinations/misfit", SLUICE_F64, count,
                                             results->mean_misfits));

@@ -38,22 +38,29 @@ static sluice_status count_members(ensemble *plan) {
     return SLUICE_OK;
 }
 
-static sluice_status combine(job *run, ensemble *plan, sluice_tissue_setup setup,
-                             int64_t combination) {
-    char label[MAX_MESSAGE] = "";
+sluice_status set_combination(const ensemble *plan, int64_t combination,
+                              sluice_parameters *parameters, char label[MAX_MESSAGE]) {
     int used = 0;
-    sluice_parameters **own = &plan->parameters[combination];
-    SLUICE_TRY(copy_tissue_parameters(run, setup.parameters, own));
+    snprintf(label, MAX_MESSAGE, "all members");
     for (int i = 0; i < plan->varied_count; i++) {
         const sluice_parameter *entry = plan->varied[i].entry;
         double value = value_in(&plan->varied[i], combination);
-        SLUICE_TRY(sluice_parameters_set(*own, entry->name, value));
-        used += snprintf(label + used, sizeof label - used, "%s%s = %s", i ? ", " : "", entry->name,
+        SLUICE_TRY(sluice_parameters_set(parameters, entry->name, value));
+        used += snprintf(label + used, MAX_MESSAGE - used, "%s%s = %s", i ? ", " : "", entry->name,
                          format_parameter(entry, value).text);
     }
-    SLUICE_TRY(job_format(run, &plan->labels[combination], "%s", used ? label : "all members"));
-    setup.parameters = *own;
-    return used ? explain(label, sluice_tissue_check(&setup)) : sluice_tissue_check(&setup);
+    return SLUICE_OK;
+}
+
+static sluice_status check_combinations(const ensemble *plan, sluice_tissue_setup setup,
+                                        sluice_parameters *trial) {
+    setup.parameters = trial;
+    for (int64_t combination = 0; combination < plan->combinations; combination++) {
+        char label[MAX_MESSAGE];
+        SLUICE_TRY(set_combination(plan, combination, trial, label));
+        SLUICE_TRY(explain(label, sluice_tissue_check(&setup)));
+    }
+    return SLUICE_OK;
 }
 
 sluice_status ensemble_plan(job *run, const ensemble_arguments *asked,
@@ -75,9 +82,5 @@ sluice_status ensemble_plan(job *run, const ensemble_arguments *asked,
     for (int i = 0; i < asked->varied_count; i++)
         SLUICE_TRY(add_variation(run, plan, "--vary", asked->varied[i], trial));
     SLUICE_TRY(count_members(plan));
-    JOB_ALLOCATE(run, plan->parameters, plan->combinations);
-    JOB_ALLOCATE(run, plan->labels, plan->combinations);
-    for (int64_t combination = 0; combination < plan->combinations; combination++)
-        SLUICE_TRY(combine(run, plan, *shared, combination));
-    return SLUICE_OK;
+    return check_combinations(plan, *shared, trial);
 }

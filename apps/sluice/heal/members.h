@@ -13,10 +13,12 @@ struct ensemble {
     variation varied[MAX_VARIED + 1]; /* the first changes most slowly */
     int varied_count;
     int64_t combinations, seeds, members, first_seed, ticks;
-    sluice_parameters **parameters; /* of each combination */
-    const char **labels;            /* likewise */
-    const char *csv;                /* or NULL */
+    const char *csv; /* or NULL */
 };
+
+/* Gives the varied parameters their values in that combination, and puts those in words. */
+sluice_status set_combination(const ensemble *plan, int64_t combination,
+                              sluice_parameters *parameters, char label[MAX_MESSAGE]);
 
 enum { MEAN, LOW, HIGH, STATISTIC_COUNT };
 
@@ -24,6 +26,7 @@ extern const char *const statistic_names[STATISTIC_COUNT];
 
 typedef struct {
     const ensemble *plan;
+    const char **labels;                     /* of the combinations */
     time_series members;                     /* the rows of each in turn */
     time_series statistics[STATISTIC_COUNT]; /* the rows of each combination in turn */
     double *misfits, *mean_misfits;          /* of members and of combinations, or NULL */
