@@ -136,6 +136,7 @@ add_library(sluice_program_parts STATIC
     simulation/spill.c
     simulation/stamp.c
     simulation/state.c
+    simulation/stored_list.c
     solve/factors.c
     solve/norms.c
     solve/system.c

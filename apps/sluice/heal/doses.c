@@ -3,8 +3,10 @@
 #include "names.h"
 #include "parse.h"
 #include "program.h"
+#include "simulation/stored_list.h"
 
 #include <out_of_memory.h>
+#include <sizes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,32 +65,25 @@ sluice_status save_doses(sluice_output *output, const sluice_dose *doses, int64_
     return status;
 }
 
-static sluice_status read_column(sluice_input *input, const char *path, int64_t count,
-                                 double **values) {
-    sluice_extent extent;
-    SLUICE_TRY(sluice_input_read(input, path, 1, SLUICE_F64, &extent, (void **)values));
-    if (extent.shape[0] == count)
-        return SLUICE_OK;
-    return REFUSAL("%s:%s is not as long as " CHEMICALS "; use the file as Sluice wrote it",
-                   sluice_input_file(input), path);
+static sluice_status append_stored(sluice_input *input, char *const *chemicals, int64_t count,
+                                   dose_list *doses) {
+    double hours[MAX_DOSES], amounts[MAX_DOSES];
+    count = least(count, MAX_DOSES); /* longer lists are then refused */
+    SLUICE_TRY(load_list(input, HOURS, SLUICE_F64, count, hours));
+    SLUICE_TRY(load_list(input, AMOUNTS, SLUICE_F64, count, amounts));
+    for (int64_t i = 0; i < count; i++)
+        SLUICE_TRY(
+            explain(sluice_input_file(input), append(doses, chemicals[i], hours[i], amounts[i])));
+    return SLUICE_OK;
 }
 
 sluice_status load_doses(sluice_input *input, dose_list *doses) {
     if (sluice_input_find(input, "/doses") == SLUICE_OBJECT_NONE)
         return SLUICE_OK;
     char **chemicals = NULL;
-    double *hours = NULL, *amounts = NULL;
     int64_t count = 0;
-    sluice_status status = sluice_input_read_strings(input, CHEMICALS, &chemicals, &count);
-    if (status == SLUICE_OK)
-        status = read_column(input, HOURS, count, &hours);
-    if (status == SLUICE_OK)
-        status = read_column(input, AMOUNTS, count, &amounts);
-    for (int64_t i = 0; i < count && status == SLUICE_OK; i++)
-        status =
-            explain(sluice_input_file(input), append(doses, chemicals[i], hours[i], amounts[i]));
+    SLUICE_TRY(sluice_input_read_strings(input, CHEMICALS, &chemicals, &count));
+    sluice_status status = append_stored(input, chemicals, count, doses);
     free((void *)chemicals);
-    free(hours);
-    free(amounts);
     return status;
 }

@@ -1,30 +1,14 @@
 #include "changes.h"
 
 #include "parameters/listing.h"
-#include "program.h"
+#include "stored_list.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define NAMES "/changes/parameter"
 #define TICKS "/changes/tick"
 #define BEFORE "/changes/before"
 #define AFTER "/changes/after"
-
-static sluice_status load_list(sluice_input *input, const char *path, sluice_type type,
-                               int64_t count, void *list) {
-    sluice_extent extent;
-    void *values = NULL;
-    SLUICE_TRY(sluice_input_read(input, path, 1, type, &extent, &values));
-    bool fits = extent.shape[0] == count;
-    if (fits)
-        memcpy(list, values, count * sluice_type_size(type));
-    free(values);
-    return fits ? SLUICE_OK
-                : REFUSAL("%s:%s is not as long as " NAMES "; resume from a file as it was written",
-                          sluice_input_file(input), path);
-}
 
 /* With room for `further` ones. */
 static sluice_status load_changes(job *run, sluice_input *input, int further,

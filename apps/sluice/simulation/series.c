@@ -1,10 +1,9 @@
 #include "series.h"
 
 #include "program.h"
+#include "stored_list.h"
 
-#include <inttypes.h>
 #include <sluice/tables.h>
-#include <stdlib.h>
 
 #define GROUP "/series"
 
@@ -103,17 +102,9 @@ sluice_status series_save_runs(const time_series *series, const char *group, con
 sluice_status series_load(const time_series *series, int64_t last_tick, sluice_input *input) {
     for (int column = 0; column < series->form->columns; column++) {
         const short_text dataset = dataset_of(series->form, GROUP, column);
-        sluice_extent extent;
-        void *values = NULL;
-        SLUICE_TRY(sluice_input_read(input, dataset.text, 1, SLUICE_F64, &extent, &values));
-        bool fits = extent.shape[0] == last_tick + 1;
-        for (int64_t tick = 0; fits && tick <= last_tick; tick++)
-            series_row(series, tick)[column] = ((double *)values)[tick];
-        free(values);
-        if (!fits)
-            return REFUSAL("%s:%s has %" PRId64 " values, but the file is at tick %" PRId64
-                           "; resume from a file as it was written",
-                           sluice_input_file(input), dataset.text, extent.shape[0], last_tick);
+        SLUICE_TRY(load_list(input, dataset.text, SLUICE_F64, last_tick + 1, series->column));
+        for (int64_t tick = 0; tick <= last_tick; tick++)
+            series_row(series, tick)[column] = ((const double *)series->column)[tick];
     }
     return SLUICE_OK;
 }
