@@ -5,6 +5,8 @@
 #include "any_real.h"
 #include "stencil.h"
 
+#include <exact_sums.h>
+
 /* In any layout. Where there is no such view, 1. */
 ELEMENTAL double given_at(const view *tile, sluice_type type, spot at) {
     return tile->data ? any_real(tile->data, type, offset_in(tile, at.z, at.y, at.x)) : 1;
@@ -128,8 +130,8 @@ ELEMENTAL tally sum_parts(const frame *tiles, const part_summing *given, spot at
         }
         if (!part)
             continue;
-        double high = (width * sum + given->high_rounding) - given->high_rounding;
-        double low = (width * sum - high + given->low_rounding) - given->low_rounding;
+        double high = rounded_term(width * sum, given->high_rounding);
+        double low = rounded_term(width * sum - high, given->low_rounding);
         add_atomically(&part[SUM_HIGH], high);
         add_atomically(&part[SUM_LOW], low);
         add_atomically(&part[SUM_OF_SQUARES], width * squares);

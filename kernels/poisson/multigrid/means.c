@@ -2,6 +2,7 @@
 
 #include "../faults.h"
 
+#include <exact_sums.h>
 #include <math.h>
 #include <sizes.h>
 #include <stdio.h>
@@ -47,11 +48,6 @@ sluice_array *add_source(sweep *over) {
     within->has_source = !within->streams;
     within->source_is_centred = !within->streams && within->has_means;
     return source;
-}
-
-/* What rounds a term to a grid on which any sum of up to `bound` is exact. */
-static double rounding_for(double bound) {
-    return bound > 0 ? 3 * exp2(ceil(log2(bound))) : 0;
 }
 
 /* Ends the sweep with a stage that adds `array` up over each part. */
