@@ -23,6 +23,13 @@ _Noreturn void skip_tests(const char *reason);
 /* Skips the program if the list names a card and there is none. */
 void require_devices(const char *devices);
 
+/* The list in the program's argument. The program is skipped if that names a missing card. */
+const char *devices_to_test(int argc, char **argv);
+
+/* Runs the cases with *context open on those devices, and gives the exit status. */
+int run_in_context(int argc, char **argv, sluice_context **context, const test_case *cases,
+                   size_t count);
+
 /* A context on `devices` with settings given as names and values, up to a NULL. */
 sluice_context *open_context(const char *devices, ...) __attribute__((sentinel));
 

@@ -2,10 +2,10 @@
 #ifndef POISSON_CELLS_PROBLEM_H
 #define POISSON_CELLS_PROBLEM_H
 
-#include "any_real.h"
 #include "stencil.h"
 
 #include <exact_sums.h>
+#include <grid/any_real.h>
 
 /* In any layout. Where there is no such view, 1. */
 ELEMENTAL double given_at(const view *tile, sluice_type type, spot at) {

@@ -2,8 +2,9 @@
 #ifndef POISSON_CELLS_VECTORS_H
 #define POISSON_CELLS_VECTORS_H
 
-#include "any_real.h"
 #include "stencil.h"
+
+#include <grid/any_real.h>
 
 /* The direction in OTHER becomes FIELD plus `factor` of itself, unread if that is 0. RESULT then
  * goes `next_factor` along it. Adds up the squares of the change. */

@@ -1,8 +1,8 @@
 /* The connected parts of a mask, by union and find over its runs of cells. It is done once for a
  * plan, slab after slab, and has only a CPU body. */
-#include "../cells/any_real.h"
 #include "hierarchy.h"
 
+#include <grid/any_real.h>
 #include <sizes.h>
 #include <stdlib.h>
 

@@ -2,7 +2,6 @@
 
 #include "scheduler/ram_store.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -179,22 +178,4 @@ answer solve(sluice_context *context, const equation *problem, const trial *how)
         result = solve_with(context, plan, problem, how);
     sluice_poisson_destroy(plan);
     return result;
-}
-
-const char *devices_to_test(int argc, char **argv) {
-    const char *devices = argc > 1 ? argv[1] : "cpu";
-    require_devices(devices);
-    return devices;
-}
-
-int run_in_context(int argc, char **argv, sluice_context **context, const test_case *cases,
-                   size_t count) {
-    sluice_settings settings = sluice_settings_default();
-    settings.devices = devices_to_test(argc, argv);
-    if (sluice_context_create(&settings, context) != SLUICE_OK) {
-        puts(sluice_last_error());
-        return EXIT_FAILURE;
-    }
-    int status = run_tests(argv[0], cases, count);
-    return sluice_context_destroy(*context) == SLUICE_OK ? status : EXIT_FAILURE;
 }

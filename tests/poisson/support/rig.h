@@ -41,11 +41,4 @@ answer solve_with(sluice_context *context, sluice_poisson *plan, const equation 
                   const trial *how);
 answer solve(sluice_context *context, const equation *problem, const trial *how);
 
-/* The list in the program's argument. The program is skipped if that names a missing card. */
-const char *devices_to_test(int argc, char **argv);
-
-/* Runs the cases with *context open on those devices, and gives the exit status. */
-int run_in_context(int argc, char **argv, sluice_context **context, const test_case *cases,
-                   size_t count);
-
 #endif

@@ -1,7 +1,7 @@
-#ifndef POISSON_CELLS_ANY_REAL_H
-#define POISSON_CELLS_ANY_REAL_H
+#ifndef GRID_ANY_REAL_H
+#define GRID_ANY_REAL_H
 
-#include <grid/frame.h>
+#include "frame.h"
 
 ELEMENTAL double any_real(const void *data, sluice_type type, int64_t offset) {
     switch (type) {
