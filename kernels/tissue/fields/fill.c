@@ -1,4 +1,5 @@
 /* A slab starts as healthy tissue, takes each given field in their order, and is then injured. */
+#include "../model/table.h"
 #include "pieces.h"
 #include "words.h"
 
@@ -34,6 +35,17 @@ static const char *input_name(int input) {
 
 static sluice_type input_type(int input) {
     return input == WOUND ? SLUICE_F32 : sluice_tissue_field_type((sluice_tissue_field)input);
+}
+
+/* A run can pile up more than one may start with, and must still resume. */
+static float largest_level(const sluice_tissue_setup *setup, int input) {
+    return input == WOUND ? 1 : setup->resumes ? 1e30F : (float)MOST_LEVEL;
+}
+
+static given_values values_of(const filling *fill, int input, const patch_range *range) {
+    return (given_values){.range = *range,
+                          .largest = largest_level(fill->setup, input),
+                          .notes_value = fill->notes_value};
 }
 
 sluice_status fields_check(const sluice_tissue_setup *setup) {
@@ -90,7 +102,7 @@ static sluice_status submit_shaping(const filling *fill, const patch_range *rang
         operands[count++] = all_of(fill->faults, SLUICE_READ_WRITE);
     }
     shape_arguments arguments = {{.model = fill->model,
-                                  .wound = {.range = *range, .notes_value = fill->notes_value},
+                                  .wound = values_of(fill, WOUND, range),
                                   .starts_healthy = starts_healthy,
                                   .injures = injures},
                                  world->shape.planes_along_y};
@@ -105,9 +117,8 @@ static sluice_status submit_overlay(const filling *fill, sluice_tissue_field fie
     sluice_operand operands[] = {field_operand(world, field, range, SLUICE_READ_WRITE),
                                  array_operand(fill->setup->fields[field], range, SLUICE_READ),
                                  all_of(fill->faults, SLUICE_READ_WRITE)};
-    overlay_arguments arguments = {
-        {.field = field, .given = {.range = *range, .notes_value = fill->notes_value}},
-        world->shape.planes_along_y};
+    overlay_arguments arguments = {{.field = field, .given = values_of(fill, field, range)},
+                                   world->shape.planes_along_y};
     return sluice_submit(world->sequence,
                          &(sluice_task){&import_field_operation, operands, 3, &arguments,
                                         sizeof arguments, cost_of(range, 2 * sizeof(float)), 0});
@@ -151,10 +162,10 @@ static sluice_status collect_faults(const filling *fill) {
     return sluice_sequence_wait(fill->world->sequence);
 }
 
-static void state_rule(int input, uint32_t bits, char *text, size_t size) {
+static void state_rule(const filling *fill, int input, uint32_t bits, char *text, size_t size) {
     uint32_t largest = largest_code((sluice_tissue_field)input);
     if (input_type(input) == SLUICE_F32)
-        snprintf(text, size, "it must be from 0 to %g", input == WOUND ? 1 : (double)LARGEST_LEVEL);
+        snprintf(text, size, "it must be from 0 to %g", (double)largest_level(fill->setup, input));
     else if (bits > largest)
         snprintf(text, size, "it must be from 0 to %u", largest);
     else if (input == SLUICE_CELL)
@@ -179,7 +190,7 @@ static sluice_status refuse_value(filling *fill, int input, const fault_list *fa
         snprintf(value, sizeof value, "%d", (int32_t)found.bits);
     else if (!isnan(found.value))
         snprintf(value, sizeof value, "%.8g", (double)found.value);
-    state_rule(input, found.bits, rule, sizeof rule);
+    state_rule(fill, input, found.bits, rule, sizeof rule);
     return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s at (z, y, x) = (%lld, %lld, %lld), but %s",
                        input_name(input), value, (long long)one.first[Z], (long long)one.first[Y],
                        (long long)one.first[X], rule);

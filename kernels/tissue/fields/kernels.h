@@ -10,8 +10,6 @@
 
 enum { WOUND = SLUICE_FIELD_COUNT, INPUTS };
 
-#define LARGEST_LEVEL 1e12F
-
 /* A tile on the axes (z, y, x), whatever the layout. */
 typedef struct {
     void *data;
@@ -40,6 +38,7 @@ typedef struct {
     patch_range range;
     patch_view values;
     fault_list *faults;
+    float largest;    /* of a level */
     bool notes_value; /* only that, for a range of one patch */
 } given_values;
 

@@ -50,11 +50,10 @@ ELEMENTAL void note_fault(const given_values *given, int input, line_in_range li
 }
 
 /* A bad one is noted, and counts as 0. */
-ELEMENTAL float judged_level(const given_values *given, int input, float largest,
-                             line_in_range line, int64_t x) {
+ELEMENTAL float judged_level(const given_values *given, int input, line_in_range line, int64_t x) {
     float_bits level;
     level.value = *level_in(&given->values, line, x);
-    if (level.value >= 0 && level.value <= largest)
+    if (level.value >= 0 && level.value <= given->largest)
         return level.value;
     note_fault(given, input, line, x, level.bits);
     return 0;
@@ -88,7 +87,7 @@ ELEMENTAL void shape_line(const shaping *given, int64_t unit) {
         patch here = given->starts_healthy ? healthy_patch(&given->model, at)
                                            : load_patch(given->parts, line, x);
         if (given->injures) {
-            float harm = given->wound.values.data ? judged_level(&given->wound, WOUND, 1, line, x)
+            float harm = given->wound.values.data ? judged_level(&given->wound, WOUND, line, x)
                                                   : harm_at(&given->model, at, &here);
             injure(&given->model, at, harm, &here);
         }
@@ -102,8 +101,7 @@ ELEMENTAL void overlay_line(const overlaying *job, int64_t unit) {
     line_in_range line = line_of(&given->range, unit);
     FOR_SHARE (x, given->range.shape[X]) {
         if (job->field <= SLUICE_STRESS) {
-            *level_in(&job->part, line, x) =
-                judged_level(given, job->field, LARGEST_LEVEL, line, x);
+            *level_in(&job->part, line, x) = judged_level(given, job->field, line, x);
             continue;
         }
         uint32_t *word = word_in(&job->part, line, x);

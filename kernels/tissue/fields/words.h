@@ -41,7 +41,8 @@ ON_BOTH bool code_suits(uint32_t word, sluice_tissue_field field, uint32_t code)
                                  : kind_of(word) != SLUICE_NO_CELL);
 }
 
-/* Ground that is no lamina loses its cell. A cell of another kind is new, and at rest. */
+/* Given ground that is no lamina loses its native cell. A cell of another kind is new, and at rest.
+ */
 ON_BOTH uint32_t with_code(uint32_t word, sluice_tissue_field field, uint32_t code) {
     uint32_t staying = word & STAYING_BITS;
     switch (field) {
