@@ -57,8 +57,9 @@ static sluice_status add_up_oldest(sluice_tissue *world) {
             planes_of(page, first, least(first + LINES_AT_ONCE, world->shape.planes), SLUICE_READ);
         sluice_tile lines;
         sluice_hold *hold;
-        SLUICE_TRY(sluice_sequence_report(
-            world->sequence, sluice_array_acquire(page, &part.box, SLUICE_READ, &lines, &hold)));
+        sluice_status status = sluice_array_acquire(page, &part.box, SLUICE_READ, &lines, &hold);
+        if (status != SLUICE_OK)
+            return sluice_sequence_report(world->sequence, status);
         for (int64_t line = 0; line < lines.shape[0]; line++)
             for (int column = 0; column < SLUICE_SERIES_COUNT; column++)
                 row[column] += ((const double *)lines.data)[line * lines.strides[0] + column];
