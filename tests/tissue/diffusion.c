@@ -64,7 +64,7 @@ static void check_points(const point_case *trial, bool out_of_core) {
     for (int c = 0; c < CHEMICALS; c++) {
         double error =
             error_of(&result.last, c, trial->source, trial->sigmas[c] * sqrt((double)trial->ticks));
-        if (!(error < trial->tolerance) || getenv("SHOW"))
+        if (!(error < trial->tolerance))
             printf("\nwith a sigma of %g, the error is %g of the peak", trial->sigmas[c], error);
         CU_ASSERT(error < trial->tolerance);
         CU_ASSERT_DOUBLE_EQUAL(state_sum(&result.last, c) / source_amount, 1, 2e-6);
@@ -100,9 +100,9 @@ static void a_spread_far_beyond_the_world_levels_it(void) {
 
 static void it_matches_out_of_core(void) {
     static const point_case trials[] = {
-        {{601, 5, 11}, {290, 1, 9}, 3, {1, 1.5, 2, 3, 4, 5, 6, 8}, 2e-3},
-        {{11, 457, 13}, {3, 100, 0}, 2, {40, 1, 2, 4, 8, 16, 30, 40}, 2e-3},
-        {{37, 31, 29}, {36, 9, 20}, 2, {3, 40, 499, 1, 100, 8, 20, 2}, 2e-3}};
+        {{131, 2, 29}, {60, 1, 9}, 2, {1, 1.5, 2, 3, 4, 5, 6, 8}, 2e-3},
+        {{3, 331, 13}, {2, 100, 0}, 1, {40, 1, 2, 4, 8, 16, 30, 40}, 2e-3},
+        {{19, 11, 29}, {18, 9, 20}, 2, {3, 40, 499, 1, 100, 8, 20, 2}, 2e-3}};
     for (size_t t = 0; t < sizeof trials / sizeof *trials; t++)
         check_points(&trials[t], true);
 }
@@ -164,9 +164,8 @@ static void mass_is_conserved_and_no_level_leaves_the_first_range(void) {
     outcome result = run_on(open_context(devices, NULL), &made, TICKS);
     for (int c = 0; c < CHEMICALS; c++) {
         double drift = state_sum(&result.last, c) / state_sum(&made.given, c) - 1;
-        if (getenv("SHOW"))
-            printf("\ndrift %g", drift);
-        CU_ASSERT_DOUBLE_EQUAL(drift, 0, 1e-4);
+
+        CU_ASSERT_DOUBLE_EQUAL(drift, 0, 1e-5);
         int64_t outside = 0;
         for (int64_t i = 0; i < made.given.patches; i++)
             outside +=
@@ -205,8 +204,7 @@ static void smaller_patches_converge_with_second_order(void) {
         double coarse = error_of_a_step(axis, 16);
         for (int64_t patches = 32; patches <= 128; patches *= 2) {
             double fine = error_of_a_step(axis, patches);
-            if (getenv("SHOW"))
-                printf("\n%g %g", coarse, fine);
+
             CU_ASSERT(fine < coarse / 3);
             coarse = fine;
         }

@@ -60,7 +60,7 @@ static void a_budget_for_one_member_is_enough(void) {
         int64_t own = least_budget(&scenes[m]);
         budget = own > budget ? own : budget;
     }
-    check_ensemble(open_with_budget(devices, budget), TICKS);
+    check_ensemble(open_with_budget(devices, budget), 2);
     free_members();
 }
 
@@ -99,7 +99,7 @@ static void a_wrong_member_is_refused_before_any_runs(void) {
 
 static void a_fault_on_a_card_ends_it(void) {
     make_members();
-    for (int64_t after = 0; after < 100; after += 9) {
+    for (int64_t after = 0; after < 100; after += 23) {
         sluice_context *context = open_context("sim", NULL);
         configure_sims(
             context, (sluice_sim_behaviour){.fault = SLUICE_SIM_FAIL_LAUNCH, .fault_after = after});

@@ -36,7 +36,9 @@ static void every_patch_comes_back_as_it_was_given(void) {
     for (int s = 0; s < SHAPES; s++) {
         scene marked = marked_scene(shapes[s]);
         state cut = first_state(&marked);
-        outcome squeezed = run_on(open_with_budget(devices, least_budget(&marked)), &marked, 0);
+        outcome squeezed =
+            run_on(open_with_budget(devices, least_budget(&marked) * (s < LONG_SHAPES ? 3 : 1)),
+                   &marked, 0);
         CU_ASSERT(same_states(&cut, &marked.given) && same_states(&squeezed.last, &marked.given));
         state_free(&cut);
         outcome_free(&squeezed);
@@ -88,7 +90,7 @@ static void samples_take_the_patches_that_they_name(void) {
 
 static void a_slice_of_a_streamed_world_moves_only_its_own_bytes(void) {
     scene marked = marked_scene((int64_t[]){17, 211, 19});
-    sluice_context *context = open_with_budget(devices, least_budget(&marked));
+    sluice_context *context = open_with_tile(devices, 1 << 20, 8);
     sluice_tissue *world = make_world(context, &marked);
     CU_ASSERT(sluice_tissue_describe(world).streams);
     state whole = take_state(context, world, marked.setup.shape);

@@ -96,6 +96,8 @@ static sluice_status export_slab(const exporting *job, int64_t slab,
 
 sluice_status sluice_tissue_export(sluice_tissue *world, const sluice_tissue_sample *sample,
                                    sluice_array *const fields[SLUICE_FIELD_COUNT]) {
+    if (!world || !fields)
+        return sluice_fail(SLUICE_ERROR_INPUT, "exporting needs a world and a list of arrays");
     exporting job = {.world = world};
     if (sample)
         job.sample = *sample;
