@@ -57,6 +57,12 @@ template <typename Number> ELEMENTAL Number team_sum(Number own) {
     return own;
 }
 
+ELEMENTAL double team_largest(double own) {
+    for (int step = LANES / 2; step > 0; step /= 2)
+        own = fmax(own, __shfl_xor_sync(~0U, own, step));
+    return own;
+}
+
 /* Of counts up to RUN: the sum over the lanes before this one, and over all. */
 ELEMENTAL int team_scan(int own, int *total) {
     int before = *total = 0;
@@ -72,6 +78,10 @@ ELEMENTAL int team_scan(int own, int *total) {
 /* Returns what was there before. */
 ELEMENTAL int64_t add_shared(int64_t *sum, int64_t term) {
     return static_cast<int64_t>(atomicAdd(reinterpret_cast<unsigned long long *>(sum), term));
+}
+
+ELEMENTAL int32_t swap_shared(int32_t *place, int32_t value) {
+    return atomicExch(place, value);
 }
 
 ELEMENTAL void lower_shared(int64_t *lowest, int64_t own) {
@@ -93,6 +103,7 @@ enum { LANES = 1, RUN = 32 };
 /* Before a loop in which no turn reads what another writes. */
 #define INDEPENDENT PRAGMA(GCC ivdep)
 #define team_sum(own) (own)
+#define team_largest(own) (own)
 #define TEAM_LOCAL(type, name, count) type name[count]
 
 ELEMENTAL int lane(void) {
@@ -136,6 +147,10 @@ ELEMENTAL int team_scan(int own, int *total) {
 
 ELEMENTAL int64_t add_shared(int64_t *sum, int64_t term) {
     return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
+}
+
+ELEMENTAL int32_t swap_shared(int32_t *place, int32_t value) {
+    return __atomic_exchange_n(place, value, __ATOMIC_RELAXED);
 }
 
 ELEMENTAL void lower_shared(int64_t *lowest, int64_t own) {
