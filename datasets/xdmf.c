@@ -76,24 +76,51 @@ static void write_mesh(FILE *xml, const mesh *cells) {
     fputs("   </Geometry>\n", xml);
 }
 
-static void write_field(FILE *xml, const mesh *cells, const char *data_file,
-                        const sluice_xdmf_field *field) {
-    bool is_float = field->type == SLUICE_F32 || field->type == SLUICE_F64;
-    fputs("   <Attribute Name=\"", xml);
-    write_markup_text(xml, basename(field->dataset));
-    fprintf(xml,
-            "\" AttributeType=\"Scalar\" Center=\"Cell\">\n    <DataItem Format=\"HDF\" "
-            "NumberType=\"%s\" Precision=\"%" PRId64 "\" Dimensions=\"%" PRId64 " %" PRId64
-            " %" PRId64 "\">./",
-            is_float                   ? "Float"
-            : field->type == SLUICE_U8 ? "UChar"
-                                       : "Int",
-            sluice_type_size(field->type), cells->axes[Z].cells, cells->axes[Y].cells,
-            cells->axes[X].cells);
+/* Ends a DataItem whose list of dimensions is open. */
+static void write_source(FILE *xml, const char *data_file, const char *dataset) {
+    fputs("\">./", xml);
     write_markup_text(xml, data_file);
     fputc(':', xml);
-    write_markup_text(xml, field->dataset);
-    fputs("</DataItem>\n   </Attribute>\n", xml);
+    write_markup_text(xml, dataset);
+    fputs("</DataItem>\n", xml);
+}
+
+static void begin_source(FILE *xml, sluice_type type, int64_t length) {
+    fprintf(xml,
+            "    <DataItem Format=\"HDF\" NumberType=\"%s\" Precision=\"%" PRId64
+            "\" Dimensions=\"%" PRId64,
+            type == SLUICE_F32 || type == SLUICE_F64 ? "Float"
+            : type == SLUICE_U8                      ? "UChar"
+                                                     : "Int",
+            sluice_type_size(type), length);
+}
+
+static void write_field(FILE *xml, const mesh *cells, const char *data_file,
+                        const sluice_xdmf_field *field) {
+    fputs("   <Attribute Name=\"", xml);
+    write_markup_text(xml, basename(field->dataset));
+    fprintf(xml, "\" AttributeType=\"%s\" Center=\"Cell\">\n",
+            field->is_vector ? "Vector" : "Scalar");
+    begin_source(xml, field->type, cells->axes[Z].cells);
+    fprintf(xml, " %" PRId64 " %" PRId64 "%s", cells->axes[Y].cells, cells->axes[X].cells,
+            field->is_vector ? " 3" : "");
+    write_source(xml, data_file, field->dataset);
+    fputs("   </Attribute>\n", xml);
+}
+
+static void write_surface(FILE *xml, const char *data_file, const sluice_xdmf_surface *surface) {
+    fprintf(xml,
+            "  <Grid Name=\"surface\" GridType=\"Uniform\">\n"
+            "   <Topology TopologyType=\"Triangle\" NumberOfElements=\"%" PRId64 "\">\n",
+            surface->triangle_count);
+    begin_source(xml, SLUICE_I32, surface->triangle_count);
+    fputs(" 3", xml);
+    write_source(xml, data_file, surface->triangles);
+    fputs("   </Topology>\n   <Geometry GeometryType=\"XYZ\">\n", xml);
+    begin_source(xml, SLUICE_F64, surface->vertex_count);
+    fputs(" 3", xml);
+    write_source(xml, data_file, surface->vertices);
+    fputs("   </Geometry>\n  </Grid>\n", xml);
 }
 
 sluice_status sluice_xdmf_check_name(const char *name) {
@@ -113,6 +140,10 @@ static sluice_status check_grid(const char *data_file, const sluice_xdmf_grid *g
         if (field->type == SLUICE_C64 || field->type == SLUICE_C128)
             return sluice_fail(SLUICE_ERROR_INPUT, "XDMF has no complex numbers, which %s holds",
                                field->dataset);
+    }
+    if (grid->surface.triangle_count > 0) {
+        SLUICE_TRY(sluice_xdmf_check_name(grid->surface.vertices));
+        SLUICE_TRY(sluice_xdmf_check_name(grid->surface.triangles));
     }
     return sluice_xdmf_check_name(data_file);
 }
@@ -145,12 +176,23 @@ bool sluice_xdmf_belongs_to(const char *path, const char *data_file) {
 /* `time` may be NULL. */
 static void write_grid(FILE *xml, const mesh *cells, const char *data_file,
                        const sluice_xdmf_grid *grid, const double *time) {
-    fputs("  <Grid Name=\"grid\" GridType=\"Uniform\">\n", xml);
+    const char *start = "  <Grid Name=\"grid\" GridType=\"Uniform\">\n";
+    bool has_surface = grid->surface.triangle_count > 0;
+    fputs(has_surface
+              ? "  <Grid Name=\"both\" GridType=\"Collection\" CollectionType=\"Spatial\">\n"
+              : start,
+          xml);
     if (time)
         fprintf(xml, "   <Time Value=\"%.15g\"/>\n", *time);
+    if (has_surface)
+        fputs(start, xml);
     write_mesh(xml, cells);
     for (int i = 0; i < grid->field_count; i++)
         write_field(xml, cells, data_file, &grid->fields[i]);
+    if (has_surface) {
+        fputs("  </Grid>\n", xml);
+        write_surface(xml, data_file, &grid->surface);
+    }
     fputs("  </Grid>\n", xml);
 }
 

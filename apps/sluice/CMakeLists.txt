@@ -128,6 +128,7 @@ add_library(sluice_program_parts STATIC
     report/visits.c
     simulation/changes.c
     simulation/checkpoints.c
+    simulation/resumed.c
     simulation/run_options.c
     simulation/series.c
     simulation/simulation.c

@@ -10,7 +10,7 @@ static sluice_status describe(const char *data_file, const char *dataset, sluice
                               sluice_xdmf_grid grid) {
     sluice_new_file *file = NULL;
     ASSERT_OK(sluice_new_file_create("a.xdmf", false, &file));
-    grid.fields = &(sluice_xdmf_field){dataset, type};
+    grid.fields = &(sluice_xdmf_field){.dataset = dataset, .type = type};
     grid.field_count = 1;
     sluice_status status = sluice_xdmf_write(file, data_file, &grid);
     memset(xml, 0, sizeof xml);
@@ -53,10 +53,20 @@ static void names_stay_text_or_are_refused(void) {
     ASSERT_FAILS(describe("u.h5", "/u", SLUICE_C64, grid), SLUICE_ERROR_INPUT, "complex");
 }
 
+static void surface_is_a_second_block(void) {
+    sluice_xdmf_grid grid = {3, {2, 3, 4}, .spacing = {1, 1, 1}, .surface = {"/v", "/t", 12, 20}};
+    ASSERT_OK(describe("u.h5", "/u", SLUICE_F64, grid));
+    ASSERT_XML_HAS("CollectionType=\"Spatial\"");
+    ASSERT_XML_HAS("\"Int\" Precision=\"4\" Dimensions=\"20 3\">./u.h5:/t<");
+    ASSERT_XML_HAS("\"Float\" Precision=\"8\" Dimensions=\"12 3\">./u.h5:/v<");
+    grid.surface.vertices = "/v:";
+    ASSERT_FAILS(describe("u.h5", "/u", SLUICE_F64, grid), SLUICE_ERROR_INPUT, "colon");
+}
+
 int main(void) {
-    static const test_case cases[] = {TEST_CASE(fastest_axis_is_x),
-                                      TEST_CASE(stretched_plane_lists_its_faces),
-                                      TEST_CASE(names_stay_text_or_are_refused)};
+    static const test_case cases[] = {
+        TEST_CASE(fastest_axis_is_x), TEST_CASE(stretched_plane_lists_its_faces),
+        TEST_CASE(surface_is_a_second_block), TEST_CASE(names_stay_text_or_are_refused)};
     enter_temporary_folder();
     return RUN_TESTS(cases);
 }

@@ -30,7 +30,7 @@ static sluice_status save(void *model, sluice_output *output) {
 }
 
 static sluice_status prepare_course(healing *heal) {
-    static const model_kind kind = {&tissue_series, advance, next_stop, save};
+    static const model_kind kind = {&tissue_series, advance, next_stop, save, false};
     heal_study *study = heal->study;
     heal->course = (simulation){.run = study->run,
                                 .kind = &kind,

@@ -48,7 +48,7 @@ static sluice_poisson_options options_of(job *run, const poisson_arguments *pois
 
 static sluice_status add_results(job *run, const poisson_arguments *poisson,
                                  const poisson_inputs *inputs, sluice_array **u) {
-    const sluice_xdmf_field field = {"/u", inputs->grid.type};
+    const sluice_xdmf_field field = {.dataset = "/u", .type = inputs->grid.type};
     sluice_xdmf_grid grid = {.rank = inputs->grid.rank, .fields = &field, .field_count = 1};
     for (int d = 0; d < grid.rank; d++) {
         grid.shape[d] = inputs->grid.shape[d];

@@ -1,12 +1,18 @@
 #include "state.h"
 
+#include "parameters/file.h"
+
 static bool is_count(int column) {
     return column >= SLUICE_CELLS && column < SLUICE_NEW_COLLAGEN;
 }
 
-const series_form tissue_series = {
-    SLUICE_SERIES_COUNT, sluice_tissue_series_name, sluice_tissue_series_unit, is_count, "hours",
-    HOURS_A_TICK};
+const series_form tissue_series = {SLUICE_SERIES_COUNT,
+                                   sluice_tissue_series_name,
+                                   sluice_tissue_series_unit,
+                                   is_count,
+                                   "hours",
+                                   HOURS_A_TICK,
+                                   NULL};
 
 int tissue_parameter(const char *name) {
     int index = 0;
@@ -14,20 +20,15 @@ int tissue_parameter(const char *name) {
     return index;
 }
 
-static sluice_status destroy_parameters(void *parameters) {
-    sluice_parameters_destroy(parameters);
-    return SLUICE_OK;
-}
-
 sluice_status create_tissue_parameters(job *run, sluice_parameters **parameters) {
     SLUICE_TRY(sluice_parameters_create(sluice_tissue_parameters(), parameters));
-    return job_keep(run, destroy_parameters, *parameters);
+    return own_parameters(run, *parameters);
 }
 
 sluice_status copy_tissue_parameters(job *run, const sluice_parameters *parameters,
                                      sluice_parameters **copy) {
     SLUICE_TRY(sluice_parameters_copy(parameters, copy));
-    return job_keep(run, destroy_parameters, *copy);
+    return own_parameters(run, *copy);
 }
 
 static sluice_status export_world(void *world, int64_t step, sluice_array *const *arrays) {

@@ -32,7 +32,8 @@ short_text progress_rate(progress_measure measure, double per_second) {
                                         [PROGRESS_BYTES_WRITTEN] = "B",
                                         [PROGRESS_STREAMLINES] = "streamline",
                                         [PROGRESS_VALUES] = "value",
-                                        [PROGRESS_PATCHES] = "patch"};
+                                        [PROGRESS_PATCHES] = "patch",
+                                        [PROGRESS_CELL_STEPS] = "cell-step"};
     return format_rate(per_second, units[measure]);
 }
 
@@ -46,7 +47,7 @@ double extent_bytes(const sluice_extent *extent) {
 /* Returns the share that is done, and puts it in words. */
 static double describe(const progress *shown, char *words, size_t size) {
     sluice_totals totals = sluice_context_totals(shown->context);
-    double done = fmin(shown->measure == PROGRESS_PATCHES         ? shown->told
+    double done = fmin(shown->measure >= PROGRESS_PATCHES         ? shown->told
                        : shown->measure == PROGRESS_BYTES_WRITTEN ? (double)totals.bytes_written
                                                                   : totals.flops,
                        shown->goal);

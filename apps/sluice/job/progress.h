@@ -13,7 +13,9 @@ typedef enum {
     PROGRESS_BYTES_WRITTEN,
     PROGRESS_STREAMLINES,
     PROGRESS_VALUES,
-    PROGRESS_PATCHES /* times their ticks, which progress_tell() gives */
+    /* progress_tell() gives these. */
+    PROGRESS_PATCHES, /* times their ticks */
+    PROGRESS_CELL_STEPS
 } progress_measure;
 
 short_text progress_rate(progress_measure measure, double per_second);

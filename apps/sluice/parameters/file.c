@@ -22,6 +22,15 @@ typedef struct {
     int64_t count;
 } settings;
 
+static sluice_status destroy_parameters(void *parameters) {
+    sluice_parameters_destroy(parameters);
+    return SLUICE_OK;
+}
+
+sluice_status own_parameters(job *run, sluice_parameters *parameters) {
+    return job_keep(run, destroy_parameters, parameters);
+}
+
 static int table_size(const settings *to) {
     return sluice_parameters_table(to->parameters)->count;
 }

@@ -24,6 +24,9 @@ typedef struct {
     void *data;
 } own_keys;
 
+/* Has the job destroy them last of all. */
+sluice_status own_parameters(job *run, sluice_parameters *parameters);
+
 /* Before the start. The job spares the file, and names it in the summary. */
 sluice_status read_parameter_file(job *run, const char *path, const own_keys *own,
                                   sluice_parameters *parameters);

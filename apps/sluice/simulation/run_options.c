@@ -88,3 +88,4 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 }
 
 const struct argp run_argp = {.options = options, .parser = parse_option};
+const struct argp timed_run_argp = {.options = options + 1, .parser = parse_option};

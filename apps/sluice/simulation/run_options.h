@@ -32,4 +32,7 @@ typedef struct {
 /* An argp child whose input is a run_options. */
 extern const struct argp run_argp;
 
+/* The same without --ticks, for a run that ends at a time. */
+extern const struct argp timed_run_argp;
+
 #endif

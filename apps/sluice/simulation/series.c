@@ -20,6 +20,19 @@ static short_text dataset_of(const series_form *form, const char *group, int col
     return path;
 }
 
+static bool is_kept(const series_form *form, int column) {
+    if (column < 0)
+        return column == TICK || form->time_name;
+    return !form->is_absent || !form->is_absent[column];
+}
+
+int series_width(const series_form *form) {
+    int width = 0;
+    for (int column = TICK; column < form->columns; column++)
+        width += is_kept(form, column);
+    return width;
+}
+
 static bool is_whole(const series_form *form, int column) {
     return column == TICK || (column != TIME && form->is_count(column));
 }
@@ -28,6 +41,10 @@ static double value_at(const time_series *series, int64_t tick, int column) {
     if (column < 0)
         return (double)tick * (column == TIME ? series->form->tick_time : 1);
     return series_row(series, tick)[column];
+}
+
+double series_time(const time_series *series, int64_t tick) {
+    return value_at(series, tick, series->form->time_name ? TIME : 0);
 }
 
 static sluice_status release_rows(void *hold) {
@@ -43,15 +60,16 @@ sluice_status series_create(job *run, const series_form *form, int64_t last_tick
     sluice_tile tile;
     SLUICE_TRY(sluice_array_scratch(job_context(run), &extent, &room));
     SLUICE_TRY(job_own_array(run, room));
-    SLUICE_TRY(explain("the series, with a row for each of --ticks",
-                       sluice_array_acquire(room, NULL, SLUICE_WRITE, &tile, &hold)));
+    SLUICE_TRY(
+        explain(form->time_name ? "the series, with a row for each of --ticks" : "the series",
+                sluice_array_acquire(room, NULL, SLUICE_WRITE, &tile, &hold)));
     *series = (time_series){.form = form, .rows = tile.data};
     series->column = series_row(series, last_tick + 1);
     return job_defer(run, release_rows, hold);
 }
 
 int64_t series_bytes(const series_form *form, int64_t last_tick) {
-    return (last_tick + 1) * (form->columns - TICK) * (int64_t)sizeof(double);
+    return (last_tick + 1) * series_width(form) * (int64_t)sizeof(double);
 }
 
 /* `extent` has an element for each row. */
@@ -75,7 +93,8 @@ static sluice_status save_up_to(const time_series *series, int end_column, int64
     for (int column = TICK; column < end_column; column++) {
         const sluice_extent extent = {
             is_whole(series->form, column) ? SLUICE_I64 : SLUICE_F64, 1, {last_tick + 1}};
-        SLUICE_TRY(save_column(series, column, GROUP, &extent, output));
+        if (is_kept(series->form, column))
+            SLUICE_TRY(save_column(series, column, GROUP, &extent, output));
     }
     return SLUICE_OK;
 }
@@ -101,6 +120,8 @@ sluice_status series_save_runs(const time_series *series, const char *group, con
 
 sluice_status series_load(const time_series *series, int64_t last_tick, sluice_input *input) {
     for (int column = 0; column < series->form->columns; column++) {
+        if (!is_kept(series->form, column))
+            continue;
         const short_text dataset = dataset_of(series->form, GROUP, column);
         SLUICE_TRY(load_list(input, dataset.text, SLUICE_F64, last_tick + 1, series->column));
         for (int64_t tick = 0; tick <= last_tick; tick++)
@@ -115,10 +136,13 @@ sluice_status series_write_table(const time_series *series, int64_t last_tick,
     sluice_table_writer *table = NULL;
     SLUICE_TRY(sluice_table_writer_create(file, path, &table));
     for (int column = TICK; column < form->columns; column++)
-        sluice_table_put_text(table, name_of(form, column));
+        if (is_kept(form, column))
+            sluice_table_put_text(table, name_of(form, column));
     for (int64_t tick = 0; sluice_table_end_row(table) == SLUICE_OK && tick <= last_tick; tick++)
         for (int column = TICK; column < form->columns; column++)
-            if (is_whole(form, column))
+            if (!is_kept(form, column))
+                continue;
+            else if (is_whole(form, column))
                 sluice_table_put_integer(table, (int64_t)value_at(series, tick, column));
             else
                 sluice_table_put_f64(table, value_at(series, tick, column));

@@ -11,8 +11,9 @@ typedef struct {
     const char *(*name)(int column);
     const char *(*unit)(int column);
     bool (*is_count)(int column);
-    const char *time_name; /* such as "hours" */
+    const char *time_name; /* such as "hours"; NULL if the time is the model's column 0 */
     double tick_time;      /* in that unit */
+    const bool *is_absent; /* for each column: it is in no file; or NULL */
 } series_form;
 
 typedef struct {
@@ -28,6 +29,11 @@ sluice_status series_create(job *run, const series_form *form, int64_t last_tick
 static inline double *series_row(const time_series *series, int64_t tick) {
     return series->rows + tick * series->form->columns;
 }
+
+double series_time(const time_series *series, int64_t tick);
+
+/* How many columns a file has. */
+int series_width(const series_form *form);
 
 /* Of /series up to that tick, which is also about what a table takes. */
 int64_t series_bytes(const series_form *form, int64_t last_tick);

@@ -21,7 +21,8 @@ static sluice_status save_run(const simulation *course, run_file_kind kind, slui
     SLUICE_TRY(series_save(&course->series, stamp.tick, output));
     if (kind == RUN_OUTPUT && course->options->no_state)
         return SLUICE_OK;
-    return save_state(course->run, course->state, WHOLE_STATE, output);
+    const state_part part = {kind == RUN_OUTPUT ? WHOLE_STATE.fields : ~course->state->derived, 1};
+    return save_state(course->run, course->state, part, output);
 }
 
 static sluice_status save_checkpoint(void *course, sluice_output *output) {
@@ -73,7 +74,8 @@ sluice_status simulation_prepare(simulation *course, sluice_input *resumed) {
 static int64_t next_stop(const simulation *course) {
     int64_t tick = course->stamp.tick;
     return least(
-        least(course->stamp.last_tick, course->kind->next_stop(course->model)),
+        least(course->stamp.last_tick,
+              course->kind->next_stop ? course->kind->next_stop(course->model) : INT64_MAX),
         least(snapshots_next_tick(course->shots, tick), checkpoints_next_tick(course->kept, tick)));
 }
 
@@ -81,8 +83,9 @@ static sluice_status advance_to_end(simulation *course, int64_t stride) {
     run_stamp *now = &course->stamp;
     const int64_t *shape = course->state->shape, first = now->tick;
     double patches = (double)(shape[0] * shape[1] * shape[2]);
-    SLUICE_TRY(job_show_progress(course->run, PROGRESS_PATCHES,
-                                 patches * (double)(now->last_tick - first)));
+    if (!course->kind->shows_progress)
+        SLUICE_TRY(job_show_progress(course->run, PROGRESS_PATCHES,
+                                     patches * (double)(now->last_tick - first)));
     for (int64_t wanted = stride; now->tick < now->last_tick;) {
         int64_t ticks = least(wanted, next_stop(course) - now->tick);
         double start = sluice_seconds();
@@ -91,7 +94,8 @@ static sluice_status advance_to_end(simulation *course, int64_t stride) {
         double fitting = seconds_an_advance * (double)ticks / (sluice_seconds() - start);
         wanted = round_up((int64_t)fmin(fitting, (double)now->last_tick) + 1, stride);
         now->tick += ticks;
-        job_tell_progress(course->run, patches * (double)(now->tick - first));
+        if (!course->kind->shows_progress)
+            job_tell_progress(course->run, patches * (double)(now->tick - first));
         SLUICE_TRY(snapshots_visit(course->shots, now->tick));
         checkpoints_visit(course->kept, now->tick);
     }
@@ -111,7 +115,7 @@ sluice_status simulation_finish(simulation *course) {
     job *run = course->run;
     const run_options *options = course->options;
     SLUICE_TRY(save_run(course, RUN_OUTPUT, job_output(run)));
-    const int64_t table[] = {course->stamp.tick + 1, course->kind->form->columns + 2};
+    const int64_t table[] = {course->stamp.tick + 1, series_width(course->kind->form)};
     const char *content = NULL;
     SLUICE_TRY(job_format(run, &content, "%" PRId64 " series", table[1]));
     job_summarise_result(run, "/series", 1, table, content);

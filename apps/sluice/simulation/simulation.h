@@ -9,10 +9,11 @@ typedef struct {
     const series_form *form;
     /* `rows` gets one for the end of each tick. */
     sluice_status (*advance)(void *model, int64_t ticks, double *rows);
-    /* A tick at which the model wants an advance to end. */
+    /* A tick at which the model wants an advance to end. It may be NULL. */
     int64_t (*next_stop)(void *model);
     /* All that a resume needs, but for the stamp, the series and the state. */
     sluice_status (*save)(void *model, sluice_output *output);
+    bool shows_progress; /* itself, since its ticks are not alike */
 } model_kind;
 
 typedef struct {

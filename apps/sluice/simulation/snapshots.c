@@ -28,6 +28,7 @@ struct snapshots {
     sluice_new_file *xdmf;
     const char **files; /* as the XDMF file names them */
     double *times;
+    int64_t *ticks;
     int64_t count, latest_tick;
 };
 
@@ -51,7 +52,7 @@ static sluice_status inherit(snapshots *shots, sluice_input *resumed, snapshot_o
 }
 
 static sluice_status choose_fields(snapshots *shots) {
-    shots->part.fields = shots->fields[0] ? 0 : WHOLE_STATE.fields;
+    shots->part.fields = shots->fields[0] ? 0 : ~shots->plan.state->hidden;
     for (const char *rest = shots->fields; *rest; rest += strspn(rest, ", ")) {
         int length = (int)strcspn(rest, ", "), field = 0;
         const char *name = NULL;
@@ -97,6 +98,7 @@ sluice_status snapshots_plan(job *run, const snapshot_plan *plan, snapshots **pl
     SLUICE_TRY(choose_fields(shots));
     JOB_ALLOCATE(run, shots->files, shots->earlier.count + most_to_come(shots));
     JOB_ALLOCATE(run, shots->times, shots->earlier.count + most_to_come(shots));
+    JOB_ALLOCATE(run, shots->ticks, shots->earlier.count + most_to_come(shots));
     *planned = shots;
     return claim_files(shots);
 }
@@ -136,8 +138,8 @@ static bool is_of_this_run(const snapshots *shots, const char *path, int64_t tic
 }
 
 static sluice_status add_to_series(snapshots *shots, int64_t tick) {
-    shots->latest_tick = tick;
-    shots->times[shots->count] = (double)tick * shots->plan.series->form->tick_time;
+    shots->latest_tick = shots->ticks[shots->count] = tick;
+    shots->times[shots->count] = series_time(shots->plan.series, tick);
     return name_snapshot(shots->run, basename(shots->folder.path), tick,
                          &shots->files[shots->count++]);
 }
@@ -210,10 +212,9 @@ static sluice_status remove_replaced(void *data) {
     const snapshots *shots = data;
     const snapshot_folder *folder = &shots->folder;
     for (int64_t i = 0, own = 0; job_has_committed(shots->run) && i < folder->count; i++) {
-        double time = (double)folder->ticks[i] * shots->plan.series->form->tick_time;
-        while (own < shots->count && shots->times[own] < time)
+        while (own < shots->count && shots->ticks[own] < folder->ticks[i])
             own++;
-        if (own == shots->count || shots->times[own] != time)
+        if (own == shots->count || shots->ticks[own] != folder->ticks[i])
             unlink(folder->files[i]);
     }
     return SLUICE_OK;

@@ -17,6 +17,14 @@ typedef struct {
     /* Fills and flushes the arrays that are not NULL, with every step-th value on each axis. */
     sluice_status (*export)(void *fields_of, int64_t step, sluice_array *const *arrays);
     void *fields_of;
+
+    /* The rest may be zeros. A bit for each field that only a resume needs, which is never shown,
+     * and for each that a resume does not. */
+    uint32_t hidden, derived;
+    /* Writes what else belongs to the state, such as the surface. */
+    sluice_status (*save_rest)(void *fields_of, bool for_resuming, sluice_output *output);
+    int64_t rest_bytes;
+    sluice_xdmf_surface surface;
 } model_state;
 
 typedef struct {
@@ -26,7 +34,7 @@ typedef struct {
 
 #define WHOLE_STATE ((state_part){UINT32_MAX, 1})
 
-/* Letter case does not matter. An unknown name is refused with the nearest valid one. */
+/* Letter case does not matter. An unknown or hidden name is refused with the nearest valid one. */
 sluice_status find_state_field(const model_state *state, const char *name, int *field);
 
 int64_t state_bytes(const model_state *state, state_part part);

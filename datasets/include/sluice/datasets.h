@@ -196,7 +196,15 @@ SLUICE_API sluice_status sluice_dataset_copy_integers(sluice_context *context, s
 typedef struct {
     const char *dataset; /* with a real value for each cell; its last name is the one shown */
     sluice_type type;
+    bool is_vector; /* with a further axis, the fastest in the file, for x, y and z */
 } sluice_xdmf_field;
+
+/* Triangles within a grid. In the file, each dataset has rows of three: a vertex's x, y and z in
+ * f64, and a triangle's vertices in i32, counted from 0. */
+typedef struct {
+    const char *vertices, *triangles;
+    int64_t vertex_count, triangle_count;
+} sluice_xdmf_surface;
 
 /* The axis that is fastest in the file becomes x. The first cell's corner is the origin. */
 typedef struct {
@@ -207,6 +215,7 @@ typedef struct {
     const double *widths[3]; /* of each cell along an axis, in place of its spacing; or NULL */
     const sluice_xdmf_field *fields;
     int field_count;
+    sluice_xdmf_surface surface; /* a second block, if it has triangles */
 } sluice_xdmf_grid;
 
 /* Refuses, with SLUICE_ERROR_INPUT, a name of a file or a dataset that XDMF cannot hold. */
