@@ -1,6 +1,6 @@
 # A library of objects, so that tests can reach what libsluice_grids does not export.
 add_library(sluice_membranes OBJECT
-    model.c near_pairs.c places.c shapes.c space.c surface.c tasks.c
+    hull.c model.c near_pairs.c packing.c places.c seeding.c shapes.c space.c surface.c tasks.c
     on_host.c $<$<BOOL:${SLUICE_HAVE_CUDA}>:on_card.cu>)
 set_target_properties(sluice_membranes PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sluice_membranes PUBLIC ../include)

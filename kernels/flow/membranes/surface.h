@@ -13,7 +13,7 @@ enum { MOST_MESH_VERTICES = 1 << 20, MOST_VERTICES = 1 << 28 };
 
 typedef struct {
     sluice_mesh mesh; /* its own copy */
-    const vec3 *points;
+    vec3 *points;
     sluice_mesh_size size;
     matrix3 axes; /* the principal ones, as rows */
     /* The neighbours of v are rings[starts[v]] up to rings[starts[v + 1]]. With v, each and the
