@@ -2,8 +2,8 @@
 
 #include "surface.h"
 
+#include <grid/any_real.h>
 #include <out_of_memory.h>
-#include <poisson/cells/any_real.h>
 #include <sizes.h>
 #include <stdlib.h>
 
