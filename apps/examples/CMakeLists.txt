@@ -13,6 +13,9 @@ sluice_example(smooth smooth.c)
 sluice_example(block_cg block_cg.c)
 target_link_libraries(example_block_cg PRIVATE m)
 
+sluice_example(dose dose.c)
+target_link_libraries(example_dose PRIVATE sluice_tissue)
+
 # A library, so that the tests can reach it.
 find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(example_wavefront STATIC align/wavefront.c align/tile_on_host.c)

@@ -5,7 +5,7 @@ sluice_test_on_devices(test_align examples)
 
 sluice_test_program(test_examples test_examples.c)
 target_link_libraries(test_examples PRIVATE test_apps_support)
-add_dependencies(test_examples example_align example_block_cg)
+add_dependencies(test_examples example_align example_block_cg example_dose)
 foreach(devices cpu sim cuda:0)
     sluice_test(test_examples_${devices} examples test_examples ${devices})
 endforeach()

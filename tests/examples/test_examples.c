@@ -46,6 +46,14 @@ static void the_alignment_finds_the_gene(void) {
     CU_ASSERT(number_after(result, "scores ") > 1.5 * number_after(result, "a gene of "));
 }
 
+static void the_dose_damps_inflammation(void) {
+    const outcome *result = shell(EXAMPLES "dose");
+    CU_ASSERT_EQUAL(result->status, 0);
+    CU_ASSERT(number_after(result, "with IL-10: TNF-a ") <
+              number_after(result, "untreated: TNF-a ") / 2);
+    CU_ASSERT(number_after(result, "neutrophils, ") > 0);
+}
+
 static void wrong_sizes_are_named(void) {
     const outcome *result = shell(EXAMPLES "align 12x");
     CU_ASSERT(result->status == 2 && strstr(result->err, "12x"));
@@ -58,6 +66,7 @@ int main(int argc, char **argv) {
     const test_case cases[] = {TEST_CASE(the_solver_sends_its_matrix_once),
                                TEST_CASE(the_solver_streams_a_matrix_that_does_not_fit),
                                TEST_CASE(the_alignment_finds_the_gene),
+                               TEST_CASE(the_dose_damps_inflammation),
                                TEST_CASE(wrong_sizes_are_named)};
     return RUN_TESTS(cases);
 }

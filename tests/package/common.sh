@@ -36,11 +36,12 @@ build_consumer() {
 }
 
 has_grids() {
-    [[ -e $BUILD/lib/libsluice_grids.so ]]
+    has_library grids
 }
 
-has_connectome() {
-    [[ -e $BUILD/lib/libsluice_connectome.so ]]
+# has_library NAME
+has_library() {
+    [[ -e $BUILD/lib/libsluice_$1.so ]]
 }
 
 exported_by() {

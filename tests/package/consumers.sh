@@ -22,7 +22,7 @@ done
 run_path() {
     readelf -d "$1" | grep PATH
 }
-for file in "$BUILD"/lib/libsluice{,_connectome,_grids}.so; do
+for file in "$BUILD"/lib/libsluice{,_connectome,_grids,_tissue}.so; do
     [[ ! -e $file || $(run_path "$prefix/$LIBDIR/${file##*/}") == "$(run_path "$file")" ]] ||
         fail "the installed ${file##*/} looks elsewhere for what it loads than the built one"
 done
@@ -52,10 +52,11 @@ if has_grids; then
     with_pkg_config sluice-grids "$CC" "$consumer/grids.c" && quietly ./program
 fi
 
-if has_connectome; then
-    quietly c/connectome
-    with_pkg_config sluice-connectome "$CC" "$consumer/connectome.c" && quietly ./program
-fi
+for name in connectome tissue; do
+    has_library $name || continue
+    quietly c/$name
+    with_pkg_config sluice-$name "$CC" "$consumer/$name.c" && quietly ./program
+done
 
 if [[ -e $BUILD/bin/sluice ]]; then
     quietly "$prefix/bin/sluice" generate matrix --shape 40,40 -o a.h5

@@ -34,6 +34,7 @@ if [[ -e $BUILD/bin/sluice ]]; then
         [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
     done
     quietly c/connectome
+    quietly c/tissue
     quietly root/usr/bin/sluice generate matrix --shape 40,40 -o a.h5
     quietly root/usr/bin/sluice gemm a.h5 a.h5 -o c.h5
 fi

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 install_at "$scratch/prefix"
 cd "prefix/$LIBDIR"
-for library in libsluice.so libsluice_{connectome,datasets,grids}.so; do
+for library in libsluice.so libsluice_{connectome,datasets,grids,tissue}.so; do
     [[ ! -e $library ]] || exported_by "$library"
 done | sort >"$scratch/exported"
 declared_in "$scratch"/prefix/include/sluice/*.h | diff - "$scratch/exported" ||
@@ -23,7 +23,7 @@ for library in libsluice.so libsluice_blas.so libsluice_blas64.so; do
     ! readelf -d $library | grep -E 'NEEDED.*lib(stdc\+\+|cu|gomp|gfortran|hdf5|openblas|fftw|sluice_grids)' ||
         fail "$library links this"
 done
-for library in libsluice_{connectome,grids}.so; do
+for library in libsluice_{connectome,grids,tissue}.so; do
     [[ -e $library ]] || continue
     ! readelf -d "$library" | grep -E 'NEEDED.*lib(stdc\+\+|cu|gfortran|hdf5|nifti|openblas)' ||
         fail "$library links this"
