@@ -39,6 +39,21 @@ static inline sluice_operand all_of(sluice_array *array, sluice_access access) {
     return planes_of(array, 0, array ? sluice_array_extent(array)->shape[0] : 0, access);
 }
 
+/* Of `count` of the `units` on an axis of (z, y, x), from `first` in steps of `*step`, where 0
+ * means 1: refuses any beyond `side`. */
+static inline sluice_status settle_sample_axis(const char *units, int axis, int64_t side,
+                                               int64_t count, int64_t first, int64_t *step) {
+    *step += *step == 0;
+    if (first < 0 || first >= side || *step < 0 || count - 1 > (side - 1 - first) / *step)
+        return sluice_fail(
+            SLUICE_ERROR_INPUT,
+            "%lld %s from %c = %lld in steps of %lld are not all within the %lld that there are",
+            (long long)count, units, "zyx"[axis], (long long)first, (long long)*step,
+            (long long)side);
+    *step = *step < side ? *step : side;
+    return SLUICE_OK;
+}
+
 /* Copies the operands that have an array, and returns how many. */
 static inline int keep_present(const sluice_operand *all, int count, sluice_operand *present) {
     int kept = 0;

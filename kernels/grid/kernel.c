@@ -2,6 +2,7 @@
 
 #include "card_tiling.h"
 
+#include <array_parts.h>
 #include <string.h>
 
 view view_of(const sluice_tile *tile) {
@@ -86,4 +87,18 @@ sluice_status kernel_submit(sluice_sequence *sequence, kernel_arguments argument
     task.cost = kernel_cost(&arguments, arguments.shape);
     task.cost.bytes = bytes;
     return sluice_submit(sequence, &task);
+}
+
+sluice_status kernel_read_total(sluice_sequence *sequence, walk order, sluice_array *sums,
+                                int64_t count, tally *total) {
+    *total = (tally){0};
+    SLUICE_TRY(sluice_sequence_report(sequence, SLUICE_OK));
+    sluice_operand rows = planes_of(sums, 0, count, SLUICE_READ);
+    sluice_tile tile;
+    sluice_hold *hold;
+    SLUICE_TRY(sluice_array_acquire(sums, &rows.box, SLUICE_READ, &tile, &hold));
+    for (int64_t i = 0; i < count; i++)
+        join_tally(order, total, *(const tally *)((const double *)tile.data + i * tile.strides[0]));
+    sluice_array_release(hold);
+    return SLUICE_OK;
 }

@@ -48,6 +48,10 @@ sluice_cost kernel_cost(const kernel_arguments *arguments, const int64_t *shape)
 sluice_status kernel_submit(sluice_sequence *sequence, kernel_arguments arguments,
                             const sluice_operand operands[VIEW_COUNT]);
 
+/* Waits for the first `count` rows of an array of tallies, and joins them. */
+sluice_status kernel_read_total(sluice_sequence *sequence, walk order, sluice_array *sums,
+                                int64_t count, tally *total);
+
 /* The bodies of every kernel's operation. */
 sluice_status kernel_body_on_host(const sluice_call *call);
 sluice_status kernel_body_on_card(const sluice_call *call);

@@ -10,6 +10,8 @@
 
 enum { MOST_HANDLES = 2 * GRID_AXES + 4, MOST_MESSAGE = 1024 };
 
+static const sluice_poisson_options defaults;
+
 struct sluice_poisson {
     geometry grid;
     shared_scratch scratch;
@@ -205,7 +207,6 @@ static sluice_poisson_outcome no_outcome(const sluice_poisson *plan) {
 sluice_status sluice_poisson_solve_arrays(sluice_poisson *plan, sluice_array *f, sluice_array *u,
                                           const sluice_poisson_options *options,
                                           sluice_poisson_outcome *outcome) {
-    static const sluice_poisson_options defaults;
     sluice_poisson_outcome unasked;
     poisson_run run = {.grid = &plan->grid,
                        .scratch = &plan->scratch,
@@ -214,6 +215,22 @@ sluice_status sluice_poisson_solve_arrays(sluice_poisson *plan, sluice_array *f,
     *run.outcome = no_outcome(plan);
     handles held = {0};
     return let_go(&held, solve(plan, f, u, &run, &held));
+}
+
+sluice_status poisson_submit(const sluice_poisson *plan, const poisson_host *host, sluice_array *f,
+                             sluice_array *u) {
+    return direct_solve(plan->direct, &(poisson_run){.grid = &plan->grid,
+                                                     .scratch = &plan->scratch,
+                                                     .sequence = host->sequence,
+                                                     .crew = host->members,
+                                                     .host = host,
+                                                     .options = &defaults,
+                                                     .f = f,
+                                                     .u = u});
+}
+
+int64_t poisson_least_room(const sluice_poisson *plan, int device) {
+    return direct_least_room(plan->direct, &(poisson_run){.grid = &plan->grid}, device);
 }
 
 static sluice_status wrap(const geometry *grid, const char *name, const void *data,

@@ -29,16 +29,7 @@ sluice_status run_kernel(const poisson_run *run, int64_t turn, kernel_arguments 
 
 sluice_status run_read_sums(const poisson_run *run, sluice_array *sums, int64_t count,
                             tally *total) {
-    *total = (tally){0};
-    SLUICE_TRY(sluice_sequence_report(run->sequence, SLUICE_OK));
-    sluice_operand rows = planes_of(sums, 0, count, SLUICE_READ);
-    sluice_tile tile;
-    sluice_hold *hold;
-    SLUICE_TRY(sluice_array_acquire(sums, &rows.box, SLUICE_READ, &tile, &hold));
-    for (int64_t i = 0; i < count; i++)
-        add_tally(total, *(const tally *)((const double *)tile.data + i * tile.strides[0]));
-    sluice_array_release(hold);
-    return SLUICE_OK;
+    return kernel_read_total(run->sequence, WITH_SUMS, sums, count, total);
 }
 
 int64_t run_side_room(const poisson_run *run, const level *finest) {

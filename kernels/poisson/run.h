@@ -3,6 +3,7 @@
 #define POISSON_RUN_H
 
 #include "level.h"
+#include "within.h"
 
 #include <array_parts.h>
 #include <crew_choice.h>
@@ -22,6 +23,7 @@ typedef struct {
     const shared_scratch *scratch;
     sluice_sequence *sequence;
     crew crew;
+    const poisson_host *host; /* NULL in a call of its own */
 
     const sluice_poisson_options *options;
     sluice_poisson_outcome *outcome;
@@ -34,6 +36,11 @@ typedef struct {
 static inline kernel_arguments arguments_for(const poisson_run *run, const kernel *cells,
                                              const void *parameters) {
     return kernel_arguments_of(cells, run->grid->single, parameters);
+}
+
+/* Whether the device has all of it, so that its tiles need no room. */
+static inline bool run_has_in_place(const poisson_run *run, const sluice_array *array) {
+    return run->host ? !run->host->streams : is_in_place(array, run->crew.smallest);
 }
 
 /* As a group of its own, on the member of the crew whose turn it is. */

@@ -1,0 +1,1 @@
+target_sources(sluice_grids PRIVATE placeholder.c)

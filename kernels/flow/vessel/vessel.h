@@ -18,7 +18,7 @@ typedef struct {
 
 vessel_size vessel_measure_size(const vessel *own);
 
-/* Whenever the time step has been set, between sweeps. It may use flow->source and flow->change. */
+/* Whenever the time step has been set, between sweeps. It may use flow->change. */
 sluice_status vessel_retime(sluice_flow *flow);
 
 /* Adds a stage that writes all of flow->force: the wall's, and `drive` in the fluid alone. */

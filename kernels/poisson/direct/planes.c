@@ -149,7 +149,7 @@ sluice_status planes_submit(const poisson_run *run, const modes *own, int64_t tu
     const plane_arguments given = {own->bases, own->is_complex, run->grid->single,
                                    cells.access == SLUICE_WRITE};
     int device = run->crew.smallest;
-    cells.dense = own->is_complex && !is_in_place(cells.array, device);
+    cells.dense = own->is_complex && !run_has_in_place(run, cells.array);
     const sluice_operand operands[] = {[SPECTRUM] = spectrum,
                                        [MODE_TABLES] = all_of(own->tables.array, SLUICE_READ),
                                        [CELLS] = cells};

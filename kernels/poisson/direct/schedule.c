@@ -76,6 +76,10 @@ static int64_t least_room(const void *self, int device) {
            run_side_room(slabs->run, &plan->finest);
 }
 
+int64_t direct_least_room(const direct *plan, const poisson_run *run, int device) {
+    return least_room(&(schedule){.plan = plan, .run = run}, device);
+}
+
 sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
     const double transforms_worth = 3; /* of the whole solve */
     sluice_cost cost = planes_cost(run->grid, &plan->modes, 0, run->grid->shape[Z], 0);
@@ -103,7 +107,7 @@ void choose_slabs(schedule *slabs) {
     int64_t room = run->crew.info.tile_room - least_room(slabs, device);
     int64_t fixed_tile = sluice_context_settings(run->grid->context)->tile;
     footprint plane = footprint_of(slabs);
-    bool in_place = is_in_place(run->f, device) && is_in_place(run->u, device);
+    bool in_place = run_has_in_place(run, run->f) && run_has_in_place(run, run->u);
     int64_t whole = planes * (plane.spectrum + plane.state / BLOCK_PLANES +
                               (run->has_boundary_values ? plane.cells : 0));
 

@@ -144,7 +144,10 @@ static sluice_status go_down(const schedule *slabs, int64_t slab) {
     sluice_operand u = slab_of(slabs, run->u, slab, SLUICE_WRITE);
     planes_submit(run, &plan->modes, slab, operands[SPECTRUM], u, slabs->workspace_room);
     discard(slabs, operands[SPECTRUM]);
-    sluice_status status = sluice_flush(run->sequence, run->u, &u.box);
+    bool spills = run->host && run->host->streams;
+    sluice_status status = spills      ? sluice_spill(run->sequence, run->u, &u.box)
+                           : run->host ? SLUICE_OK
+                                       : sluice_flush(run->sequence, run->u, &u.box);
     /* A periodic grid's last slab waits for the first. */
     int64_t waiting = slabs->slab_count - plan->finest.parameters.periodic[Z];
     if (!slabs->measures)
@@ -166,10 +169,11 @@ static sluice_status turn_round(const schedule *slabs) {
     int64_t turn = slabs->slab_count - 1;
     kernel_arguments over_modes = along_z(slabs, &energy_kernel, 1);
     over_modes.shaped_by = RUNNING;
-    SLUICE_TRY(run_kernel(
-        run, turn, over_modes,
-        (sluice_operand[VIEW_COUNT]){[RUNNING] = all_of(plan->running, SLUICE_READ),
-                                     [SUMS] = planes_of(run->scratch->sums, 0, 1, SLUICE_WRITE)}));
+    if (!run->host)
+        SLUICE_TRY(run_kernel(run, turn, over_modes,
+                              (sluice_operand[VIEW_COUNT]){
+                                  [RUNNING] = all_of(plan->running, SLUICE_READ),
+                                  [SUMS] = planes_of(run->scratch->sums, 0, 1, SLUICE_WRITE)}));
     if (!plan->mean_line)
         return SLUICE_OK;
     kernel_arguments one_cell = along_z(slabs, &mean_line_kernel, 1);
@@ -186,6 +190,8 @@ static sluice_status check_source(const schedule *slabs, bool *is_swamped) {
     const poisson_run *run = slabs->run;
     const grid_axis *z = &run->grid->axes[Z];
     bool singular = slabs->plan->mean_line != NULL;
+    if (run->host)
+        return SLUICE_OK;
     tally found;
     SLUICE_TRY(run_read_sums(run, run->scratch->sums, 1 + singular, &found));
     /* Nothing here is spoilt by a square that underflows. */

@@ -10,6 +10,7 @@ typedef struct direct direct;
 sluice_status direct_create(const geometry *grid, direct **plan);
 void direct_destroy(direct *plan);
 
+int64_t direct_least_room(const direct *plan, const poisson_run *run, int device);
 sluice_status direct_choose_crew(const direct *plan, poisson_run *run);
 sluice_status direct_solve(const direct *plan, const poisson_run *run);
 

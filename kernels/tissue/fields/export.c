@@ -1,5 +1,6 @@
 #include "pieces.h"
 
+#include <array_parts.h>
 #include <sizes.h>
 
 typedef struct {
@@ -35,21 +36,6 @@ static sluice_status check_arrays(exporting *job, sluice_array *const fields[SLU
         if (!sluice_array_is_writable(fields[field]))
             return sluice_fail(SLUICE_ERROR_INPUT, "the array for %s is read-only", name);
         job->shape = sluice_array_extent(fields[field])->shape;
-    }
-    return SLUICE_OK;
-}
-
-static sluice_status settle_sample(exporting *job) {
-    for (int axis = 0; axis < AXES; axis++) {
-        int64_t side = job->world->setup.shape[axis], count = job->shape[axis];
-        int64_t first = job->sample.first[axis], *step = &job->sample.step[axis];
-        *step += *step == 0;
-        if (first < 0 || first >= side || *step < 0 || count - 1 > (side - 1 - first) / *step)
-            return sluice_fail(
-                SLUICE_ERROR_INPUT,
-                "%lld patches from %c = %lld in steps of %lld are not all within the world's %lld",
-                (long long)count, "zyx"[axis], (long long)first, (long long)*step, (long long)side);
-        *step = least(*step, side);
     }
     return SLUICE_OK;
 }
@@ -105,7 +91,9 @@ sluice_status sluice_tissue_export(sluice_tissue *world, const sluice_tissue_sam
     SLUICE_TRY(sluice_sequence_wait(world->sequence));
     if (!job.shape)
         return SLUICE_OK;
-    SLUICE_TRY(settle_sample(&job));
+    for (int axis = 0; axis < AXES; axis++)
+        SLUICE_TRY(settle_sample_axis("patches", axis, world->setup.shape[axis], job.shape[axis],
+                                      job.sample.first[axis], &job.sample.step[axis]));
     SLUICE_TRY(sluice_sequence_create(world->context, &job.sequence));
     for (int64_t slab = 0; slab < world->plan.slab_count; slab++)
         if (export_slab(&job, slab, fields) != SLUICE_OK)

@@ -6,6 +6,8 @@
 
 #include <sluice/array.h>
 
+#define SLUICE_FLOW_CELL_BYTES 56 /* of state, for each cell of the grid */
+
 /* <sluice/membranes.h> describes it. */
 typedef struct sluice_suspension sluice_suspension;
 

@@ -1,0 +1,4 @@
+#include <grid/card_loop.h>
+
+#include "fields.h"
+#include "momentum.h"

@@ -1,0 +1,4 @@
+#include <grid/host_loop.h>
+
+#include "fields.h"
+#include "momentum.h"

@@ -1,0 +1,184 @@
+#include "steps.h"
+
+#include "../immersed/immersed.h"
+#include "../vessel/vessel.h"
+#include "copies.h"
+#include "solvers.h"
+
+#include <math.h>
+#include <string.h>
+
+fluid_box fluid_box_of(const sluice_flow *flow) {
+    fluid_box made = {.box = flow->box, .pattern = flow->setup.start};
+    for (int axis = 0; axis < GRID_AXES; axis++)
+        if (flow->box.has_walls[axis])
+            memcpy(made.wall_velocity[axis], flow->setup.walls[axis].velocity,
+                   sizeof *made.wall_velocity);
+    return made;
+}
+
+static sluice_stage_operand used(sluice_array *array, sluice_access access, sluice_fate fate) {
+    return (sluice_stage_operand){array, access, .fate = fate};
+}
+
+static sluice_stage_operand with_halo(sluice_array *array, sluice_fate fate) {
+    return (sluice_stage_operand){array, SLUICE_READ, .radius = 1, .fate = fate};
+}
+
+static void add_stage(stage_list *list, const kernel *cells, const void *parameters, int shaped_by,
+                      const sluice_stage_operand operands[VIEW_COUNT]) {
+    kernel_arguments arguments = kernel_arguments_of(cells, false, parameters);
+    arguments.shaped_by = shaped_by;
+    stages_add(list, arguments, operands);
+}
+
+static void add_divergence(const sluice_flow *flow, stage_list *list, bool adds_guess) {
+    sluice_fate kept = fate_of_kept(flow);
+    add_stage(list, adds_guess ? &diverge_with_guess_kernel : &diverge_kernel,
+              &(projection){.box = flow->box}, DIVERGENCE,
+              (sluice_stage_operand[VIEW_COUNT]){
+                  [CHANGE_Z] = with_halo(flow->change[Z], kept),
+                  [CHANGE_Y] = used(flow->change[Y], SLUICE_READ, kept),
+                  [CHANGE_X] = used(flow->change[X], SLUICE_READ, kept),
+                  [ADDED_GUESS] = with_halo(adds_guess ? flow->guess : NULL, kept),
+                  [DIVERGENCE] = used(flow->divergence, SLUICE_WRITE, kept)});
+}
+
+static void add_projection(const sluice_flow *flow, stage_list *list, const projection *given,
+                           bool adds_guess) {
+    sluice_fate kept = fate_of_kept(flow), spent = fate_of_spent(flow);
+    add_stage(
+        list, adds_guess ? &project_with_guess_kernel : &project_kernel, given, PRESSURE,
+        (sluice_stage_operand[VIEW_COUNT]){
+            [CHANGE_Z] = used(flow->change[Z], SLUICE_READ, spent),
+            [CHANGE_Y] = used(flow->change[Y], SLUICE_READ, spent),
+            [CHANGE_X] = used(flow->change[X], SLUICE_READ, spent),
+            [VELOCITY] = used(flow->velocity, SLUICE_READ_WRITE, kept),
+            [NEXT_GUESS] = used(flow->guess, adds_guess ? SLUICE_READ_WRITE : SLUICE_WRITE, kept),
+            [DIVERGENCE] = used(adds_guess ? flow->divergence : NULL, SLUICE_READ, spent),
+            [POTENTIAL] = with_halo(flow->potential, spent),
+            [PRESSURE] = used(flow->pressure, SLUICE_READ_WRITE, kept)});
+}
+
+static void add_end_of_step(const sluice_flow *flow, stage_list *list) {
+    const projection given = {flow->box, flow->clock.step == 1 ? 1.5 : 1,
+                              step_rate(flow) * flow->box.spacing,
+                              -flow->implicit_viscosity / flow->box.spacing};
+    add_projection(flow, list, &given, flow->clock.implicit);
+    if (flow->vessel)
+        vessel_add_update(flow, list);
+}
+
+static void add_prediction(const sluice_flow *flow, stage_list *list, const double *drive) {
+    double spacing = flow->box.spacing;
+    bool implicit = flow->clock.implicit;
+    prediction given = {.box = flow->box,
+                        .viscosity = plasma_viscosity(flow),
+                        .per_spacing = 1 / spacing,
+                        .per_time_step = 1 / flow->clock.time_step,
+                        .guess_factor = !implicit,
+                        .rate_factor = implicit ? -spacing * spacing / flow->implicit_viscosity
+                                                : 1 / step_rate(flow)};
+    memcpy(given.wall_velocity, fluid_box_of(flow).wall_velocity, sizeof given.wall_velocity);
+    if (!flow->vessel)
+        memcpy(given.drive, drive, sizeof given.drive);
+    sluice_fate kept = fate_of_kept(flow), spent = fate_of_spent(flow);
+    const kernel *cells = flow->viscosity ? &predict_varying_kernel
+                          : flow->force   ? &predict_forced_kernel
+                                          : &predict_kernel;
+    add_stage(list, cells, &given, OF_PRESSURE,
+              (sluice_stage_operand[VIEW_COUNT]){
+                  [OF_GUESS] = with_halo(flow->guess, implicit ? kept : spent),
+                  [OF_PRESSURE] = with_halo(flow->pressure, kept),
+                  [OF_VISCOSITY] = with_halo(flow->viscosity, spent),
+                  [OF_VELOCITY] = used(flow->velocity, SLUICE_READ, kept),
+                  [OF_FORCE] = used(flow->force, SLUICE_READ, spent),
+                  [TO_CHANGE + Z] = used(flow->change[Z], SLUICE_WRITE, kept),
+                  [TO_CHANGE + Y] = used(flow->change[Y], SLUICE_WRITE, kept),
+                  [TO_CHANGE + X] = used(flow->change[X], SLUICE_WRITE, kept)});
+}
+
+/* Submits the stages so far, and begins another sweep. */
+static sluice_status cut_sweep(const sluice_flow *flow, stage_list *list) {
+    sluice_status status = flow_end_sweep(flow, list);
+    flow_begin_sweep(flow, list);
+    return status;
+}
+
+sluice_status step_open(sluice_flow *flow, bool is_open, double end_time) {
+    const sluice_flow_setup *setup = &flow->setup;
+    double drive[GRID_AXES],
+        phase = setup->period > 0 ? sin(2 * M_PI * end_time / setup->period) : 0;
+    for (int axis = 0; axis < GRID_AXES; axis++)
+        drive[axis] = (setup->drop[axis] + setup->pulse[axis] * phase) / setup->density;
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    if (is_open)
+        add_end_of_step(flow, &list);
+    if (flow->vessel)
+        vessel_add_force(flow, &list, drive);
+    if (flow->immersed) {
+        SLUICE_TRY(cut_sweep(flow, &list));
+        SLUICE_TRY(is_open ? immersed_move(flow) : SLUICE_OK);
+        SLUICE_TRY(immersed_force(flow));
+    }
+    add_prediction(flow, &list, drive);
+    if (flow->clock.implicit) {
+        SLUICE_TRY(cut_sweep(flow, &list));
+        SLUICE_TRY(flow_solve_viscous(flow));
+    }
+    add_divergence(flow, &list, flow->clock.implicit);
+    SLUICE_TRY(flow_end_sweep(flow, &list));
+    return solve_potential(flow);
+}
+
+sluice_status step_close(sluice_flow *flow) {
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    add_end_of_step(flow, &list);
+    SLUICE_TRY(flow_end_sweep(flow, &list));
+    return flow->immersed ? immersed_move(flow) : SLUICE_OK;
+}
+
+sluice_status steps_start(sluice_flow *flow, const sluice_flow_setup *setup) {
+    if (setup->resumes.step > 0)
+        return copies_resume(flow, setup);
+    sluice_fate kept = fate_of_kept(flow);
+    const fluid_box given = fluid_box_of(flow);
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    add_stage(
+        &list, &start_kernel, &given, PRESSURE,
+        (sluice_stage_operand[VIEW_COUNT]){[CHANGE_Z] = used(flow->change[Z], SLUICE_WRITE, kept),
+                                           [CHANGE_Y] = used(flow->change[Y], SLUICE_WRITE, kept),
+                                           [CHANGE_X] = used(flow->change[X], SLUICE_WRITE, kept),
+                                           [VELOCITY] = used(flow->velocity, SLUICE_WRITE, kept),
+                                           [PRESSURE] = used(flow->pressure, SLUICE_WRITE, kept)});
+    SLUICE_TRY(cut_sweep(flow, &list));
+    for (int c = 0; c < GRID_AXES; c++)
+        SLUICE_TRY(flow_import(flow, setup->fields[SLUICE_VELOCITY_Z + c], flow->change[c], 0));
+    SLUICE_TRY(flow_import(flow, setup->fields[SLUICE_PRESSURE], flow->pressure, 0));
+    add_divergence(flow, &list, false);
+    SLUICE_TRY(cut_sweep(flow, &list));
+    SLUICE_TRY(solve_potential(flow));
+    add_projection(flow, &list, &(projection){.box = flow->box}, false);
+    return flow_end_sweep(flow, &list);
+}
+
+sluice_status steps_retime(sluice_flow *flow, double time_step, bool implicit) {
+    double ratio = time_step / flow->clock.time_step;
+    flow->clock.time_step = time_step;
+    flow->clock.implicit = implicit;
+    if (flow->clock.step > 0 && ratio != 1) {
+        stage_list list;
+        flow_begin_sweep(flow, &list);
+        add_stage(&list, &reach_anew_kernel, &(projection){.reach = ratio}, VELOCITY,
+                  (sluice_stage_operand[VIEW_COUNT]){
+                      [VELOCITY] = used(flow->velocity, SLUICE_READ, fate_of_kept(flow)),
+                      [NEXT_GUESS] = used(flow->guess, SLUICE_READ_WRITE, fate_of_kept(flow))});
+        SLUICE_TRY(flow_end_sweep(flow, &list));
+        SLUICE_TRY(flow->immersed ? immersed_retime(flow, ratio) : SLUICE_OK);
+    }
+    SLUICE_TRY(solvers_retime(flow));
+    return flow->vessel ? vessel_retime(flow) : SLUICE_OK;
+}
