@@ -1,9 +1,11 @@
 /* Contact between vertices. A list has no capacity to overflow, but its order is left to chance,
- * so pushes are added as integers, whose sum no order changes. */
+ * so pushes are rounded until no order changes their sum. */
 #ifndef MEMBRANES_CONTACT_UNITS_H
 #define MEMBRANES_CONTACT_UNITS_H
 
 #include "force_units.h"
+
+#include <exact_sums.h>
 
 enum { NO_VERTEX = -1 };
 
@@ -47,11 +49,8 @@ ELEMENTAL void fill_slots(const contact_parameters *given, int64_t unit) {
 }
 TEAM_KERNEL(fill_slots, contact_parameters);
 
-/* Adds the push from `other`, in these parts of the strength. */
-#define PUSH_PARTS 0x1p44
-
 ELEMENTAL void add_push(const contact_parameters *given, vec3 own, vec3 other, bool is_same_cell,
-                        int64_t push[3]) {
+                        vec3 *push) {
     vec3 apart = minus(own, other);
     bool is_image = false;
     UNROLLED
@@ -63,13 +62,13 @@ ELEMENTAL void add_push(const contact_parameters *given, vec3 own, vec3 other, b
         }
     }
     double square = dot(apart, apart);
-    sluice_contact law = {given->contact.range, PUSH_PARTS};
+    sluice_contact law = given->contact;
     if (!(square > 0 && square < law.range * law.range) || (is_same_cell && !is_image))
         return;
     double distance = sqrt(square), factor = contact_force(law, distance) / distance;
     UNROLLED
     for (int d = 0; d < 3; d++)
-        push[d] += (int64_t)(factor * apart.at[d]);
+        push->at[d] += rounded_term(factor * apart.at[d], given->rounding);
 }
 
 ELEMENTAL void push_apart(const contact_parameters *given, int64_t unit) {
@@ -84,7 +83,7 @@ ELEMENTAL void push_apart(const contact_parameters *given, int64_t unit) {
             near[d] = bins_at(given, d, own.at[d]);
             repeated |= (near[d].own == near[d].beside) << d;
         }
-        int64_t push[3] = {0, 0, 0};
+        vec3 push = vec3_of(0, 0, 0);
         for (int corner = 0; corner < 8; corner++) {
             int32_t slot = 0;
             UNROLLED
@@ -95,13 +94,10 @@ ELEMENTAL void push_apart(const contact_parameters *given, int64_t unit) {
             for (; other != NO_VERTEX; other = given->links[other]) {
                 bool is_same_cell = other >= first && other < end;
                 if (!is_same_cell || given->meets_itself)
-                    add_push(given, own, given->others[other], is_same_cell, push);
+                    add_push(given, own, given->others[other], is_same_cell, &push);
             }
         }
-        if (push[0] | push[1] | push[2])
-            given->forces[v] =
-                plus_times(given->forces[v], given->contact.strength / PUSH_PARTS,
-                           vec3_of((double)push[0], (double)push[1], (double)push[2]));
+        given->forces[v] = plus(given->forces[v], push);
     }
 }
 TEAM_KERNEL(push_apart, contact_parameters);

@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     box_sides box;
     sluice_contact contact;
+    double rounding; /* as in exact_sums.h */
     double bins_per_length[3];
     int32_t bins[3], slot_bits[3];
     bool meets_itself; /* a cell is long enough to touch its own periodic image */

@@ -1,11 +1,12 @@
 #include "model.h"
 
 #include <array_parts.h>
+#include <exact_sums.h>
 #include <sizes.h>
 
 /* Rough costs of a vertex, in flops and in values visited. */
 enum { FORCE_FLOPS = 2000, CONTACT_FLOPS = 500, PIECE_CELLS = 100 * PIECE_VERTICES };
-enum { MOST_AXIS_BINS = 1 << 24 };
+enum { MOST_AXIS_BINS = 1 << 24, MOST_PUSHES = 256 };
 
 static int64_t pieces_of(int64_t count) {
     return divide_up(count, PIECE_VERTICES);
@@ -138,6 +139,7 @@ sluice_status membranes_add_contact(const membranes *own, sluice_sequence *seque
                                     sluice_array *forces) {
     contact_parameters given = {own->box,
                                 own->facts.contact,
+                                rounding_for(MOST_PUSHES * own->facts.contact.strength),
                                 .meets_itself = can_meet_itself(own),
                                 .vertex_count = own->rest.mesh.vertex_count,
                                 .count = vertices_in(own, cells),

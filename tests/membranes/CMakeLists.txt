@@ -1,0 +1,11 @@
+add_library(membrane_fixtures STATIC rig.c)
+target_link_libraries(membrane_fixtures PUBLIC test_support sluice_membranes)
+
+foreach(name contact forces meshes seeding)
+    sluice_test_program(test_membranes_${name} ${name}.c)
+    target_link_libraries(test_membranes_${name} PRIVATE membrane_fixtures)
+endforeach()
+sluice_test_on_devices(test_membranes_contact flow)
+sluice_test_on_devices(test_membranes_forces flow)
+sluice_test(test_membranes_meshes flow test_membranes_meshes)
+sluice_test(test_membranes_seeding flow test_membranes_seeding)
