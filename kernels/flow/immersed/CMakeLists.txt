@@ -1,1 +1,4 @@
-target_sources(sluice_grids PRIVATE placeholder.c)
+target_sources(sluice_grids PRIVATE
+    immersed.c slabs.c stability.c step.c on_host.c $<$<BOOL:${SLUICE_HAVE_CUDA}>:on_card.cu>)
+set_source_files_properties(on_host.c TARGET_DIRECTORY sluice_grids
+    PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-fno-math-errno")

@@ -1,0 +1,182 @@
+/* Making the cells' arrays, and reading them back. */
+#include "coupling.h"
+
+#include <array_parts.h>
+#include <exact_sums.h>
+#include <math.h>
+#include <out_of_memory.h>
+#include <sluice/flow_cells.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Fluid leaks between vertices that are more spacings apart. */
+static const double longest_mean_edge = 2.5;
+
+/* nu0 over the largest viscosity. What it leaves out is stable if this is over 3 / 4. */
+static const double implicit_share = 0.8;
+
+static const char axis_names[] = "zyx";
+
+int64_t immersed_room(const sluice_suspension *cells) {
+    int64_t numbers = 4 * GRID_AXES + NEARNESS_COUNT;
+    return cells->count * (cells->mesh.vertex_count * numbers + CELL_MEASURE_COUNT + 1) *
+               (int64_t)sizeof(double) +
+           membranes_room(&cells->mesh, cells->count);
+}
+
+/* Rows this short have no gaps, so all of an array is one run of memory. NULL clears it. */
+static sluice_status write_all(sluice_array *array, const void *values) {
+    sluice_tile tile;
+    sluice_hold *hold;
+    SLUICE_TRY(sluice_array_acquire(array, NULL, SLUICE_WRITE, &tile, &hold));
+    if (values)
+        memcpy(tile.data, values, (size_t)array_bytes(array));
+    else
+        memset(tile.data, 0, (size_t)array_bytes(array));
+    sluice_array_release(hold);
+    return SLUICE_OK;
+}
+
+static sluice_status read_all(sluice_array *array, void *values) {
+    sluice_tile tile;
+    sluice_hold *hold;
+    SLUICE_TRY(sluice_array_acquire(array, NULL, SLUICE_READ, &tile, &hold));
+    memcpy(values, tile.data, (size_t)array_bytes(array));
+    sluice_array_release(hold);
+    return SLUICE_OK;
+}
+
+static sluice_status make_arrays(const sluice_flow *flow, const sluice_suspension *cells) {
+    immersed *own = flow->immersed;
+    sluice_extent each = {SLUICE_F64, 3, {cells->count, cells->mesh.vertex_count, GRID_AXES}};
+    SLUICE_TRY(sluice_array_scratch(flow->context, &each, &own->positions));
+    SLUICE_TRY(sluice_array_scratch(flow->context, &each, &own->guess));
+    SLUICE_TRY(sluice_array_scratch(flow->context, &each, &own->vectors));
+    if (cells->external_forces) {
+        SLUICE_TRY(sluice_array_scratch(flow->context, &each, &own->external));
+        SLUICE_TRY(write_all(own->external, cells->external_forces));
+    }
+    each.shape[2] = NEARNESS_COUNT;
+    if (flow->vessel)
+        SLUICE_TRY(sluice_array_scratch(flow->context, &each, &own->nearness));
+    const sluice_extent measures = {SLUICE_F64, 2, {cells->count, CELL_MEASURE_COUNT}};
+    const sluice_extent escapes = {SLUICE_I64, 1, {cells->count}};
+    SLUICE_TRY(sluice_array_scratch(flow->context, &measures, &own->measures));
+    SLUICE_TRY(sluice_array_scratch(flow->context, &escapes, &own->escapes));
+    SLUICE_TRY(write_all(own->escapes, NULL));
+    SLUICE_TRY(write_all(own->positions, cells->positions));
+    bool resumes = flow->setup.resumes.step > 0;
+    if (resumes && !cells->guess)
+        return sluice_fail(SLUICE_ERROR_INPUT, "a flow that resumes needs its cells' guess");
+    return write_all(own->guess, resumes ? cells->guess : cells->positions);
+}
+
+static sluice_status check_resolution(const sluice_flow *flow) {
+    double spacing = flow->box.spacing, edge = flow->immersed->facts->size.mean_edge;
+    if (edge > longest_mean_edge * spacing)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "the cells' mesh is too coarse for the grid: its mean edge is %.3g "
+                           "spacings, and fluid leaks through more than %g; use more vertices, or "
+                           "a spacing of %.3g or more",
+                           edge / spacing, longest_mean_edge, edge / longest_mean_edge);
+    for (int axis = 0; axis < GRID_AXES; axis++)
+        if (flow->box.shape[axis] <= TAPS)
+            return sluice_fail(SLUICE_ERROR_INPUT,
+                               "a grid with membranes needs more than %d cells along %c, and has "
+                               "%lld; use a larger box or a finer grid",
+                               TAPS, axis_names[axis], (long long)flow->box.shape[axis]);
+    return SLUICE_OK;
+}
+
+/* A cell that is longer than a period would pass through itself. */
+static sluice_status check_extents(const sluice_flow *flow) {
+    const immersed *own = flow->immersed;
+    for (int64_t cell = 0; cell < own->count; cell++)
+        for (int axis = 0; axis < GRID_AXES; axis++) {
+            double side = (double)flow->box.shape[axis] * flow->box.spacing;
+            if (own->latest[cell].extent[axis] >= side)
+                return sluice_fail(SLUICE_ERROR_INPUT,
+                                   "cell %lld is too large for the box: it spans %.3g along %c, "
+                                   "where the box has %.3g; use a larger box",
+                                   (long long)cell, own->latest[cell].extent[axis],
+                                   axis_names[axis], side);
+        }
+    return SLUICE_OK;
+}
+
+/* Sums of accelerations are exact up to several times what a stretch of one edge gives. Larger
+ * ones are still right, but their last bits depend on the order. */
+static double rounding_of(const sluice_flow *flow) {
+    const membrane_facts *facts = flow->immersed->facts;
+    double force = 16 * (facts->stiffness * facts->size.mean_edge + facts->contact.strength);
+    return rounding_for(force / node_mass(flow));
+}
+
+static sluice_status add_contrast(sluice_flow *flow, const sluice_suspension *cells) {
+    double outside = flow->setup.viscosity, inside = cells->inner_viscosity;
+    inside = inside > 0 ? inside : outside;
+    flow->immersed->inner_viscosity = inside / flow->setup.density;
+    if (inside == outside)
+        return SLUICE_OK;
+    flow->implicit_viscosity = fmax(outside, implicit_share * inside) / flow->setup.density;
+    return flow_scratch(flow, 1, &flow->viscosity);
+}
+
+sluice_status immersed_create(sluice_flow *flow, const sluice_flow_setup *setup) {
+    const sluice_suspension *cells = setup->cells;
+    immersed *own = flow->immersed = calloc(1, sizeof *own);
+    if (!own)
+        return out_of_memory();
+    SLUICE_TRY(membranes_create(flow->context, cells, &flow->box, &own->membranes));
+    own->facts = membranes_describe(own->membranes);
+    own->membrane = cells->membrane;
+    own->count = cells->count;
+    own->rounding = rounding_of(flow);
+    own->latest = calloc((size_t)own->count, sizeof *own->latest);
+    if (!own->latest)
+        return out_of_memory();
+    SLUICE_TRY(check_resolution(flow));
+    SLUICE_TRY(make_arrays(flow, cells));
+    SLUICE_TRY(measure_cells(flow, own->latest));
+    if (setup->resumes.step <= 0) {
+        SLUICE_TRY(check_extents(flow));
+        SLUICE_TRY(sluice_check_places(setup));
+    }
+    return add_contrast(flow, cells);
+}
+
+void immersed_destroy(immersed *own) {
+    if (!own)
+        return;
+    sluice_array *arrays[] = {own->positions, own->guess,    own->vectors, own->external,
+                              own->nearness,  own->measures, own->escapes};
+    for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++)
+        sluice_array_destroy(arrays[i]);
+    membranes_destroy(own->membranes);
+    free(own->latest);
+    free(own);
+}
+
+sluice_status measure_cells(sluice_flow *flow, sluice_cell_measures *measures) {
+    const immersed *own = flow->immersed;
+    begin_on_vertices(flow);
+    sluice_status status = membranes_measure(own->membranes, flow->sequence, all_cells(own),
+                                             own->positions, own->measures);
+    sluice_group_end(flow->sequence);
+    SLUICE_TRY(status);
+    SLUICE_TRY(sluice_sequence_wait(flow->sequence));
+    return read_all(own->measures, measures);
+}
+
+sluice_status sluice_flow_read_cells(sluice_flow *flow, double *positions, double *guess,
+                                     sluice_cell_measures *measures) {
+    if (!flow)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the flow is NULL");
+    const immersed *own = flow->immersed;
+    SLUICE_TRY(sluice_sequence_wait(flow->sequence));
+    if (own && positions)
+        SLUICE_TRY(read_all(own->positions, positions));
+    if (own && guess)
+        SLUICE_TRY(read_all(own->guess, guess));
+    return own && measures ? measure_cells(flow, measures) : SLUICE_OK;
+}
