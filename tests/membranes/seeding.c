@@ -156,6 +156,8 @@ static void an_impossible_haematocrit_names_one_that_works(void) {
     ASSERT_FAILS(sow(&own, (sluice_seeding){.haematocrit = 45}), SLUICE_ERROR_INPUT, "a share");
     ASSERT_FAILS(sow(&own, (sluice_seeding){.haematocrit = 1e-3}), SLUICE_ERROR_INPUT,
                  "less than one cell");
+    own.setup.shape[Z] = 100000;
+    ASSERT_FAILS(sow(&own, (sluice_seeding){.haematocrit = 0.7}), SLUICE_ERROR_INPUT, "is about 4");
     own.setup.shape[Z] = 4;
     own.setup.walls[Z].present = true;
     ASSERT_FAILS(sow(&own, (sluice_seeding){.count = 1}), SLUICE_ERROR_INPUT, "not one cell");

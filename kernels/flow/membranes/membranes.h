@@ -33,10 +33,10 @@ typedef struct {
     sluice_mesh_size size;
     sluice_contact contact; /* with nothing left 0 */
     /* At rest, as forces over lengths. A wave of number k in the surface meets a stress of
-     * wave_modulus k^2 along it, or bending_modulus k^4 across it, times its amplitude. */
+     * wave_modulus k^2 along it, or bending_modulus k^4 across it, times its amplitude. Contact
+     * that is set to be stiffer than the mesh raises wave_modulus. */
     double wave_modulus;
-    double stiffness;         /* the largest eigenvalue of the elastic energy's Hessian */
-    double contact_stiffness; /* of a vertex pressed against another cell */
+    double stiffness; /* the largest eigenvalue of the elastic energy's Hessian */
 } membrane_facts;
 
 const membrane_facts *membranes_describe(const membranes *own);

@@ -59,14 +59,15 @@ static sluice_status choose_contact(membranes *own, sluice_contact law) {
             return REFUSE("the range of contact is %g: it must be at most half of the box, which "
                           "is %g along %c",
                           law.range, own->box.lengths[d], "zyx"[d]);
-    /* A third of the vertices in range counts, since most are far. Both cells give way. */
+    /* Contact is made as stiff as the mesh. A third of the vertices in range counts, since most
+     * are far, and both cells give way. */
     double in_range =
         M_PI * law.range * law.range * (double)own->rest.mesh.vertex_count / size->area;
     double stiffness_per_strength = 4 * fmax(1, in_range / 3) / law.range;
     if (law.strength == 0)
         law.strength = own->facts.wave_modulus / stiffness_per_strength;
     own->facts.contact = law;
-    own->facts.contact_stiffness = law.strength * stiffness_per_strength;
+    own->facts.wave_modulus = fmax(own->facts.wave_modulus, law.strength * stiffness_per_strength);
     return SLUICE_OK;
 }
 

@@ -43,16 +43,43 @@ static double percent_of(const seeder *own, double count) {
     return 100 * count * own->size->volume / own->order.room->fluid_volume;
 }
 
-/* By bisection. The count that it names has been packed, so asking for it works. */
-static sluice_status refuse_count(seeder *own, double wanted, int64_t too_many) {
+/* By bisection. The count that it finds has been packed, so asking for it works. */
+static sluice_status find_most(seeder *own, int64_t too_many, int64_t *fitting) {
     const int64_t precision = 40;
-    int64_t fitting = 0;
-    while (too_many - fitting > most(1, fitting / precision)) {
-        int64_t count = fitting ? (fitting + too_many) / 2 : too_many * 3 / 4;
+    *fitting = 0;
+    while (too_many - *fitting > most(1, *fitting / precision)) {
+        int64_t count = *fitting ? (*fitting + too_many) / 2 : too_many * 3 / 4;
         bool fits;
         SLUICE_TRY(try_count(own, count, &fits));
-        *(fits ? &fitting : &too_many) = count;
+        *(fits ? fitting : &too_many) = count;
     }
+    return SLUICE_OK;
+}
+
+/* Many cells take long to jam, so a crowd is first tried in a small periodic box. */
+static sluice_status try_sample(const seeder *own, double wanted) {
+    const double sample_hulls = 300;
+    double volume = sample_hulls * hull_volume(&own->order.outline, 0), side = cbrt(volume);
+    double share = volume / own->order.room->fluid_volume;
+    if (share > 0.25 || wanted < count_at_share(own, roomy_share, 0))
+        return SLUICE_OK;
+    seeder sample = *own;
+    sample.order.room = &(space){
+        {{1, 1, 1}, .spacing = side}, {.lengths = {side, side, side}}, .fluid_volume = volume};
+    int64_t count = (int64_t)fmin(round(wanted * share), sample_hulls), fitting;
+    bool fits;
+    SLUICE_TRY(try_count(&sample, count, &fits));
+    if (fits)
+        return SLUICE_OK;
+    SLUICE_TRY(find_most(&sample, count, &fitting));
+    return REFUSE("a haematocrit of %.3g%% (%.0f cells) is impossible: the most that fits is about "
+                  "%.0f%%, and less near walls",
+                  percent_of(own, wanted), wanted, floor(percent_of(&sample, (double)fitting)));
+}
+
+static sluice_status refuse_count(seeder *own, double wanted, int64_t too_many) {
+    int64_t fitting;
+    SLUICE_TRY(find_most(own, too_many, &fitting));
     if (fitting == 0)
         return REFUSE("a haematocrit of %.3g%% is impossible: not one cell, %g wide, fits in the "
                       "fluid; enlarge the box or the vessel",
@@ -100,6 +127,7 @@ static sluice_status place_cells(seeder *own, int64_t *count, double **positions
     own->poses = calloc(tried, sizeof *own->poses);
     if (!own->poses)
         return out_of_memory();
+    SLUICE_TRY(try_sample(own, wanted));
     bool fits = false;
     if (wanted <= ceiling)
         SLUICE_TRY(try_count(own, tried, &fits));
