@@ -6,7 +6,7 @@ enum { DEPTH = 16, SIDE = 48, TICKS = SLUICE_TICKS_A_DAY };
 
 /* Counts the neutrophils in the slice through the middle of the wound. */
 static sluice_status count_in_slice(sluice_context *context, sluice_tissue *world, int *count) {
-    uint8_t cells[DEPTH * SIDE];
+    uint8_t cells[DEPTH * SIDE] = {0};
     sluice_array *fields[SLUICE_FIELD_COUNT] = {0};
     SLUICE_TRY(sluice_array_wrap(context, &(sluice_extent){SLUICE_U8, 3, {DEPTH, 1, SIDE}}, cells,
                                  NULL, SLUICE_READ_WRITE, &fields[SLUICE_CELL]));
