@@ -67,7 +67,7 @@ static own_field own_field_of(const sluice_flow *flow, int field) {
 }
 
 sluice_status copies_resume(const sluice_flow *flow, const sluice_flow_setup *setup) {
-    for (int field = 0; field < SLUICE_HOLD_Z; field++) {
+    for (int field = 0; field < SLUICE_FLOW_FIELD_COUNT; field++) {
         own_field own = own_field_of(flow, field);
         SLUICE_TRY(flow_import(flow, setup->fields[field], own.array, own.component));
     }

@@ -1,5 +1,6 @@
 #include "measures.h"
 
+#include "../stages.h"
 #include "../vessel/vessel.h"
 #include "steps.h"
 
@@ -7,14 +8,10 @@
 
 static void add_sums(const sluice_flow *flow, stage_list *list, const kernel *cells, int which) {
     const fluid_box given = fluid_box_of(flow);
-    kernel_arguments arguments = kernel_arguments_of(cells, false, &given);
-    arguments.shape[Y] = flow->box.shape[Y];
-    stages_add(
-        list, arguments,
-        (sluice_stage_operand[VIEW_COUNT]){
-            [OF_GUESS] = {flow->velocity, SLUICE_READ, .radius = 1, .fate = fate_of_kept(flow)},
-            [SUMS] = {flow->sums[which], SLUICE_WRITE, .cuts = flow->plan.slab_numbers,
-                      .fate = SLUICE_SPILL}});
+    add_stage(list, cells, &given, OF_GUESS,
+              (sluice_stage_operand[VIEW_COUNT]){[OF_GUESS] =
+                                                     with_halo(flow->velocity, fate_of_kept(flow)),
+                                                 [SUMS] = slab_sums(flow, which)});
 }
 
 static double wall_faces(const flow_box *box) {
@@ -33,18 +30,16 @@ sluice_status measures_take(sluice_flow *flow, bool in_full, sluice_flow_measure
     SLUICE_TRY(flow_end_sweep(flow, &list));
     tally total;
     double cells = cells_in(&flow->box), spacing = flow->box.spacing;
-    SLUICE_TRY(kernel_read_total(flow->sequence, WITH_PEAKS, flow->sums[0], flow->plan.slab_count,
-                                 &total));
+    SLUICE_TRY(read_sums(flow, WITH_PEAKS, 0, &total));
     *measures = (sluice_flow_measures){
         .energy = total.first / cells / 2,
         .dissipation = plasma_viscosity(flow) * total.second / cells / (spacing * spacing),
         .speed = total.third,
         .divergence = total.third > 0 ? total.fourth / total.third : 0,
-        .fluid_share = flow->vessel ? vessel_measure_size(flow->vessel).fluid_share : 1};
+        .fluid_share = flow->vessel ? vessel_measure_size(flow).fluid_share : 1};
     if (!in_full)
         return SLUICE_OK;
-    SLUICE_TRY(
-        kernel_read_total(flow->sequence, WITH_SUMS, flow->sums[1], flow->plan.slab_count, &total));
+    SLUICE_TRY(read_sums(flow, WITH_SUMS, 1, &total));
     measures->mean_velocity[Z] = total.first / cells;
     measures->mean_velocity[Y] = total.second / cells;
     measures->mean_velocity[X] = total.third / cells;

@@ -33,7 +33,7 @@ static double acceleration(const sluice_flow *flow) {
 
 /* Between the nearest walls, or INFINITY. */
 static double width_of(const sluice_flow *flow) {
-    double width = flow->vessel ? 2 * vessel_measure_size(flow->vessel).radius : INFINITY;
+    double width = flow->vessel ? 2 * vessel_measure_size(flow).radius : INFINITY;
     for (int axis = 0; axis < GRID_AXES; axis++)
         if (flow->box.has_walls[axis])
             width = fmin(width, (double)flow->box.shape[axis] * flow->box.spacing);
@@ -100,6 +100,8 @@ static pace accurate_pace(const sluice_flow *flow, bool implicit) {
     double decay_time = 1 / (plasma_viscosity(flow) * wave * wave);
     if (!flow->immersed)
         bound(&chosen, fmax(decay_time, flow->clock.time) / steps_a_decay, "viscous decay");
+    if (flow->vessel && !flow->immersed)
+        bound(&chosen, vessel_longest_step(flow), "the vessel's wall");
     if (flow->setup.period > 0)
         bound(&chosen, flow->setup.period / steps_a_period, "the pulse");
     if (flow->duration > 0)

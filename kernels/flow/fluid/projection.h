@@ -66,11 +66,14 @@ ELEMENTAL tally project_with_guess(const frame *tiles, const projection *given, 
     return project_any(tiles, given, at, true);
 }
 
-/* When the time step changes. Its frame is the vectors' own. */
+/* When the time step changes. */
 ELEMENTAL tally reach_anew(const frame *tiles, const projection *given, spot at) {
-    double velocity = *cell_of(&tiles->at[VELOCITY], at),
-           *guess = cell_of(&tiles->at[NEXT_GUESS], at);
-    *guess = velocity + given->reach * (*guess - velocity);
+    const cell here = cell_at(tiles, VELOCITY, &given->box, at);
+    UNROLLED
+    for (int c = 0; c < GRID_AXES; c++) {
+        double velocity = *own_place(&here, VELOCITY, c), *guess = own_place(&here, NEXT_GUESS, c);
+        *guess = velocity + given->reach * (*guess - velocity);
+    }
     return no_tally();
 }
 

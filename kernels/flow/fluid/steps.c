@@ -1,6 +1,7 @@
 #include "steps.h"
 
 #include "../immersed/immersed.h"
+#include "../stages.h"
 #include "../vessel/vessel.h"
 #include "copies.h"
 #include "solvers.h"
@@ -15,21 +16,6 @@ fluid_box fluid_box_of(const sluice_flow *flow) {
             memcpy(made.wall_velocity[axis], flow->setup.walls[axis].velocity,
                    sizeof *made.wall_velocity);
     return made;
-}
-
-static sluice_stage_operand used(sluice_array *array, sluice_access access, sluice_fate fate) {
-    return (sluice_stage_operand){array, access, .fate = fate};
-}
-
-static sluice_stage_operand with_halo(sluice_array *array, sluice_fate fate) {
-    return (sluice_stage_operand){array, SLUICE_READ, .radius = 1, .fate = fate};
-}
-
-static void add_stage(stage_list *list, const kernel *cells, const void *parameters, int shaped_by,
-                      const sluice_stage_operand operands[VIEW_COUNT]) {
-    kernel_arguments arguments = kernel_arguments_of(cells, false, parameters);
-    arguments.shaped_by = shaped_by;
-    stages_add(list, arguments, operands);
 }
 
 static void add_divergence(const sluice_flow *flow, stage_list *list, bool adds_guess) {
@@ -65,8 +51,6 @@ static void add_end_of_step(const sluice_flow *flow, stage_list *list) {
                               step_rate(flow) * flow->box.spacing,
                               -flow->implicit_viscosity / flow->box.spacing};
     add_projection(flow, list, &given, flow->clock.implicit);
-    if (flow->vessel)
-        vessel_add_update(flow, list);
 }
 
 static void add_prediction(const sluice_flow *flow, stage_list *list, const double *drive) {
@@ -96,13 +80,6 @@ static void add_prediction(const sluice_flow *flow, stage_list *list, const doub
                   [TO_CHANGE + Z] = used(flow->change[Z], SLUICE_WRITE, kept),
                   [TO_CHANGE + Y] = used(flow->change[Y], SLUICE_WRITE, kept),
                   [TO_CHANGE + X] = used(flow->change[X], SLUICE_WRITE, kept)});
-}
-
-/* Submits the stages so far, and begins another sweep. */
-static sluice_status cut_sweep(const sluice_flow *flow, stage_list *list) {
-    sluice_status status = flow_end_sweep(flow, list);
-    flow_begin_sweep(flow, list);
-    return status;
 }
 
 sluice_status step_open(sluice_flow *flow, bool is_open, double end_time) {
@@ -172,7 +149,7 @@ sluice_status steps_retime(sluice_flow *flow, double time_step, bool implicit) {
     if (flow->clock.step > 0 && ratio != 1) {
         stage_list list;
         flow_begin_sweep(flow, &list);
-        add_stage(&list, &reach_anew_kernel, &(projection){.reach = ratio}, VELOCITY,
+        add_stage(&list, &reach_anew_kernel, &(projection){flow->box, .reach = ratio}, VELOCITY,
                   (sluice_stage_operand[VIEW_COUNT]){
                       [VELOCITY] = used(flow->velocity, SLUICE_READ, fate_of_kept(flow)),
                       [NEXT_GUESS] = used(flow->guess, SLUICE_READ_WRITE, fate_of_kept(flow))});

@@ -1,4 +1,11 @@
-/* The wall of a vessel, as a force on the fluid next to it. */
+/* The wall of a vessel, as a force on a thin shell of faces. The solvers see the whole box, so the
+ * force cannot be solved for. It is built up from step to step instead:
+ *
+ *     hold <- (1 - slack) (hold - grip u),    slack = grip / (grip + K)
+ *
+ * and a step feels it extrapolated, which damps it. It settles at -K u. A solid face has an
+ * infinite K, and so comes to rest. A fluid face has the drag K that puts the wall at its true
+ * distance. */
 #ifndef FLOW_VESSEL_H
 #define FLOW_VESSEL_H
 
@@ -7,7 +14,7 @@
 typedef struct vessel vessel;
 
 /* For a setup with a mask or a wall distance, once the flow has its plan and arrays. Sets
- * flow->vessel. It reads the setup's SLUICE_HOLD fields too. */
+ * flow->vessel. */
 sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup);
 void vessel_destroy(vessel *own); /* NULL is fine */
 
@@ -16,16 +23,17 @@ typedef struct {
     double radius; /* 2 volume / area of the wall, which is that of a tube */
 } vessel_size;
 
-vessel_size vessel_measure_size(const vessel *own);
+vessel_size vessel_measure_size(const sluice_flow *flow);
 
 /* Whenever the time step has been set, between sweeps. It may use flow->change. */
 sluice_status vessel_retime(sluice_flow *flow);
 
-/* Adds a stage that writes all of flow->force: the wall's, and `drive` in the fluid alone. */
-void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]);
+/* The longest step with which the hold keeps up with the flow. Any step is stable. */
+double vessel_longest_step(const sluice_flow *flow);
 
-/* Adds a stage after the one that writes a step's flow->velocity, which it reads and keeps. */
-void vessel_add_update(const sluice_flow *flow, stage_list *list);
+/* Once a step. Adds a stage that updates the hold from flow->velocity, and writes all of
+ * flow->force: the wall's, and `drive` in the fluid alone. */
+void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]);
 
 /* Waits. */
 sluice_status vessel_shear_stress(sluice_flow *flow, double *mean);

@@ -1,0 +1,4 @@
+#include <grid/card_loop.h>
+
+#include "hold_cells.h"
+#include "shape_cells.h"

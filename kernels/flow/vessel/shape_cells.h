@@ -1,0 +1,115 @@
+/* From a mask or a distance to what the wall does on each face. */
+#ifndef FLOW_VESSEL_SHAPE_CELLS_H
+#define FLOW_VESSEL_SHAPE_CELLS_H
+
+#include "nearby.h"
+
+#include <grid/any_real.h>
+
+/* Counts the fluid and the solid cells, and finds 1 + the index of the last that is not finite. */
+ELEMENTAL tally read_wall(const frame *tiles, const wall_reading *given, spot at) {
+    const view *input = &tiles->at[WALL_INPUT];
+    double value = any_real(input->data, given->type, offset_in(input, at.z, at.y, at.x));
+    double made = given->magnitude == 0 ? value : value != 0 ? given->magnitude : -given->magnitude;
+    *cell_of(&tiles->at[WALL_RESULT], at) = made;
+    int64_t index = ((input->origin[Z] + at.z) * tiles->shape[Y] + at.y) * tiles->shape[X] + at.x;
+    return tally_of(made > 0, made <= 0, isfinite(value) ? 0 : (double)(index + 1), 0);
+}
+
+/* Carries signed squared distances one cell further along an axis. */
+ELEMENTAL tally spread_wall(const frame *tiles, const wall_spreading *given, spot at) {
+    const cell here = cell_at(tiles, WALL_INPUT, &given->box, at);
+    double own = *own_place(&here, WALL_INPUT, 0), sign = own > 0 ? 1 : -1, square = fabs(own);
+    UNROLLED
+    for (int side = 0; side < SIDES; side++) {
+        if (side / 2 != given->axis)
+            continue;
+        double other = sign * nearby(&here, WALL_INPUT, 0, shift_to(side));
+        double through = (other > 0 ? other : 0) + given->cost;
+        square = through < square ? through : square;
+    }
+    *own_place(&here, WALL_RESULT, 0) =
+        sign * (given->is_last ? sqrt(square) * given->box.spacing : square);
+    return no_tally();
+}
+
+/* The distances of a cell's low faces. */
+ELEMENTAL tally place_faces(const frame *tiles, const flow_box *box, spot at) {
+    const cell here = cell_at(tiles, WALL_INPUT, box, at);
+    UNROLLED
+    for (int c = 0; c < GRID_AXES; c++)
+        *own_place(&here, WALL_RESULT, c) = *own_place(&here, WALL_INPUT, 0) / 2 +
+                                            nearby(&here, WALL_INPUT, 0, shift_by(c, -1)) / 2;
+    return no_tally();
+}
+
+/* Whether viscosity or continuity in the fluid reads a face. */
+ELEMENTAL bool adjoins_fluid(const cell *here, int component) {
+    bool found = false;
+    for (int side = 0; side < SIDES; side++) {
+        int axis = side / 2;
+        found |= nearby(here, WALL_INPUT, component, shift_to(side)) > 0 ||
+                 nearby(here, WALL_INPUT, axis, shift_by(axis, side % 2)) > 0 ||
+                 nearby(here, WALL_INPUT, axis, shift_by_both(axis, side % 2, component, -1)) > 0;
+    }
+    return found;
+}
+
+ELEMENTAL double drag_on(const cell *here, int component) {
+    double own = *own_place(here, WALL_INPUT, component), drag = 0;
+    if (here->has_wall[component][0])
+        return FREE_FACE;
+    if (own <= 0)
+        return adjoins_fluid(here, component) ? HELD_FACE : FREE_FACE;
+    for (int side = 0; side < SIDES; side++) {
+        double other = nearby(here, WALL_INPUT, component, shift_to(side));
+        drag -= other < 0 ? other / own : 0;
+    }
+    return drag;
+}
+
+/* From the faces' distances. It also clears the hold. */
+ELEMENTAL tally find_drags(const frame *tiles, const flow_box *box, spot at) {
+    const cell here = cell_at(tiles, WALL_INPUT, box, at);
+    for (int c = 0; c < GRID_AXES; c++) {
+        *own_place(&here, WALL_DRAG, c) = drag_on(&here, c);
+        *own_place(&here, WALL_HOLD, c) = 0;
+    }
+    return no_tally();
+}
+
+/* The part along `axis` of the wall's unit normal, where it passes just before a cell. */
+ELEMENTAL double normal_along(const cell *here, int axis, double rise) {
+    double squares = 1;
+    for (int turn = 1; turn < GRID_AXES; turn++) {
+        int across = (axis + turn) % GRID_AXES;
+        double slope = 0;
+        for (int by = -1; by <= 1; by += 2)
+            slope += by * (nearby(here, WALL_INPUT, 0, shift_by(across, by)) +
+                           nearby(here, WALL_INPUT, 0, shift_by_both(across, by, axis, -1)));
+        slope /= 4 * rise;
+        squares += slope * slope;
+    }
+    return 1 / sqrt(squares);
+}
+
+/* Adds up the fluid's volume and the wall's area, in cells. A unit of area is crossed by |n| of the
+ * lines of cells along each axis, so those crossings, each weighed by |n|, add up to 1. */
+ELEMENTAL tally size_wall(const frame *tiles, const flow_box *box, spot at) {
+    const cell here = cell_at(tiles, WALL_INPUT, box, at);
+    double own = *own_place(&here, WALL_INPUT, 0), share = 0.5 + own / box->spacing, area = 0;
+    for (int axis = 0; axis < GRID_AXES; axis++) {
+        double before = nearby(&here, WALL_INPUT, 0, shift_by(axis, -1));
+        if ((own > 0) != (before > 0))
+            area += normal_along(&here, axis, own - before);
+    }
+    return tally_of(share < 0 ? 0 : share > 1 ? 1 : share, area, 0, 0);
+}
+
+CELL_KERNEL(read_wall, wall_reading, WITH_PEAKS);
+CELL_KERNEL(spread_wall, wall_spreading, ANY_ORDER);
+CELL_KERNEL(place_faces, flow_box, ANY_ORDER);
+CELL_KERNEL(find_drags, flow_box, ANY_ORDER);
+CELL_KERNEL(size_wall, flow_box, WITH_SUMS);
+
+#endif

@@ -1,0 +1,123 @@
+#include "vessel.h"
+
+#include "../stages.h"
+#include "kernels.h"
+#include "shape.h"
+
+#include <math.h>
+#include <out_of_memory.h>
+#include <stdlib.h>
+
+sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup) {
+    vessel *own = flow->vessel = calloc(1, sizeof *own);
+    if (!own)
+        return out_of_memory();
+    SLUICE_TRY(flow_scratch(flow, 1, &own->distance));
+    SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->drag));
+    SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->grip));
+    SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->hold));
+    return shape_vessel(flow, setup);
+}
+
+void vessel_destroy(vessel *own) {
+    if (!own)
+        return;
+    sluice_array_destroy(own->distance);
+    sluice_array_destroy(own->drag);
+    sluice_array_destroy(own->grip);
+    sluice_array_destroy(own->hold);
+    free(own);
+}
+
+vessel_size vessel_measure_size(const sluice_flow *flow) {
+    const vessel *own = flow->vessel;
+    return (vessel_size){own->volume / cells_in(&flow->box),
+                         2 * own->volume / own->area * flow->box.spacing};
+}
+
+static double viscous_rate(const sluice_flow *flow) {
+    return plasma_viscosity(flow) / (flow->box.spacing * flow->box.spacing);
+}
+
+/* The share of a slip that one step may take away. Implicit viscosity is stable below 2/3, and
+ * below r^2 where the plasma's is only r of it. Explicit viscosity at its longest step leaves 0.17.
+ */
+static double loop_gain(const sluice_flow *flow) {
+    const double implicit_gain = 0.5, explicit_gain = 0.15;
+    double ratio = plasma_viscosity(flow) / flow->implicit_viscosity;
+    return flow->clock.implicit ? fmin(implicit_gain, ratio * ratio) : explicit_gain;
+}
+
+/* A step's response to forces is a positive matrix. Dividing each row by its sum over the shell
+ * makes its largest eigenvalue 1, whatever the shape of the wall. */
+sluice_status vessel_retime(sluice_flow *flow) {
+    const vessel *own = flow->vessel;
+    double spacing = flow->box.spacing;
+    const wall_tuning given = {flow->box,
+                               flow->clock.implicit ? -spacing * spacing / flow->implicit_viscosity
+                                                    : 1 / step_rate(flow),
+                               loop_gain(flow)};
+    sluice_fate kept = fate_of_kept(flow);
+    sluice_stage_operand operands[VIEW_COUNT] = {[WALL_DRAG] = used(own->drag, SLUICE_READ, kept)};
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    for (int c = 0; c < GRID_AXES; c++)
+        operands[WALL_CHANGE + c] = used(flow->change[c], SLUICE_WRITE, kept);
+    add_stage(&list, &mark_shell_kernel, &given, WALL_DRAG, operands);
+    SLUICE_TRY(cut_sweep(flow, &list));
+    SLUICE_TRY(flow_solve_viscous(flow));
+    for (int c = 0; c < GRID_AXES; c++)
+        operands[WALL_CHANGE + c] = used(flow->change[c], SLUICE_READ, fate_of_spent(flow));
+    operands[WALL_GRIP] = used(own->grip, SLUICE_WRITE, kept);
+    add_stage(&list, &set_grip_kernel, &given, WALL_DRAG, operands);
+    return flow_end_sweep(flow, &list);
+}
+
+/* At a diffusion number D, the hold's finest detail settles in about 16 sqrt(D) steps. */
+double vessel_longest_step(const sluice_flow *flow) {
+    const double steps_to_settle = 16, settlings = 10, least_diffusion_number = 8;
+    double span = fmax(flow->duration, flow->clock.time), rate = viscous_rate(flow);
+    if (flow->setup.period > 0)
+        span = fmin(span, flow->setup.period / 2);
+    return fmax(least_diffusion_number, pow(span * rate / settlings / steps_to_settle, 2.0 / 3)) /
+           rate;
+}
+
+void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]) {
+    const vessel *own = flow->vessel;
+    const wall_forcing given = {flow->box, viscous_rate(flow), {drive[Z], drive[Y], drive[X]}};
+    sluice_fate kept = fate_of_kept(flow);
+    add_stage(
+        list, &hold_fluid_kernel, &given, WALL_DRAG,
+        (sluice_stage_operand[VIEW_COUNT]){[WALL_INPUT] = used(flow->velocity, SLUICE_READ, kept),
+                                           [WALL_DRAG] = used(own->drag, SLUICE_READ, kept),
+                                           [WALL_HOLD] = used(own->hold, SLUICE_READ_WRITE, kept),
+                                           [WALL_GRIP] = used(own->grip, SLUICE_READ, kept),
+                                           [WALL_RESULT] = used(flow->force, SLUICE_WRITE, kept)});
+}
+
+sluice_status vessel_shear_stress(sluice_flow *flow, double *mean) {
+    const vessel *own = flow->vessel;
+    sluice_fate kept = fate_of_kept(flow);
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    add_stage(&list, &sum_shear_kernel,
+              &(wall_forcing){flow->box, .viscous_rate = viscous_rate(flow)}, WALL_DRAG,
+              (sluice_stage_operand[VIEW_COUNT]){[WALL_INPUT] = with_halo(flow->velocity, kept),
+                                                 [WALL_DRAG] = with_halo(own->drag, kept),
+                                                 [WALL_HOLD] = used(own->hold, SLUICE_READ, kept),
+                                                 [SUMS] = slab_sums(flow, 0)});
+    SLUICE_TRY(flow_end_sweep(flow, &list));
+    tally lost;
+    SLUICE_TRY(read_sums(flow, WITH_SUMS, 0, &lost));
+    *mean = flow->setup.density * flow->box.spacing * lost.first / own->area;
+    return SLUICE_OK;
+}
+
+sluice_array *vessel_distance(const vessel *own) {
+    return own->distance;
+}
+
+sluice_array *vessel_hold(const vessel *own) {
+    return own->hold;
+}
