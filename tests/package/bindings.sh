@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 # Stores, sweeps, products in bodies, the test device, datasets and the models are for C.
 unbound_headers='store|sweep|sim|tile_blas|parameters'
-for header in "$SOURCE"/{datasets,kernels/{connectome,tissue}}/include/sluice/*.h; do
+for header in "$SOURCE"/{datasets,kernels/{connectome,flow,tissue}}/include/sluice/*.h; do
     unbound_headers+="|$(basename "$header" .h)"
 done
 # These have Fortran's own strings, arrays or numbers in them, and a twin c_NAME with C's layout.
