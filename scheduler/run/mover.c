@@ -98,21 +98,24 @@ static void end_if_over(sluice_context *context, step *carried) {
     window_advance(context);
 }
 
-/* One stream of direct copies fills the link. With more, the card starves some for milliseconds. */
-static bool has_work_for(const mover *self, const traffic *flow) {
+static bool carries_direct(const mover *self, direction way) {
+    const traffic *flow = &self->pool->ways[way];
+    return flow->direct_claims > 0 && flow->direct_mover == self;
+}
+
+/* One stream of direct copies fills the link one way. With more, the card starves some for
+ * milliseconds, and with both ways in one stream they take turns. */
+static bool has_work_for(const mover *self, direction way) {
+    const traffic *flow = &self->pool->ways[way];
     const step *first = flow->queue.first;
-    return first &&
-           (!first->transfer->is_direct || flow->direct_claims == 0 || flow->direct_mover == self);
+    return first && (!first->transfer->is_direct || carries_direct(self, way) ||
+                     (flow->direct_claims == 0 && !carries_direct(self, !way)));
 }
 
 static traffic *choose_way(const mover *self) {
     traffic *ways = self->pool->ways;
-    direction way = self->prefers;
-    if (ways[!way].direct_claims > 0 && ways[!way].direct_mover == self)
-        way = !way;
-    return has_work_for(self, &ways[way])    ? &ways[way]
-           : has_work_for(self, &ways[!way]) ? &ways[!way]
-                                             : NULL;
+    direction way = carries_direct(self, !self->prefers) ? !self->prefers : self->prefers;
+    return has_work_for(self, way) ? &ways[way] : has_work_for(self, !way) ? &ways[!way] : NULL;
 }
 
 static bool take_claim(mover *self, slot *into) {
