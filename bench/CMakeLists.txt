@@ -68,6 +68,7 @@ add_library(sluice_bench_parts STATIC
     grid/peers.c
     grid/rows.c
     grid/state.c
+    grid/stepping.c
     heal/command.c
     heal/options.c
     heal/peer.c

@@ -15,14 +15,14 @@ static const int64_t card_shape[3] = {128, 1024, 1216}, usual_shape[3] = {64, 12
 
 static sluice_status describe_worlds(heal_state *state) {
     const heal_options *options = &state->options;
-    const machine *found = &state->bench->machine;
+    const machine *found = &state->model.bench->machine;
     sluice_tissue_setup setup = {.parameters = options->parameters};
     const int64_t *usual = found->card_count > 0 && !options->members ? card_shape : usual_shape;
     memcpy(setup.shape, options->shape[0] ? options->shape : usual, sizeof setup.shape);
     SLUICE_TRY(sluice_tissue_check(&setup));
-    state->patches = setup.shape[0] * setup.shape[1] * setup.shape[2];
+    state->model.cells = setup.shape[0] * setup.shape[1] * setup.shape[2];
     state->world_count = most(options->members, 1);
-    double bytes = SLUICE_PATCH_BYTES * (double)state->patches +
+    double bytes = SLUICE_PATCH_BYTES * (double)state->model.cells +
                    (double)(state->world_count * options->ticks) * sizeof(series_row);
     SLUICE_TRY(machine_require_room(found, (int64_t)fmin(bytes, 0x1p62),
                                     "give a smaller --size, or fewer --members or --ticks"));
@@ -33,23 +33,6 @@ static sluice_status describe_worlds(heal_state *state) {
         setup.seed = i + 1;
         state->worlds[i] = setup;
     }
-    return SLUICE_OK;
-}
-
-static sluice_status choose_points(heal_state *state) {
-    sweep_options lists = state->options.common.sweep;
-    bool has_card = machine_has_any_card(&state->bench->machine);
-    if (sweep_wants_default(&lists) && has_card)
-        lists.lists[SWEEP_STREAMS] = default_streams;
-    SLUICE_TRY(sweep_expand(&lists, &state->points));
-    if (state->options.share == 0)
-        return SLUICE_OK;
-    if (!has_card)
-        return REFUSAL("--share is a budget on a card, and there is none; leave it out");
-    int64_t budget = (int64_t)(state->options.share * SLUICE_PATCH_BYTES * (double)state->patches);
-    int64_t unit = budget >= GIB ? MIB : KIB;
-    for (int i = 0; i < state->points.count; i++)
-        state->points.points[i].values[SWEEP_DEVICE_MEMORY] = most(budget / unit, 1) * unit;
     return SLUICE_OK;
 }
 
@@ -65,25 +48,27 @@ static void begin_problem(const heal_state *state, const double *spreads) {
     json_t *title =
         json_sprintf("%s%s patches, %s; %" PRId64 " ticks, with sigmas of %.1f to %.1f patches",
                      members.text, format_shape(3, state->worlds->shape).text,
-                     format_bytes(SLUICE_PATCH_BYTES * state->patches).text, state->options.ticks,
-                     narrowest, widest);
-    benchmark_begin_problem(state->bench, json_pack("{s:o, s:I, s:I, s:I}", "title", title,
-                                                    "patches", (json_int_t)state->patches, "worlds",
-                                                    (json_int_t)state->world_count, "ticks",
-                                                    (json_int_t)state->options.ticks));
+                     format_bytes(SLUICE_PATCH_BYTES * state->model.cells).text,
+                     state->options.ticks, narrowest, widest);
+    benchmark_begin_problem(state->model.bench,
+                            json_pack("{s:o, s:I, s:I, s:I}", "title", title, "patches",
+                                      (json_int_t)state->model.cells, "worlds",
+                                      (json_int_t)state->world_count, "ticks",
+                                      (json_int_t)state->options.ticks));
 }
 
 static sluice_status run_workload(benchmark *bench, void *self) {
     heal_state *state = self;
-    state->bench = bench;
+    state->model = (stepping){.options = &state->options.shared,
+                              .bench = bench,
+                              .step_name = "tick",
+                              .cell_bytes = SLUICE_PATCH_BYTES};
     double spreads[SLUICE_CHEMICAL_COUNT];
     SLUICE_TRY(describe_worlds(state));
-    SLUICE_TRY(choose_points(state));
     SLUICE_TRY(spreads_of(state->options.parameters, spreads));
-    if (!state->options.no_ceiling)
-        SLUICE_TRY(copy_rates_measure(bench, &state->rates));
+    SLUICE_TRY(stepping_prepare(&state->model));
     begin_problem(state, spreads);
-    if (!state->options.no_peers)
+    if (!state->options.shared.no_peers)
         add_diffusion_peer(state, spreads);
     return sweep_ticks(state);
 }
@@ -93,10 +78,10 @@ sluice_status heal_command(int argc, char **argv) {
                                   .metric = {"gpatches_per_second", "Gpatch/s"},
                                   .run = run_workload,
                                   .outlives_failures = true};
-    heal_state state = {.rates = copy_rates_unmeasured(), .peer_rate = NAN};
+    heal_state state = {0};
     sluice_status status = heal_options_parse(argc, argv, &state.options);
     if (status == SLUICE_OK)
-        status = benchmark_run(&heal, &state.options.common, &state);
+        status = benchmark_run(&heal, &state.options.shared.common, &state);
     free(state.worlds);
     sluice_parameters_destroy(state.options.parameters);
     return status;

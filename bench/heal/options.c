@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MAX_MEMBERS = 100000 };
-enum { KEY_SIZE = 0x100, KEY_TICKS, KEY_SET, KEY_MEMBERS, KEY_SHARE, KEY_NO_PEERS, KEY_NO_CEILING };
+enum { KEY_SIZE = 0x100, KEY_TICKS, KEY_SET, KEY_MEMBERS };
 
 static const struct argp_option option_table[] = {
     {.doc = "The problem:", .group = 1},
@@ -15,10 +15,6 @@ static const struct argp_option option_table[] = {
     {"ticks", KEY_TICKS, "N", 0, "That are timed together (default: 48)", 0},
     {"set", KEY_SET, "KEY=VALUE", 0, "A parameter, as for `sluice heal`; may be repeated", 0},
     {"members", KEY_MEMBERS, "N", 0, "Time an ensemble of this many seeds", 0},
-    {"share", KEY_SHARE, "S", 0, "Every row's budget on a card, as a share of the world", 0},
-    {.doc = "What it is compared with:", .group = 2},
-    {"no-peers", KEY_NO_PEERS, NULL, 0, "Leave out the diffusion by CuPy or SciPy", 0},
-    {"no-ceiling", KEY_NO_CEILING, NULL, 0, "Leave out the copy rates and the floors", 0},
     {0}};
 
 /* With commas as `sluice heal` takes it, or with x as the other workloads do. */
@@ -42,16 +38,7 @@ static sluice_status parse_assignment(const char *text, sluice_parameters *param
     return explain("--set", sluice_parameters_parse(parameters, name, sign + 1));
 }
 
-static sluice_status parse_share(const char *text, double *share) {
-    SLUICE_TRY(parse_real("--share", text, share));
-    return *share > 0 && *share <= 1
-               ? SLUICE_OK
-               : REFUSAL("--share is '%s'; give a share of the world above 0, up to 1", text);
-}
-
 static sluice_status parse_value(int key, const char *text, heal_options *options) {
-    options->no_peers |= key == KEY_NO_PEERS;
-    options->no_ceiling |= key == KEY_NO_CEILING;
     switch (key) {
     case KEY_SIZE:
         return parse_size(text, options->shape);
@@ -59,31 +46,24 @@ static sluice_status parse_value(int key, const char *text, heal_options *option
         return parse_integer("--ticks", text, 1, SLUICE_MAX_TICKS / 2, &options->ticks);
     case KEY_SET:
         return parse_assignment(text, options->parameters);
-    case KEY_MEMBERS:
-        return parse_integer("--members", text, 1, MAX_MEMBERS, &options->members);
-    case KEY_SHARE:
-        return parse_share(text, &options->share);
     default:
-        return SLUICE_OK;
+        return parse_integer("--members", text, 1, MAX_MEMBERS, &options->members);
     }
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     heal_options *options = state->input;
-    bool has_budgets = options->common.sweep.lists[SWEEP_DEVICE_MEMORY].count > 0;
     if (key == ARGP_KEY_INIT)
-        state->child_inputs[0] = &options->common;
-    else if (key >= KEY_SIZE && key <= KEY_NO_CEILING)
+        state->child_inputs[0] = &options->shared;
+    else if (key >= KEY_SIZE && key <= KEY_MEMBERS)
         require_argument(state, parse_value(key, text, options));
-    else if (key == ARGP_KEY_END && options->share > 0 && has_budgets)
-        REFUSE_ARGUMENTS(state, "give --share or --device-memory, not both");
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
 sluice_status heal_options_parse(int argc, char **argv, heal_options *options) {
-    static const struct argp_child children[] = {{.argp = &benchmark_argp}, {0}};
+    static const struct argp_child children[] = {{.argp = &stepping_argp}, {0}};
     static const struct argp parser = {
         .options = option_table,
         .parser = parse_option,
@@ -95,7 +75,8 @@ sluice_status heal_options_parse(int argc, char **argv, heal_options *options) {
                "  sluice-bench heal --members 64 --ticks 240\n"
                "  sluice-bench heal --devices cpu --set tnf.diffusion=100",
         .children = children};
-    *options = (heal_options){.common.sweep.default_devices = "auto", .ticks = SLUICE_TICKS_A_DAY};
+    *options =
+        (heal_options){.shared.common.sweep.default_devices = "auto", .ticks = SLUICE_TICKS_A_DAY};
     SLUICE_TRY(sluice_parameters_create(sluice_tissue_parameters(), &options->parameters));
     return parse_arguments(&parser, argc, argv, options);
 }

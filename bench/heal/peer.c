@@ -30,7 +30,7 @@ sluice_status spreads_of(const sluice_parameters *parameters,
 }
 
 void add_diffusion_peer(heal_state *state, const double spreads[SLUICE_CHEMICAL_COUNT]) {
-    benchmark *bench = state->bench;
+    benchmark *bench = state->model.bench;
     const char *library = bench->machine.card_count > 0 ? "cupy" : "scipy";
     json_t *shape = json_array(), *sigmas = json_array(), *references = json_array();
     for (int axis = 0; axis < 3; axis++)
@@ -39,10 +39,10 @@ void add_diffusion_peer(heal_state *state, const double spreads[SLUICE_CHEMICAL_
         json_array_append_new(sigmas, json_real(spreads[chemical]));
     json_t *request =
         json_pack("{s:s, s:o, s:o, s:I, s:i}", "library", library, "shape", shape, "sigmas", sigmas,
-                  "cores", (json_int_t)python_peer_cores(bench, &state->points), "repeat",
-                  state->options.common.repeat);
+                  "cores", (json_int_t)python_peer_cores(bench, &state->model.points), "repeat",
+                  state->options.shared.common.repeat);
     sluice_status status = python_peer_run(script, request, references);
-    double work = 1e-9 * (double)state->patches;
-    state->peer_rate = work / get_figure(json_array_get(references, 0), "seconds");
+    double work = 1e-9 * (double)state->model.cells;
+    state->model.peer_rate = work / get_figure(json_array_get(references, 0), "seconds");
     python_peer_add(bench, library, status, references, work);
 }

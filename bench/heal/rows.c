@@ -1,7 +1,5 @@
 #include "figures.h"
-#include "grid/floor.h"
 #include "state.h"
-#include "tally.h"
 #include "timing.h"
 
 #include <inttypes.h>
@@ -84,35 +82,16 @@ static sluice_status call_ensemble(void *self, double *seconds) {
     return status;
 }
 
-/* A world that stays on a card sends nothing up, so it is the card's tasks that tell. */
-static void set_rates(const heal_row *run, double ticks) {
-    const heal_state *state = run->state;
-    json_t *row = run->row;
-    double seconds = get_figure(row, "seconds"), work = ticks * (double)state->patches;
-    set_figure(row, "tick_ms", 1e3 * seconds / ticks);
-    set_figure(row, "gpatches_per_second", 1e-9 * work / seconds);
-    set_figure(row, "peer_ratio", 1e-9 * work / seconds / state->peer_rate);
-    set_figure(row, "least_bytes", 2 * SLUICE_PATCH_BYTES * work);
-    uint32_t cards = state->bench->machine.sets[state->bench->point->device_set].cards;
-    floor_set_figures(&state->rates,
-                      run->tally.card_busy_seconds > 0 ? __builtin_popcount(cards) : 0, 0, 0, row);
-    set_figure(row, "tick_floor_ms", 1e3 * get_figure(row, "floor_seconds") / ticks);
-}
-
 static sluice_status measure_row(void *self, sluice_context *context, json_t *row) {
     heal_state *state = self;
     heal_row run = {.state = state, .context = context, .row = row, .least_cells = INFINITY};
     sluice_context_open_cards(context);
     SLUICE_TRY(time_calls(state->options.members ? call_ensemble : call_world, &run,
-                          state->options.common.repeat, row));
-    tally_set_figures(&run.tally, NAN, row);
-    double ticks = (double)(state->options.ticks * state->world_count);
-    set_figure(row, "tick_bytes_to_device", get_figure(row, "bytes_to_device") / ticks);
-    set_figure(row, "tick_bytes_from_device", get_figure(row, "bytes_from_device") / ticks);
+                          state->options.shared.common.repeat, row));
+    stepping_set_figures(&state->model, &run.tally,
+                         (double)(state->options.ticks * state->world_count), row);
     set_count(row, "least_cells", (int64_t)run.least_cells);
     json_object_set_new(row, "checksum", json_sprintf("%016" PRIx64, state->record.checksum));
-    if (get_flag(row, "is_timing"))
-        set_rates(&run, ticks);
     return SLUICE_OK;
 }
 
@@ -133,13 +112,5 @@ sluice_status sweep_ticks(heal_state *state) {
                                            {"set-up", "set_up_seconds", CELL_DURATION},
                                            {"checksum", "checksum", CELL_TEXT},
                                            {0}};
-    benchmark_begin_table(state->bench, columns, &state->points, 0);
-    for (int i = 0; i < state->points.count; i++) {
-        const sweep_point *point = &state->points.points[i];
-        sluice_settings settings = sweep_settings(point);
-        SLUICE_TRY(
-            benchmark_row(state->bench, point, &settings, json_object(), measure_row, state));
-    }
-    benchmark_name_winner(state->bench, 0);
-    return SLUICE_OK;
+    return stepping_sweep(&state->model, columns, measure_row, state);
 }

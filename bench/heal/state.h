@@ -2,19 +2,14 @@
 #ifndef BENCH_HEAL_STATE_H
 #define BENCH_HEAL_STATE_H
 
-#include "copy_rates.h"
 #include "options.h"
 #include "verify.h"
 
 typedef struct {
     heal_options options;
-    benchmark *bench;
-    sweep points;
-    copy_rates rates;
+    stepping model;              /* whose cells are the patches of one world */
     sluice_tissue_setup *worlds; /* which differ in their seeds */
     int64_t world_count;
-    int64_t patches;  /* of one world */
-    double peer_rate; /* in the workload's metric, or NaN */
     series_record record;
 } heal_state;
 

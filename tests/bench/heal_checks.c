@@ -59,13 +59,13 @@ static const json_t *measure_peer(int card_count) {
     static sluice_tissue_setup world = {.shape = {5, 20, 10}};
     json_decref(bench.document);
     state = (heal_state){
-        .options.common = {.sweep = {.device_sets = {"cpu"}, .device_set_count = 1}, .repeat = 1},
-        .bench = &bench,
-        .worlds = &world,
-        .patches = 1000};
-    bench = benchmark_with_mock_card(&state.options.common, &metric, 1 << 24);
+        .options.shared.common = {.sweep = {.device_sets = {"cpu"}, .device_set_count = 1},
+                                  .repeat = 1},
+        .model = {.bench = &bench, .cells = 1000},
+        .worlds = &world};
+    bench = benchmark_with_mock_card(&state.options.shared.common, &metric, 1 << 24);
     bench.machine.card_count = card_count;
-    state.points.points->values[SWEEP_THREADS] = 2;
+    state.model.points.points->values[SWEEP_THREADS] = 2;
     benchmark_begin_problem(&bench, json_pack("{s:s}", "title", "diffusion"));
     add_diffusion_peer(&state, (double[]){0, 1, 2, 3, 4, 5, 6, 40});
     return item_of(bench.problem, "references", 0);
@@ -75,7 +75,7 @@ static void peer_is_cupy_with_a_card_and_scipy_without(void) {
     for (int cards = 0; cards < 2; cards++) {
         const json_t *peer = measure_peer(cards);
         CU_ASSERT_STRING_EQUAL(get_text(peer, "library"), cards ? "cupy" : "scipy");
-        CU_ASSERT_DOUBLE_EQUAL(state.peer_rate * get_figure(peer, "seconds"), 1e-6, 1e-12);
+        CU_ASSERT_DOUBLE_EQUAL(state.model.peer_rate * get_figure(peer, "seconds"), 1e-6, 1e-12);
     }
 }
 
