@@ -51,6 +51,10 @@ add_library(sluice_bench_parts STATIC
     correlate/verify.c
     fft/command.c
     fft/signals.c
+    flow/command.c
+    flow/problems.c
+    flow/rows.c
+    flow/verify.c
     gemm/ceiling.c
     gemm/command.c
     gemm/file_rows.c
@@ -91,7 +95,7 @@ add_library(sluice_bench_parts STATIC
 target_include_directories(sluice_bench_parts PUBLIC . common)
 # The program carries the peers' scripts, so that it works wherever it is copied.
 sluice_embed(sluice_bench_parts
-    correlate_peers.py grid_peers.py heal_peer.py peer_timing.py tckgen_peer.py)
+    correlate_peers.py flow_peer.py grid_peers.py heal_peer.py peer_timing.py tckgen_peer.py)
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_tissue

@@ -2,6 +2,7 @@
 #include "chain/command.h"
 #include "correlate/command.h"
 #include "fft/command.h"
+#include "flow/command.h"
 #include "gemm/command.h"
 #include "heal/command.h"
 #include "poisson/command.h"
@@ -20,6 +21,7 @@ int main(int argc, char **argv) {
         {"correlate", "Correlations between voxels, beside PyTorch and NumPy", correlate_command},
         {"track", "Fibres, tractography and parcels, beside MRtrix3", track_command},
         {"heal", "Ticks of the wound-healing model, beside CuPy and SciPy", heal_command},
+        {"flow", "Steps of a vortex or of red cells in shear, beside CuPy and NumPy", flow_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

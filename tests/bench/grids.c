@@ -10,7 +10,7 @@ static bool has_card(void) {
     return strcmp(tested_devices(), "cpu") != 0;
 }
 
-static const json_t *row_of(const json_t *run, size_t problem, size_t row) {
+static const json_t *row_in(const json_t *run, size_t problem, size_t row) {
     return item_of(item_of(run, "problems", problem), "rows", row);
 }
 
@@ -20,10 +20,10 @@ static void each_poisson_case_is_a_problem(void) {
                         "--method fft,multigrid --no-sweep" QUICKLY);
     CU_ASSERT_EQUAL(count_of(run, "problems"), 8);
     ASSERT_HAS(get_text(item_of(run, "problems", 6), "title"), "20 x 12 x 17", "f64", "pp,dn,nd");
-    CU_ASSERT(has_fields(row_of(run, 6, 0), "{'method': 'fft', 'least_bytes': 65280}"));
-    CU_ASSERT(get_figure(row_of(run, 6, 0), "error") < 1e-12);
-    CU_ASSERT(get_figure(row_of(run, 7, 0), "cycles") > 1);
-    CU_ASSERT_EQUAL(get_figure(row_of(run, 7, 0), "gcells_per_second") > 0,
+    CU_ASSERT(has_fields(row_in(run, 6, 0), "{'method': 'fft', 'least_bytes': 65280}"));
+    CU_ASSERT(get_figure(row_in(run, 6, 0), "error") < 1e-12);
+    CU_ASSERT(get_figure(row_in(run, 7, 0), "cycles") > 1);
+    CU_ASSERT_EQUAL(get_figure(row_in(run, 7, 0), "gcells_per_second") > 0,
                     strcmp(tested_devices(), "sim") != 0);
 }
 
@@ -33,7 +33,7 @@ static void hard_media_are_solved_to_the_tolerance(void) {
                         "--tol 1e-6 --no-sweep" QUICKLY);
     CU_ASSERT_EQUAL(count_of(run, "problems"), 8);
     for (size_t i = 0; i < 8; i++) {
-        const json_t *row = row_of(run, i, 0);
+        const json_t *row = row_in(run, i, 0);
         CU_ASSERT(fabs(get_figure(row, "error") / get_figure(row, "reported_residual") - 1) < 0.01);
     }
 }
@@ -51,7 +51,7 @@ static void each_transform_is_a_problem(void) {
                         "--transform fftn,ifftn,rfftn,irfftn --no-sweep" QUICKLY);
     CU_ASSERT_EQUAL(count_of(run, "problems"), 24);
     CU_ASSERT(has_fields(item_of(run, "problems", 0), "{'cells': 1030, 'type': 'f32'}"));
-    CU_ASSERT(get_figure(row_of(run, 23, 0), "error") < 1e-14);
+    CU_ASSERT(get_figure(row_in(run, 23, 0), "error") < 1e-14);
 }
 
 static void a_card_gets_the_stream_sweep_in_each_memory(void) {
@@ -61,8 +61,8 @@ static void a_card_gets_the_stream_sweep_in_each_memory(void) {
             SUCCEED_AS_JSON("sluice-bench %s --size 16 --memory %s" QUICKLY, workloads[i],
                             has_card() ? "malloc,pinned,card" : "malloc");
         CU_ASSERT_EQUAL(count_of(item_of(run, "problems", 0), "rows"), has_card() ? 18 : 1);
-        CU_ASSERT_EQUAL(get_figure(row_of(run, 0, 0), "bytes_to_device") >= 8 * 4096, has_card());
-        CU_ASSERT(!has_card() || get_figure(row_of(run, 0, 12), "bytes_from_device") < 8 * 4096);
+        CU_ASSERT_EQUAL(get_figure(row_in(run, 0, 0), "bytes_to_device") >= 8 * 4096, has_card());
+        CU_ASSERT(!has_card() || get_figure(row_in(run, 0, 12), "bytes_from_device") < 8 * 4096);
     }
 }
 

@@ -7,10 +7,6 @@
 #define HEAL "sluice-bench heal --repeat 1 --no-peers --json "
 #define SMALL HEAL "--size 12x40x16 --ticks 6 --no-ceiling "
 
-static const json_t *row_of(const json_t *said, size_t index) {
-    return item_of(item_of(said, "problems", 0), "rows", index);
-}
-
 static void row_has_its_figures(void) {
     const json_t *row = row_of(SUCCEED_AS_JSON(HEAL "--size 12,40,16 --ticks 6 --no-sweep"), 0);
     CU_ASSERT_EQUAL(integer_field(row, "world_bytes"), 64L * 12 * 40 * 16);

@@ -12,4 +12,9 @@ static inline json_t *item_of(const json_t *object, const char *list, size_t ind
     return json_array_get(json_object_get(object, list), index);
 }
 
+/* Of the first problem. */
+static inline const json_t *row_of(const json_t *said, size_t index) {
+    return item_of(item_of(said, "problems", 0), "rows", index);
+}
+
 #endif

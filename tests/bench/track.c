@@ -7,10 +7,6 @@
 #define SMALL "sluice-bench track --shape 32,32,16 --seeds 600 --samples 10 --repeat 1 --json"
 #define SCAN "\"$SLUICE_SAMPLE_DATA\"/fsl_gpu_test/btest/bedpost"
 
-static const json_t *row_of(const json_t *run, size_t index) {
-    return item_of(item_of(run, "problems", 0), "rows", index);
-}
-
 static void calls_and_commands_do_the_same_work(void) {
     bool is_timing = strcmp(tested_devices(), "sim") != 0;
     double steps[2], entries[2];

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy
 import scipy.fft
 import scipy.ndimage
-from numpy import arange, ones, reciprocal, sin, zeros  # noqa: F401
+from numpy import arange, cos, fft, ix_, ones, reciprocal, roll, sin, where, zeros  # noqa: F401
 
 
 class CardArray(numpy.ndarray):
