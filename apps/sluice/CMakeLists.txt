@@ -120,6 +120,8 @@ add_library(sluice_program_parts STATIC
     report/fibre_planes.c
     report/heat_map.c
     report/picture.c
+    report/player.c
+    report/reel.c
     report/report.c
     report/slice.c
     report/state_course.c
@@ -151,7 +153,7 @@ target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids sluice_tissue Threads::Threads
     PRIVATE sluice_common OpenMP::OpenMP_C PkgConfig::ZLIB resolv ${INIH_LIBRARY})
 target_include_directories(sluice_program_parts SYSTEM PRIVATE ${INIH_INCLUDE_DIR})
-sluice_embed(sluice_program_parts heal/report_slices.js)
+sluice_embed(sluice_program_parts heal/report_slices.js report/player.js)
 sluice_strict_warnings(sluice_program_parts)
 
 add_executable(sluice_program main.c)

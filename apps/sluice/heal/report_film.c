@@ -3,15 +3,12 @@
 #include "program.h"
 
 #include <math.h>
-#include <out_of_memory.h>
-#include <resolv.h>
 #include <sizes.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { Z, Y, X, AXES };
 enum { MAX_SAMPLES = 128 * 128, MAX_EDGE = 512 }; /* of a view */
-enum { SEARCH_EDGE = 64, MAX_TEXT_BYTES = 4 * MIB };
+enum { SEARCH_EDGE = 64 };
 enum { MAX_CODES = VIEW_COUNT * LAYER_COUNT * MAX_SAMPLES };
 
 static const sluice_tissue_field fragments[] = {SLUICE_COLLAGEN_FRAGMENTS, SLUICE_ELASTIN_FRAGMENTS,
@@ -24,7 +21,7 @@ typedef struct {
 
 typedef struct film_buffers {
     view_fields views[VIEW_COUNT];
-    uint8_t codes[MAX_CODES], packed[MAX_CODES + MAX_CODES / 100]; /* beyond compressBound() */
+    uint8_t codes[MAX_CODES];
 } film_buffers;
 
 static int64_t samples_in(const int64_t *shape) {
@@ -41,7 +38,7 @@ static sluice_status export_to(const film *frames, sluice_tissue *world, const f
     for (int field = 0; field < SLUICE_FIELD_COUNT && status == SLUICE_OK; field++) {
         extent.type = sluice_tissue_field_type(field);
         if (places[field])
-            status = sluice_array_wrap(job_context(frames->run), &extent, places[field], NULL,
+            status = sluice_array_wrap(job_context(frames->pace.run), &extent, places[field], NULL,
                                        SLUICE_READ_WRITE, &arrays[field]);
     }
     if (status == SLUICE_OK)
@@ -54,7 +51,7 @@ static sluice_status export_to(const film *frames, sluice_tissue *world, const f
 static void spread_samples(film_view *view, int axis, int64_t side, int64_t step) {
     view->sample.step[axis] = step;
     view->shape[axis] = divide_up(side, step);
-    view->sample.first[axis] = (side - 1) % step / 2;
+    view->sample.first[axis] = first_sample(side, step);
 }
 
 /* The place with half of the weight on either side, or -1 if there is none. */
@@ -76,7 +73,7 @@ static sluice_status find_wound(const film *frames, sluice_tissue *world, int64_
                        most(divide_up(frames->shape[axis], SEARCH_EDGE), 1));
     int64_t count = samples_in(coarse.shape);
     float *damage = NULL;
-    JOB_ALLOCATE(frames->run, damage, count);
+    JOB_ALLOCATE(frames->pace.run, damage, count);
     SLUICE_TRY(export_to(frames, world, &coarse,
                          (void *[SLUICE_FIELD_COUNT]){[SLUICE_COLLAGEN_FRAGMENTS] = damage}));
     double total = 0, weights[X][SEARCH_EDGE] = {{0}};
@@ -96,12 +93,9 @@ static sluice_status find_wound(const film *frames, sluice_tissue *world, int64_
     return SLUICE_OK;
 }
 
-/* With one step for rows and columns, so that cells stay square. */
 static film_view view_across(const int64_t *shape, int fixed_axis, int64_t index) {
     int down = fixed_axis == Z ? Y : Z;
-    int64_t step = most(divide_up(most(shape[down], shape[X]), MAX_EDGE), 1);
-    while (divide_up(shape[down], step) * divide_up(shape[X], step) > MAX_SAMPLES)
-        step++;
+    int64_t step = sample_step(shape[down], shape[X], MAX_EDGE, MAX_SAMPLES);
     film_view view = {.fixed_axis = fixed_axis, .shape = {1, 1, 1}};
     view.sample.first[fixed_axis] = index;
     spread_samples(&view, down, shape[down], step);
@@ -149,18 +143,12 @@ static uint8_t code_at(const view_fields *fields, int layer, int64_t i, const do
 
 static sluice_status pack_frame(film *frames, film_frame *frame) {
     film_buffers *buffers = frames->buffers;
-    uLong count = 0, packed_bytes = sizeof buffers->packed;
+    size_t count = 0;
     for (int view = 0; view < VIEW_COUNT; view++)
         for (int layer = 0; layer < LAYER_COUNT; layer++)
             for (int64_t i = 0; i < samples_in(frames->views[view].shape); i++)
                 buffers->codes[count++] = code_at(&buffers->views[view], layer, i, frame->tops);
-    if (compress2(buffers->packed, &packed_bytes, buffers->codes, count, 4) != Z_OK)
-        return out_of_memory();
-    int64_t text_bytes = 4 * divide_up((int64_t)packed_bytes, 3) + 1;
-    JOB_ALLOCATE(frames->run, frame->codes, text_bytes);
-    b64_ntop(buffers->packed, packed_bytes, frame->codes, text_bytes);
-    frames->text_bytes += text_bytes;
-    return SLUICE_OK;
+    return reel_pack(&frames->pace, buffers->codes, count, &frame->codes);
 }
 
 static sluice_status take_frame(film *frames, sluice_tissue *world, int64_t tick) {
@@ -173,18 +161,8 @@ static sluice_status take_frame(film *frames, sluice_tissue *world, int64_t tick
     return pack_frame(frames, frame);
 }
 
-/* Frames that pack badly are further apart, so that the page stays small. */
-static int64_t tick_after(const film *frames, int64_t tick) {
-    if (tick >= frames->last_tick)
-        return INT64_MAX;
-    int64_t paid_for =
-        (frames->last_tick - frames->first_tick) * frames->text_bytes / MAX_TEXT_BYTES;
-    int64_t ticks = round_up(most(tick + 1 - frames->first_tick, paid_for), frames->stride);
-    return least(frames->first_tick + ticks, frames->last_tick);
-}
-
 int64_t film_next_tick(const film *frames) {
-    return frames ? frames->next_tick : INT64_MAX;
+    return frames ? frames->pace.next_tick : INT64_MAX;
 }
 
 sluice_status film_visit(film *frames, sluice_tissue *world) {
@@ -192,7 +170,7 @@ sluice_status film_visit(film *frames, sluice_tissue *world) {
     if (tick < film_next_tick(frames))
         return SLUICE_OK;
     SLUICE_TRY(take_frame(frames, world, tick));
-    frames->next_tick = tick_after(frames, tick);
+    reel_move_on(&frames->pace, tick);
     return SLUICE_OK;
 }
 
@@ -204,10 +182,8 @@ sluice_status film_start(job *run, sluice_tissue *world, const sluice_tissue_set
     int64_t tick = sluice_tissue_tick(world), centre[X];
     film *made = NULL;
     JOB_ALLOCATE(run, made, 1);
-    *made = (film){.run = run, .first_tick = tick, .last_tick = last_tick, .next_tick = tick};
+    made->pace = reel_start(run, tick, last_tick, sluice_tissue_describe(world).ticks_a_trip);
     memcpy(made->shape, setup->shape, sizeof made->shape);
-    made->stride = round_up(divide_up(most(last_tick - tick, 1), MAX_FRAMES - 1),
-                            sluice_tissue_describe(world).ticks_a_trip);
     JOB_ALLOCATE(run, made->buffers, 1);
     SLUICE_TRY(find_wound(made, world, centre));
     made->views[0] = view_across(made->shape, Y, centre[Y]);

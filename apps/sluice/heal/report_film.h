@@ -3,8 +3,9 @@
 #define APPS_HEAL_REPORT_FILM_H
 
 #include "report.h"
+#include "report/reel.h"
 
-enum { VIEW_COUNT = 2, MAX_FRAMES = 41, TOP_CODE = 63 };
+enum { VIEW_COUNT = 2, TOP_CODE = 63 };
 
 /* A layer for each chemical and each component of the matrix, under its field's number, and these.
  */
@@ -28,13 +29,11 @@ typedef struct {
 } film_frame;
 
 struct film {
-    job *run;
+    reel pace;
     int64_t shape[3];
     film_view views[VIEW_COUNT];
-    int64_t first_tick, last_tick, next_tick, stride;
     film_frame frames[MAX_FRAMES];
     int frame_count;
-    int64_t text_bytes;
     struct film_buffers *buffers;
 };
 

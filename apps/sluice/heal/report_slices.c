@@ -1,11 +1,11 @@
 #include "report_film.h"
 
 #include "program.h"
+#include "report/player.h"
 #include "report_courses.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <out_of_memory.h>
 #include <sizes.h>
 
 enum { WIDTH = 500, MOST_HEIGHT = 440, LEAST_SIDE = 24 }; /* pixels */
@@ -13,22 +13,6 @@ enum { WIDTH = 500, MOST_HEIGHT = 440, LEAST_SIDE = 24 }; /* pixels */
 static const char script[] = {
 #include "report_slices.inc"
     0};
-
-static const char style_sheet[] =
-    "<style>\n"
-    ".controls{display:flex;flex-wrap:wrap;gap:8px 14px;align-items:center;margin-bottom:14px}\n"
-    ".controls input{flex:1 1 200px}\n"
-    ".controls output{min-width:11em;font-variant-numeric:tabular-nums}\n"
-    ".controls button,.controls select{font:inherit;min-width:5em}\n"
-    ".slices{display:grid;grid-template-columns:repeat(2,minmax(0,1fr));gap:14px 40px}\n"
-    ".slices canvas{display:block;max-width:100%;image-rendering:pixelated;"
-    "outline:1px solid var(--rule)}\n"
-    ".legend{display:flex;flex-wrap:wrap;gap:2px 14px;font-size:13px}\n"
-    ".legend i{display:inline-block;width:11px;height:11px;margin-right:5px;"
-    "border:1px solid var(--rule);vertical-align:-1px}\n"
-    "#marks{display:grid;grid-template-columns:1fr auto 1fr;font-size:13px}\n"
-    "#marks>:last-child{text-align:right}\n"
-    "</style>\n";
 
 /* By their codes. The cells have Okabe-Ito colours, on a quiet ground. */
 static const struct {
@@ -43,11 +27,7 @@ static int column_of(int layer) {
 }
 
 static void write_controls(FILE *page, const film *frames) {
-    fprintf(page,
-            "<div class='controls'>\n<button id='play'>Play</button>\n"
-            "<input id='time' type='range' aria-label='Time' min='0' max='%d' value='0'>\n"
-            "<output id='clock' for='time'></output>\n<label>Field <select id='layer'>\n",
-            frames->frame_count - 1);
+    player_begin_controls(page, frames->frame_count, 0);
     for (int layer = 0; layer < CELL_LAYER; layer++)
         fprintf(page, "<option%s>%s</option>\n", layer == DAMAGE_LAYER ? " selected" : "",
                 series_title(column_of(layer)));
@@ -59,9 +39,8 @@ static void write_legends(FILE *page) {
     for (size_t code = 0; code < COUNT_OF(occupants); code++)
         fprintf(page, "<span><i style='background:%s'></i>%s</span>\n", occupants[code].colour,
                 occupants[code].name);
-    fputs("</div>\n<div><canvas id='scale' width='256' height='1' style='width:100%;height:12px'>"
-          "</canvas>\n<div id='marks'><span></span><span></span><span></span></div></div>\n",
-          page);
+    fputs("</div>\n", page);
+    player_write_scale(page);
 }
 
 static void write_view(FILE *page, const film *frames, const film_view *view, double patch_size) {
@@ -110,17 +89,11 @@ static json_t *describe_film(const film *frames) {
 
 sluice_status write_slices(FILE *page, const film *frames, double patch_size) {
     fputs("<h2>Slices through the wound</h2>\n", page);
-    fputs(style_sheet, page);
-    fputs("<noscript><p>The slices need JavaScript.</p></noscript>\n", page);
     write_controls(page, frames);
     fputs("<div class='slices'>\n", page);
     write_legends(page);
     for (int view = 0; view < VIEW_COUNT; view++)
         write_view(page, frames, &frames->views[view], patch_size);
-    fputs("</div>\n<script id='film' type='application/json'>", page);
-    json_t *described = describe_film(frames);
-    int failed = json_dumpf(described, page, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    json_decref(described);
-    fprintf(page, "</script>\n<script>\n%s</script>\n", script);
-    return failed ? out_of_memory() : SLUICE_OK;
+    fputs("</div>\n", page);
+    return player_write_scripts(page, describe_film(frames), script);
 }

@@ -5,10 +5,12 @@
 #include <math.h>
 #include <sizes.h>
 
-enum { WIDTH = 240, HEIGHT = 120 }; /* pixels */
+enum { WIDTH = 240, HEIGHT = 120, LARGE_WIDTH = 400, LARGE_HEIGHT = 240 }; /* pixels */
 enum { MAX_SPANS = 128, PAGE_COLOURS = 6 };
 
 static double time_at(const time_course *course, int64_t index) {
+    if (course->times)
+        return course->times[index * course->stride];
     return course->last_time * (double)index / (double)most(course->count - 1, 1);
 }
 
@@ -47,6 +49,10 @@ static void widen(range *seen, const time_course *course, const double *values) 
                         fmax(seen->high, values[found.highest * course->stride])};
 }
 
+static double margin_of(const time_course *course, int64_t index) {
+    return course->margins ? course->margins[index] : 0;
+}
+
 /* Bands are cut at 0 if no line goes below it. */
 static scale fit_values(const time_course *course) {
     range lines = {NAN, NAN}, bands = lines;
@@ -61,8 +67,8 @@ static scale fit_values(const time_course *course) {
     double high = fmax(lines.high, bands.high);
     for (int64_t i = 0; i < course->observed_count; i++)
         if (is_within(course, course->observed[i].x)) {
-            low = fmin(low, course->observed[i].y);
-            high = fmax(high, course->observed[i].y);
+            low = fmin(low, course->observed[i].y - margin_of(course, i));
+            high = fmax(high, course->observed[i].y + margin_of(course, i));
         }
     return isnan(low) ? fit_scale(0, 0, true) : fit_scale(low, high, course->is_count);
 }
@@ -79,7 +85,8 @@ static void add_point(drawing *pen, const double *values, int64_t index) {
         return;
     fprintf(pen->page, "%c%.1f %.1f", pen->continues ? 'L' : 'M',
             pixel_across(&pen->frame, time_at(pen->course, index)),
-            fmin(pixel_down(&pen->frame, values[index * pen->course->stride]), AXES_TOP + HEIGHT));
+            fmin(pixel_down(&pen->frame, values[index * pen->course->stride]),
+                 AXES_TOP + pen->frame.height));
     pen->continues = true;
 }
 
@@ -95,16 +102,16 @@ static void add_points(drawing *pen, const double *values, bool backwards) {
     }
 }
 
-static void begin_stroke(FILE *page, int line) {
+static void begin_stroke(FILE *page, int line, int width) {
     fprintf(page,
-            "<path fill='none' stroke='var(--series-%d)' stroke-width='2' stroke-linecap='round' "
+            "<path fill='none' stroke='var(--series-%d)' stroke-width='%d' stroke-linecap='round' "
             "stroke-linejoin='round'%s d='",
-            line % PAGE_COLOURS + 1, line < PAGE_COLOURS ? "" : " stroke-dasharray='4 4'");
+            line % PAGE_COLOURS + 1, width, line < PAGE_COLOURS ? "" : " stroke-dasharray='4 4'");
 }
 
 void draw_line_key(FILE *page, int line) {
     fputs("<svg width='30' height='10' aria-hidden='true'>", page);
-    begin_stroke(page, line);
+    begin_stroke(page, line, 2);
     fputs("M1 5h21'/></svg>", page);
 }
 
@@ -119,7 +126,7 @@ static void draw_band(drawing pen, int line) {
 
 /* A stroke of no length is a dot, for a run of one value. */
 static void draw_line(drawing pen, int line) {
-    begin_stroke(pen.page, line);
+    begin_stroke(pen.page, line, pen.course->count > 1 ? 2 : 10);
     add_points(&pen, pen.course->lines[line].values, false);
     fputs(pen.continues ? "h0'/>\n" : "'/>\n", pen.page);
 }
@@ -132,20 +139,21 @@ static bool is_covered(bool *covered) {
 }
 
 static void draw_events(const drawing *pen) {
-    bool covered[AXES_LEFT + WIDTH + 1] = {0};
+    bool covered[AXES_LEFT + LARGE_WIDTH + 1] = {0};
     for (int64_t i = 0; i < pen->course->event_count; i++) {
         double x = pixel_across(&pen->frame, pen->course->events[i]);
         if (is_within(pen->course, pen->course->events[i]) && !is_covered(&covered[(int)x]))
             fprintf(pen->page,
                     "<path class='event' stroke='var(--ink)' stroke-dasharray='1 3' "
                     "d='M%.1f %dv%d'/><path fill='var(--ink)' d='M%.1f %dl-4 -7h8z'/>\n",
-                    x, AXES_TOP, HEIGHT, x, AXES_TOP);
+                    x, AXES_TOP, pen->frame.height, x, AXES_TOP);
     }
 }
 
 static void draw_observed(const drawing *pen) {
     enum { GRAIN = 4 }; /* pixels */
-    bool covered[(AXES_LEFT + WIDTH) / GRAIN + 1][(AXES_TOP + HEIGHT) / GRAIN + 1] = {{0}};
+    bool covered[(AXES_LEFT + LARGE_WIDTH) / GRAIN + 1][(AXES_TOP + LARGE_HEIGHT) / GRAIN + 1] = {
+        {0}};
     fputs("<path class='observed' fill='none' stroke='var(--ink)' stroke-width='1.5' d='",
           pen->page);
     for (int64_t i = 0; i < pen->course->observed_count; i++) {
@@ -158,17 +166,32 @@ static void draw_observed(const drawing *pen) {
     fputs("'/>\n", pen->page);
 }
 
+static void draw_margins(const drawing *pen) {
+    fputs("<path class='margins' stroke='var(--ink)' d='", pen->page);
+    for (int64_t i = 0; i < pen->course->observed_count; i++) {
+        curve_point point = pen->course->observed[i];
+        double margin = pen->course->margins[i];
+        if (is_within(pen->course, point.x))
+            fprintf(pen->page, "M%.1f %.1fm-4 0h8m-4 0V%.1fm-4 0h8",
+                    pixel_across(&pen->frame, point.x), pixel_down(&pen->frame, point.y - margin),
+                    pixel_down(&pen->frame, point.y + margin));
+    }
+    fputs("'/>\n", pen->page);
+}
+
 void time_course_plot(FILE *page, const time_course *course) {
     const drawing pen = {.page = page,
                          .course = course,
                          .frame = {.x = fit_scale(0, course->last_time, false),
                                    .y = fit_values(course),
-                                   .width = WIDTH,
-                                   .height = HEIGHT,
+                                   .width = course->is_large ? LARGE_WIDTH : WIDTH,
+                                   .height = course->is_large ? LARGE_HEIGHT : HEIGHT,
                                    .along = course->time_unit}};
     begin_figure(page, &pen.frame);
-    fprintf(page, "<figcaption><strong>%s</strong> (%s)</figcaption>\n", course->title,
-            course->unit);
+    fprintf(page, "<figcaption><strong>%s</strong>", course->title);
+    if (*course->unit)
+        fprintf(page, " (%s)", course->unit);
+    fputs("</figcaption>\n", page);
     draw_axes(page, &pen.frame, course->title);
     for (int line = 0; line < course->line_count; line++)
         if (course->lines[line].low)
@@ -176,6 +199,8 @@ void time_course_plot(FILE *page, const time_course *course) {
     draw_events(&pen);
     for (int line = course->line_count - 1; line >= 0; line--)
         draw_line(pen, line);
+    if (course->margins)
+        draw_margins(&pen);
     if (course->observed_count > 0)
         draw_observed(&pen);
     fputs("</svg>\n</figure>\n", page);

@@ -14,11 +14,14 @@ typedef struct {
 typedef struct {
     const char *title, *unit, *time_unit;
     bool is_count;
+    bool is_large;         /* two fit side by side */
     double last_time;      /* the first is 0 */
     int64_t count, stride; /* each array of a line has `count` values, `stride` apart */
+    const double *times;   /* laid out likewise, and rising; or NULL for even steps */
     course_line lines[MAX_COURSE_LINES];
     int line_count;
     const curve_point *observed; /* drawn as rings */
+    const double *margins;       /* a bar this far above and below each ring, or NULL */
     int64_t observed_count;
     const double *events; /* times, drawn as dotted lines */
     int64_t event_count;
