@@ -10,12 +10,14 @@ add_library(sluice_program_parts STATIC
     commands/export.c
     commands/fft.c
     commands/fibres.c
+    commands/flow.c
     commands/gemm.c
     commands/generate.c
     commands/generate_bold.c
     commands/generate_cohort.c
     commands/generate_dwi.c
     commands/generate_field.c
+    commands/generate_flow.c
     commands/generate_matrix.c
     commands/generate_tissue.c
     commands/heal.c
@@ -61,9 +63,24 @@ add_library(sluice_program_parts STATIC
     fibres/account.c
     fibres/arguments.c
     fibres/volumes.c
+    flow/account.c
+    flow/arguments.c
     flow/cases.c
+    flow/cell_files.c
+    flow/domain.c
+    flow/free_layer.c
+    flow/grids.c
     flow/parameters.c
     flow/references.c
+    flow/resume.c
+    flow/series.c
+    flow/settings.c
+    flow/slabs.c
+    flow/state.c
+    flow/study.c
+    flow/suspension.c
+    flow/ticks.c
+    flow/verdict.c
     generate/dwi_arguments.c
     generate/dwi_files.c
     generate/sample.c
@@ -131,6 +148,7 @@ add_library(sluice_program_parts STATIC
     simulation/changes.c
     simulation/checkpoints.c
     simulation/resumed.c
+    simulation/room.c
     simulation/run_options.c
     simulation/series.c
     simulation/simulation.c

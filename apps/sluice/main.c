@@ -15,6 +15,7 @@ static const subcommand commands[] = {
     {"compare", "Test matrices or maps for differences between groups", run_compare},
     {"parcellate", "Divide the voxels into parcels of like connectivity", run_parcellate},
     {"heal", "Simulate wound healing in the vocal fold, in a world of any size", run_heal},
+    {"flow", "Simulate blood flow, with vessels and deformable cells", run_flow},
     {"import", "Bring a NIfTI image, a CIFTI file or a table into HDF5", run_import},
     {"export", "Write a result as NIfTI, CIFTI or CSV", run_export},
 };

@@ -17,6 +17,7 @@ sluice_status run_track(int argc, char **argv);
 sluice_status run_compare(int argc, char **argv);
 sluice_status run_parcellate(int argc, char **argv);
 sluice_status run_heal(int argc, char **argv);
+sluice_status run_flow(int argc, char **argv);
 sluice_status run_import(int argc, char **argv);
 sluice_status run_export(int argc, char **argv);
 
@@ -27,5 +28,7 @@ sluice_status run_generate_bold(int argc, char **argv);
 sluice_status run_generate_cohort(int argc, char **argv);
 sluice_status run_generate_dwi(int argc, char **argv);
 sluice_status run_generate_tissue(int argc, char **argv);
+sluice_status run_generate_vessel(int argc, char **argv);
+sluice_status run_generate_cells(int argc, char **argv);
 
 #endif

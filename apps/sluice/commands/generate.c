@@ -8,6 +8,8 @@ static const subcommand kinds[] = {
     {"dwi", "Diffusion MRI of known bundles, for fibres and track", run_generate_dwi},
     {"cohort", "Such scans of two groups, and a design for compare", run_generate_cohort},
     {"tissue", "A healthy world, a wound and a stress field, for heal", run_generate_tissue},
+    {"vessel", "A tube, which may narrow, for flow", run_generate_vessel},
+    {"cells", "A mesh and seeded red cells, for flow", run_generate_cells},
 };
 
 static const subcommand_table table = {.placeholder = "KIND",

@@ -7,7 +7,7 @@
 
 const char *const flow_case_names[FLOW_CASES] = {"taylor-green-2d", "taylor-green",  "cavity",
                                                  "poiseuille",      "capsule-shear", "tweezers",
-                                                 "vessel"};
+                                                 "vessel",          "custom"};
 
 typedef struct {
     flow_parameter key;
@@ -60,9 +60,9 @@ static const preset tweezers[] = {{FLOW_HEIGHT, 8},        {FLOW_WIDTH, 12},    
                                   {CELL_SHAPE, RED_CELLS}, {CELL_VISCOSITY, 0}};
 
 static const preset vessel[] = {
-    {FLOW_GEOMETRY, TUBE},   {FLOW_DIAMETER, 15},     {FLOW_LENGTH, 20},
-    {FLOW_RESOLUTION, 24},   {FLOW_GRADIENT, 0.2},    {FLOW_END_TIME, 10},
-    {FLOW_HAEMATOCRIT, 0.2}, {CELL_SHAPE, RED_CELLS}, {CELL_VERTICES, 362}};
+    {FLOW_GEOMETRY, TUBE}, {FLOW_DIAMETER, 15}, {FLOW_LENGTH, 20},       {FLOW_RESOLUTION, 24},
+    {FLOW_GRADIENT, 0.2},  {FLOW_END_TIME, 10}, {FLOW_HAEMATOCRIT, 0.2}, {CELL_SHAPE, RED_CELLS},
+    {CELL_COUNT, 0},       {CELL_VERTICES, 362}};
 
 #define PRESETS(list)                                                                              \
     { list, COUNT_OF(list) }

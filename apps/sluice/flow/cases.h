@@ -12,6 +12,7 @@ typedef enum {
     CASE_CAPSULE_SHEAR,
     CASE_TWEEZERS,
     CASE_VESSEL,
+    CASE_CUSTOM, /* no preset, and no reference */
     FLOW_CASES
 } flow_case;
 

@@ -28,6 +28,8 @@ static const sluice_parameter entries[FLOW_PARAMETERS] = {
                           "Along y; 0 makes a flow in two dimensions; not for a tube"),
     [FLOW_LENGTH] = CHOSEN("length", "um", 20, 1e-6, 1e9, "Along x"),
     [FLOW_DIAMETER] = CHOSEN("diameter", "um", 10, 1e-6, 1e9, "Of a tube"),
+    [FLOW_NARROWING] = CHOSEN("narrowing", "", 0, 0, 0.9,
+                              "The share of its diameter that a tube loses halfway along"),
     [FLOW_RESOLUTION] =
         COUNT("resolution", 32, 4, 65536, "Grid cells across the height, or a tube's diameter"),
     [FLOW_SPACING] =

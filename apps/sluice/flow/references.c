@@ -1,5 +1,7 @@
 #include "references.h"
 
+#include <math.h>
+
 const dissipation_peak taylor_green_peak = {1600, 0.01286, 8.97};
 
 const cavity_point cavity_u[CAVITY_U_POINTS] = {{0.1719, -0.10150, -0.10174},
@@ -18,3 +20,14 @@ const tweezers_point tweezers_ranges[TWEEZERS_POINTS] = {{31, {9.6, 11.4}, {5.1,
                                                          {68, {11.9, 13.9}, {3.9, 5.4}},
                                                          {109, {12.9, 15.8}, {4.0, 5.2}},
                                                          {193, {14.5, 18.0}, {3.8, 4.9}}};
+
+/* The law is in the discharge haematocrit, which the Fahraeus effect (Pries et al., 1990) gives. */
+double blood_viscosity_ratio(double diameter, double haematocrit) {
+    double dilute = 1 + 1.7 * exp(-0.415 * diameter) - 0.6 * exp(-0.011 * diameter);
+    double discharge =
+        2 * haematocrit / (dilute + sqrt(dilute * dilute + 4 * (1 - dilute) * haematocrit));
+    double at_45 = 220 * exp(-1.3 * diameter) + 3.2 - 2.44 * exp(-0.06 * pow(diameter, 0.645));
+    double narrow = 1 / (1 + 1e-11 * pow(diameter, 12));
+    double power = (0.8 + exp(-0.075 * diameter)) * (narrow - 1) + narrow;
+    return 1 + (at_45 - 1) * (pow(1 - discharge, power) - 1) / (pow(1 - 0.45, power) - 1);
+}

@@ -38,4 +38,8 @@ typedef struct {
 enum { TWEEZERS_POINTS = 4 };
 extern const tweezers_point tweezers_ranges[TWEEZERS_POINTS];
 
+/* The apparent viscosity of blood in a glass tube over the plasma's, as fitted to experiments by
+ * Pries, Neuhaus and Gaehtgens (1992). The diameter is in um, and the haematocrit is the tube's. */
+double blood_viscosity_ratio(double diameter, double haematocrit);
+
 #endif

@@ -1,6 +1,7 @@
 #include "series.h"
 
 #include "program.h"
+#include "room.h"
 #include "stored_list.h"
 
 #include <sluice/tables.h>
@@ -47,25 +48,14 @@ double series_time(const time_series *series, int64_t tick) {
     return value_at(series, tick, series->form->time_name ? TIME : 0);
 }
 
-static sluice_status release_rows(void *hold) {
-    sluice_array_release(hold);
-    return SLUICE_OK;
-}
-
 sluice_status series_create(job *run, const series_form *form, int64_t last_tick,
                             time_series *series) {
-    const sluice_extent extent = {SLUICE_F64, 1, {(last_tick + 1) * (form->columns + 1)}};
-    sluice_array *room = NULL;
-    sluice_hold *hold = NULL;
-    sluice_tile tile;
-    SLUICE_TRY(sluice_array_scratch(job_context(run), &extent, &room));
-    SLUICE_TRY(job_own_array(run, room));
-    SLUICE_TRY(
-        explain(form->time_name ? "the series, with a row for each of --ticks" : "the series",
-                sluice_array_acquire(room, NULL, SLUICE_WRITE, &tile, &hold)));
-    *series = (time_series){.form = form, .rows = tile.data};
+    *series = (time_series){.form = form};
+    SLUICE_TRY(take_room(
+        run, form->time_name ? "the series, with a row for each of --ticks" : "the series",
+        (last_tick + 1) * (form->columns + 1), &series->rows));
     series->column = series_row(series, last_tick + 1);
-    return job_defer(run, release_rows, hold);
+    return SLUICE_OK;
 }
 
 int64_t series_bytes(const series_form *form, int64_t last_tick) {
