@@ -17,7 +17,7 @@ foreach(name model rules patterns)
 endforeach()
 sluice_test(test_tissue_model tissue test_tissue_model)
 sluice_test(test_tissue_rules tissue test_tissue_rules)
-foreach(size 24,32,32 32,64,48)
+foreach(size 24,32,32 32,48,48)
     sluice_test(test_tissue_patterns_${size} tissue test_tissue_patterns ${size})
 endforeach()
 

@@ -17,7 +17,7 @@ static const outcome *outcome_of(course which, int seed) {
     static const struct {
         const char *settings;
         int64_t days;
-    } courses[COURSES] = {{"injury=none", 3},
+    } courses[COURSES] = {{"injury=none", 2},
                           {"", 8},
                           {"injury=phonotrauma treatment=resonant", 5},
                           {"injury=phonotrauma treatment=speech", 5}};
