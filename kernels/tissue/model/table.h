@@ -19,7 +19,7 @@
         "Between capillaries, which run along x; inf for none") \
     COUNT(STEP_LIMIT, "cells.longest_step", "patches", 4, 1, LONGEST_STEP, CHOSEN, \
         "No cell goes further along an axis in a tick, whatever its speed") \
-    NUMBER(LIFESPAN_SPREAD, "cells.lifespan_spread", "", 0.6, 0, 1, CHOSEN, \
+    NUMBER(LIFESPAN_SPREAD, "cells.lifespan_spread", "", 0.6, 0, 1, FITTED, \
         "The share of a blood-borne cell's mean lifespan that is left to chance")
 
 #define PLACE(NUMBER, ID, group, what, z, y, x, half_z, half_y, half_x) \
@@ -52,7 +52,7 @@
 #define VOICE(NUMBER, ID, group, what, impact, vibration, minutes) \
     NUMBER(ID##_IMPACT, group ".impact", "", impact, 0, 1e3, CHOSEN, \
         "The impact stress of " what ", where ordinary speech has 1") \
-    NUMBER(ID##_VIBRATION, group ".vibration", "", vibration, 0, 1e3, CHOSEN, \
+    NUMBER(ID##_VIBRATION, group ".vibration", "", vibration, 0, 1e3, FITTED, \
         "The vibratory stress of " what ", where ordinary resonant voice has 1") \
     NUMBER(ID##_MINUTES, group ".minutes", "min/h", minutes, 0, 60, CHOSEN, \
         "How much of each scheduled hour is spent in " what)
