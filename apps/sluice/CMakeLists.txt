@@ -72,6 +72,11 @@ add_library(sluice_program_parts STATIC
     flow/grids.c
     flow/parameters.c
     flow/references.c
+    flow/report.c
+    flow/report_cells.c
+    flow/report_fluid.c
+    flow/report_player.c
+    flow/report_references.c
     flow/resume.c
     flow/series.c
     flow/settings.c
@@ -171,7 +176,7 @@ target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids sluice_tissue Threads::Threads
     PRIVATE sluice_common OpenMP::OpenMP_C PkgConfig::ZLIB resolv ${INIH_LIBRARY})
 target_include_directories(sluice_program_parts SYSTEM PRIVATE ${INIH_INCLUDE_DIR})
-sluice_embed(sluice_program_parts heal/report_slices.js report/player.js)
+sluice_embed(sluice_program_parts flow/report_scenes.js heal/report_slices.js report/player.js)
 sluice_strict_warnings(sluice_program_parts)
 
 add_executable(sluice_program main.c)

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "flow/account.h"
 #include "flow/grids.h"
+#include "flow/report.h"
 #include "flow/resume.h"
 #include "flow/state.h"
 #include "flow/suspension.h"
@@ -17,6 +18,7 @@ typedef struct {
     model_state state;
     model_kind kind;
     simulation course;
+    flow_report *report;
 } flowing;
 
 /* Every tick ends with a measure, so no checkpoint is of a flow that has not been judged. */
@@ -26,6 +28,7 @@ static sluice_status advance(void *model, int64_t ticks, double *rows) {
         int64_t tick = flow->course.stamp.tick + 1 + i;
         SLUICE_TRY(advance_to_tick(&flow->ticks, tick));
         SLUICE_TRY(measure_flow_row(&flow->gauge, rows + i * FLOW_COLUMNS));
+        SLUICE_TRY(flow_report_visit(flow->report, tick));
     }
     return SLUICE_OK;
 }
@@ -57,7 +60,8 @@ static sluice_status start_flow(flowing *flow) {
     double row[FLOW_COLUMNS];
     SLUICE_TRY(create_flow(study));
     SLUICE_TRY(measure_flow_row(&flow->gauge, study->resumed ? row : flow->course.series.rows));
-    return close_resumed_flow(study);
+    SLUICE_TRY(close_resumed_flow(study));
+    return flow_report_start(&flow->gauge, &flow->course.series, &flow->report);
 }
 
 static sluice_status work(job *run, const void *arguments) {
@@ -77,7 +81,8 @@ static sluice_status work(job *run, const void *arguments) {
     summarise_flow(&flow->gauge, &flow->ticks, &flow->course.series, sluice_seconds() - start);
     SLUICE_TRY(finish_ticks(&flow->ticks));
     SLUICE_TRY(compare_with_reference(&flow->gauge, &flow->course.series));
-    return simulation_finish(&flow->course);
+    SLUICE_TRY(simulation_finish(&flow->course));
+    return flow_report_write(flow->report);
 }
 
 sluice_status run_flow(int argc, char **argv) {

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+double decayed_energy(double kinematic_viscosity, double time) {
+    return exp(-4 * kinematic_viscosity * time) / 4;
+}
+
 const dissipation_peak taylor_green_peak = {1600, 0.01286, 8.97};
 
 const cavity_point cavity_u[CAVITY_U_POINTS] = {{0.1719, -0.10150, -0.10174},

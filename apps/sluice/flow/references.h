@@ -2,6 +2,9 @@
 #ifndef APPS_FLOW_REFERENCES_H
 #define APPS_FLOW_REFERENCES_H
 
+/* The mean energy of the two-dimensional Taylor-Green vortex, which is exact. */
+double decayed_energy(double kinematic_viscosity, double time);
+
 /* The three-dimensional Taylor-Green vortex: a 512^3 spectral run, as shipped with PetIBM. */
 typedef struct {
     double reynolds, dissipation, time;

@@ -72,7 +72,7 @@ static double reynolds_of(const outcome *run) {
 
 static sluice_status judge_decay(const outcome *run) {
     compare(run, "energy", run->last[COLUMN_ENERGY],
-            exp(-4 * run->last[COLUMN_TIME] / reynolds_of(run)) / 4, "exact");
+            decayed_energy(1 / reynolds_of(run), run->last[COLUMN_TIME]), "exact");
     return SLUICE_OK;
 }
 
