@@ -40,12 +40,14 @@ __device__ __forceinline__ void add_taps(float (&sums)[run], const float *taps, 
     }
 }
 
-/* Lanes lie along x, and a block's runs follow each other along `axis`. The grid's first dimension
- * holds x, the pieces of a line and the other axis, so that neighbours in time share the L2. */
+/* Lanes lie along x, and a block's runs follow each other along `axis`. A block goes on along x for
+ * `span` columns, since finding its rows costs half as much as filtering them once. The grid's
+ * first dimension holds x, the pieces of a line and the other axis, so that neighbours in time
+ * share the L2. */
 template <int run>
 __global__ void __launch_bounds__(block_threads, 3)
-    spread_across(const __grid_constant__ pass work, int axis, unsigned column_blocks,
-                  unsigned pieces) {
+    spread_across(const __grid_constant__ pass work, int axis, unsigned span,
+                  unsigned column_blocks, unsigned pieces) {
     extern __shared__ const float *sources[];
     int piece_length = run * blockDim.y, other = PLANE + ROW - axis;
     unsigned piece = blockIdx.x / column_blocks % pieces;
@@ -60,32 +62,36 @@ __global__ void __launch_bounds__(block_threads, 3)
             &work.source, axis == PLANE ? along : across, field, axis == PLANE ? across : along));
     }
     __syncthreads();
-    unsigned x = blockIdx.x % column_blocks * blockDim.x + threadIdx.x;
     first += run * threadIdx.y;
-    if (x >= unsigned(work.columns) || first >= end)
+    if (first >= end)
         return;
 
     const float *const *own = sources + run * threadIdx.y, *const *far = own + 2 * radius;
     const float *taps = work.taps + field * work.line_length;
-    float sums[run] = {};
-    add_taps(
-        sums, taps, radius, [=](int i) { return __ldg(own[i] + x); },
-        [=](int i) { return __ldg(far[i] + x); });
-    float centres[run], weight = __ldg(taps + radius);
+    auto target = static_cast<float *>(row_in(&work.target, axis == PLANE ? first : across, field,
+                                              axis == PLANE ? across : first));
+    unsigned x = blockIdx.x % column_blocks * span, last = min(x + span, unsigned(work.columns));
+    for (x += threadIdx.x; x < last; x += blockDim.x) {
+        float sums[run] = {};
+        add_taps(
+            sums, taps, radius, [=](int i) { return __ldg(own[i] + x); },
+            [=](int i) { return __ldg(far[i] + x); });
+        float weight = __ldg(taps + radius);
 #pragma unroll
-    for (int i = 0; i < run; i++)
-        centres[i] = __ldg(own[radius + i] + x);
-    float *target = x + static_cast<float *>(row_in(&work.target, axis == PLANE ? first : across,
-                                                    field, axis == PLANE ? across : first));
+        for (int i = 0; i < run; i++)
+            sums[i] = add_centre(sums[i], weight, __ldg(own[radius + i] + x));
+        char *place = reinterpret_cast<char *>(target + x);
+        int64_t stride = work.target.strides[axis] * sizeof(float);
 #pragma unroll
-    for (int i = 0; i < run; i++, target += work.target.strides[axis])
-        if (first + i < end)
-            *target = add_centre(sums[i], weight, centres[i]);
+        for (int i = 0; i < run; i++, place += stride)
+            if (i < end - first)
+                *reinterpret_cast<float *>(place) = sums[i];
+    }
 }
 
 /* Lanes lie along rows, so a block turns its tile in shared memory. A wide Gaussian is taken a
  * stretch of taps at a time, and the strip then leaves out the gap between its two sides. */
-constexpr int row_warps = 4, row_piece = row_warps * long_run, stretch = 64;
+constexpr int row_warps = 8, row_piece = row_warps * long_run, stretch = 48;
 
 __global__ void __launch_bounds__(row_warps *warp)
     spread_rows(const __grid_constant__ pass work, unsigned pieces, unsigned row_blocks) {
@@ -99,7 +105,7 @@ __global__ void __launch_bounds__(row_warps *warp)
     const slab *holder = slab_with(&work.source, plane);
     const float *source = static_cast<const float *>(row_in(holder, plane, field, row));
     const float *taps = work.taps + field * work.line_length;
-    int64_t source_stride = holder->strides[ROW];
+    int source_stride = int(holder->strides[ROW]);
     int radius = work.radius[field], outer = radius, own = long_run * threadIdx.y;
     float sums[long_run] = {};
     for (;; __syncthreads()) {
@@ -108,9 +114,15 @@ __global__ void __launch_bounds__(row_warps *warp)
              i += row_warps * warp) {
             int x = first - outer + i + (i < row_piece + count ? 0 : gap);
             const float *from = source + mirrored(x, work.length);
+            auto turn_in = [&](int turned) {
 #pragma unroll 16
-            for (int r = 0; r < warp; r++)
-                strip[i][r] = r < rows ? __ldg(from + r * source_stride) : 0;
+                for (int r = 0; r < turned; r++)
+                    strip[i][r] = __ldg(from + r * source_stride);
+            };
+            if (rows == warp) /* a constant count is unrolled in full */
+                turn_in(warp);
+            else
+                turn_in(rows);
         }
         __syncthreads();
         int far = own + 2 * outer - gap;
@@ -139,15 +151,18 @@ __global__ void __launch_bounds__(row_warps *warp)
 }
 
 template <int run> void launch_across(const pass *work, int axis, cudaStream_t stream) {
+    const unsigned most_rounds = 8, blocks_to_fill_a_card = 4096;
     unsigned runs = min(blocks_for(work->count[axis], run), unsigned(block_threads / warp));
     unsigned width = min(block_threads / warp / runs, blocks_for(work->columns, warp)) * warp;
-    unsigned column_blocks = blocks_for(work->columns, width);
     unsigned pieces = blocks_for(work->count[axis], run * runs);
-    dim3 grid(column_blocks * pieces * unsigned(work->count[PLANE + ROW - axis]),
-              unsigned(work->count[FIELD]));
+    int64_t lines = pieces * work->count[PLANE + ROW - axis];
+    int64_t blocks = lines * work->count[FIELD] * blocks_for(work->columns, width);
+    unsigned span = width * min(most_rounds, blocks_for(blocks, blocks_to_fill_a_card));
+    unsigned column_blocks = blocks_for(work->columns, span);
+    dim3 grid(unsigned(column_blocks * lines), unsigned(work->count[FIELD]));
     size_t table_bytes = (run * runs + 2 * work->line_length) * sizeof(float *);
-    spread_across<run>
-        <<<grid, dim3(width, runs), table_bytes, stream>>>(*work, axis, column_blocks, pieces);
+    spread_across<run><<<grid, dim3(width, runs), table_bytes, stream>>>(*work, axis, span,
+                                                                         column_blocks, pieces);
 }
 
 } // namespace
