@@ -92,7 +92,7 @@ ELEMENTAL float slope_of(const surroundings *around, int chemical, int axis) {
 
 /* Random numbers are Philox's, with the seed as key, the patch's row-major index as the low half of
  * the counter, and this as the high half. */
-typedef enum { FOR_START, FOR_INJURY, FOR_TURN, FOR_TURN_AGAIN, FOR_PRECEDENCE } purpose;
+typedef enum { FOR_START, FOR_INJURY, FOR_TURN, FOR_PRECEDENCE } purpose;
 
 ON_BOTH uint64_t occasion_of(int64_t tick, purpose why) {
     return (uint64_t)tick << 8 | (uint64_t)why;

@@ -99,8 +99,7 @@ ELEMENTAL bool live(const rates *given, float luck, patch *here, float laid[COMP
 }
 
 /* Whether take_turn() could change anything, after react(). It has no branch either. */
-ELEMENTAL bool has_turn(const rates *given, const patch *here) {
-    (void)given;
+ELEMENTAL bool has_turn(const patch *here) {
     return (here->word & (KIND_BITS | BLEEDING | SLUICE_CAPILLARY)) != 0;
 }
 

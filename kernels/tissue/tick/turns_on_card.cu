@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(block_warps *LANES, 5)
         patch here = load_patch(&work, at, x, false);
         if (!only_counts) {
             react(&work.given, &here);
-            if (has_turn(&work.given, &here))
+            if (has_turn(&here))
                 play_turn(&work, at, x, &here, laid, counts);
             store_patch(&work, at, x, &here);
         }

@@ -17,7 +17,7 @@ ELEMENTAL void play_lanes(const turns *work, const turn_row *at, int first, int 
         patch here = load_patch(work, at, first + lane, false);
         react(&given, &here);
         store_patch(work, at, first + lane, &here);
-        is_due[lane] = has_turn(&given, &here);
+        is_due[lane] = has_turn(&here);
     }
     int due[LANES], due_count = 0;
     for (int lane = 0; lane < count; lane++) {
