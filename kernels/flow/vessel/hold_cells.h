@@ -8,12 +8,19 @@ ELEMENTAL bool is_in_shell(double drag) {
     return drag > 0 || drag == (double)HELD_FACE;
 }
 
-ELEMENTAL tally mark_shell(const frame *tiles, const wall_tuning *given, spot at) {
+/* 1 / K, on the shell. */
+ELEMENTAL double give_of(double drag, double viscous_rate) {
+    return drag > 0 ? 1 / (drag * viscous_rate) : 0;
+}
+
+ELEMENTAL tally set_sources(const frame *tiles, const wall_tuning *given, spot at) {
     const cell here = cell_at(tiles, WALL_DRAG, &given->box, at);
     UNROLLED
-    for (int c = 0; c < GRID_AXES; c++)
+    for (int c = 0; c < GRID_AXES; c++) {
+        double drag = *own_place(&here, WALL_DRAG, c);
         *own_place(&here, WALL_CHANGE + c, 0) =
-            is_in_shell(*own_place(&here, WALL_DRAG, c)) ? given->source : 0;
+            (is_in_shell(drag) ? given->on_shell : 0) + (drag >= 0 ? given->in_fluid[c] : 0);
+    }
     return no_tally();
 }
 
@@ -28,24 +35,76 @@ ELEMENTAL tally set_grip(const frame *tiles, const wall_tuning *given, spot at) 
     return no_tally();
 }
 
-/* The input is the velocity. Away from the shell, only the drags are read. */
-ELEMENTAL tally hold_fluid(const frame *tiles, const wall_forcing *given, spot at) {
+/* The change is the velocity that the drive makes in a step. */
+ELEMENTAL tally start_hold(const frame *tiles, const wall_tuning *given, spot at) {
     const cell here = cell_at(tiles, WALL_DRAG, &given->box, at);
-    const shift own = shift_by(Z, 0);
-    double drags[GRID_AXES];
+    UNROLLED
+    for (int c = 0; c < GRID_AXES; c++) {
+        double drag = *own_place(&here, WALL_DRAG, c);
+        double grip = *own_place(&here, WALL_GRIP, c) / given->gain;
+        *own_place(&here, WALL_HOLD, c) = is_in_shell(drag)
+                                              ? -grip * *own_place(&here, WALL_CHANGE + c, 0) /
+                                                    (1 + grip * give_of(drag, given->viscous_rate))
+                                              : 0;
+    }
+    return no_tally();
+}
+
+/* All three before anything depends on them, so that a card has them under way at once. */
+ELEMENTAL void load_drags(const cell *here, double drags[GRID_AXES]) {
     UNROLLED
     for (int c = 0; c < GRID_AXES; c++)
-        drags[c] = value_of(&here, WALL_DRAG, c, own);
+        drags[c] = value_of(here, WALL_DRAG, c, shift_by(Z, 0));
+}
+
+ELEMENTAL double slip_of(const cell *here, int component, shift by, double give) {
+    return nearby(here, WALL_INPUT, component, by) + give * nearby(here, WALL_HOLD, component, by);
+}
+
+/* Each term is in series with the give of its faces, so that a soft face is not overcorrected. */
+ELEMENTAL double change_of_hold(const cell *here, const wall_forcing *given, int component,
+                                double drag) {
+    const double shares = 8; /* of a face's K, for at most six links */
+    const shift own = shift_by(Z, 0);
+    double give = give_of(drag, given->viscous_rate), slip = slip_of(here, component, own, give);
+    double grip = value_of(here, WALL_GRIP, component, own), pull = grip * slip / (1 + grip * give);
+    UNROLLED
+    for (int side = 0; side < SIDES; side++) {
+        double other_drag = nearby(here, WALL_DRAG, component, shift_to(side));
+        if (!is_in_shell(other_drag))
+            continue;
+        double other_give = give_of(other_drag, given->viscous_rate);
+        pull += given->link * (slip - slip_of(here, component, shift_to(side), other_give)) /
+                (1 + given->link * shares * (give + other_give));
+    }
+    return -pull;
+}
+
+/* From the velocity. It writes the hold's change, on the shell alone. */
+ELEMENTAL tally answer_slip(const frame *tiles, const wall_forcing *given, spot at) {
+    const cell here = cell_at(tiles, WALL_DRAG, &given->box, at);
+    double drags[GRID_AXES];
+    load_drags(&here, drags);
+    UNROLLED
+    for (int c = 0; c < GRID_AXES; c++)
+        if (is_in_shell(drags[c]))
+            *own_place(&here, WALL_RESULT, c) = change_of_hold(&here, given, c, drags[c]);
+    return no_tally();
+}
+
+/* Adds that change to the hold, and replaces it by the force. */
+ELEMENTAL tally hold_fluid(const frame *tiles, const wall_forcing *given, spot at) {
+    const cell here = cell_at(tiles, WALL_DRAG, &given->box, at);
+    double drags[GRID_AXES];
+    load_drags(&here, drags);
     UNROLLED
     for (int c = 0; c < GRID_AXES; c++) {
         double force = drags[c] >= 0 ? given->drive[c] : 0;
         if (is_in_shell(drags[c])) {
             double *hold = own_place(&here, WALL_HOLD, c),
-                   grip = value_of(&here, WALL_GRIP, c, own);
-            double slack = drags[c] > 0 ? grip / (grip + drags[c] * given->viscous_rate) : 0;
-            double held = (1 - slack) * (*hold - grip * value_of(&here, WALL_INPUT, c, own));
-            force += 2 * held - *hold;
-            *hold = held;
+                   change = *own_place(&here, WALL_RESULT, c);
+            *hold += change;
+            force += *hold + change;
         }
         *own_place(&here, WALL_RESULT, c) = force;
     }
@@ -82,8 +141,10 @@ ELEMENTAL tally sum_shear(const frame *tiles, const wall_forcing *given, spot at
     return tally_of(sum, 0, 0, 0);
 }
 
-CELL_KERNEL(mark_shell, wall_tuning, ANY_ORDER);
+CELL_KERNEL(set_sources, wall_tuning, ANY_ORDER);
 CELL_KERNEL(set_grip, wall_tuning, ANY_ORDER);
+CELL_KERNEL(start_hold, wall_tuning, ANY_ORDER);
+CELL_KERNEL(answer_slip, wall_forcing, ANY_ORDER);
 CELL_KERNEL(hold_fluid, wall_forcing, ANY_ORDER);
 CELL_KERNEL(sum_shear, wall_forcing, WITH_SUMS);
 

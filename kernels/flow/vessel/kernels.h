@@ -11,8 +11,9 @@ enum {
     FREE_FACE = -2  /* deeper in the solid, or a wall of the box */
 };
 
-/* The first two may have a radius. */
-enum { WALL_INPUT = 0, WALL_DRAG = 3, WALL_HOLD = 6, WALL_GRIP, WALL_RESULT, WALL_CHANGE };
+/* A view that is followed by a gap may have a radius. */
+enum { WALL_INPUT, WALL_DRAG = 3, WALL_HOLD = 6, WALL_GRIP = 9, WALL_RESULT };
+enum { WALL_BLURRED = WALL_DRAG, WALL_CHANGE = WALL_INPUT };
 
 typedef struct {
     sluice_type type;
@@ -29,20 +30,22 @@ typedef struct {
 typedef struct {
     flow_box box;
     double viscous_rate; /* nu / h^2 */
+    double link;         /* how firmly two neighbours on the shell even out their slips */
     double drive[GRID_AXES];
 } wall_forcing;
 
 typedef struct {
     flow_box box;
-    double source; /* on the faces that the wall acts on */
-    double gain;
+    double on_shell, in_fluid[GRID_AXES]; /* the sources of a viscous solve */
+    double gain, viscous_rate;
 } wall_tuning;
 
 #ifndef __CUDACC__
 #include <grid/kernel.h>
 
-extern const kernel read_wall_kernel, spread_wall_kernel, place_faces_kernel, find_drags_kernel,
-    size_wall_kernel, mark_shell_kernel, set_grip_kernel, hold_fluid_kernel, sum_shear_kernel;
+extern const kernel read_wall_kernel, spread_wall_kernel, blur_wall_kernel, place_faces_kernel,
+    find_drags_kernel, size_wall_kernel, set_sources_kernel, set_grip_kernel, start_hold_kernel,
+    answer_slip_kernel, hold_fluid_kernel, sum_shear_kernel;
 #endif
 
 #endif

@@ -6,7 +6,7 @@
 #include "path.h"
 
 /* A mask's distances are exact up to this many cells and a half, and stop there. */
-enum { MASK_REACH = 5, SPREADS = GRID_AXES * MASK_REACH };
+enum { MASK_REACH = 5, SPREADS = GRID_AXES * MASK_REACH, BLURS = GRID_AXES * 2 };
 
 static const char *name_of(const sluice_flow_setup *setup) {
     return setup->mask ? "the mask" : "the wall distance";
@@ -41,34 +41,52 @@ static sluice_status read_input(const sluice_flow *flow, const sluice_flow_setup
     return SLUICE_OK;
 }
 
+static sluice_status filter(const sluice_flow *flow, const kernel *cells,
+                            const wall_spreading *given, sluice_array *from, sluice_array *to) {
+    sluice_fate kept = fate_of_kept(flow);
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    add_stage(
+        &list, cells, given, WALL_INPUT,
+        (sluice_stage_operand[VIEW_COUNT]){
+            [WALL_INPUT] = with_halo(from, kept), [WALL_RESULT] = used(to, SLUICE_WRITE, kept)});
+    return flow_end_sweep(flow, &list);
+}
+
 /* A cell k cells away adds (k - 1/2)^2 to a squared distance. Each further cell adds more than the
  * last, so passes that look at one neighbour find the least sum, however thin the slabs are. */
 static sluice_status spread_mask(const sluice_flow *flow, sluice_array *const turns[2]) {
-    stage_list list;
-    flow_begin_sweep(flow, &list);
     for (int pass = 0; pass < SPREADS; pass++) {
         int passed = pass % MASK_REACH;
         const wall_spreading given = {flow->box, pass / MASK_REACH, passed == 0 ? 0.25 : 2 * passed,
                                       pass == SPREADS - 1};
-        add_stage(&list, &spread_wall_kernel, &given, WALL_INPUT,
-                  (sluice_stage_operand[VIEW_COUNT]){
-                      [WALL_INPUT] = with_halo(turns[(SPREADS - pass) % 2], fate_of_spent(flow)),
-                      [WALL_RESULT] =
-                          used(turns[(SPREADS - pass - 1) % 2], SLUICE_WRITE, fate_of_kept(flow))});
-        SLUICE_TRY(cut_sweep(flow, &list));
+        SLUICE_TRY(filter(flow, &spread_wall_kernel, &given, turns[(SPREADS - pass) % 2],
+                          turns[(SPREADS - pass - 1) % 2]));
+    }
+    return SLUICE_OK;
+}
+
+/* So that the area is that of the wall which the mask stands for, and not of its steps. */
+static sluice_status blur_mask(const sluice_flow *flow, sluice_array **blurred) {
+    for (int pass = 0; pass < BLURS; pass++) {
+        sluice_array *next = flow->change[pass % 2];
+        SLUICE_TRY(filter(flow, &blur_wall_kernel,
+                          &(wall_spreading){flow->box, .axis = pass % GRID_AXES}, *blurred, next));
+        *blurred = next;
     }
     return SLUICE_OK;
 }
 
 /* The faces' distances pass through flow->force. */
-static sluice_status find_drags_and_size(const sluice_flow *flow) {
+static sluice_status find_drags_and_size(const sluice_flow *flow, sluice_array *blurred) {
     vessel *own = flow->vessel;
     sluice_fate kept = fate_of_kept(flow), spent = fate_of_spent(flow);
     stage_list list;
     flow_begin_sweep(flow, &list);
     add_stage(&list, &size_wall_kernel, &flow->box, WALL_INPUT,
-              (sluice_stage_operand[VIEW_COUNT]){
-                  [WALL_INPUT] = with_halo(own->distance, kept), [SUMS] = slab_sums(flow, 0)});
+              (sluice_stage_operand[VIEW_COUNT]){[WALL_INPUT] = with_halo(own->distance, kept),
+                                                 [WALL_BLURRED] = with_halo(blurred, kept),
+                                                 [SUMS] = slab_sums(flow, 0)});
     add_stage(
         &list, &place_faces_kernel, &flow->box, WALL_INPUT,
         (sluice_stage_operand[VIEW_COUNT]){[WALL_INPUT] = with_halo(own->distance, kept),
@@ -101,7 +119,11 @@ static sluice_status check_paths(const sluice_flow *flow, const sluice_flow_setu
 sluice_status shape_vessel(const sluice_flow *flow, const sluice_flow_setup *setup) {
     sluice_array *const turns[] = {flow->vessel->distance, flow->divergence};
     SLUICE_TRY(read_input(flow, setup, turns[setup->mask ? SPREADS % 2 : 0]));
-    SLUICE_TRY(setup->mask ? spread_mask(flow, turns) : SLUICE_OK);
-    SLUICE_TRY(find_drags_and_size(flow));
+    sluice_array *blurred = flow->vessel->distance;
+    if (setup->mask) {
+        SLUICE_TRY(spread_mask(flow, turns));
+        SLUICE_TRY(blur_mask(flow, &blurred));
+    }
+    SLUICE_TRY(find_drags_and_size(flow, blurred));
     return check_paths(flow, setup);
 }

@@ -33,6 +33,17 @@ ELEMENTAL tally spread_wall(const frame *tiles, const wall_spreading *given, spo
     return no_tally();
 }
 
+/* With the weights 1/4, 1/2 and 1/4 along an axis. */
+ELEMENTAL tally blur_wall(const frame *tiles, const wall_spreading *given, spot at) {
+    const cell here = cell_at(tiles, WALL_INPUT, &given->box, at);
+    double sum = 2 * *own_place(&here, WALL_INPUT, 0);
+    UNROLLED
+    for (int side = 0; side < SIDES; side++)
+        sum += side / 2 == given->axis ? nearby(&here, WALL_INPUT, 0, shift_to(side)) : 0;
+    *own_place(&here, WALL_RESULT, 0) = sum / 4;
+    return no_tally();
+}
+
 /* The distances of a cell's low faces. */
 ELEMENTAL tally place_faces(const frame *tiles, const flow_box *box, spot at) {
     const cell here = cell_at(tiles, WALL_INPUT, box, at);
@@ -56,6 +67,7 @@ ELEMENTAL bool adjoins_fluid(const cell *here, int component) {
 }
 
 ELEMENTAL double drag_on(const cell *here, int component) {
+    const double too_faint = 1e-12;
     double own = *own_place(here, WALL_INPUT, component), drag = 0;
     if (here->has_wall[component][0])
         return FREE_FACE;
@@ -65,7 +77,7 @@ ELEMENTAL double drag_on(const cell *here, int component) {
         double other = nearby(here, WALL_INPUT, component, shift_to(side));
         drag -= other < 0 ? other / own : 0;
     }
-    return drag;
+    return drag < too_faint ? 0 : drag;
 }
 
 /* From the faces' distances. It also clears the hold. */
@@ -79,18 +91,19 @@ ELEMENTAL tally find_drags(const frame *tiles, const flow_box *box, spot at) {
 }
 
 /* The part along `axis` of the wall's unit normal, where it passes just before a cell. */
-ELEMENTAL double normal_along(const cell *here, int axis, double rise) {
-    double squares = 1;
+ELEMENTAL double normal_along(const cell *here, int axis) {
+    double rise =
+        *own_place(here, WALL_BLURRED, 0) - nearby(here, WALL_BLURRED, 0, shift_by(axis, -1));
+    double squares = rise * rise;
     for (int turn = 1; turn < GRID_AXES; turn++) {
         int across = (axis + turn) % GRID_AXES;
         double slope = 0;
         for (int by = -1; by <= 1; by += 2)
-            slope += by * (nearby(here, WALL_INPUT, 0, shift_by(across, by)) +
-                           nearby(here, WALL_INPUT, 0, shift_by_both(across, by, axis, -1)));
-        slope /= 4 * rise;
-        squares += slope * slope;
+            slope += by * (nearby(here, WALL_BLURRED, 0, shift_by(across, by)) +
+                           nearby(here, WALL_BLURRED, 0, shift_by_both(across, by, axis, -1)));
+        squares += slope * slope / 16;
     }
-    return 1 / sqrt(squares);
+    return rise * rise > 0 ? fabs(rise) / sqrt(squares) : 1;
 }
 
 /* Adds up the fluid's volume and the wall's area, in cells. A unit of area is crossed by |n| of the
@@ -101,13 +114,14 @@ ELEMENTAL tally size_wall(const frame *tiles, const flow_box *box, spot at) {
     for (int axis = 0; axis < GRID_AXES; axis++) {
         double before = nearby(&here, WALL_INPUT, 0, shift_by(axis, -1));
         if ((own > 0) != (before > 0))
-            area += normal_along(&here, axis, own - before);
+            area += normal_along(&here, axis);
     }
     return tally_of(share < 0 ? 0 : share > 1 ? 1 : share, area, 0, 0);
 }
 
 CELL_KERNEL(read_wall, wall_reading, WITH_PEAKS);
 CELL_KERNEL(spread_wall, wall_spreading, ANY_ORDER);
+CELL_KERNEL(blur_wall, wall_spreading, ANY_ORDER);
 CELL_KERNEL(place_faces, flow_box, ANY_ORDER);
 CELL_KERNEL(find_drags, flow_box, ANY_ORDER);
 CELL_KERNEL(size_wall, flow_box, WITH_SUMS);

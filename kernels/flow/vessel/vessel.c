@@ -16,7 +16,8 @@ sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup) {
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->drag));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->grip));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->hold));
-    return shape_vessel(flow, setup);
+    if (getenv("RATIO"))
+        return shape_vessel(flow, setup);
 }
 
 void vessel_destroy(vessel *own) {
@@ -39,43 +40,63 @@ static double viscous_rate(const sluice_flow *flow) {
     return plasma_viscosity(flow) / (flow->box.spacing * flow->box.spacing);
 }
 
-/* The share of a slip that one step may take away. Implicit viscosity is stable below 2/3, and
- * below r^2 where the plasma's is only r of it. Explicit viscosity at its longest step leaves 0.17.
- */
+static double implicit_rate(const sluice_flow *flow) {
+    return flow->implicit_viscosity / (flow->box.spacing * flow->box.spacing);
+}
+
+/* The share of a slip that the grip takes away in a step, and likewise the links. Implicit
+ * viscosity is stable while the two stay below 2/3, and below r^2 each where the plasma's is only r
+ * of it. Explicit viscosity needs no links, and at its longest step leaves 0.17. */
 static double loop_gain(const sluice_flow *flow) {
-    const double implicit_gain = 0.5, explicit_gain = 0.15;
+    const double implicit_gain = 0.3, explicit_gain = 0.15;
     double ratio = plasma_viscosity(flow) / flow->implicit_viscosity;
     return flow->clock.implicit ? fmin(implicit_gain, ratio * ratio) : explicit_gain;
+}
+
+/* Finds the velocity that `given`'s forces make in a step, and has a kernel write a result from it.
+ */
+static sluice_status respond(sluice_flow *flow, const wall_tuning *given, const kernel *cells,
+                             sluice_stage_operand grip, sluice_stage_operand hold) {
+    sluice_fate kept = fate_of_kept(flow);
+    sluice_stage_operand operands[VIEW_COUNT] = {[WALL_DRAG] =
+                                                     used(flow->vessel->drag, SLUICE_READ, kept)};
+    stage_list list;
+    flow_begin_sweep(flow, &list);
+    for (int c = 0; c < GRID_AXES; c++)
+        operands[WALL_CHANGE + c] = used(flow->change[c], SLUICE_WRITE, kept);
+    add_stage(&list, &set_sources_kernel, given, WALL_DRAG, operands);
+    SLUICE_TRY(cut_sweep(flow, &list));
+    SLUICE_TRY(flow_solve_viscous(flow));
+    for (int c = 0; c < GRID_AXES; c++)
+        operands[WALL_CHANGE + c] = used(flow->change[c], SLUICE_READ, fate_of_spent(flow));
+    operands[WALL_GRIP] = grip;
+    operands[WALL_HOLD] = hold;
+    add_stage(&list, cells, given, WALL_DRAG, operands);
+    return flow_end_sweep(flow, &list);
 }
 
 /* A step's response to forces is a positive matrix. Dividing each row by its sum over the shell
  * makes its largest eigenvalue 1, whatever the shape of the wall. */
 sluice_status vessel_retime(sluice_flow *flow) {
     const vessel *own = flow->vessel;
-    double spacing = flow->box.spacing;
-    const wall_tuning given = {flow->box,
-                               flow->clock.implicit ? -spacing * spacing / flow->implicit_viscosity
-                                                    : 1 / step_rate(flow),
-                               loop_gain(flow)};
     sluice_fate kept = fate_of_kept(flow);
-    sluice_stage_operand operands[VIEW_COUNT] = {[WALL_DRAG] = used(own->drag, SLUICE_READ, kept)};
-    stage_list list;
-    flow_begin_sweep(flow, &list);
+    double unit = flow->clock.implicit ? -1 / implicit_rate(flow) : 1 / step_rate(flow);
+    wall_tuning given = {flow->box, unit, {0}, loop_gain(flow), viscous_rate(flow)};
+    SLUICE_TRY(respond(flow, &given, &set_grip_kernel, used(own->grip, SLUICE_WRITE, kept),
+                       (sluice_stage_operand){0}));
+    if (flow->clock.step > 0 || !flow->clock.implicit)
+        return SLUICE_OK;
+    /* Long first steps would otherwise throw all of the fluid forward before the wall caught it. */
+    given.on_shell = 0;
     for (int c = 0; c < GRID_AXES; c++)
-        operands[WALL_CHANGE + c] = used(flow->change[c], SLUICE_WRITE, kept);
-    add_stage(&list, &mark_shell_kernel, &given, WALL_DRAG, operands);
-    SLUICE_TRY(cut_sweep(flow, &list));
-    SLUICE_TRY(flow_solve_viscous(flow));
-    for (int c = 0; c < GRID_AXES; c++)
-        operands[WALL_CHANGE + c] = used(flow->change[c], SLUICE_READ, fate_of_spent(flow));
-    operands[WALL_GRIP] = used(own->grip, SLUICE_WRITE, kept);
-    add_stage(&list, &set_grip_kernel, &given, WALL_DRAG, operands);
-    return flow_end_sweep(flow, &list);
+        given.in_fluid[c] = unit * flow->setup.drop[c] / flow->setup.density;
+    return respond(flow, &given, &start_hold_kernel, used(own->grip, SLUICE_READ, kept),
+                   used(own->hold, SLUICE_WRITE, kept));
 }
 
-/* At a diffusion number D, the hold's finest detail settles in about 16 sqrt(D) steps. */
+/* At a diffusion number D, the hold's finest detail settles in about 25 sqrt(D) steps. */
 double vessel_longest_step(const sluice_flow *flow) {
-    const double steps_to_settle = 16, settlings = 10, least_diffusion_number = 8;
+    const double steps_to_settle = 25, settlings = 10, least_diffusion_number = 8;
     double span = fmax(flow->duration, flow->clock.time), rate = viscous_rate(flow);
     if (flow->setup.period > 0)
         span = fmin(span, flow->setup.period / 2);
@@ -85,15 +106,22 @@ double vessel_longest_step(const sluice_flow *flow) {
 
 void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]) {
     const vessel *own = flow->vessel;
-    const wall_forcing given = {flow->box, viscous_rate(flow), {drive[Z], drive[Y], drive[X]}};
+    double link = flow->clock.implicit ? loop_gain(flow) * implicit_rate(flow) : 0;
+    const wall_forcing given = {
+        flow->box, viscous_rate(flow), link, {drive[Z], drive[Y], drive[X]}};
     sluice_fate kept = fate_of_kept(flow);
     add_stage(
-        list, &hold_fluid_kernel, &given, WALL_DRAG,
-        (sluice_stage_operand[VIEW_COUNT]){[WALL_INPUT] = used(flow->velocity, SLUICE_READ, kept),
-                                           [WALL_DRAG] = used(own->drag, SLUICE_READ, kept),
-                                           [WALL_HOLD] = used(own->hold, SLUICE_READ_WRITE, kept),
+        list, &answer_slip_kernel, &given, WALL_DRAG,
+        (sluice_stage_operand[VIEW_COUNT]){[WALL_INPUT] = with_halo(flow->velocity, kept),
+                                           [WALL_DRAG] = with_halo(own->drag, kept),
+                                           [WALL_HOLD] = with_halo(own->hold, kept),
                                            [WALL_GRIP] = used(own->grip, SLUICE_READ, kept),
                                            [WALL_RESULT] = used(flow->force, SLUICE_WRITE, kept)});
+    add_stage(list, &hold_fluid_kernel, &given, WALL_DRAG,
+              (sluice_stage_operand[VIEW_COUNT]){
+                  [WALL_DRAG] = used(own->drag, SLUICE_READ, kept),
+                  [WALL_HOLD] = used(own->hold, SLUICE_READ_WRITE, kept),
+                  [WALL_RESULT] = used(flow->force, SLUICE_READ_WRITE, kept)});
 }
 
 sluice_status vessel_shear_stress(sluice_flow *flow, double *mean) {

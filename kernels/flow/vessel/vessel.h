@@ -1,11 +1,12 @@
 /* The wall of a vessel, as a force on a thin shell of faces. The solvers see the whole box, so the
  * force cannot be solved for. It is built up from step to step instead:
  *
- *     hold <- (1 - slack) (hold - grip u),    slack = grip / (grip + K)
+ *     slip = u + hold / K,    hold <- hold - grip slip - link (slip - a neighbour's slip)
  *
  * and a step feels it extrapolated, which damps it. It settles at -K u. A solid face has an
  * infinite K, and so comes to rest. A fluid face has the drag K that puts the wall at its true
- * distance. */
+ * distance. The grip is as firm as long waves allow, and the links along the shell take away the
+ * short ones. */
 #ifndef FLOW_VESSEL_H
 #define FLOW_VESSEL_H
 
@@ -31,7 +32,7 @@ sluice_status vessel_retime(sluice_flow *flow);
 /* The longest step with which the hold keeps up with the flow. Any step is stable. */
 double vessel_longest_step(const sluice_flow *flow);
 
-/* Once a step. Adds a stage that updates the hold from flow->velocity, and writes all of
+/* Once a step. Adds stages that update the hold from flow->velocity, and write all of
  * flow->force: the wall's, and `drive` in the fluid alone. */
 void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]);
 
