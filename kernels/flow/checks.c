@@ -5,7 +5,7 @@
 #include <sizes.h>
 #include <string.h>
 
-static const char *const field_names[SLUICE_FLOW_FIELD_COUNT] = {
+const char *const flow_field_names[SLUICE_FLOW_FIELD_COUNT] = {
     "velocity_z", "velocity_y", "velocity_x", "pressure", "guess_z",
     "guess_y",    "guess_x",    "hold_z",     "hold_y",   "hold_x"};
 
@@ -91,11 +91,11 @@ static sluice_status check_fields(const sluice_flow_setup *setup) {
         if (array ? !is_needed && field > SLUICE_PRESSURE : is_needed)
             return sluice_fail(SLUICE_ERROR_INPUT,
                                array ? "this flow cannot use %s" : "a flow that resumes needs %s",
-                               field_names[field]);
+                               flow_field_names[field]);
         if (array)
-            SLUICE_TRY(check_array(field_names[field], array, setup->shape));
+            SLUICE_TRY(check_array(flow_field_names[field], array, setup->shape));
         if (array && sluice_array_extent(array)->type != SLUICE_F64)
-            return sluice_fail(SLUICE_ERROR_INPUT, "%s must be f64", field_names[field]);
+            return sluice_fail(SLUICE_ERROR_INPUT, "%s must be f64", flow_field_names[field]);
     }
     return SLUICE_OK;
 }
@@ -129,14 +129,14 @@ sluice_status flow_check_export(const sluice_flow *flow, sluice_flow_sample *sam
             continue;
         const sluice_extent *extent = sluice_array_extent(fields[field]);
         shape = shape ? shape : extent->shape;
-        SLUICE_TRY(check_array(field_names[field], fields[field], shape));
+        SLUICE_TRY(check_array(flow_field_names[field], fields[field], shape));
         if (extent->type > SLUICE_F64 || !sluice_array_is_writable(fields[field]))
             return sluice_fail(SLUICE_ERROR_INPUT,
                                "the array for %s must be f32 or f64, and writable",
-                               field_names[field]);
+                               flow_field_names[field]);
         if (field >= SLUICE_HOLD_Z && !flow->vessel)
             return sluice_fail(SLUICE_ERROR_INPUT, "a flow with no vessel has no %s",
-                               field_names[field]);
+                               flow_field_names[field]);
     }
     for (int axis = 0; shape && axis < GRID_AXES; axis++)
         SLUICE_TRY(settle_sample_axis("cells", axis, flow->box.shape[axis], shape[axis],

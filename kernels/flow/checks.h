@@ -4,6 +4,8 @@
 
 #include "state.h"
 
+extern const char *const flow_field_names[SLUICE_FLOW_FIELD_COUNT];
+
 /* All but the cells and the values in the arrays. */
 sluice_status flow_check_setup(const sluice_flow_setup *setup, double duration);
 

@@ -78,7 +78,7 @@ static sluice_status build(sluice_flow *flow, const sluice_flow_setup *setup) {
     SLUICE_TRY(sluice_sequence_wait(flow->sequence));
     if (!isfinite(found.energy))
         return sluice_fail(SLUICE_ERROR_INPUT,
-                           "the given velocity has values that are not finite, or are too large");
+                           "the given velocity is too large to be squared: change its units");
     flow->first_speed = flow->last_speed = found.speed;
     pace chosen = pace_choose(flow);
     flow->limit = chosen.limit;

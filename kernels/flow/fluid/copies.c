@@ -21,10 +21,9 @@ static int64_t planes_at_once(const sluice_flow *flow) {
     return most(1, least(128 * MIB, flow->plan.solver_room / 8) / plane_bytes);
 }
 
-static sluice_status submit_sample(const sluice_flow *flow, sluice_sequence *sequence, int64_t slab,
-                                   const sampling *given,
-                                   const sluice_operand operands[VIEW_COUNT]) {
-    kernel_arguments arguments = kernel_arguments_of(&sample_kernel, false, given);
+static sluice_status submit_copy(const sluice_flow *flow, sluice_sequence *sequence, int64_t slab,
+                                 kernel_arguments arguments,
+                                 const sluice_operand operands[VIEW_COUNT]) {
     arguments.shaped_by = SAMPLE;
     sluice_group_begin(sequence, flow_slab_owner(flow, slab));
     sluice_status status = kernel_submit(sequence, arguments, operands);
@@ -32,22 +31,32 @@ static sluice_status submit_sample(const sluice_flow *flow, sluice_sequence *seq
     return status;
 }
 
-sluice_status flow_import(const sluice_flow *flow, sluice_array *given, sluice_array *own,
-                          int component) {
-    const sampling whole = {flow->box, {0}, {1, 1, 1}, -1, false};
+sluice_status flow_import(const sluice_flow *flow, const caller_array *given, sluice_array *own,
+                          int component, tally *found) {
+    const taking how = {sluice_array_extent(given->array)->type, given->magnitude};
     const int64_t *cuts = flow->plan.cuts;
-    for (int64_t slab = 0; given && slab < flow->plan.slab_count; slab++) {
-        for (int64_t from = cuts[slab], to; from < cuts[slab + 1]; from = to) {
+    int64_t pieces = 0;
+    for (int64_t slab = 0; slab < flow->plan.slab_count; slab++) {
+        for (int64_t from = cuts[slab], to; from < cuts[slab + 1]; from = to, pieces++) {
             to = least(from + planes_at_once(flow), cuts[slab + 1]);
             const sluice_operand operands[VIEW_COUNT] = {
-                [SAMPLED] = planes_of(given, from, to, SLUICE_READ),
-                [SAMPLE] = component_of(flow, own, component, from, to, SLUICE_WRITE)};
-            submit_sample(flow, flow->sequence, slab, &whole, operands);
+                [SAMPLED] = planes_of(given->array, from, to, SLUICE_READ),
+                [SAMPLE] = component_of(flow, own, component, from, to, SLUICE_WRITE),
+                [SUMS] = planes_of(flow->sums[0], pieces, pieces + 1, SLUICE_WRITE)};
+            submit_copy(flow, flow->sequence, slab, kernel_arguments_of(&take_kernel, false, &how),
+                        operands);
             if (flow->plan.streams)
                 sluice_spill(flow->sequence, own, &operands[SAMPLE].box);
-            SLUICE_TRY(sluice_evict(flow->sequence, given, &operands[SAMPLED].box));
+            SLUICE_TRY(sluice_evict(flow->sequence, given->array, &operands[SAMPLED].box));
         }
     }
+    SLUICE_TRY(kernel_read_total(flow->sequence, WITH_PEAKS, flow->sums[0], pieces, found));
+    const long long fault = (long long)found->third - 1, rows = flow->box.shape[Y],
+                    columns = flow->box.shape[X];
+    if (fault >= 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s is not finite at (z, y, x) = (%lld, %lld, %lld)",
+                           given->name, fault / columns / rows, fault / columns % rows,
+                           fault % columns);
     return SLUICE_OK;
 }
 
@@ -66,10 +75,15 @@ static own_field own_field_of(const sluice_flow *flow, int field) {
     return (own_field){flow->vessel ? vessel_hold(flow->vessel) : NULL, field - SLUICE_HOLD_Z};
 }
 
-sluice_status copies_resume(const sluice_flow *flow, const sluice_flow_setup *setup) {
+sluice_status copies_take_fields(const sluice_flow *flow, const sluice_flow_setup *setup) {
     for (int field = 0; field < SLUICE_FLOW_FIELD_COUNT; field++) {
-        own_field own = own_field_of(flow, field);
-        SLUICE_TRY(flow_import(flow, setup->fields[field], own.array, own.component));
+        own_field own = field < SLUICE_PRESSURE && setup->resumes.step <= 0
+                            ? (own_field){flow->change[field - SLUICE_VELOCITY_Z], 0}
+                            : own_field_of(flow, field);
+        const caller_array given = {flow_field_names[field], setup->fields[field], 0};
+        tally found;
+        if (given.array)
+            SLUICE_TRY(flow_import(flow, &given, own.array, own.component, &found));
     }
     return SLUICE_OK;
 }
@@ -105,7 +119,8 @@ static sluice_status export_field(const sluice_flow *flow, sluice_sequence *sequ
                                                above, above + 1, SLUICE_READ),
                 [SAMPLED_DISTANCE] = planes_of(distance, first, after, SLUICE_READ),
                 [SAMPLE] = planes_of(array, from, to, SLUICE_WRITE)};
-            submit_sample(flow, sequence, slab, &given, operands);
+            submit_copy(flow, sequence, slab, kernel_arguments_of(&sample_kernel, false, &given),
+                        operands);
             SLUICE_TRY(sluice_evict(sequence, array, &operands[SAMPLE].box));
         }
     }

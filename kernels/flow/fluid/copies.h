@@ -4,11 +4,18 @@
 
 #include "../state.h"
 
-/* Submits the copy of `given`, which is f64 or NULL, to a component of `own`; 0 for a scalar. */
-sluice_status flow_import(const sluice_flow *flow, sluice_array *given, sluice_array *own,
-                          int component);
+typedef struct {
+    const char *name;
+    sluice_array *array; /* of the grid's shape, and any real type */
+    double magnitude;    /* if positive, a 0 becomes minus this, and any other value plus this */
+} caller_array;
 
-/* The velocity, the guess and the pressure. */
-sluice_status copies_resume(const sluice_flow *flow, const sluice_flow_setup *setup);
+/* Copies it into a component of one of the flow's arrays, unless it is not finite. Counts the cells
+ * that are then positive, and the others. Waits. */
+sluice_status flow_import(const sluice_flow *flow, const caller_array *given, sluice_array *own,
+                          int component, tally *found);
+
+/* The setup's fields. Unless the flow resumes, velocities go to flow->change, to be projected. */
+sluice_status copies_take_fields(const sluice_flow *flow, const sluice_flow_setup *setup);
 
 #endif

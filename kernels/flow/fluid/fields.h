@@ -4,6 +4,8 @@
 
 #include "projection.h"
 
+#include <grid/any_real.h>
+
 /* `where` is from 0 to 1 along each axis. */
 ELEMENTAL double pattern_at(const fluid_box *given, int component, const double where[GRID_AXES]) {
     if (given->pattern == SLUICE_AT_REST)
@@ -121,6 +123,18 @@ ELEMENTAL tally sample(const frame *tiles, const sampling *given, spot at) {
     return no_tally();
 }
 
+/* From any layout. Counts the positive cells and the others, and finds 1 + the index of the last
+ * that is not finite. */
+ELEMENTAL tally take(const frame *tiles, const taking *given, spot at) {
+    const view *input = &tiles->at[SAMPLED];
+    double value = any_real(input->data, given->type, offset_in(input, at.z, at.y, at.x));
+    double made = given->magnitude == 0 ? value : value != 0 ? given->magnitude : -given->magnitude;
+    *cell_of(&tiles->at[SAMPLE], at) = made;
+    int64_t index = ((input->origin[Z] + at.z) * tiles->shape[Y] + at.y) * tiles->shape[X] + at.x;
+    return tally_of(made > 0, made <= 0, isfinite(value) ? 0 : (double)(index + 1), 0);
+}
+
+CELL_KERNEL(take, taking, WITH_PEAKS);
 CELL_KERNEL(start, fluid_box, ANY_ORDER);
 CELL_KERNEL(survey, fluid_box, WITH_PEAKS);
 CELL_KERNEL(means, fluid_box, WITH_SUMS);

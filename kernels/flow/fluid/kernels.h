@@ -43,13 +43,18 @@ typedef struct {
     bool single;                               /* of the sample */
 } sampling;
 
+typedef struct {
+    sluice_type type;
+    double magnitude;
+} taking;
+
 #ifndef __CUDACC__
 #include <grid/kernel.h>
 
 extern const kernel predict_kernel, predict_forced_kernel, predict_varying_kernel;
 extern const kernel diverge_kernel, diverge_with_guess_kernel;
 extern const kernel project_kernel, project_with_guess_kernel, reach_anew_kernel;
-extern const kernel start_kernel, survey_kernel, means_kernel, sample_kernel;
+extern const kernel start_kernel, survey_kernel, means_kernel, sample_kernel, take_kernel;
 #endif
 
 #endif

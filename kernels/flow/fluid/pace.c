@@ -77,6 +77,15 @@ static double explicit_viscous_step(const sluice_flow *flow) {
     return margin * flow->box.spacing * flow->box.spacing / (3 * dimensions(&flow->box) * largest);
 }
 
+/* The bounds that hold at any speed. */
+static pace stiff_pace(const sluice_flow *flow, bool implicit) {
+    pace stiff = {implicit ? INFINITY : explicit_viscous_step(flow), implicit,
+                  "explicit viscosity"};
+    if (flow->immersed)
+        bound(&stiff, immersed_longest_step(flow, implicit), "the membranes' stiffness");
+    return stiff;
+}
+
 static pace stable_pace(const sluice_flow *flow, bool implicit) {
     pace stable = {driven_step(flow), implicit, "advection"};
     if (!implicit) {
@@ -84,8 +93,8 @@ static pace stable_pace(const sluice_flow *flow, bool implicit) {
         stable.limit = viscous < advective ? "explicit viscosity" : stable.limit;
         stable.time_step = 1 / (1 / advective + 1 / viscous);
     }
-    if (flow->immersed)
-        bound(&stable, immersed_longest_step(flow, implicit), "the membranes' stiffness");
+    pace stiff = stiff_pace(flow, implicit);
+    bound(&stable, stiff.time_step, stiff.limit);
     return stable;
 }
 
@@ -147,7 +156,10 @@ static double absurd_speed(const sluice_flow *flow) {
 }
 
 static sluice_status fail_as_unstable(const sluice_flow *flow, const char *symptom) {
-    pace stable = stable_pace(flow, flow->clock.implicit);
+    /* Whatever the cause, the last speed may already be far too high. */
+    pace stable = stiff_pace(flow, flow->clock.implicit);
+    if (flow->clock.time_step <= stable.time_step)
+        stable = stable_pace(flow, flow->clock.implicit);
     char cause[200] = "Try a shorter time step, or a finer grid";
     if (flow->clock.time_step > stable.time_step)
         snprintf(cause, sizeof cause, "The time step is %.3g, but %s allows only about %.3g",

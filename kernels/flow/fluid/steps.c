@@ -119,7 +119,7 @@ sluice_status step_close(sluice_flow *flow) {
 
 sluice_status steps_start(sluice_flow *flow, const sluice_flow_setup *setup) {
     if (setup->resumes.step > 0)
-        return copies_resume(flow, setup);
+        return copies_take_fields(flow, setup);
     sluice_fate kept = fate_of_kept(flow);
     const fluid_box given = fluid_box_of(flow);
     stage_list list;
@@ -132,9 +132,7 @@ sluice_status steps_start(sluice_flow *flow, const sluice_flow_setup *setup) {
                                            [VELOCITY] = used(flow->velocity, SLUICE_WRITE, kept),
                                            [PRESSURE] = used(flow->pressure, SLUICE_WRITE, kept)});
     SLUICE_TRY(cut_sweep(flow, &list));
-    for (int c = 0; c < GRID_AXES; c++)
-        SLUICE_TRY(flow_import(flow, setup->fields[SLUICE_VELOCITY_Z + c], flow->change[c], 0));
-    SLUICE_TRY(flow_import(flow, setup->fields[SLUICE_PRESSURE], flow->pressure, 0));
+    SLUICE_TRY(copies_take_fields(flow, setup));
     add_divergence(flow, &list, false);
     SLUICE_TRY(cut_sweep(flow, &list));
     SLUICE_TRY(solve_potential(flow));

@@ -16,11 +16,6 @@ enum { WALL_INPUT, WALL_DRAG = 3, WALL_HOLD = 6, WALL_GRIP = 9, WALL_RESULT };
 enum { WALL_BLURRED = WALL_DRAG, WALL_CHANGE = WALL_INPUT };
 
 typedef struct {
-    sluice_type type;
-    double magnitude; /* that a mask's cells get, with their sign; 0 copies a distance */
-} wall_reading;
-
-typedef struct {
     flow_box box;
     int axis;
     double cost;
@@ -43,9 +38,9 @@ typedef struct {
 #ifndef __CUDACC__
 #include <grid/kernel.h>
 
-extern const kernel read_wall_kernel, spread_wall_kernel, blur_wall_kernel, place_faces_kernel,
-    find_drags_kernel, size_wall_kernel, set_sources_kernel, set_grip_kernel, start_hold_kernel,
-    answer_slip_kernel, hold_fluid_kernel, sum_shear_kernel;
+extern const kernel spread_wall_kernel, blur_wall_kernel, place_faces_kernel, find_drags_kernel,
+    size_wall_kernel, set_sources_kernel, set_grip_kernel, start_hold_kernel, answer_slip_kernel,
+    hold_fluid_kernel, sum_shear_kernel;
 #endif
 
 #endif

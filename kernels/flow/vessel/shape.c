@@ -1,6 +1,7 @@
 /* From the caller's mask or distance to the wall's distance, drags and size. */
 #include "shape.h"
 
+#include "../fluid/copies.h"
 #include "../stages.h"
 #include "kernels.h"
 #include "path.h"
@@ -14,25 +15,12 @@ static const char *name_of(const sluice_flow_setup *setup) {
 
 static sluice_status read_input(const sluice_flow *flow, const sluice_flow_setup *setup,
                                 sluice_array *result) {
-    sluice_array *input = setup->mask ? setup->mask : setup->wall_distance;
-    const wall_reading given = {sluice_array_extent(input)->type,
-                                setup->mask ? (MASK_REACH + 0.5) * (MASK_REACH + 0.5) : 0};
-    stage_list list;
-    flow_begin_sweep(flow, &list);
-    add_stage(&list, &read_wall_kernel, &given, WALL_INPUT,
-              (sluice_stage_operand[VIEW_COUNT]){
-                  [WALL_INPUT] = used(input, SLUICE_READ, SLUICE_EVICT),
-                  [WALL_RESULT] = used(result, SLUICE_WRITE, fate_of_kept(flow)),
-                  [SUMS] = slab_sums(flow, 0)});
-    SLUICE_TRY(flow_end_sweep(flow, &list));
     tally found;
-    SLUICE_TRY(read_sums(flow, WITH_PEAKS, 0, &found));
-    const long long fault = (long long)found.third - 1, rows = flow->box.shape[Y],
-                    columns = flow->box.shape[X];
-    if (fault >= 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "%s is not finite at (z, y, x) = (%lld, %lld, %lld)",
-                           name_of(setup), fault / columns / rows, fault / columns % rows,
-                           fault % columns);
+    SLUICE_TRY(flow_import(
+        flow,
+        &(caller_array){name_of(setup), setup->mask ? setup->mask : setup->wall_distance,
+                        setup->mask ? (MASK_REACH + 0.5) * (MASK_REACH + 0.5) : 0},
+        result, 0, &found));
     if (found.first == 0 || found.second == 0)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s has no %s cell: it must be %s", name_of(setup),
                            found.first == 0 ? "fluid" : "solid",

@@ -4,18 +4,6 @@
 
 #include "nearby.h"
 
-#include <grid/any_real.h>
-
-/* Counts the fluid and the solid cells, and finds 1 + the index of the last that is not finite. */
-ELEMENTAL tally read_wall(const frame *tiles, const wall_reading *given, spot at) {
-    const view *input = &tiles->at[WALL_INPUT];
-    double value = any_real(input->data, given->type, offset_in(input, at.z, at.y, at.x));
-    double made = given->magnitude == 0 ? value : value != 0 ? given->magnitude : -given->magnitude;
-    *cell_of(&tiles->at[WALL_RESULT], at) = made;
-    int64_t index = ((input->origin[Z] + at.z) * tiles->shape[Y] + at.y) * tiles->shape[X] + at.x;
-    return tally_of(made > 0, made <= 0, isfinite(value) ? 0 : (double)(index + 1), 0);
-}
-
 /* Carries signed squared distances one cell further along an axis. */
 ELEMENTAL tally spread_wall(const frame *tiles, const wall_spreading *given, spot at) {
     const cell here = cell_at(tiles, WALL_INPUT, &given->box, at);
@@ -119,7 +107,6 @@ ELEMENTAL tally size_wall(const frame *tiles, const flow_box *box, spot at) {
     return tally_of(share < 0 ? 0 : share > 1 ? 1 : share, area, 0, 0);
 }
 
-CELL_KERNEL(read_wall, wall_reading, WITH_PEAKS);
 CELL_KERNEL(spread_wall, wall_spreading, ANY_ORDER);
 CELL_KERNEL(blur_wall, wall_spreading, ANY_ORDER);
 CELL_KERNEL(place_faces, flow_box, ANY_ORDER);

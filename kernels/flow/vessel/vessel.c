@@ -16,6 +16,7 @@ sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup) {
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->drag));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->grip));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->hold));
+    return shape_vessel(flow, setup);
     if (getenv("RATIO"))
         return shape_vessel(flow, setup);
 }
