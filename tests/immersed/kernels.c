@@ -47,8 +47,9 @@ static int locate(int index, double place[GRID_AXES]) {
 
 static void spread(const flow_box *box, double *values, int64_t bands) {
     memset(values, 0, sizeof grid);
-    spreading given = {*box,      {POINTS, POINTS, bands}, slab_of(values, GRID_AXES, 0, NZ),
-                       *positions, *forces,                1, rounding_for(16)};
+    spreading given = {
+        *box, {POINTS, POINTS, bands}, slab_of(values, GRID_AXES, 0, NZ), *positions, *forces,
+        1,    rounding_for(16)};
     spread_forces_kernel.on_host(&given, 0, bands);
 }
 
@@ -165,8 +166,9 @@ static void shear_is_exact_up_to_moving_walls(void) {
             grid[i] = locate(i, place) == along ? place[axis] - 1 : 0;
         gather(&gather_velocities_kernel, given, grid, GRID_AXES);
         for (int i = 0; i < GRID_AXES * POINTS; i++)
-            CU_ASSERT_DOUBLE_EQUAL(
-                gathered[i], i % GRID_AXES == along ? positions[i / GRID_AXES][axis] - 1 : 0, 1e-12);
+            CU_ASSERT_DOUBLE_EQUAL(gathered[i],
+                                   i % GRID_AXES == along ? positions[i / GRID_AXES][axis] - 1 : 0,
+                                   1e-12);
     }
 }
 
@@ -180,8 +182,8 @@ static void colour_octahedron(const flow_box *box, int64_t bands) {
         triangles[face][2 - is_even] = 4 + (face >> 2);
     }
     memset(grid, 0, sizeof grid);
-    colouring given = {*box, {8, 8, bands}, slab_of(grid, 1, 0, NZ), *positions, *triangles, 6, 8,
-                       1,    5};
+    colouring given = {
+        *box, {8, 8, bands}, slab_of(grid, 1, 0, NZ), *positions, *triangles, 6, 8, 1, 5};
     mark_crossings_kernel.on_host(&given, 0, bands);
     fill_columns_kernel.on_host(&given, 0, (int64_t)NZ * ((NX + COLUMN_GROUP - 1) / COLUMN_GROUP));
 }
@@ -191,7 +193,8 @@ static double share_inside(int index, const double centre[GRID_AXES], double rad
     double share = 0, y = remainder(index / NX % NY + 0.5 - centre[Y], NY);
     for (int edge = 0; edge < 4; edge++) {
         int z = index / NX / NY + edge / 2, x = index % NX + edge % 2;
-        double half = radius - fabs(remainder(z - centre[Z], NZ)) - fabs(remainder(x - centre[X], NX));
+        double half =
+            radius - fabs(remainder(z - centre[Z], NZ)) - fabs(remainder(x - centre[X], NX));
         share += fmax(0, fmin(y + 0.5, half) - fmax(y - 0.5, -half)) / 4;
     }
     return share;

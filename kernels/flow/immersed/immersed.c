@@ -12,9 +12,6 @@
 /* Fluid leaks between vertices that are more spacings apart. */
 static const double longest_mean_edge = 2.5;
 
-/* nu0 over the largest viscosity. What it leaves out is stable if this is over 3 / 4. */
-static const double implicit_share = 0.8;
-
 static const char axis_names[] = "zyx";
 
 int64_t immersed_room(const sluice_suspension *cells) {
@@ -112,14 +109,17 @@ static double rounding_of(const sluice_flow *flow) {
     return rounding_for(force / node_mass(flow));
 }
 
-static sluice_status add_contrast(sluice_flow *flow, const sluice_suspension *cells) {
-    double outside = flow->setup.viscosity, inside = cells->inner_viscosity;
-    inside = inside > 0 ? inside : outside;
-    flow->immersed->inner_viscosity = inside / flow->setup.density;
-    if (inside == outside)
-        return SLUICE_OK;
-    flow->implicit_viscosity = fmax(outside, implicit_share * inside) / flow->setup.density;
-    return flow_scratch(flow, 1, &flow->viscosity);
+/* What nu0 leaves out is stable if nu0 is over 3 / 4 of the largest viscosity. An excess over the
+ * viscosity at the membrane damps the vertices' swing from step to step, and a third is best. */
+static sluice_status set_viscosities(sluice_flow *flow, double inner_viscosity) {
+    const double share_of_largest = 0.8, excess = 4.0 / 3;
+    double outside = plasma_viscosity(flow);
+    double inside = inner_viscosity > 0 ? inner_viscosity / flow->setup.density : outside;
+    flow->immersed->inner_viscosity = inside;
+    flow->implicit_viscosity =
+        fmax(fmax(outside, share_of_largest * inside), excess * (inside + outside) / 2);
+    if (getenv("SH")) flow->implicit_viscosity *= atof(getenv("SH"));
+    return inside == outside ? SLUICE_OK : flow_scratch(flow, 1, &flow->viscosity);
 }
 
 sluice_status immersed_create(sluice_flow *flow, const sluice_flow_setup *setup) {
@@ -142,7 +142,7 @@ sluice_status immersed_create(sluice_flow *flow, const sluice_flow_setup *setup)
         SLUICE_TRY(check_extents(flow));
         SLUICE_TRY(sluice_check_places(setup));
     }
-    return add_contrast(flow, cells);
+    return set_viscosities(flow, cells->inner_viscosity);
 }
 
 void immersed_destroy(immersed *own) {
