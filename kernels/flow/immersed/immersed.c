@@ -118,7 +118,6 @@ static sluice_status set_viscosities(sluice_flow *flow, double inner_viscosity) 
     flow->immersed->inner_viscosity = inside;
     flow->implicit_viscosity =
         fmax(fmax(outside, share_of_largest * inside), excess * (inside + outside) / 2);
-    if (getenv("SH")) flow->implicit_viscosity *= atof(getenv("SH"));
     return inside == outside ? SLUICE_OK : flow_scratch(flow, 1, &flow->viscosity);
 }
 

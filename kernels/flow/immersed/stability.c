@@ -2,15 +2,45 @@
 #include "coupling.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double most_stretch = 8, most_volume_change = 0.5;
 
+/* How the stable step among crowded cells follows the ratio of viscosities, as measured. */
+static double contrast_gain(double contrast) {
+    static const double contrasts[] = {0.02, 0.2, 1, 2, 5, 10, 50};
+    static const double gains[] = {0.2, 0.6, 1, 1.4, 2.3, 2.3, 1.5};
+    int above = 1;
+    while (above + 1 < (int)(sizeof gains / sizeof *gains) && contrasts[above] < contrast)
+        above++;
+    double power =
+        log(gains[above] / gains[above - 1]) / log(contrasts[above] / contrasts[above - 1]);
+    return gains[above] * pow(contrast / contrasts[above], power);
+}
+
+/* What a stretch adds to the modulus of waves along it. */
+static double hardening(const immersed *own) {
+    double stretch = 1;
+    for (int64_t cell = 0; cell < own->count; cell++)
+        stretch = fmax(stretch, fmin(own->latest[cell].stretch, most_stretch));
+    double square = stretch * stretch;
+    return own->membrane.shear_modulus *
+           (own->membrane.law == SLUICE_SKALAK ? square * (3 * square - 1) - 2 : square - 1);
+}
+
+/* Each mode of a membrane relaxes at a rate of its modulus over the viscosity and a length. For the
+ * shortest waves that the delta function passes, that is the spacing. The factors are measured. */
 double immersed_longest_step(const sluice_flow *flow, bool implicit) {
-    (void)implicit;
+    const double margin = 0.8, of_waves = 25, of_bending = 5, of_area = 5.5;
     const immersed *own = flow->immersed;
-    double h = flow->box.spacing;
-    return 4 * flow->setup.viscosity * h / own->facts->wave_modulus;
+    const membrane_facts *facts = own->facts;
+    double spacing = flow->box.spacing, radius = sqrt(facts->size.area / (4 * M_PI));
+    double waves = (facts->wave_modulus + hardening(own)) / (of_waves * spacing);
+    double bending = own->membrane.bending_modulus / (of_bending * pow(spacing, 3));
+    double area = own->membrane.keeps_area * facts->wave_modulus / (of_area * radius);
+    double step = margin * flow->setup.viscosity / fmax(fmax(waves, area), bending);
+    double contrast = own->inner_viscosity / plasma_viscosity(flow);
+    /* Explicit viscosity damps no swing, and a thinner inside lets the membrane move faster. */
+    return step * (implicit ? contrast_gain(contrast) : 0.4 * fmin(1, (1 + contrast) / 2));
 }
 
 static sluice_status judge_cell(const immersed *own, int64_t cell, bool has_escaped) {

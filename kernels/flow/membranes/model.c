@@ -33,21 +33,22 @@ static sluice_status check_material(const sluice_suspension *cells) {
 /* The penalties are about as stiff as they can be before their own modes, which are smooth, shorten
  * the time step that the mesh's shortest waves allow. */
 static void choose_material(membranes *own, const sluice_membrane *given) {
-    const double penalty_ratio = 4, least_area_ratio = 50;
+    const double volume_ratio = 4, whole_area_ratio = 2.5, least_area_ratio = 50;
     const sluice_mesh_size *size = &own->rest.size;
     double shear = given->shear_modulus;
     double area_modulus = given->law == SLUICE_SKALAK ? given->area_modulus : 3 * shear;
     double wave = shear + fmax(area_modulus, given->keeps_area ? least_area_ratio * shear : 0);
     double vertex_area = size->area / (double)own->rest.mesh.vertex_count;
-    own->stuff = (material){.is_skalak = given->law == SLUICE_SKALAK,
-                            .shear = shear,
-                            .dilation = (area_modulus / shear - 1) / 2,
-                            .bending = given->bending_modulus,
-                            .area_penalty = given->keeps_area * penalty_ratio * wave,
-                            .volume_penalty = given->keeps_volume * penalty_ratio * wave *
-                                              size->volume / (size->area * vertex_area),
-                            .rest_area = size->area,
-                            .rest_volume = size->volume};
+    own->stuff =
+        (material){.is_skalak = given->law == SLUICE_SKALAK,
+                   .shear = shear,
+                   .dilation = (area_modulus / shear - 1) / 2,
+                   .bending = given->bending_modulus,
+                   .area_penalty = given->keeps_area * (whole_area_ratio * wave - area_modulus),
+                   .volume_penalty = given->keeps_volume * volume_ratio * wave * size->volume /
+                                     (size->area * vertex_area),
+                   .rest_area = size->area,
+                   .rest_volume = size->volume};
     own->facts.wave_modulus = wave;
 }
 
