@@ -52,7 +52,7 @@ static int dimensions(const flow_box *box) {
 /* Extrapolated advection grows by 3/4 C^4 a step at a Courant number C, which viscosity must take
  * away. Below the least C the growth is too slow to matter. */
 static double advective_step(const sluice_flow *flow, double speed) {
-    const double least_courant = 0.15, most_courant = flow->immersed ? 0.3 : 1;
+    const double least_courant = 0.15, most_courant = flow->immersed ? 0.7 : 1;
     double reynolds = speed * flow->box.spacing / plasma_viscosity(flow);
     double courant = fmin(most_courant, fmax(least_courant, cbrt(8 / (3 * reynolds))));
     return margin * courant * flow->box.spacing / speed;

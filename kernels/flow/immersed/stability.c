@@ -7,8 +7,8 @@ static const double most_stretch = 8, most_volume_change = 0.5;
 
 /* How the stable step among crowded cells follows the ratio of viscosities, as measured. */
 static double contrast_gain(double contrast) {
-    static const double contrasts[] = {0.02, 0.2, 1, 2, 5, 10, 50};
-    static const double gains[] = {0.2, 0.6, 1, 1.4, 2.3, 2.3, 1.5};
+    static const double contrasts[] = {0.02, 0.2, 1, 2, 5, 50, 500};
+    static const double gains[] = {0.2, 0.37, 1, 1.5, 2.4, 2.4, 0.5};
     int above = 1;
     while (above + 1 < (int)(sizeof gains / sizeof *gains) && contrasts[above] < contrast)
         above++;
