@@ -10,6 +10,7 @@ struct immersed {
     membranes *membranes;
     const membrane_facts *facts;
     sluice_membrane membrane;
+    sluice_contact wall_law; /* of a vessel */
     int64_t count;
     double inner_viscosity;       /* kinematic */
     double rounding;              /* see `spreading` */

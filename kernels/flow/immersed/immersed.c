@@ -12,6 +12,10 @@
 /* Fluid leaks between vertices that are more spacings apart. */
 static const double longest_mean_edge = 2.5;
 
+/* A vessel's wall holds the fluid only after some steps, so no film slows a cell that it pushes,
+ * and the strength that is chosen for cells would need far shorter steps. */
+static const double wall_softness = 1.0 / 16;
+
 static const char axis_names[] = "zyx";
 
 int64_t immersed_room(const sluice_suspension *cells) {
@@ -129,6 +133,8 @@ sluice_status immersed_create(sluice_flow *flow, const sluice_flow_setup *setup)
     SLUICE_TRY(membranes_create(flow->context, cells, &flow->box, &own->membranes));
     own->facts = membranes_describe(own->membranes);
     own->membrane = cells->membrane;
+    own->wall_law = own->facts->contact;
+    own->wall_law.strength *= cells->contact.strength > 0 ? 1 : wall_softness;
     own->count = cells->count;
     own->rounding = rounding_of(flow);
     own->latest = calloc((size_t)own->count, sizeof *own->latest);

@@ -27,20 +27,42 @@ static double hardening(const immersed *own) {
            (own->membrane.law == SLUICE_SKALAK ? square * (3 * square - 1) - 2 : square - 1);
 }
 
-/* Each mode of a membrane relaxes at a rate of its modulus over the viscosity and a length. For the
- * shortest waves that the delta function passes, that is the spacing. The factors are measured. */
-double immersed_longest_step(const sluice_flow *flow, bool implicit) {
-    const double margin = 0.8, of_waves = 25, of_bending = 5, of_area = 5.5;
+/* Of the sphere with a cell's area. */
+static double radius_of(const immersed *own) {
+    return sqrt(own->facts->size.area / (4 * M_PI));
+}
+
+/* The viscosity over the longest step. A mode gives its modulus over a length, which is the spacing
+ * for the shortest waves that the delta function passes. The factors are measured. */
+static double stiffest_mode(const sluice_flow *flow) {
+    const double of_waves = 25, of_bending = 5, of_area = 5.5;
     const immersed *own = flow->immersed;
-    const membrane_facts *facts = own->facts;
-    double spacing = flow->box.spacing, radius = sqrt(facts->size.area / (4 * M_PI));
-    double waves = (facts->wave_modulus + hardening(own)) / (of_waves * spacing);
+    double spacing = flow->box.spacing, modulus = own->facts->wave_modulus;
+    double waves = (modulus + hardening(own)) / (of_waves * spacing);
     double bending = own->membrane.bending_modulus / (of_bending * pow(spacing, 3));
-    double area = own->membrane.keeps_area * facts->wave_modulus / (of_area * radius);
-    double step = margin * flow->setup.viscosity / fmax(fmax(waves, area), bending);
-    double contrast = own->inner_viscosity / plasma_viscosity(flow);
+    double area = own->membrane.keeps_area * modulus / (of_area * radius_of(own));
+    return fmax(fmax(waves, area), bending);
+}
+
+/* Likewise for a cell that lies against a vessel. It moves the plasma alone, which an excess of
+ * implicit viscosity makes ring. */
+static double wall_mode(const sluice_flow *flow) {
+    const double of_wall = 110;
+    const immersed *own = flow->immersed;
+    double bedding = 2 * own->wall_law.strength / own->wall_law.range *
+                     (double)own->facts->mesh.vertex_count / own->facts->size.area;
+    return bedding * radius_of(own) / of_wall * flow->implicit_viscosity / plasma_viscosity(flow);
+}
+
+double immersed_longest_step(const sluice_flow *flow, bool implicit) {
+    const double margin = 0.8, most_gain_in_vessel = 1.6, explicit_gain = 0.4;
+    double contrast = flow->immersed->inner_viscosity / plasma_viscosity(flow);
     /* Explicit viscosity damps no swing, and a thinner inside lets the membrane move faster. */
-    return step * (implicit ? contrast_gain(contrast) : 0.4 * fmin(1, (1 + contrast) / 2));
+    double gain = implicit ? contrast_gain(contrast) : explicit_gain * fmin(1, (1 + contrast) / 2);
+    double stiffness = flow->vessel
+                           ? stiffest_mode(flow) / fmin(gain, most_gain_in_vessel) + wall_mode(flow)
+                           : stiffest_mode(flow) / gain;
+    return margin * flow->setup.viscosity / stiffness;
 }
 
 static sluice_status judge_cell(const immersed *own, int64_t cell, bool has_escaped) {

@@ -59,9 +59,8 @@ static sluice_status submit_pushes(const sluice_flow *flow) {
     const bool *has_walls = flow->box.has_walls;
     if (!own->nearness && !own->external && !has_walls[Z] && !has_walls[Y] && !has_walls[X])
         return SLUICE_OK;
-    pushing_task task = {{.box = flow->box, .law = own->facts->contact},
-                         own->nearness != NULL,
-                         own->external != NULL};
+    pushing_task task = {
+        {.box = flow->box, .law = own->wall_law}, own->nearness != NULL, own->external != NULL};
     const sluice_operand operands[MOST_OPERANDS] = {
         all_of(own->guess, SLUICE_READ), all_of(own->vectors, SLUICE_READ_WRITE),
         all_of(own->escapes, SLUICE_READ_WRITE), all_of(own->nearness, SLUICE_READ),
