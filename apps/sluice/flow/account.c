@@ -22,10 +22,10 @@ void summarise_flow_study(const flow_study *study) {
                      cells->count, cells->mesh.vertex_count, study->stamp.seed);
 }
 
-static void summarise_steps(const flow_ticks *ticks, double seconds) {
+static void summarise_steps(const flow_ticks *ticks, sluice_flow_clock now, double seconds) {
     const flow_study *study = ticks->study;
     summary *said = job_summary(study->run);
-    const sluice_flow_clock now = sluice_flow_now(study->flow), first = study->setup.resumes;
+    const sluice_flow_clock first = study->setup.resumes;
     const char *unit = time_unit_of(study);
     double rate = grid_cells(study) * (double)(now.step - first.step) / seconds;
     double time_an_hour = (now.time - first.time) / seconds * 3600;
@@ -77,7 +77,7 @@ void summarise_flow(const flow_gauge *gauge, const flow_ticks *ticks, const time
     summary_field(said, "haematocrit", json_number_or_null(haematocrit_of(gauge)));
     if (study->cells.suspension.count > 1)
         summary_line(said, "haematocrit", "%.3f", haematocrit_of(gauge));
-    summarise_steps(ticks, seconds);
+    summarise_steps(ticks, gauge->then, seconds);
     summary_field(said, "state_bytes", json_integer(plan.bytes));
     summary_field(said, "streamed", json_boolean(plan.streams));
     summary_line(said, "state", "%s%s", format_bytes(plan.bytes).text,

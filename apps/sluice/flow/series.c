@@ -59,6 +59,7 @@ sluice_status prepare_gauge(const flow_study *study, flow_gauge *gauge) {
         is_absent[column] =
             column == COLUMN_DEFORMATION || column >= COLUMN_AREA_ERROR ? cells == 0 : cells != 1;
     gauge->study = study;
+    gauge->then = study->setup.resumes;
     gauge->form = (series_form){.columns = FLOW_COLUMNS,
                                 .name = name_of,
                                 .unit = value_of(study, FLOW_UNITS) == PLAIN_UNITS ? no_unit
@@ -117,7 +118,10 @@ static sluice_status measure_cells(const flow_gauge *gauge, double *row) {
 
 sluice_status measure_flow_row(flow_gauge *gauge, double *row) {
     const flow_study *study = gauge->study;
-    const sluice_flow_clock now = sluice_flow_now(study->flow);
+    sluice_flow_clock now = sluice_flow_now(study->flow);
+    if (now.step > gauge->then.step)
+        now.time_step = (now.time - gauge->then.time) / (double)(now.step - gauge->then.step);
+    gauge->then = now;
     SLUICE_TRY(sluice_flow_measure(study->flow, &gauge->latest));
     memset(row, 0, FLOW_COLUMNS * sizeof *row);
     row[COLUMN_TIME] = now.time;

@@ -31,6 +31,7 @@ typedef struct {
     bool is_absent[FLOW_COLUMNS];
     wall_sample wall;
     sluice_flow_measures latest;
+    sluice_flow_clock then; /* with the mean time step since the measure before */
 } flow_gauge;
 
 /* Once the cells are placed. */
