@@ -61,6 +61,11 @@ foreach(devices cpu sim,sim,cpu cuda:0)
     peer_test(apps.heal_ensembles.${devices} ${devices} ensemble_cases)
     peer_test(apps.heal_report.${devices} ${devices} heal_report_cases)
 endforeach()
+foreach(devices cpu sim,sim,cpu cuda:0)
+    peer_test(apps.flow_files.${devices} ${devices} flow_file_cases)
+endforeach()
+peer_test(apps.flow_physics cpu flow_physics_cases)
+peer_test(apps.flow_refusals cpu flow_refusal_cases)
 peer_test(apps.track_peers cpu track_cases)
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.

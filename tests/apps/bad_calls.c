@@ -19,9 +19,22 @@ static void help_lists_commands_and_options(void) {
 }
 
 static void examples_in_the_help_run(void) {
-    static const char *const commands[] = {
-        "",    "info",    "generate",  "generate matrix", "generate field",  "gemm", "solve",
-        "fft", "poisson", "correlate", "states",          "generate tissue", "heal"};
+    static const char *const commands[] = {"",
+                                           "info",
+                                           "generate",
+                                           "generate matrix",
+                                           "generate field",
+                                           "gemm",
+                                           "solve",
+                                           "fft",
+                                           "poisson",
+                                           "correlate",
+                                           "states",
+                                           "generate tissue",
+                                           "heal",
+                                           "generate vessel",
+                                           "generate cells",
+                                           "flow"};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         enter_empty_folder();
         SUCCEED("sluice %s --help | grep '^  sluice ' | sed 's/2000/20/g' > example && "

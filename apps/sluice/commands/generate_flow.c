@@ -83,7 +83,7 @@ sluice_status run_generate_vessel(int argc, char **argv) {
         .doc = "Write a periodic tube along x, as the /mask and the /wall that sluice flow takes. "
                "Its diameter, length and narrowing are parameters.\vExample:\n"
                "  sluice generate vessel --set narrowing=0.3 -o vessel.h5\n"
-               "  sluice flow --case poiseuille --wall vessel.h5 -o plasma.h5"};
+               "  sluice flow --case poiseuille --wall vessel.h5 --steps 10 -o plasma.h5"};
     static const job_kind kind = {&parser, WRITES_FILE, generate_vessel};
     return flow_job_main(&kind, flow_case_names[CASE_VESSEL], argc, argv);
 }

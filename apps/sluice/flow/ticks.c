@@ -81,14 +81,18 @@ static double steps_taken(const flow_study *study) {
     return (double)(sluice_flow_now(study->flow).step - study->setup.resumes.step);
 }
 
+/* Once it has been shortened to fit a tick. */
+static double usual_step(const flow_ticks *ticks) {
+    double step = sluice_flow_now(ticks->study->flow).time_step, interval = ticks->interval;
+    return interval > 0 ? interval / fmax(1, ceil(interval / step - nearness)) : step;
+}
+
 static double steps_left(const flow_ticks *ticks) {
     const flow_study *study = ticks->study;
     const sluice_flow_clock now = sluice_flow_now(study->flow);
-    if (study->last_step != NOT_GIVEN)
-        return (double)(study->last_step - now.step);
-    double steps_a_tick = ceil(ticks->interval / now.time_step - nearness);
-    return round((value_of(study, FLOW_END_TIME) - now.time) / ticks->interval *
-                 fmax(1, steps_a_tick));
+    return study->last_step != NOT_GIVEN
+               ? (double)(study->last_step - now.step)
+               : round((value_of(study, FLOW_END_TIME) - now.time) / usual_step(ticks));
 }
 
 /* The first step is not timed, since it makes plans and moves the state to its device. */
@@ -100,9 +104,8 @@ static sluice_status project(flow_ticks *ticks) {
     if (taken <= enough_steps && now - ticks->timed_from < enough_seconds && left > 0)
         return SLUICE_OK;
     print_message(
-        "the time step is %.3g%s, set by %s; about %.0f steps, in about %s",
-        sluice_flow_now(study->flow).time_step, time_unit_of(study), step_limit_of(ticks),
-        taken + left,
+        "the time step is %.3g%s, set by %s; about %.0f steps, in about %s", usual_step(ticks),
+        time_unit_of(study), step_limit_of(ticks), taken + left,
         format_duration((now - ticks->timed_from) / fmax(1, taken - 1) * (taken + left)).text);
     ticks->has_projected = true;
     ticks->goal = (taken + left) * grid_cells(study);
