@@ -84,9 +84,9 @@ static sluice_status build(sluice_flow *flow, const sluice_flow_setup *setup) {
     flow->limit = chosen.limit;
     /* A flow that resumes is left as an unbroken one would be until its next check. */
     bool goes_on =
-        flow->clock.step > 0 && setup->time_step == 0 &&
+        flow->clock.step > 0 &&
         (setup->scheme == SLUICE_VISCOSITY_AUTO || chosen.implicit == flow->clock.implicit) &&
-        chosen.time_step > flow->clock.time_step / 2;
+        chosen.time_step >= flow->clock.time_step / (setup->time_step > 0 ? 1 : 2);
     return goes_on ? take_pace(flow, flow->clock.time_step, flow->clock.implicit)
                    : take_pace(flow, chosen.time_step, chosen.implicit);
 }
@@ -173,6 +173,10 @@ static sluice_status take_steps(sluice_flow *flow, int64_t steps, double until) 
     for (; steps > 0 && flow->clock.time < until; steps--) {
         double exact = (until - flow->clock.time) / next_length(flow),
                left = fmax(1, ceil(exact - rounding));
+        if (exact < rounding && flow->clock.step > 0) {
+            flow->clock.time = until;
+            break;
+        }
         if (left <= STEPS_BETWEEN_CHECKS && left - exact > rounding) {
             SLUICE_TRY(is_open ? step_close(flow) : SLUICE_OK);
             is_open = false;

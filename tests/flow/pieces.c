@@ -136,10 +136,28 @@ static void pauses_and_resumes_change_nothing(void) {
     close_within_budgets(context);
 }
 
+static void a_resume_keeps_the_shortened_steps_of_a_stop(void) {
+    sluice_context *context = open_context(devices, "reproducible", "1", NULL);
+    scenario plot = samples[1];
+    plot.setup.time_step = 0.004;
+    sluice_flow *flow;
+    ASSERT_OK(open_flow(context, &plot, NULL, &flow));
+    ASSERT_OK(sluice_flow_advance(flow, INT64_MAX, 0.01));
+    snapshot saved = take_snapshot(context, &plot, flow);
+    ASSERT_OK(sluice_flow_advance(flow, 9, INFINITY));
+    snapshot whole = take_snapshot(context, &plot, flow);
+    sluice_flow_destroy(flow);
+    check_same(&whole, run_flow(context, &plot, &saved, 9, INFINITY), 0);
+    snapshot_free(&saved);
+    snapshot_free(&whole);
+    close_within_budgets(context);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(tiles_and_threads_change_only_the_rounding),
         TEST_CASE(the_least_budget_is_named_and_changes_only_the_rounding),
+        TEST_CASE(a_resume_keeps_the_shortened_steps_of_a_stop),
         TEST_CASE(pauses_and_resumes_change_nothing)};
     devices = devices_to_test(argc, argv);
     return RUN_TESTS(cases);

@@ -1,4 +1,5 @@
 /* The wall of a vessel against exact solutions. Every box here is 1 wide. */
+#include "manual_example.h"
 #include "rig.h"
 
 #include <complex.h>
@@ -196,6 +197,32 @@ static void a_narrowing_does_not_leak_and_its_hold_settles(void) {
     }
 }
 
+static void stops_that_are_close_together_do_no_harm(void) {
+    scenario plot = tube(Z, 8);
+    plot.setup.shape[Z] = 8;
+    plot.setup.time_step = step_of(&plot, 1);
+    plot.wall_distance = in_narrowing;
+    snapshot before = run_flow(context, &plot, NULL, 45, INFINITY);
+    for (int i = 0; i < 2; i++) {
+        double stop = before.clock.time + (i ? 1e-3 : 1e-12) * plot.setup.time_step;
+        snapshot stopped = run_flow(context, &plot, &before, INT64_MAX, stop);
+        snapshot after = run_flow(context, &plot, &stopped, 220, INFINITY);
+        CU_ASSERT(stopped.clock.time == stop && after.clock.time_step == plot.setup.time_step);
+        ASSERT_SMALL(velocity_change(&before, &after), 0.02);
+        snapshot_free(&stopped);
+        snapshot_free(&after);
+    }
+    snapshot_free(&before);
+}
+
+static void the_example_in_the_manual_gives_poiseuille(void) {
+    sluice_flow_measures found = {0};
+    ASSERT_OK(flow_in_a_tube(context, &found));
+    ASSERT_SMALL(found.wall_shear_stress / 0.25 - 1, 0.02);
+    ASSERT_SMALL(found.mean_velocity[Z] / found.fluid_share / (1e5 * 25e-12 / 8 / 1.2e-3) - 1,
+                 0.02);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {TEST_CASE(a_distance_places_the_wall_to_second_order),
                                       TEST_CASE(a_mask_places_it_to_first_order),
@@ -203,6 +230,8 @@ int main(int argc, char **argv) {
                                       TEST_CASE(long_first_steps_do_not_throw_the_fluid_forward),
                                       TEST_CASE(a_pulsing_tube_follows_womersley),
                                       TEST_CASE(a_slanted_channel_gives_the_parabola),
+                                      TEST_CASE(stops_that_are_close_together_do_no_harm),
+                                      TEST_CASE(the_example_in_the_manual_gives_poiseuille),
                                       TEST_CASE(a_narrowing_does_not_leak_and_its_hold_settles)};
     return run_in_context(argc, argv, &context, cases, sizeof cases / sizeof *cases);
 }

@@ -129,7 +129,7 @@ static bool should_be_implicit(const sluice_flow *flow) {
     return accurate_pace(flow, true).time_step > cost * accurate_pace(flow, false).time_step;
 }
 
-pace pace_choose(const sluice_flow *flow) {
+static pace wanted_pace(const sluice_flow *flow) {
     const double worth_a_change = 1.2, room_to_speed_up = 0.95;
     bool implicit = should_be_implicit(flow);
     if (flow->setup.time_step > 0)
@@ -140,6 +140,15 @@ pace pace_choose(const sluice_flow *flow) {
         chosen.time_step = present;
     else if (chosen.time_step < present)
         chosen.time_step *= room_to_speed_up;
+    return chosen;
+}
+
+/* After very short steps, a vessel's hold is too rough for a long one. */
+pace pace_choose(const sluice_flow *flow) {
+    const double most_growth = 2;
+    pace chosen = wanted_pace(flow);
+    if (flow->vessel && flow->clock.step > 0)
+        chosen.time_step = fmin(chosen.time_step, most_growth * flow->clock.time_step);
     return chosen;
 }
 
