@@ -45,13 +45,14 @@ static double implicit_rate(const sluice_flow *flow) {
     return flow->implicit_viscosity / (flow->box.spacing * flow->box.spacing);
 }
 
-/* The share of a slip that the grip takes away in a step, and likewise the links. Implicit
- * viscosity is stable while the two stay below 2/3, and below r^2 each where the plasma's is only r
- * of it. Explicit viscosity needs no links, and at its longest step leaves 0.17. */
+/* The share of a slip that the grip takes away in a step, and likewise the links. With implicit
+ * viscosity their sum is stable below 2/3, and below r^2 (1 + 4 r) where the plasma's is only r of
+ * it. Explicit viscosity needs no links, and at its longest step leaves 0.17. */
 static double loop_gain(const sluice_flow *flow) {
     const double implicit_gain = 0.3, explicit_gain = 0.15;
     double ratio = plasma_viscosity(flow) / flow->implicit_viscosity;
-    return flow->clock.implicit ? fmin(implicit_gain, ratio * ratio) : explicit_gain;
+    return flow->clock.implicit ? fmin(implicit_gain, ratio * ratio * (1 + 4 * ratio) / 2)
+                                : explicit_gain;
 }
 
 /* Finds the velocity that `given`'s forces make in a step, and has a kernel write a result from it.
