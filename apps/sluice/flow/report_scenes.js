@@ -165,9 +165,10 @@ async function draw(frame, bytes) {
         await Promise.all([frame.vertices, ...frame.outlines].map((text) => unpackAs(Int16Array, text)));
     if (frame !== film.frames[slider.valueAsNumber]) return;
 
-    // All frames are shown on one scale.
     const chosen = chooser.selectedIndex, {stops, bottom, ink} = layers[chosen], ramp = rampOf(stops);
-    const top = Math.max(...film.frames.map(({tops}) => tops[chosen])) || 1;
+    // One scale serves most frames. The few that exceed it, as a start may, have their own.
+    const tops = Float64Array.from(film.frames, (each) => each.tops[chosen]).sort();
+    const top = Math.max(tops[Math.floor(0.75 * tops.length)], frame.tops[chosen]) || 1;
     const colourOf = (code) => {
         const share = ((code / film.topLevel) * frame.tops[chosen]) / top;
         return ramp[Math.round(((share - bottom) / (1 - bottom)) * (ramp.length - 1))];
