@@ -19,8 +19,7 @@ static const struct {
               {COLUMN_DISSIPATION, "Dissipation"},
               {COLUMN_AREA_ERROR, "Largest change of area"},
               {COLUMN_VOLUME_ERROR, "Largest change of volume"},
-              {COLUMN_DIVERGENCE, "Divergence"},
-              {COLUMN_TIME_STEP, "Time step"}};
+              {COLUMN_DIVERGENCE, "Divergence"}};
 
 /* A fluid at rest has no apparent viscosity, so that starts at the second row. */
 time_course course_of_column(const flow_report *report, flow_column column) {

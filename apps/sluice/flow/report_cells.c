@@ -56,16 +56,19 @@ static int64_t cut_cells(flow_report *report, const flow_view *view) {
         int64_t before = count;
         double shift[AXES];
         find_shift(report->study, i, shift);
-        for (int period = -1; period <= 1; period++)
-            for (int64_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const sluice_cell_measures *size = &report->study->cells.measures[i];
+        for (int period = -1; period <= 1; period++) {
+            double image = plane + shift[view->fixed] + period * side_of(setup, view->fixed);
+            bool is_near = fabs(image - size->centre[view->fixed]) <= size->extent[view->fixed];
+            for (int64_t triangle = 0; is_near && triangle < mesh->triangle_count; triangle++) {
                 if (count == MAX_OUTLINE_PIECES) {
                     report->lacks_outlines = true;
                     return before;
                 }
-                count += cut_triangle(
-                    setup, view, plane + shift[view->fixed] + period * side_of(setup, view->fixed),
-                    shift, cell, mesh->triangles + 3 * triangle, report->places + 4 * count);
+                count += cut_triangle(setup, view, image, shift, cell,
+                                      mesh->triangles + 3 * triangle, report->places + 4 * count);
             }
+        }
     }
     return count;
 }

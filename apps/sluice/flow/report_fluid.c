@@ -68,7 +68,7 @@ static sluice_status find_vessel(flow_report *report, flow_view *view, double *d
 }
 
 static flow_view view_across(const int64_t *shape, int fixed) {
-    const int64_t arrows_along = 24, arrows_across = 12;
+    const int64_t arrows_along = 24, arrows_across = 4;
     flow_view view = {.fixed = fixed,
                       .up = fixed == AXIS_Z ? AXIS_Y : AXIS_Z,
                       .across = fixed == AXIS_X ? AXIS_Y : AXIS_X,
@@ -82,7 +82,7 @@ static flow_view view_across(const int64_t *shape, int fixed) {
     int64_t rows = view.shape[view.up], columns = view.shape[view.across];
     view.arrow_step = most(
         least(most(rows, columns) / arrows_along + 1, least(rows, columns) / arrows_across + 1),
-        divide_up(most(rows, columns), 2 * arrows_along));
+        divide_up(most(rows, columns), 4 * arrows_along));
     return view;
 }
 

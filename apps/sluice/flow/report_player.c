@@ -47,7 +47,7 @@ static void write_view(FILE *page, const flow_report *report, const flow_view *v
 }
 
 static void write_explanation(FILE *page, const flow_report *report) {
-    fputs("<p>Arrows are the flow within a slice, against the frame's greatest speed. Vorticity is "
+    fputs("<p>Arrows are the flow within a slice, scaled to each frame's top speed. Vorticity is "
           "positive where the fluid turns anticlockwise. Walls are grey, and any other side is "
           "periodic.",
           page);
@@ -89,7 +89,7 @@ static json_t *describe_film(const flow_report *report, const char *triangles) {
     return json_pack("{s:i, s:f, s:s, s:[s, s], s:I, s:s*, s:o, s:o}", "topLevel", TOP_LEVEL,
                      "placeUnit", longest_side(setup) / SIDE_CODE, "timeUnit",
                      unit_in(report, "ms"), "units", unit_in(report, "mm/s"),
-                     unit_in(report, "1/ms"), "cellVertices",
+                     unit_in(report, "per ms"), "cellVertices",
                      (json_int_t)(triangles ? setup->cells->mesh.vertex_count : 0), "triangles",
                      triangles, "views", views, "frames", frames);
 }

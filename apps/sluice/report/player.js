@@ -6,7 +6,7 @@ const slider = element("time"), chooser = element("layer"), button = element("pl
 
 // Canvases interpolate and parse colours, so they make the palettes: a pixel for each code.
 function paletteOf(canvas, paint) {
-    const pen = canvas.getContext("2d");
+    const pen = canvas.getContext("2d", {willReadFrequently: true});
     paint(pen);
     return new Uint32Array(pen.getImageData(0, 0, canvas.width, 1).data.buffer);
 }

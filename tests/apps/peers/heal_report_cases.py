@@ -1,16 +1,23 @@
 """The page of `sluice heal --report`, against the run's own output."""
 
-import base64
-import json
 import os
 import pathlib
 import re
-import shutil
-import subprocess
-import zlib
 
 import h5py
 import numpy as np
+from pages import (
+    BROWSER,
+    assert_close,
+    drawn_by,
+    film_of,
+    lines_of,
+    panel_of,
+    read_page,
+    rings_of,
+    unpack,
+    values_along,
+)
 from rig import run
 
 FRAGMENTS = [f"{name}_fragments" for name in ("collagen", "elastin", "hyaluronan")]
@@ -18,14 +25,9 @@ FRAGMENTS = [f"{name}_fragments" for name in ("collagen", "elastin", "hyaluronan
 
 def heal(arguments):
     run("heal", arguments, "--report page.html")
-    page = pathlib.Path("page.html").read_text()
-    assert "no clinical tool" in page and page.endswith("</html>\n")
-    assert not re.search(r"<link|src=|href=|url\(|@import|fetch\(|https?:", page)
+    page = read_page()
+    assert "no clinical tool" in page
     return page
-
-
-def film_of(page):
-    return json.loads(re.search(r"<script id='film'[^>]*>(.*?)</script>", page)[1])
 
 
 def planes_of(page):
@@ -35,33 +37,12 @@ def planes_of(page):
 
 def views_of(page, frame):
     """For each view, the codes as (layer, row, column)."""
-    codes = np.frombuffer(zlib.decompress(base64.b64decode(frame["codes"])), np.uint8)
+    codes = unpack(frame["codes"], np.uint8)
     for columns, rows in re.findall(r"class='cells'[^>]* width='(\d+)' height='(\d+)'", page):
         shape = (len(frame["tops"]) + 1, int(rows), int(columns))
         yield codes[: np.prod(shape)].reshape(shape)
         codes = codes[np.prod(shape) :]
     assert codes.size == 0
-
-
-def panel_of(page, title):
-    return re.search(rf"<strong>{title}</strong> \(.*?</figure>", page, re.S)[0]
-
-
-def values_along(panel, path):
-    """The times and values of a path's points, read off the panel's own labels."""
-    points = np.array(re.findall(r"[ML]([\d.]+) ([\d.]+)", path), float)
-    across = np.array(re.findall(r"d='M(\d+) \d+v\d+'/><text[^>]*>(.*?)<", panel), float)
-    down = np.array(re.findall(r"d='M\d+ (\d+)h\d+'/><text[^>]*>(.*?)<", panel), float)[::-1]
-    return np.interp(points[:, 0], *across.T), np.interp(points[:, 1], *down.T)
-
-
-def lines_of(panel):
-    paths = re.findall(r"linejoin.*? d='(.*?)'", panel)
-    return [values_along(panel, path) for path in reversed(paths)]
-
-
-def assert_close(drawn, wanted, span):
-    assert np.allclose(drawn, wanted, rtol=0, atol=0.02 * span), (drawn, wanted)
 
 
 def test_last_frame_is_the_state():
@@ -117,7 +98,7 @@ def test_courses_have_the_series_the_doses_and_the_observations():
     with h5py.File("out.h5") as output:
         assert_close(days, output["series/hours"][...] / 24, 0.5)
         assert_close(levels, output["series/il10"], levels.max())
-    day, level = values_along(panel, re.search(r"class='observed'.*? d='(.*?)'", panel)[1])
+    day, level = rings_of(panel)
     assert_close([day[0] / 0.25, level[0] / 300], 1, 1)
     day, _ = values_along(panel, re.search(r"class='event'.*? d='(.*?)'", panel)[1])
     assert_close(day, 0.125, 0.5)
@@ -165,8 +146,7 @@ def test_many_combinations_are_thinned():
 
 
 def test_browser_draws_an_early_frame_on_the_scale_of_the_last():
-    browser = shutil.which("chromium")
-    if not browser:
+    if not BROWSER:
         return print("there is no chromium")
     page = heal("--size 8,16,16 --ticks 30 --dose tnf,0.2,2000 --dose tnf,9.2,5000")
     steer = """<script>
@@ -178,13 +158,7 @@ def test_browser_draws_an_early_frame_on_the_scale_of_the_last():
             const places = [...new Uint32Array(image.data.buffer)].map((p) => ramp.indexOf(p));
             console.log(`drawn ${JSON.stringify([element("clock").value, places])} drawn`);
         });</script>"""
-    pathlib.Path("steered.html").write_text(page + steer)
-    options = (
-        "--headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir=user"
-        " --enable-logging=stderr --virtual-time-budget=5000 --screenshot=page.png steered.html"
-    )
-    log = subprocess.run([browser, *options.split()], capture_output=True, text=True, timeout=120)
-    clock, places = json.loads(re.search("drawn (.*) drawn", log.stderr)[1])
+    clock, places = drawn_by(page, steer)
     _, early, *_, last = film_of(page)["frames"]
     assert clock.endswith(f"tick {early['tick']}") and early["tops"][0] < last["tops"][0]
     levels = next(views_of(page, early))[0].ravel() / 63 * early["tops"][0]
