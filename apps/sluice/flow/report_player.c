@@ -100,7 +100,7 @@ sluice_status write_player(FILE *page, flow_report *report) {
     fprintf(page, "<h2>%s</h2>\n", cells ? "The cells in the flow" : "The flow");
     player_begin_controls(page, report->frame_count, report->frame_count - 1);
     fputs("<option>Speed</option>\n<option>Vorticity</option>\n</select></label>\n", page);
-    if (report->frames->vertices) {
+    if (cells && report->frames->vertices) {
         fputs("<label><input id='whole' type='checkbox' checked> Whole cells</label>\n", page);
         SLUICE_TRY(reel_pack(&report->pace, cells->mesh.triangles,
                              3 * sizeof(int32_t) * cells->mesh.triangle_count, &triangles));

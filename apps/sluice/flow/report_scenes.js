@@ -89,7 +89,8 @@ function joinPieces(ends) {
 
 function drawOutlines(pen, view, ends, pixel) {
     const loops = joinPieces(ends), all = new Path2D(), unit = film.placeUnit;
-    for (const [x, y] of periodsOf(view)) all.addPath(loops, new DOMMatrix([unit, 0, 0, unit, x, y]));
+    for (const [x, y] of periodsOf(view))
+        all.addPath(loops, new DOMMatrix([unit, 0, 0, unit, x, y]));
     Object.assign(pen, {fillStyle: "#e0393e70", strokeStyle: "#c4161c", lineWidth: 4 * pixel});
     pen.fill(all, "evenodd");
     pen.stroke(all);
@@ -99,7 +100,8 @@ function drawOutlines(pen, view, ends, pixel) {
 function shadesOf(points, triangles) {
     const normals = points.map(() => [0, 0, 0]);
     for (let i = 0; i < triangles.length; i += 3) {
-        const corners = triangles.subarray(i, i + 3), [a, b, c] = [...corners].map((k) => points[k]);
+        const corners = triangles.subarray(i, i + 3);
+        const [a, b, c] = [...corners].map((k) => points[k]);
         for (let axis = 0; axis < 3; axis++) {
             const p = (axis + 1) % 3, q = (axis + 2) % 3;
             const part = (b[p] - a[p]) * (c[q] - a[q]) - (b[q] - a[q]) * (c[p] - a[p]);
@@ -121,7 +123,8 @@ function rasterise([a, b, c], [shadeA, shadeB, shadeC], {width, height, data}, n
     for (let y = bottom; y <= top; y++)
         for (let x = left; x <= right; x++) {
             const s = ((x - a[0]) * (c[1] - a[1]) - (y - a[1]) * (c[0] - a[0])) / area;
-            const t = ((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0])) / area, r = 1 - s - t;
+            const t = ((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0])) / area;
+            const r = 1 - s - t;
             const at = (height - 1 - y) * width + x, nearness = r * a[2] + s * b[2] + t * c[2];
             if (!(Math.min(r, s, t) > -1e-9 && nearness > nearest[at])) continue;
             nearest[at] = nearness;
@@ -133,7 +136,8 @@ function rasterise([a, b, c], [shadeA, shadeB, shadeC], {width, height, data}, n
 }
 
 function wholeCellsOf(view, {width, height}, places, triangles) {
-    const image = new ImageData(width, height), zoom = [width / view.across.side, height / view.up.side];
+    const image = new ImageData(width, height);
+    const zoom = [width / view.across.side, height / view.up.side];
     const nearest = new Float32Array(width * height).fill(-Infinity);
     const towards = view.depth.axis === 1 ? -1 : 1; // so that the axes are right-handed
     for (let first = 0; first < places.length; first += 3 * film.cellVertices) {
@@ -147,7 +151,8 @@ function wholeCellsOf(view, {width, height}, places, triangles) {
             if (!moved.some((p) => p[0] > 0 && p[0] < width && p[1] > 0 && p[1] < height)) continue;
             for (let i = 0; i < triangles.length; i += 3) {
                 const corners = [triangles[i], triangles[i + 1], triangles[i + 2]];
-                rasterise(corners.map((k) => moved[k]), corners.map((k) => shades[k]), image, nearest);
+                const pick = (list) => corners.map((k) => list[k]);
+                rasterise(pick(moved), pick(shades), image, nearest);
             }
         }
     }
@@ -161,11 +166,12 @@ const scenery = Promise.all([unpackAs(Int32Array, film.triangles),
 
 async function draw(frame, bytes) {
     const [triangles, ...solids] = await scenery;
-    const [vertices, ...outlines] =
-        await Promise.all([frame.vertices, ...frame.outlines].map((text) => unpackAs(Int16Array, text)));
+    const [vertices, ...outlines] = await Promise.all(
+        [frame.vertices, ...frame.outlines].map((text) => unpackAs(Int16Array, text)));
     if (frame !== film.frames[slider.valueAsNumber]) return;
 
-    const chosen = chooser.selectedIndex, {stops, bottom, ink} = layers[chosen], ramp = rampOf(stops);
+    const chosen = chooser.selectedIndex, {stops, bottom, ink} = layers[chosen];
+    const ramp = rampOf(stops);
     // One scale serves most frames. The few that exceed it, as a start may, have their own.
     const tops = Float64Array.from(film.frames, (each) => each.tops[chosen]).sort();
     const top = Math.max(tops[Math.floor(0.75 * tops.length)], frame.tops[chosen]) || 1;

@@ -7,17 +7,8 @@ import sys
 
 import h5py
 import numpy as np
-from pages import (
-    BROWSER,
-    assert_close,
-    drawn_by,
-    film_of,
-    lines_of,
-    panel_of,
-    read_page,
-    rings_of,
-    unpack,
-)
+import pages
+from pages import BROWSER, assert_close, drawn_by, film_of, lines_of, panel_of, rings_of, unpack
 from rig import run
 
 BENCH = pathlib.Path(__file__).resolve().parents[3] / "bench"
@@ -26,7 +17,7 @@ BLOOD = "--case vessel --size 16 --set cell.vertices=162 --steps 3"
 
 def flow(*words):
     _, output = run("flow", *words, "--report page.html")
-    return read_page(), output
+    return pages.read_page(), output
 
 
 def slices_of(film, frame):
