@@ -17,11 +17,11 @@ function penOf(canvas, {across, up}) {
     return pen;
 }
 
-function drawSamples(pen, {across, up, step}, codes, colourOf) {
+// They are stretched to fill the box, which moves none by as much as half a step.
+function drawSamples(pen, {across, up}, codes, colourOf) {
     const samples = new OffscreenCanvas(across.count, up.count);
     paint(samples, codes, colourOf);
-    pen.drawImage(samples, across.first - step / 2, up.first - step / 2, step * across.count,
-                  step * up.count);
+    pen.drawImage(samples, 0, 0, across.side, up.side);
 }
 
 // The wall lies where the interpolated distance changes its sign.
