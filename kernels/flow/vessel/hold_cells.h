@@ -58,7 +58,8 @@ ELEMENTAL void load_drags(const cell *here, double drags[GRID_AXES]) {
 }
 
 ELEMENTAL double slip_of(const cell *here, int component, shift by, double give) {
-    return nearby(here, WALL_INPUT, component, by) + give * nearby(here, WALL_HOLD, component, by);
+    return value_of(here, WALL_INPUT, component, by) +
+           give * value_of(here, WALL_HOLD, component, by);
 }
 
 /* Each term is in series with the give of its faces, so that a soft face is not overcorrected. */
@@ -70,8 +71,8 @@ ELEMENTAL double change_of_hold(const cell *here, const wall_forcing *given, int
     double grip = value_of(here, WALL_GRIP, component, own), pull = grip * slip / (1 + grip * give);
     UNROLLED
     for (int side = 0; side < SIDES; side++) {
-        double other_drag = nearby(here, WALL_DRAG, component, shift_to(side));
-        if (!is_in_shell(other_drag))
+        double other_drag = value_of(here, WALL_DRAG, component, shift_to(side));
+        if (here->has_wall[side / 2][side % 2] || !is_in_shell(other_drag))
             continue;
         double other_give = give_of(other_drag, given->viscous_rate);
         pull += given->link * (slip - slip_of(here, component, shift_to(side), other_give)) /
