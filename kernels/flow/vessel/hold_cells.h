@@ -105,7 +105,7 @@ ELEMENTAL tally hold_fluid(const frame *tiles, const wall_forcing *given, spot a
             double *hold = own_place(&here, WALL_HOLD, c),
                    change = *own_place(&here, WALL_RESULT, c);
             *hold += change;
-            force += *hold + change;
+            force += *hold + given->lead * change;
         }
         *own_place(&here, WALL_RESULT, c) = force;
     }

@@ -27,6 +27,7 @@ typedef struct {
     double viscous_rate; /* nu / h^2 */
     double link;         /* how firmly two neighbours on the shell even out their slips */
     double drive[GRID_AXES];
+    double lead; /* the steps by which the hold is extrapolated */
 } wall_forcing;
 
 typedef struct {

@@ -8,6 +8,8 @@
 #include <out_of_memory.h>
 #include <stdlib.h>
 
+static const double implicit_gain = 0.3, explicit_gain = 0.15; /* see loop_gain() */
+
 sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup) {
     vessel *own = flow->vessel = calloc(1, sizeof *own);
     if (!own)
@@ -17,8 +19,6 @@ sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup) {
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->grip));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->hold));
     return shape_vessel(flow, setup);
-    if (getenv("RATIO"))
-        return shape_vessel(flow, setup);
 }
 
 void vessel_destroy(vessel *own) {
@@ -49,7 +49,6 @@ static double implicit_rate(const sluice_flow *flow) {
  * viscosity their sum is stable below 2/3, and below r^2 (1 + 4 r) where the plasma's is only r of
  * it. Explicit viscosity needs no links, and at its longest step leaves 0.17. */
 static double loop_gain(const sluice_flow *flow) {
-    const double implicit_gain = 0.3, explicit_gain = 0.15;
     double ratio = plasma_viscosity(flow) / flow->implicit_viscosity;
     return flow->clock.implicit ? fmin(implicit_gain, ratio * ratio * (1 + 4 * ratio) / 2)
                                 : explicit_gain;
@@ -109,8 +108,11 @@ double vessel_longest_step(const sluice_flow *flow) {
 void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]) {
     const vessel *own = flow->vessel;
     double link = flow->clock.implicit ? loop_gain(flow) * implicit_rate(flow) : 0;
+    /* A gentle hold would leave the mean flow ringing, unless its damping stays at full strength.
+     */
+    double lead = flow->clock.implicit ? implicit_gain / loop_gain(flow) : 1;
     const wall_forcing given = {
-        flow->box, viscous_rate(flow), link, {drive[Z], drive[Y], drive[X]}};
+        flow->box, viscous_rate(flow), link, {drive[Z], drive[Y], drive[X]}, lead};
     sluice_fate kept = fate_of_kept(flow);
     add_stage(
         list, &answer_slip_kernel, &given, WALL_DRAG,

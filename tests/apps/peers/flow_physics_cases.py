@@ -119,6 +119,12 @@ def test_cells_measures_match_their_vertices():
     assert_allclose(out["series/cell_free_layer"][-1], layer, rtol=0.05)
 
 
+def test_viscous_cells_leave_the_flow_rate_calm():
+    rates = flow(BLOOD, "--steps 40")[1]["series/flow_rate"]
+    assert (rates[1:] > 0).all()
+    assert_allclose(rates[25:], rates[-1], rtol=0.1)
+
+
 def test_file_goes_over_the_case_and_set_over_the_file():
     text = succeed("flow --case cavity --default-parameters").stdout
     with open("cavity.ini", "w") as file:
