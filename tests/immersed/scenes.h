@@ -6,7 +6,7 @@
 
 #include <sluice/flow_cells.h>
 
-enum { MOST_CELLS = 3, MOST_NUMBERS = MOST_CELLS * 642 * AXES };
+enum { MOST_CELLS = 2, MOST_NUMBERS = MOST_CELLS * 2562 * AXES };
 
 #define PLASMA .density = 1e-3, .viscosity = 1.2
 #define RED_RADIUS 3.91
