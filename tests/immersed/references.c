@@ -61,13 +61,13 @@ static void tweezers_stretch_a_red_cell_as_measured(void) {
                  {109, {12.9, 15.8}, {4.0, 5.2}},
                  {193, {14.5, 18.0}, {3.8, 4.9}}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const scene plot = {{.setup = {{8, 12, 24}, 1, PLASMA}},
+        const scene plot = {{.setup = {{10, 14, 28}, 0.75, PLASMA}},
                             {.membrane = {SLUICE_SKALAK, 2.55, 600, 0.2, true, true}, .count = 1},
                             642,
-                            .centres = {{4, 6, 12}},
+                            .centres = {{3.75, 5.25, 10.5}},
                             .pull = cases[i].force,
                             .pulled_share = 0.055};
-        outcome *end = run_until(&plot, 25);
+        outcome *end = run_until(&plot, 30);
         ASSERT_WITHIN(end->cells->extent[X], cases[i].axial[0], cases[i].axial[1]);
         ASSERT_WITHIN(end->cells->extent[Y], cases[i].transverse[0], cases[i].transverse[1]);
         ASSERT_SMALL(end->area_drift, 0.01);

@@ -43,10 +43,10 @@ static const preset capsule_shear[] = {{FLOW_GEOMETRY, CHANNEL},
                                        {FLOW_HEIGHT, 32},
                                        {FLOW_WIDTH, 32},
                                        {FLOW_LENGTH, 32},
-                                       {FLOW_RESOLUTION, 48},
+                                       {FLOW_RESOLUTION, 64},
                                        {FLOW_SHEAR_RATE, 730},
                                        {FLOW_START, SLUICE_IN_SHEAR},
-                                       {FLOW_END_TIME, 5},
+                                       {FLOW_END_TIME, 8},
                                        {FLOW_CAPILLARY, 0.1},
                                        {CELL_SHAPE, SPHERES},
                                        {CELL_RADIUS, 4},
@@ -55,9 +55,18 @@ static const preset capsule_shear[] = {{FLOW_GEOMETRY, CHANNEL},
                                        {MEMBRANE_BENDING_MODULUS, 0},
                                        {MEMBRANE_KEEPS_AREA, false}};
 
-static const preset tweezers[] = {{FLOW_HEIGHT, 8},        {FLOW_WIDTH, 12},    {FLOW_LENGTH, 24},
-                                  {FLOW_RESOLUTION, 16},   {FLOW_END_TIME, 20}, {FLOW_FORCE, 68},
-                                  {CELL_SHAPE, RED_CELLS}, {CELL_VISCOSITY, 0}};
+/* The moduli and the grip are fitted to the experiments. The cytoplasm would only slow the cell. */
+static const preset tweezers[] = {{FLOW_HEIGHT, 9},
+                                  {FLOW_WIDTH, 12},
+                                  {FLOW_LENGTH, 24},
+                                  {FLOW_RESOLUTION, 12},
+                                  {FLOW_END_TIME, 60},
+                                  {FLOW_FORCE, 68},
+                                  {FLOW_GRIP, 0.055},
+                                  {CELL_SHAPE, RED_CELLS},
+                                  {CELL_VISCOSITY, 0},
+                                  {MEMBRANE_SHEAR_MODULUS, 2.55},
+                                  {MEMBRANE_AREA_MODULUS, 600}};
 
 static const preset vessel[] = {
     {FLOW_GEOMETRY, TUBE}, {FLOW_DIAMETER, 15}, {FLOW_LENGTH, 20},       {FLOW_RESOLUTION, 24},
