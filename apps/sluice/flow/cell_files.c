@@ -156,7 +156,7 @@ sluice_status describe_cells(flow_study *study) {
         return SLUICE_OK;
     }
     study->setup.cells = &cells->suspension;
-    int64_t shape[3];
+    int64_t shape[3] = {0};
     if (cells->file)
         SLUICE_TRY(find_shape(study->run, study->resumed ? NULL : "cells", cells->file,
                               cells->dataset, 3, shape));

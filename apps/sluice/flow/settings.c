@@ -146,6 +146,8 @@ static const char *why_idle(const flow_study *study, flow_parameter key) {
         return "a tube has a diameter";
     if ((key == FLOW_DIAMETER || key == FLOW_NARROWING) && !is_tube)
         return "geometry is not tube";
+    if (key == FLOW_SAMPLE_INTERVAL && study->last_step != NOT_GIVEN)
+        return "a run that ends at a step has its rows by steps";
     if (key == FLOW_PERIOD && value_of(study, FLOW_PULSE) == 0)
         return "pulse is 0";
     if ((key == FLOW_HAEMATOCRIT || key == CELL_COUNT || key == CELL_AXIS) && is_placed)

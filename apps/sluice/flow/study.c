@@ -9,6 +9,22 @@
 
 #include <sizes.h>
 
+/* A file in which nothing moves has more likely lost its case. */
+static sluice_status check_has_case(const flow_study *study) {
+    static const flow_parameter movers[] = {FLOW_GRADIENT,     FLOW_PULSE,      FLOW_TOP_SPEED,
+                                            FLOW_BOTTOM_SPEED, FLOW_SHEAR_RATE, FLOW_START,
+                                            FLOW_FORCE};
+    bool is_meant = study->keys[CASE_KEY] || study->resumed || study->keys[VELOCITY_FILE] ||
+                    study->keys[CELLS_FILE];
+    for (size_t i = 0; i < COUNT_OF(movers); i++)
+        is_meant |= value_of(study, movers[i]) != 0;
+    return is_meant
+               ? SLUICE_OK
+               : REFUSAL("%s names no case, and nothing in it moves the fluid; add a line such "
+                         "as case = vessel, or give --case",
+                         study->asked->parameter_file);
+}
+
 sluice_status prepare_flow_study(job *run, const flow_arguments *asked, flow_study **prepared) {
     flow_study *study = NULL;
     JOB_ALLOCATE(run, study, 1);
@@ -20,6 +36,7 @@ sluice_status prepare_flow_study(job *run, const flow_arguments *asked, flow_stu
     else
         study->stamp = (run_stamp){.model = FLOW_MODEL, .seed = most(study->seed, 0)};
     SLUICE_TRY(settle_flow_parameters(study));
+    SLUICE_TRY(check_has_case(study));
     SLUICE_TRY(describe_flow_vessel(study));
     SLUICE_TRY(settle_domain(study));
     if (study->resumed)

@@ -48,8 +48,12 @@ def test_unstable_run_keeps_its_last_good_checkpoint():
     result = call("flow", vortex, "-o lost.h5")
     assert result.returncode == 1 and os.listdir() == ["lost.checkpoint.h5"]
     assert all(word in result.stderr for word in ("unstable by step", "time step is 2", "--resume"))
-    _, out = flow("--resume lost.checkpoint.h5 --set time_step=0 --steps 40")
-    assert np.isfinite(out["series/energy"]).all()
+    succeed(
+        "flow", vortex, "--resume lost.checkpoint.h5 --set time_step=0 --end-time 20 -o lost.h5"
+    )
+    assert sorted(os.listdir()) == ["lost.h5", "lost.xdmf"]
+    with h5py.File("lost.h5") as file:
+        assert np.isfinite(file["series/energy"]).all()
 
 
 def test_generated_inputs_give_the_built_in_run():

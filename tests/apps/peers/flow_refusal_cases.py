@@ -27,6 +27,9 @@ def test_wrong_calls():
     with open("a.ini", "w") as file:
         file.write("case = vessel\n[cell]\nradios = 4\n")
     refused("a.ini", "a.ini", "3", "cell.radius")
+    with open("a.ini", "w") as file:
+        file.write("viscosity = 0.1\n")
+    refused("a.ini", "a.ini", "no case")
 
 
 def test_idle_parameter_is_a_warning():
