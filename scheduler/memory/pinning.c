@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { CROSSINGS_TO_EARN_IT = 3, LEAST_SEGMENTS = 64 };
+enum { CROSSINGS_TO_EARN_IT = 2, LEAST_SEGMENTS = 64 };
 #define LEAST_SEGMENT_BYTES (64 * KIB)
 #define MOST_SEGMENT_BYTES (128 * MIB)
 
@@ -51,10 +51,11 @@ void pinning_note_traffic(device *card, const char *address, int64_t bytes) {
     int64_t index = index_of(context, address), start = offset_of(context, index);
     int64_t length = offset_of(context, index + 1) - start;
     segment *part = &context->pinning.segments[index];
-    bool had_earned_it = part->traffic >= CROSSINGS_TO_EARN_IT * length;
-    part->traffic += bytes;
-    if (had_earned_it || part->traffic < CROSSINGS_TO_EARN_IT * length)
+    context->pinning.traffic += bytes;
+    if (part->is_tried || context->pinning.traffic <=
+                              CROSSINGS_TO_EARN_IT * (host_of(context)->arena.backed + length))
         return;
+    part->is_tried = true;
     char *pages = host_of(context)->arena.base + start;
     context_unlock(context);
     bool is_pinned = card->backend->pin(card->self, pages, length);

@@ -1,6 +1,6 @@
-/* Parts of the host's cache that cross the link again and again are pinned, and then need no mover
- * to pack them. Pinning costs about as much as one crossing, so a segment earns it by its traffic.
- */
+/* A host's cache that crosses the link again and again is pinned, a segment at a time as it is
+ * used, and then needs no mover to pack it. That costs about as much as one crossing, so it waits
+ * until the cache has done more than go out and come back. */
 #ifndef SLUICE_PINNING_H
 #define SLUICE_PINNING_H
 
@@ -9,13 +9,14 @@
 #include <sluice/context.h>
 
 typedef struct {
-    int64_t traffic;
+    bool is_tried;
     device *pinned_by; /* NULL until it is pinned */
 } segment;
 
 typedef struct {
     segment *segments;
     int64_t count, bytes; /* each starts at an address that is a multiple of `bytes` */
+    int64_t traffic;
 } pinning;
 
 /* Of a block of the host's arena. */
