@@ -9,8 +9,9 @@
 #include <sluice/sweep.h>
 #include <stdlib.h>
 
-/* What a tick costs, as bytes of a card's memory traffic. */
-static const double patch_cost = 450, task_cost = 6e7, link_cost_a_byte = 70;
+/* What a tick costs, as bytes of a card's memory traffic. The link's is that of the slower hosts,
+ * which carry 30 GB/s each way at once. */
+static const double patch_cost = 450, task_cost = 6e7, link_cost_a_byte = 85;
 
 /* Fields of one slab. Slabs on the link are those that are being fetched or sent home. */
 enum { STATE_FIELDS = PATCH_BYTES / 4, SLABS_ON_LINK = 6, TILE_ALIGNMENT = 256, PADDING = 8 };

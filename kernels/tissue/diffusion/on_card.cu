@@ -4,7 +4,7 @@
 
 namespace {
 
-constexpr int warp = 32, block_threads = 256, long_run = 16, short_run = 8;
+constexpr int warp = 32, block_threads = 256, long_run = 16;
 
 /* Adds the pairs of `count` taps. before(i) and after(i) are the line's values from the outermost
  * tap of the run's first value on. Steps are unrolled until the windows have turned once. */
@@ -178,8 +178,10 @@ sluice_status pass_on_card(const pass *work, void *opaque_stream) {
         size_t strip_bytes = (row_piece + 2 * reach) * (warp + 1) * sizeof(float);
         spread_rows<<<grid, dim3(warp, row_warps), strip_bytes, stream>>>(*work, pieces,
                                                                           row_blocks);
-    } else if (work->count[axis] <= short_run) {
-        launch_across<short_run>(work, axis, stream);
+    } else if (work->count[axis] <= long_run / 4) {
+        launch_across<long_run / 4>(work, axis, stream);
+    } else if (work->count[axis] <= long_run / 2) {
+        launch_across<long_run / 2>(work, axis, stream);
     } else {
         launch_across<long_run>(work, axis, stream);
     }
