@@ -18,12 +18,19 @@ typedef struct {
 } claim;
 
 typedef struct {
+    list with_others;
+    claim range;
+    int64_t copies;
+} pinned_range;
+
+typedef struct {
     void *memory; /* the CPU backend's */
     char *base;
     pthread_mutex_t mutex;
     pthread_cond_t event_done;
     sluice_sim_behaviour behaviour;
     claim pinned, on_card;
+    list pinned_ranges; /* by the runtime */
 } sim;
 
 typedef struct {
@@ -60,6 +67,7 @@ static sluice_status sim_open(int ordinal, hardware *description, void **self) {
     sim *made = record_new(sizeof *made);
     *made = (sim){.memory = memory,
                   .behaviour = {.seed = (uint64_t)ordinal + 1, .max_delay_us = DEFAULT_DELAY_US}};
+    list_init(&made->pinned_ranges);
     pthread_mutex_init(&made->mutex, NULL);
     pthread_cond_init(&made->event_done, NULL);
     *self = made;
@@ -177,21 +185,58 @@ static sluice_status sim_launch(void *self, void *stream, const sluice_operation
     return enqueue(self, stream, (command){.kind = RUN, .operation = operation, .call = *call});
 }
 
+static bool within(const claim *range, const char *data, int64_t bytes) {
+    uintptr_t offset = (uintptr_t)data - (uintptr_t)range->start;
+    return bytes <= range->bytes && offset <= (uintptr_t)(range->bytes - bytes);
+}
+
+/* Returns whether this end of the copy crosses the edge of a pinned range. */
+static bool note_copy_end(sim *card, const char *first, int64_t pitch, const copy_2d *copy) {
+    const char *last = first + (copy->count - 1) * pitch + copy->run_bytes - 1;
+    bool crosses = false;
+    pthread_mutex_lock(&card->mutex);
+    FOR_EACH (link, &card->pinned_ranges) {
+        pinned_range *pinned = CONTAINER(link, pinned_range, with_others);
+        crosses |= within(&pinned->range, first, 1) != within(&pinned->range, last, 1);
+        pinned->copies += within(&pinned->range, first, 1);
+    }
+    pthread_mutex_unlock(&card->mutex);
+    return crosses;
+}
+
 static sluice_status sim_copy(void *self, void *stream, const copy_2d *copy) {
     if (fault_strikes(self, SLUICE_SIM_FAIL_COPY))
         return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a copy");
+    if (note_copy_end(self, copy->to, copy->to_pitch, copy) ||
+        note_copy_end(self, copy->from, copy->from_pitch, copy))
+        return sluice_fail(SLUICE_ERROR_DEVICE,
+                           "a copy crosses the edge of a pinned range, which a card refuses");
     return enqueue(self, stream, (command){.kind = COPY, .copy = *copy});
 }
 
 static bool sim_pin(void *self, void *pages, int64_t bytes) {
-    (void)pages;
-    (void)bytes;
-    return !fault_strikes(self, SLUICE_SIM_FAIL_PINNING);
+    sim *card = self;
+    if (fault_strikes(card, SLUICE_SIM_FAIL_PINNING))
+        return false;
+    pinned_range *made = record_new(sizeof *made);
+    *made = (pinned_range){.range = {pages, bytes}};
+    pthread_mutex_lock(&card->mutex);
+    list_append(&card->pinned_ranges, &made->with_others);
+    pthread_mutex_unlock(&card->mutex);
+    return true;
 }
 
 static void sim_unpin(void *self, void *pages) {
-    (void)self;
-    (void)pages;
+    sim *card = self;
+    pthread_mutex_lock(&card->mutex);
+    FOR_EACH (link, &card->pinned_ranges) {
+        pinned_range *gone = CONTAINER(link, pinned_range, with_others);
+        if (gone->range.start == pages) {
+            list_remove(link);
+            free(gone);
+        }
+    }
+    pthread_mutex_unlock(&card->mutex);
 }
 
 static sluice_status sim_stream_create(void *self, void **stream) {
@@ -282,11 +327,6 @@ const backend sim_backend = {.kind = SLUICE_SIM,
                              .event_wait = sim_event_wait,
                              .seconds_between = sim_seconds_between};
 
-static bool within(const claim *range, const char *data, int64_t bytes) {
-    uintptr_t offset = (uintptr_t)data - (uintptr_t)range->start;
-    return bytes <= range->bytes && offset <= (uintptr_t)(range->bytes - bytes);
-}
-
 memory_kind sim_locate(void *self, const void *data, int64_t bytes) {
     const sim *card = self;
     if (within(&card->on_card, data, bytes))
@@ -324,6 +364,22 @@ sluice_status sluice_sim_claim(sluice_context *context, int device_index, const 
     if (!card)
         return SLUICE_ERROR_INPUT;
     *(as_card_memory ? &card->on_card : &card->pinned) = (claim){data, bytes};
+    context_unlock(context);
+    return SLUICE_OK;
+}
+
+sluice_status sluice_sim_count_copies(sluice_context *context, int device_index,
+                                      const void *address, int64_t *copies) {
+    sim *card = lock_sim(context, device_index);
+    if (!card)
+        return SLUICE_ERROR_INPUT;
+    *copies = 0;
+    pthread_mutex_lock(&card->mutex);
+    FOR_EACH (link, &card->pinned_ranges) {
+        const pinned_range *pinned = CONTAINER(link, pinned_range, with_others);
+        *copies += within(&pinned->range, address, 1) ? pinned->copies : 0;
+    }
+    pthread_mutex_unlock(&card->mutex);
     context_unlock(context);
     return SLUICE_OK;
 }

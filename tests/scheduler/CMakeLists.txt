@@ -24,3 +24,6 @@ sluice_test_program(test_sweeps test_sweeps.c)
 foreach(devices cpu sim sim,sim,cpu)
     sluice_test(test_sweeps_${devices} scheduler test_sweeps ${devices})
 endforeach()
+
+sluice_test_program(test_pinning test_pinning.c)
+sluice_test(test_pinning scheduler test_pinning)

@@ -28,4 +28,9 @@ SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int devic
 SLUICE_API sluice_status sluice_sim_claim(sluice_context *context, int device_index,
                                           const void *data, int64_t bytes, bool as_card_memory);
 
+/* How many copies went to or from the range that this sim has pinned around `address`: 0 if there
+ * is none. As a card does, a sim refuses a copy across the edge of such a range. */
+SLUICE_API sluice_status sluice_sim_count_copies(sluice_context *context, int device_index,
+                                                 const void *address, int64_t *copies);
+
 #endif

@@ -102,7 +102,7 @@ SLUICE_API sluice_status sluice_evict(sluice_sequence *sequence, sluice_array *a
 
 /* Copies what the cards have written in `box` (NULL: all) of a scratch array to the host, so that
  * they can later give it up with no wait. It is for values that will be read in several passes, and
- * do not fit. Any other array is flushed. */
+ * do not fit. The sequence does not wait for the copy. Any other array is flushed. */
 SLUICE_API sluice_status sluice_spill(sluice_sequence *sequence, sluice_array *array,
                                       const sluice_box *box);
 
