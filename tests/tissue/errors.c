@@ -210,8 +210,14 @@ static void a_lost_world_gives_nothing(void) {
     CU_ASSERT_EQUAL(sluice_tissue_advance(world, 3, rows), SLUICE_ERROR_DEVICE);
     state last = state_to_fill(shapes[1]);
     CU_ASSERT_EQUAL(try_export(context, world, NULL, &last), SLUICE_ERROR_DEVICE);
-    CU_ASSERT_EQUAL(sluice_tissue_measure(world, rows[0]), SLUICE_ERROR_DEVICE);
-    CU_ASSERT_EQUAL(sluice_tissue_advance(world, 1, rows), SLUICE_ERROR_DEVICE);
+    series_row later;
+    rows[0][0] = rows[1][0] = rows[2][0] = -1;
+    for (int call = 0; call < 20; call++) {
+        CU_ASSERT_EQUAL(sluice_tissue_measure(world, later), SLUICE_ERROR_DEVICE);
+        CU_ASSERT_EQUAL(sluice_tissue_advance(world, 1, &later), SLUICE_ERROR_DEVICE);
+    }
+    /* The failed call's rows could be gone by now. */
+    CU_ASSERT(rows[0][0] == -1 && rows[1][0] == -1 && rows[2][0] == -1);
     sluice_tissue_destroy(world);
     ASSERT_OK(sluice_context_destroy(context));
     state_free(&last);

@@ -93,6 +93,8 @@ static sluice_status keep_together(const sluice_tissue *world, sluice_array *pag
 
 sluice_status ledger_open_page(sluice_tissue *world, double *row, sluice_array **page) {
     ledger *book = world->ledger;
+    /* The pages that a failure left point to the rows of a call that has returned. */
+    SLUICE_TRY(sluice_sequence_report(world->sequence, SLUICE_OK));
     if (book->opened - book->added == PAGES)
         SLUICE_TRY(add_up_oldest(world));
     book->rows[book->opened % PAGES] = row;
