@@ -78,6 +78,13 @@ static void signal_keeps_the_checkpoint_and_says_how_to_go_on(void) {
     CU_ASSERT(are_same_run("whole.h5", "a.h5"));
 }
 
+static void a_repeated_call_is_told_of_the_checkpoint_before_the_snapshots(void) {
+    enter_empty_folder();
+    SUCCEED(SMALL "--ticks 3 --snapshot-every 2 --checkpoint-every 2 --checkpoint a.checkpoint.h5 "
+                  "-o a.h5 && rm a.h5 a.*xdmf");
+    ASSERT_REFUSED(2, SMALL "--ticks 3 --snapshot-every 2 -o a.h5", "--resume a.checkpoint.h5");
+}
+
 #define KILLED                                                                                     \
     "sluice heal --world t.h5 --wound t.h5 --ticks 90 --checkpoint-every 3 --snapshot-every 2 "    \
     "--snapshot-fields tnf,cell "
@@ -136,6 +143,7 @@ int main(int argc, char **argv) {
         TEST_CASE(changes_hold_from_their_tick_and_are_recorded),
         TEST_CASE(named_checkpoint_stays_and_the_default_goes),
         TEST_CASE(signal_keeps_the_checkpoint_and_says_how_to_go_on),
+        TEST_CASE(a_repeated_call_is_told_of_the_checkpoint_before_the_snapshots),
         TEST_CASE(kills_at_random_moments_lose_nothing),
         TEST_CASE(snapshots_go_on_under_another_name),
     };

@@ -67,6 +67,8 @@ sluice_status simulation_prepare(simulation *course, sluice_input *resumed) {
                                     .save = save_checkpoint,
                                     .data = course};
     SLUICE_TRY(checkpoints_start(run, &saving, &course->kept));
+    /* Only now, so that a run that was cut short is told of --resume, and not just of --force. */
+    SLUICE_TRY(snapshots_claim(course->shots));
     SLUICE_TRY(series_create(run, form, course->stamp.last_tick, &course->series));
     return resumed ? series_load(&course->series, course->stamp.tick, resumed) : SLUICE_OK;
 }

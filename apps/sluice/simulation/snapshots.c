@@ -64,12 +64,11 @@ static sluice_status choose_fields(snapshots *shots) {
     return SLUICE_OK;
 }
 
-static sluice_status claim_files(snapshots *shots) {
+static sluice_status name_files(snapshots *shots) {
     job *run = shots->run;
     const char *path = NULL;
     SLUICE_TRY(job_name_beside(run, ".snapshots", &path));
     SLUICE_TRY(list_snapshot_folder(run, path, &shots->folder));
-    SLUICE_TRY(claim_snapshot_folder(run, &shots->folder, &shots->earlier));
     if (sluice_xdmf_check_name(basename(path)) != SLUICE_OK)
         return SLUICE_OK; /* the job has warned of that name */
     SLUICE_TRY(job_name_beside(run, ".snapshots.xdmf", &shots->xdmf_path));
@@ -100,7 +99,11 @@ sluice_status snapshots_plan(job *run, const snapshot_plan *plan, snapshots **pl
     JOB_ALLOCATE(run, shots->times, shots->earlier.count + most_to_come(shots));
     JOB_ALLOCATE(run, shots->ticks, shots->earlier.count + most_to_come(shots));
     *planned = shots;
-    return claim_files(shots);
+    return name_files(shots);
+}
+
+sluice_status snapshots_claim(const snapshots *shots) {
+    return shots ? claim_snapshot_folder(shots->run, &shots->folder, &shots->earlier) : SLUICE_OK;
 }
 
 int64_t snapshots_bytes(const snapshots *shots) {

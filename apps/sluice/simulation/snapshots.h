@@ -18,9 +18,12 @@ typedef struct {
     const time_series *series;
 } snapshot_plan;
 
-/* After the start: checks the choices and the folder, and changes nothing in it. The job owns the
- * result. If there are to be none it is NULL, which is fine below. */
+/* After the start: checks the choices. The job owns the result. If there are to be none it is NULL,
+ * which is fine below. */
 sluice_status snapshots_plan(job *run, const snapshot_plan *plan, snapshots **planned);
+
+/* Refuses a folder that holds what must not be replaced, and changes nothing in it. */
+sluice_status snapshots_claim(const snapshots *shots);
 
 /* Of those still to be written. */
 int64_t snapshots_bytes(const snapshots *shots);
