@@ -53,6 +53,10 @@ static void simulation_that_would_fill_the_disk_does_not_start(void) {
     ASSERT_REFUSED(1,
                    ON_SMALL_DISK("TMPDIR=disk sluice heal --devices cpu --host-memory 32M -o b.h5"),
                    "68.0 MiB", "TMPDIR");
+    ASSERT_REFUSED(
+        1,
+        ON_SMALL_DISK("TMPDIR=disk sluice heal --seeds 2 --devices cpu --host-memory 32M -o b.h5"),
+        "68.0 MiB", "TMPDIR");
     const outcome *result =
         shell(ON_SMALL_DISK("sluice heal --size 16,32,32 --ticks 2 --no-state -o disk/a.h5"));
     CU_ASSERT_EQUAL(result->status, 0);

@@ -4,6 +4,7 @@
 #include "job/cards.h"
 #include "program.h"
 #include "simulation/simulation.h"
+#include "simulation/spill.h"
 
 /* For each patch in a tick, as far as the choice of devices goes. */
 static const double patch_flops = 2000;
@@ -73,6 +74,7 @@ static sluice_status run_world(heal_study *study) {
 }
 
 static sluice_status run_members(heal_study *study, const ensemble *members) {
+    SLUICE_TRY(check_spill_room(job_context(study->run), state_bytes(&study->state, WHOLE_STATE)));
     SLUICE_TRY(open_tissue_inputs(study->run, &study->inputs, &study->setup));
     return blame_tissue_inputs(&study->inputs,
                                ensemble_run(study->run, members, &study->setup, &study->seen));
