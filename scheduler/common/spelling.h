@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <stdbool.h>
+#include <string.h>
 
 enum { COMPARED_LETTERS = 64 };
 
@@ -40,10 +41,16 @@ typedef struct {
 
 #define NO_SUGGESTION ((suggestion){"", 0, INT64_MAX})
 
-/* Keeps `other` if it is nearer to `name` than the best so far. */
+/* Keeps `other` if it is nearer to `name` than the best so far. Half of a group.name counts as one
+ * slip more. */
 static inline void consider_spelling(suggestion *best, const char *name, const char *other,
                                      size_t length) {
     int64_t distance = edit_distance(name, other, length);
+    const char *dot = memchr(other, '.', length);
+    if (dot)
+        distance =
+            least(distance, 1 + least(edit_distance(name, other, dot - other),
+                                      edit_distance(name, dot + 1, other + length - dot - 1)));
     if (distance < best->distance)
         *best = (suggestion){other, (int)least((int64_t)length, COMPARED_LETTERS), distance};
 }

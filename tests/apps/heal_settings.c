@@ -76,6 +76,8 @@ static void a_wrong_parameter_file_is_refused_by_line(void) {
         {"\n[tnf]\nhalflife = 1\n", "line 3: there is no parameter 'tnf.halflife'; the nearest "
                                     "name is tnf.half_life"},
         {"[il100]\nbaseline = 1\n", "'il100.baseline'; the nearest name is il10.baseline"},
+        {"severity = 1\n", "the nearest name is wound.severity"},
+        {"il6 = 1\n", "the nearest name is il6."},
         {"tiks = 1\n", "the nearest name is ticks"},
         {"tnf.half_life = 1,5\n", "line 1: tnf.half_life is '1,5'"},
         {"patch_size = 1 mm\n", "in um"},
@@ -193,6 +195,7 @@ static void doubtful_observations_are_refused(void) {
 
 static void an_ensemble_is_checked_before_it_runs(void) {
     static const bad_text bad[] = {
+        {"--vary seed=1,2", "give --seeds N"},
         {"--vary tnf.halflife=1,2", "the nearest name is tnf.half_life"},
         {"--vary tnf.half_life=1,-2", "tnf.half_life is '-2'"},
         {"--vary tnf.half_life=1,2,", "tnf.half_life is ''"},

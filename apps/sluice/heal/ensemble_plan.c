@@ -5,9 +5,12 @@
 #include "state.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static sluice_status add_variation(job *run, ensemble *plan, const char *option, const char *text,
                                    sluice_parameters *trial) {
+    if (strncasecmp(text, "seed=", strlen("seed=")) == 0)
+        return REFUSAL("%s %.80s: give --seeds N, which runs N seeds from --seed on", option, text);
     variation *added = &plan->varied[plan->varied_count++];
     SLUICE_TRY(parse_variation(run, option, text, MAX_MEMBERS, trial, added));
     for (const variation *other = plan->varied; other < added; other++)
