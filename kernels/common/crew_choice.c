@@ -16,16 +16,36 @@ bool is_in_place(const sluice_array *array, int device) {
     return array && estimate_whole(array, device).bytes == 0;
 }
 
-static double seconds_on(sluice_context *context, const whole_call *call, const crew *members) {
-    /* A small call is left to one core, which then has the memory to itself. */
+/* A small call is left to one core, which then has the memory to itself. */
+static double slowness_on_host(sluice_context *context, const whole_call *call) {
     const double cores_worth_alone = 4;
-    int device = members->smallest, cores = members->info.cores;
-    bool is_alone = device == 0 && host_team(cores, call->cells) == 1;
-    double slowness = is_alone ? fmax(1, cores / cores_worth_alone) : 1;
+    int cores = sluice_device_describe(context, 0).cores;
+    return host_team(cores, call->cells) == 1 ? fmax(1, cores / cores_worth_alone) : 1;
+}
+
+static double launch_seconds(const whole_call *call) {
+    return card_latency_seconds + card_task_seconds * (double)call->task_count;
+}
+
+/* Its slowness is no reason to start cards whose launches alone would take longer. */
+static void announce(sluice_context *context, const whole_call *call) {
+    sluice_cost cost = call->cost;
+    double slowness = slowness_on_host(context, call);
+    if (slowness * sluice_estimate_task(context, 0, call->operation, &cost) >
+        launch_seconds(call)) {
+        cost.bytes *= slowness;
+        cost.flops *= slowness;
+    }
+    sluice_expect_work(context, call->operation, &cost);
+}
+
+static double seconds_on(sluice_context *context, const whole_call *call, const crew *members) {
+    int device = members->smallest;
+    double slowness = device == 0 ? slowness_on_host(context, call) : 1;
     return slowness * sluice_estimate_task(context, device, call->operation, &call->cost) +
            estimate_whole(call->in, device).fetch_seconds +
            estimate_whole(call->out, device).flush_seconds +
-           (device > 0 ? card_latency_seconds + card_task_seconds * (double)call->task_count : 0);
+           (device > 0 ? launch_seconds(call) : 0);
 }
 
 static crew cards_for(sluice_context *context, const whole_call *call) {
@@ -41,7 +61,7 @@ static crew cards_for(sluice_context *context, const whole_call *call) {
 }
 
 sluice_status choose_crew(sluice_context *context, const whole_call *call, crew *chosen) {
-    sluice_expect_work(context, call->operation, &call->cost);
+    announce(context, call);
     const sluice_settings *settings = sluice_context_settings(context);
     crew host = crew_of(context, false), cards = cards_for(context, call);
     *chosen = cards.count > 0 ? cards : host;

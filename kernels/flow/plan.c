@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "fluid/kernels.h"
+#include "fluid/pace.h"
 #include "fluid/solvers.h"
 #include "immersed/immersed.h"
 
@@ -8,11 +9,12 @@
 #include <math.h>
 #include <poisson/geometry.h>
 #include <sizes.h>
+#include <sluice/membranes.h>
 #include <stdlib.h>
 
 /* Scalar fields. A vessel has its distance, and three vectors. */
 enum { FLUID_FIELDS = 12, FORCE_FIELDS = 4, VESSEL_FIELDS = 10, SPECTRUM_FIELDS = 2 };
-enum { FIELDS_MOVED_A_STEP = 42, TASKS_A_STEP = 9, SLABS_UNDER_WAY = 10 };
+enum { SLABS_UNDER_WAY = 10 };
 
 typedef struct {
     const sluice_flow *flow;
@@ -36,13 +38,27 @@ static int64_t least_room(const void *self, int device) {
            most((size->fields + halo_fields) * size->plane, solvers_least_room(size->flow, device));
 }
 
-/* With no better guide, a flow of unit Courant number crosses its box a few times. */
-static double expected_steps(const sluice_flow *flow) {
-    const double crossings = 4;
+/* Before the vessel and the cells are known, so it is rough. Costs are in bytes of memory traffic.
+ */
+static whole_call expected_work(const sluice_flow *flow, const sluice_suspension *cells) {
+    const double cell_bytes = 340, vertex_bytes = 6000, tasks = 16, implicit_factor = 3;
+    const double least_steps = 200, most_steps = 1e9, crossings = 4;
     const int64_t *shape = flow->box.shape;
-    return flow->duration > 0 && flow->setup.time_step > 0
-               ? flow->duration / flow->setup.time_step
-               : crossings * (double)most(shape[Z], most(shape[Y], shape[X]));
+    pace first = pace_choose(flow);
+    double steps = flow->duration / first.time_step,
+           factor = first.implicit || cells ? implicit_factor : 1;
+    if (flow->setup.time_step == 0 || flow->duration == 0)
+        steps = fmax(cells ? least_steps : steps,
+                     crossings * (double)most(shape[Z], most(shape[Y], shape[X])));
+    steps = fmin(steps, most_steps);
+    double vertices = cells ? (double)cells->count * (double)cells->mesh.vertex_count : 0;
+    return (whole_call){.name = "a plane of the flow",
+                        .operation = &predict_kernel.operation,
+                        .cost.bytes = steps * (factor * cell_bytes * cells_in(&flow->box) +
+                                               vertex_bytes * vertices),
+                        .cells = (int64_t)cells_in(&flow->box),
+                        .task_count = (int64_t)(steps * factor * tasks),
+                        .least_room = least_room};
 }
 
 static sluice_status cut(flow_plan *plan, int64_t planes) {
@@ -60,18 +76,10 @@ static sluice_status cut(flow_plan *plan, int64_t planes) {
 
 sluice_status flow_make_plan(sluice_flow *flow, const sluice_flow_setup *setup) {
     const footprint size = footprint_of(flow, setup);
-    double cells = cells_in(&flow->box), steps = fmin(expected_steps(flow), 1e9);
+    whole_call work = expected_work(flow, setup->cells);
+    work.self = &size;
     flow_plan *plan = &flow->plan;
-    SLUICE_TRY(choose_crew(
-        flow->context,
-        &(whole_call){.name = "a plane of the flow",
-                      .operation = &predict_kernel.operation,
-                      .cost.bytes = steps * cells * FIELDS_MOVED_A_STEP * sizeof(double),
-                      .cells = (int64_t)cells,
-                      .task_count = (int64_t)steps * TASKS_A_STEP,
-                      .least_room = least_room,
-                      .self = &size},
-        &plan->members));
+    SLUICE_TRY(choose_crew(flow->context, &work, &plan->members));
     int64_t planes = flow->box.shape[Z], tile = sluice_context_settings(flow->context)->tile;
     int64_t room = plan->members.info.tile_room - size.beside;
     int64_t spare = room - size.fields * planes * size.plane;
