@@ -119,8 +119,8 @@ const struct argp flow_argp = {
            "it.\v"
            "Example:\n"
            "  sluice flow --case cavity --size 32 -o cavity.h5\n"
-           "  sluice flow --case vessel --end-time 0.1 -o a.h5 --report a.html\n"
-           "  sluice flow --resume a.h5 --end-time 0.2 -o b.h5"};
+           "  sluice flow --case vessel --steps 10 -o a.h5 --report a.html\n"
+           "  sluice flow --resume a.h5 --steps 20 -o b.h5"};
 
 sluice_status flow_job_main(const job_kind *kind, const char *usual_case, int argc, char **argv) {
     flow_arguments flow = {.settings = (const char **)calloc(argc, sizeof(char *)),
