@@ -115,6 +115,18 @@ static void fields_come_in_any_type_and_order(void) {
     CU_ASSERT(are_same_run("b.h5", "whole.h5"));
 }
 
+static void field_in_another_group_gets_a_warning(void) {
+    enter_empty_folder();
+    SUCCEED("sluice heal --size 4,5,6 --ticks 0 --snapshot-every 1 --snapshot-fields tnf -o s.h5 "
+            "&& mv s.snapshots/*.h5 w.h5");
+    write_grid("w.h5", "/tnf", GRID(4, 5, 6));
+    write_grid("w.h5", "/il6", GRID(4, 5, 6));
+    const outcome *result = shell("sluice heal --world w.h5 --ticks 1 -o a.h5");
+    CU_ASSERT_EQUAL(result->status, 0);
+    ASSERT_HAS(result->err, "warning: w.h5:/il6 is not read", "/state");
+    CU_ASSERT_PTR_NULL(strstr(result->err, "tnf"));
+}
+
 static void earlier_output_is_not_injured_unasked(void) {
     enter_empty_folder();
     SUCCEED(SMALL "--ticks 4 -o a.h5");
@@ -178,6 +190,7 @@ int main(int argc, char **argv) {
         TEST_CASE(options_prevail_over_the_parameter_file),
         TEST_CASE(generated_world_is_the_built_in_one),
         TEST_CASE(fields_come_in_any_type_and_order),
+        TEST_CASE(field_in_another_group_gets_a_warning),
         TEST_CASE(earlier_output_is_not_injured_unasked),
         TEST_CASE(lone_cell_lies_on_its_peak_in_every_snapshot),
         TEST_CASE(snapshots_take_the_chosen_fields_and_step),

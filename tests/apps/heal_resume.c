@@ -54,6 +54,8 @@ static void named_checkpoint_stays_and_the_default_goes(void) {
     CU_ASSERT_STRING_EQUAL(SUCCEED("ls"), "a.h5\na.xdmf\n");
     SUCCEED(SMALL "--ticks 10 --checkpoint-every 4 --checkpoint c.h5 --no-state -o b.h5");
     CU_ASSERT_EQUAL(read_integer_attribute("c.h5", "tick"), 8);
+    SUCCEED(SMALL "--ticks 2 --checkpoint brief.h5 --no-state -o e.h5");
+    CU_ASSERT_EQUAL(read_integer_attribute("brief.h5", "tick"), 2);
     SUCCEED("sluice heal --resume c.h5 -o d.h5");
     CU_ASSERT(are_same_run("a.h5", "d.h5"));
     CU_ASSERT_EQUAL(read_integer_attribute("c.h5", "tick"), 8);

@@ -104,6 +104,25 @@ static sluice_status describe_group(job *run, const model_state *state, sluice_i
     return status;
 }
 
+/* Such as /il6 beside a /state, which would pass for a healthy field too. */
+static sluice_status warn_of_strays(job *run, const model_state *state, const char *name,
+                                    const char *group, const tissue_inputs *inputs) {
+    sluice_dataset_list list;
+    SLUICE_TRY(sluice_dataset_list_read(name, &job_options(run)->input, &list));
+    uint32_t told = 0;
+    for (const sluice_dataset_info *at = list.datasets; at < list.datasets + list.count; at++) {
+        int field = 0;
+        if (at->rank != 3 || find_state_field(state, basename(at->path), &field) != SLUICE_OK ||
+            inputs->found[field].path || told >> field & 1)
+            continue;
+        told |= 1U << field;
+        print_message("warning: %s:%s is not read, since the world is the group %s; move it there",
+                      at->file, at->path, group);
+    }
+    sluice_dataset_list_free(&list);
+    return SLUICE_OK;
+}
+
 static sluice_status describe_world(job *run, const model_state *state, const char *name,
                                     tissue_inputs *inputs) {
     sluice_input *file = NULL;
@@ -113,6 +132,7 @@ static sluice_status describe_world(job *run, const model_state *state, const ch
         group = STATE;
     uint32_t seen = 0;
     SLUICE_TRY(describe_group(run, state, file, group, inputs, &seen));
+    SLUICE_TRY(warn_of_strays(run, state, name, group, inputs));
     inputs->has_healed = load_stamp(file, HEAL_MODEL, &(run_stamp){0}) == SLUICE_OK;
     if (sluice_input_has_attribute(file, "/", "sluice_version") &&
         sluice_input_has_attribute(file, "/", SPACING_ATTRIBUTE))

@@ -143,8 +143,11 @@ int64_t checkpoints_next_tick(const checkpoints *kept, int64_t tick) {
 
 static bool is_due(const checkpoints *kept, int64_t tick) {
     const checkpoint_options *asked = kept->plan.asked;
-    if (!kept->path || (tick == kept->plan.start.last_tick && !asked->path))
+    bool is_last = tick == kept->plan.start.last_tick;
+    if (!kept->path || (is_last && !asked->path))
         return false;
+    if (is_last && kept->tick == NOT_GIVEN)
+        return true; /* a file that was asked for by name is there afterwards */
     return asked->every == NOT_GIVEN ? sluice_seconds() >= kept->due : tick % asked->every == 0;
 }
 
