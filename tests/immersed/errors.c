@@ -31,6 +31,8 @@ static void check_stopped(const scene *plot, const char *words) {
 
 static void bad_starts_are_refused_by_name(void) {
     scene plot = sound;
+    plot.cells.count = 0;
+    check_refused(&plot, "0 cells");
     plot.cells.count = 2;
     check_refused(&plot, "overlap");
     plot = sound;

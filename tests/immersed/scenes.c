@@ -53,7 +53,8 @@ outcome *run_scene(sluice_context *context, const scene *plot, const outcome *re
                    int64_t steps, double until) {
     const int64_t steps_between_looks = 10;
     outcome *end = calloc(1, sizeof *end);
-    CU_ASSERT_FATAL(end != NULL);
+    if (!end)
+        abort();
     sluice_flow *flow;
     sluice_cell_measures first[MOST_CELLS];
     ASSERT_OK(open_scene(context, plot, resumed, &flow));

@@ -69,9 +69,9 @@ static const preset tweezers[] = {{FLOW_HEIGHT, 9},
                                   {MEMBRANE_AREA_MODULUS, 600}};
 
 static const preset vessel[] = {
-    {FLOW_GEOMETRY, TUBE}, {FLOW_DIAMETER, 15}, {FLOW_LENGTH, 20},       {FLOW_RESOLUTION, 24},
-    {FLOW_GRADIENT, 0.2},  {FLOW_END_TIME, 50}, {FLOW_HAEMATOCRIT, 0.2}, {CELL_SHAPE, RED_CELLS},
-    {CELL_COUNT, 0},       {CELL_VERTICES, 362}};
+    {FLOW_GEOMETRY, TUBE},   {FLOW_DIAMETER, 15},     {FLOW_LENGTH, 20},
+    {FLOW_RESOLUTION, 36},   {FLOW_GRADIENT, 0.2},    {FLOW_END_TIME, 50},
+    {FLOW_HAEMATOCRIT, 0.2}, {CELL_SHAPE, RED_CELLS}, {CELL_COUNT, 0}};
 
 #define PRESETS(list)                                                                              \
     { list, COUNT_OF(list) }

@@ -5,6 +5,7 @@
 #include <exact_sums.h>
 #include <math.h>
 #include <out_of_memory.h>
+#include <sizes.h>
 #include <sluice/flow_cells.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,11 @@ static const double wall_softness = 1.0 / 16;
 static const char axis_names[] = "zyx";
 
 int64_t immersed_room(const sluice_suspension *cells) {
+    /* These would overflow, and are refused once the flow has its plan. */
+    const int64_t counts[] = {cells->count, cells->mesh.vertex_count, cells->mesh.triangle_count};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        if (counts[i] <= 0 || counts[i] > (i == 0 ? GIB : 4 * MIB))
+            return 0;
     int64_t numbers = 4 * GRID_AXES + NEARNESS_COUNT;
     return cells->count * (cells->mesh.vertex_count * numbers + CELL_MEASURE_COUNT + 1) *
                (int64_t)sizeof(double) +

@@ -9,9 +9,8 @@ typedef struct immersed immersed;
 /* What the cells need on a device beside the grid, for the plan. */
 int64_t immersed_room(const sluice_suspension *cells);
 
-/* For a setup with cells, after the vessel. Sets flow->immersed and, if the cells' inside differs
- * from the plasma, makes flow->viscosity and raises flow->implicit_viscosity, which is the
- * plasma's. */
+/* For a setup with cells, after the vessel. Sets flow->immersed, raises flow->implicit_viscosity
+ * above the plasma's and, if the cells' inside differs from that, makes flow->viscosity. */
 sluice_status immersed_create(sluice_flow *flow, const sluice_flow_setup *setup);
 void immersed_destroy(immersed *own); /* NULL is fine */
 
