@@ -161,7 +161,7 @@
     SECRETES(NUMBER, MACROPHAGE_IL10, "macrophage.il10", "a repairing macrophage", "IL-10", 3) \
     SECRETES(NUMBER, MACROPHAGE_TGFB1, "macrophage.tgfb1", "a repairing macrophage", "TGF-b1", 8) \
     SECRETES(NUMBER, MACROPHAGE_FGF, "macrophage.fgf", "a repairing macrophage", "FGF", 3) \
-    NUMBER(FIBROBLAST_DENSITY, "fibroblast.density", "1/mm^3", 38000, 0, 1e15, CHOSEN, \
+    NUMBER(FIBROBLAST_DENSITY, "fibroblast.density", "1/mm^3", 37000, 0, 1e15, CHOSEN, \
         "Resident fibroblasts in healthy lamina") \
     LIFESPAN(NUMBER, FIBROBLAST, "fibroblast.lifespan", "a resting fibroblast", INFINITY, CHOSEN) \
     LIFESPAN(NUMBER, ACTIVE_FIBROBLAST, "fibroblast.active_lifespan", "an active fibroblast", \
