@@ -42,16 +42,15 @@ static void check_contact(flow_box box, int64_t count, double spread, double ran
     vec3 *whole = malloc(bytes);
     if (!whole)
         abort();
-    find_rig_forces(&own, count);
+    find_rig_forces(&own);
     memcpy(whole, own.forces, bytes);
-    find_rig_forces(&own, count);
+    find_rig_forces(&own);
     CU_ASSERT(memcmp((char *)whole, (char *)own.forces, bytes) == 0);
-    find_rig_forces(&own, 5);
     double total = 0, error = 0;
     for (int64_t v = 0; v < count * SIZE; v++) {
         vec3 expected = expected_force(&own, &box, v);
         total += norm(expected);
-        error += norm(minus(whole[v], expected)) + norm(minus(own.forces[v], expected));
+        error += norm(minus(whole[v], expected));
     }
     CU_ASSERT(total > 1 && error < 1e-9 * total);
     free(whole);
@@ -84,7 +83,7 @@ static void a_vertex_that_is_lost_harms_only_its_own_cell(void) {
     ASSERT_OK(rig_start(&own, &(flow_box){{20, 20, 20}, .spacing = 1}));
     own.points[0] = vec3_of(NAN, INFINITY, -1e300);
     own.points[1] = vec3_of(1e300, -1e19, 3e9);
-    find_rig_forces(&own, 2);
+    find_rig_forces(&own);
     for (int v = SIZE; v < 2 * SIZE; v++)
         CU_ASSERT(is_finite_point(own.forces[v]));
     rig_free(&own);

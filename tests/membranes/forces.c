@@ -79,7 +79,7 @@ static rig deformed_pair(sluice_membrane law) {
                          0.1, random_vector(&state));
     move_cell(&own, 0, vec3_of(20, 30, -40));
     ASSERT_OK(rig_start(&own, NULL));
-    find_rig_forces(&own, 2);
+    find_rig_forces(&own);
     return own;
 }
 
@@ -131,13 +131,13 @@ static void an_inflated_sphere_holds_laplaces_pressure(void) {
         rig own = rig_of(false, radius, FINE, 1);
         own.cells.membrane.law = law;
         ASSERT_OK(rig_start(&own, NULL));
-        find_rig_forces(&own, 1);
+        find_rig_forces(&own);
         double at_rest = 0, inward = 0, swollen = radius * stretch;
         for (int v = 0; v < FINE; v++) {
             at_rest += norm(own.forces[v]);
             own.points[v] = times(stretch, own.points[v]);
         }
-        find_rig_forces(&own, 1);
+        find_rig_forces(&own);
         for (int v = 0; v < FINE; v++)
             inward -= dot(own.forces[v], own.points[v]) / swollen;
         CU_ASSERT(at_rest < 1e-12 * inward);
@@ -155,7 +155,7 @@ static void a_mesh_wound_inside_out_feels_the_same(void) {
     for (int64_t t = 0; t < own.cells.mesh.triangle_count; t++, corners += 3)
         memcpy(corners, (int32_t[]){corners[1], corners[0]}, 2 * sizeof *corners);
     ASSERT_OK(rig_start(&own, NULL));
-    find_rig_forces(&own, 1);
+    find_rig_forces(&own);
     for (int v = 0; v < COARSE; v++)
         CU_ASSERT(norm(minus(before[v], own.forces[v])) < 1e-9 * norm(before[v]));
     rig_free(&own);
@@ -172,7 +172,7 @@ static double growth_at(double step_times_stiffness) {
     for (int v = 0; v < COARSE; v++)
         own.points[v] = plus_times(own.points[v], 1e-8, random_vector(&state));
     for (int round = 0; round < 60; round++) {
-        find_rig_forces(&own, 1);
+        find_rig_forces(&own);
         last = 0;
         for (int v = 0; v < COARSE; v++) {
             last += norm(own.forces[v]);

@@ -54,18 +54,12 @@ static void finish(sluice_sequence *sequence, sluice_array *positions, sluice_ar
     ASSERT_OK(sluice_array_destroy(result));
 }
 
-void find_rig_forces(rig *own, int64_t range) {
+void find_rig_forces(rig *own) {
     sluice_array *positions = wrap_vectors(own, own->points),
                  *forces = wrap_vectors(own, own->forces);
     sluice_sequence *sequence = open_sequence();
-    int64_t count = own->cells.count;
-    for (int64_t i = 0; i < count; i += range) {
-        cell_range cells = {i, least(i + range, count)};
-        membranes_forces(own->model, sequence, cells, positions, forces);
-        for (int64_t j = 0; j < count; j += range)
-            membranes_add_contact(own->model, sequence, cells,
-                                  (cell_range){j, least(j + range, count)}, positions, forces);
-    }
+    membranes_forces(own->model, sequence, positions, forces);
+    membranes_add_contact(own->model, sequence, positions, forces);
     finish(sequence, positions, forces);
 }
 
@@ -74,7 +68,7 @@ void measure_rig(rig *own, sluice_cell_measures *measures) {
     sluice_array *positions = wrap_vectors(own, own->points), *result;
     ASSERT_OK(sluice_array_wrap(context, &extent, measures, NULL, SLUICE_READ_WRITE, &result));
     sluice_sequence *sequence = open_sequence();
-    membranes_measure(own->model, sequence, (cell_range){0, own->cells.count}, positions, result);
+    membranes_measure(own->model, sequence, positions, result);
     finish(sequence, positions, result);
 }
 

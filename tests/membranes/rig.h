@@ -23,8 +23,7 @@ void rig_free(rig *own);
 /* Makes the model, in a box of unit cells; NULL is a large periodic one. */
 sluice_status rig_start(rig *own, const flow_box *box);
 
-/* In ranges of this many cells. */
-void find_rig_forces(rig *own, int64_t range);
+void find_rig_forces(rig *own);
 void measure_rig(rig *own, sluice_cell_measures *measures);
 
 void move_cell(rig *own, int64_t cell, vec3 by);

@@ -24,10 +24,6 @@ struct immersed {
     sluice_array *measures, *escapes;
 };
 
-static inline cell_range all_cells(const immersed *own) {
-    return (cell_range){0, own->count};
-}
-
 /* Of the fluid in one cell of the grid. */
 static inline double node_mass(const sluice_flow *flow) {
     return flow->setup.density * flow->box.spacing * flow->box.spacing * flow->box.spacing;

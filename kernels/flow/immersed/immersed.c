@@ -171,8 +171,8 @@ void immersed_destroy(immersed *own) {
 sluice_status measure_cells(sluice_flow *flow, sluice_cell_measures *measures) {
     const immersed *own = flow->immersed;
     begin_on_vertices(flow);
-    sluice_status status = membranes_measure(own->membranes, flow->sequence, all_cells(own),
-                                             own->positions, own->measures);
+    sluice_status status =
+        membranes_measure(own->membranes, flow->sequence, own->positions, own->measures);
     sluice_group_end(flow->sequence);
     SLUICE_TRY(status);
     SLUICE_TRY(sluice_sequence_wait(flow->sequence));

@@ -71,10 +71,8 @@ static sluice_status submit_pushes(const sluice_flow *flow) {
 
 static sluice_status submit_vertex_forces(const sluice_flow *flow) {
     const immersed *own = flow->immersed;
-    cell_range all = all_cells(own);
-    SLUICE_TRY(membranes_forces(own->membranes, flow->sequence, all, own->guess, own->vectors));
-    SLUICE_TRY(
-        membranes_add_contact(own->membranes, flow->sequence, all, all, own->guess, own->vectors));
+    SLUICE_TRY(membranes_forces(own->membranes, flow->sequence, own->guess, own->vectors));
+    SLUICE_TRY(membranes_add_contact(own->membranes, flow->sequence, own->guess, own->vectors));
     return submit_pushes(flow);
 }
 

@@ -39,11 +39,11 @@ ELEMENTAL bin_pair bins_at(const contact_parameters *given, int d, double coordi
 }
 
 ELEMENTAL void fill_slots(const contact_parameters *given, int64_t unit) {
-    FOR_SHARE (i, piece_length(unit, given->other_count)) {
+    FOR_SHARE (i, piece_length(unit, given->count)) {
         int32_t v = (int32_t)(unit * PIECE_VERTICES + i), slot = 0;
         UNROLLED
         for (int d = 0; d < 3; d++)
-            slot = slot << given->slot_bits[d] | bins_at(given, d, given->others[v].at[d]).own;
+            slot = slot << given->slot_bits[d] | bins_at(given, d, given->positions[v].at[d]).own;
         given->links[v] = swap_shared(&given->heads[slot], v);
     }
 }
@@ -74,7 +74,7 @@ ELEMENTAL void add_push(const contact_parameters *given, vec3 own, vec3 other, b
 ELEMENTAL void push_apart(const contact_parameters *given, int64_t unit) {
     FOR_SHARE (i, piece_length(unit, given->count)) {
         int32_t v = (int32_t)(unit * PIECE_VERTICES + i), size = (int32_t)given->vertex_count;
-        int32_t first = v / size * size, end = given->others_are_own ? first + size : first;
+        int32_t first = v / size * size, end = first + size;
         vec3 own = given->positions[v];
         bin_pair near[3];
         int repeated = 0; /* a bit for each axis on which both bins have one slot */
@@ -94,7 +94,7 @@ ELEMENTAL void push_apart(const contact_parameters *given, int64_t unit) {
             for (; other != NO_VERTEX; other = given->links[other]) {
                 bool is_same_cell = other >= first && other < end;
                 if (!is_same_cell || given->meets_itself)
-                    add_push(given, own, given->others[other], is_same_cell, &push);
+                    add_push(given, own, given->positions[other], is_same_cell, &push);
             }
         }
         given->forces[v] = plus(given->forces[v], push);

@@ -1,7 +1,7 @@
 /* The forces on the cells' vertices, and the cells' measures, as tasks.
  *
- * Positions and forces are f64 arrays of the shape (cell, vertex, 3). A call only submits, for the
- * cells of a range, so the caller's sluice_group_begin() says where the tasks run. */
+ * Positions and forces are f64 arrays of the shape (cell, vertex, 3). A call only submits, so the
+ * caller's sluice_group_begin() says where the tasks run. */
 #ifndef FLOW_MEMBRANES_H
 #define FLOW_MEMBRANES_H
 
@@ -11,18 +11,14 @@
 
 typedef struct membranes membranes;
 
-typedef struct {
-    int64_t from, to;
-} cell_range;
-
 /* Checks all of `cells` but whether they overlap, which is for sluice_check_places(). It copies the
  * mesh, and leaves the positions and the external forces to the caller. */
 sluice_status membranes_create(sluice_context *context, const sluice_suspension *cells,
                                const flow_box *box, membranes **made);
 void membranes_destroy(membranes *own); /* NULL is fine */
 
-/* The most that a task needs on a device, beside its positions and forces, for ranges of `count`
- * cells. The mesh need not have been checked. */
+/* The most that a task needs on a device, beside its positions and forces, for `count` cells. The
+ * mesh need not have been checked. */
 int64_t membranes_room(const sluice_mesh *mesh, int64_t count);
 
 typedef struct {
@@ -42,20 +38,18 @@ typedef struct {
 const membrane_facts *membranes_describe(const membranes *own);
 
 /* Writes the forces of elasticity, bending, area and volume, and of the box's walls. */
-sluice_status membranes_forces(const membranes *own, sluice_sequence *sequence, cell_range cells,
+sluice_status membranes_forces(const membranes *own, sluice_sequence *sequence,
                                sluice_array *positions, sluice_array *forces);
 
-/* Adds to the forces on `cells` the push of `others`, which is the same range or one apart from it.
- * Call it for every ordered pair of ranges. */
+/* Adds the cells' push on each other. */
 sluice_status membranes_add_contact(const membranes *own, sluice_sequence *sequence,
-                                    cell_range cells, cell_range others, sluice_array *positions,
-                                    sluice_array *forces);
+                                    sluice_array *positions, sluice_array *forces);
 
 enum { CELL_MEASURE_COUNT = sizeof(sluice_cell_measures) / sizeof(double) };
 
 /* `measures` is f64, (cell, CELL_MEASURE_COUNT), and each row is a sluice_cell_measures. A vertex
  * that is not finite makes its cell's area so. */
-sluice_status membranes_measure(const membranes *own, sluice_sequence *sequence, cell_range cells,
+sluice_status membranes_measure(const membranes *own, sluice_sequence *sequence,
                                 sluice_array *positions, sluice_array *measures);
 
 #endif

@@ -62,9 +62,8 @@ typedef struct {
     int32_t bins[3], slot_bits[3];
     bool meets_itself; /* a cell is long enough to touch its own periodic image */
     int64_t vertex_count;
-    int64_t count, other_count; /* of vertices */
-    bool others_are_own;
-    const vec3 *positions, *others;
+    int64_t count; /* of vertices */
+    const vec3 *positions;
     int32_t *heads, *links;
     int64_t slot_count;
     vec3 *forces;

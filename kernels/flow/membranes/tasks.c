@@ -22,14 +22,18 @@ int64_t membranes_room(const sluice_mesh *mesh, int64_t count) {
     return table_bytes(mesh) + force_workspace(mesh->vertex_count, count);
 }
 
-static sluice_operand cells_of(sluice_array *array, cell_range cells, sluice_access access) {
-    sluice_operand part = planes_of(array, cells.from, cells.to, access);
+static sluice_operand cells_of(sluice_array *array, sluice_access access) {
+    sluice_operand part = all_of(array, access);
     part.dense = true;
     return part;
 }
 
-static int64_t vertices_in(const membranes *own, cell_range cells) {
-    return (cells.to - cells.from) * own->rest.mesh.vertex_count;
+static int64_t cells_in(const sluice_array *positions) {
+    return sluice_array_extent(positions)->shape[0];
+}
+
+static int64_t vertices_in(const membranes *own, const sluice_array *positions) {
+    return cells_in(positions) * own->rest.mesh.vertex_count;
 }
 
 static sluice_cost cost_of(int64_t vertices, double flops, int64_t workspace) {
@@ -71,26 +75,24 @@ static sluice_status cell_measures(executor where) {
 OPERATION_OF(cell_measures);
 
 static sluice_status submit_on_mesh(const membranes *own, sluice_sequence *sequence,
-                                    const sluice_operation *operation, cell_range cells,
-                                    sluice_array *positions, sluice_array *result,
-                                    int64_t workspace) {
-    sluice_operand operands[] = {all_of(own->tables, SLUICE_READ),
-                                 cells_of(positions, cells, SLUICE_READ),
-                                 cells_of(result, cells, SLUICE_WRITE)};
-    return sluice_submit(
-        sequence, &(sluice_task){operation, operands, 3, own, sizeof *own,
-                                 .cost = cost_of(vertices_in(own, cells), FORCE_FLOPS, workspace)});
+                                    const sluice_operation *operation, sluice_array *positions,
+                                    sluice_array *result, int64_t workspace) {
+    sluice_operand operands[] = {all_of(own->tables, SLUICE_READ), cells_of(positions, SLUICE_READ),
+                                 cells_of(result, SLUICE_WRITE)};
+    return sluice_submit(sequence, &(sluice_task){operation, operands, 3, own, sizeof *own,
+                                                  .cost = cost_of(vertices_in(own, positions),
+                                                                  FORCE_FLOPS, workspace)});
 }
 
-sluice_status membranes_forces(const membranes *own, sluice_sequence *sequence, cell_range cells,
+sluice_status membranes_forces(const membranes *own, sluice_sequence *sequence,
                                sluice_array *positions, sluice_array *forces) {
-    return submit_on_mesh(own, sequence, &membrane_forces_operation, cells, positions, forces,
-                          force_workspace(own->rest.mesh.vertex_count, cells.to - cells.from));
+    return submit_on_mesh(own, sequence, &membrane_forces_operation, positions, forces,
+                          force_workspace(own->rest.mesh.vertex_count, cells_in(positions)));
 }
 
-sluice_status membranes_measure(const membranes *own, sluice_sequence *sequence, cell_range cells,
+sluice_status membranes_measure(const membranes *own, sluice_sequence *sequence,
                                 sluice_array *positions, sluice_array *measures) {
-    return submit_on_mesh(own, sequence, &cell_measures_operation, cells, positions, measures, 0);
+    return submit_on_mesh(own, sequence, &cell_measures_operation, positions, measures, 0);
 }
 
 static sluice_status cell_contact(executor where) {
@@ -98,13 +100,12 @@ static sluice_status cell_contact(executor where) {
     const sluice_tile *tiles = where.call->tiles;
     given.forces = tiles[0].data;
     given.positions = tiles[1].data;
-    given.others = tiles[where.call->tile_count - 1].data;
     given.heads = where.call->workspace;
     given.links = given.heads + given.slot_count;
     SLUICE_TRY(
         run_teams(where, &empty_slots_kernel, &given, pieces_of(given.slot_count), PIECE_VERTICES));
-    SLUICE_TRY(run_teams(where, &fill_slots_kernel, &given, pieces_of(given.other_count),
-                         PIECE_CELLS / 10));
+    SLUICE_TRY(
+        run_teams(where, &fill_slots_kernel, &given, pieces_of(given.count), PIECE_CELLS / 10));
     return run_teams(where, &push_apart_kernel, &given, pieces_of(given.count), PIECE_CELLS);
 }
 OPERATION_OF(cell_contact);
@@ -118,7 +119,7 @@ static void cut_into_bins(contact_parameters *given) {
         given->bins_per_length[d] = given->bins[d] / length;
     }
     given->slot_count = 1;
-    for (int turn = 0; turn < 3 * 30 && given->slot_count <= 2 * given->other_count; turn++)
+    for (int turn = 0; turn < 3 * 30 && given->slot_count <= 2 * given->count; turn++)
         if (1 << given->slot_bits[turn % 3] < given->bins[turn % 3]) {
             given->slot_bits[turn % 3]++;
             given->slot_count *= 2;
@@ -135,25 +136,20 @@ static bool can_meet_itself(const membranes *own) {
 }
 
 sluice_status membranes_add_contact(const membranes *own, sluice_sequence *sequence,
-                                    cell_range cells, cell_range others, sluice_array *positions,
-                                    sluice_array *forces) {
+                                    sluice_array *positions, sluice_array *forces) {
     contact_parameters given = {own->box,
                                 own->facts.contact,
                                 rounding_for(MOST_PUSHES * own->facts.contact.strength),
                                 .meets_itself = can_meet_itself(own),
                                 .vertex_count = own->rest.mesh.vertex_count,
-                                .count = vertices_in(own, cells),
-                                .other_count = vertices_in(own, others),
-                                .others_are_own = cells.from == others.from};
-    if (given.others_are_own && given.count == given.vertex_count && !given.meets_itself)
+                                .count = vertices_in(own, positions)};
+    if (given.count == given.vertex_count && !given.meets_itself)
         return SLUICE_OK;
     cut_into_bins(&given);
-    sluice_operand operands[] = {cells_of(forces, cells, SLUICE_READ_WRITE),
-                                 cells_of(positions, cells, SLUICE_READ),
-                                 cells_of(positions, others, SLUICE_READ)};
-    int64_t workspace = (given.slot_count + given.other_count) * (int64_t)sizeof(int32_t);
+    sluice_operand operands[] = {cells_of(forces, SLUICE_READ_WRITE),
+                                 cells_of(positions, SLUICE_READ)};
+    int64_t workspace = (given.slot_count + given.count) * (int64_t)sizeof(int32_t);
     return sluice_submit(sequence,
-                         &(sluice_task){&cell_contact_operation, operands,
-                                        given.others_are_own ? 2 : 3, &given, sizeof given,
+                         &(sluice_task){&cell_contact_operation, operands, 2, &given, sizeof given,
                                         .cost = cost_of(given.count, CONTACT_FLOPS, workspace)});
 }
