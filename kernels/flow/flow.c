@@ -17,6 +17,9 @@
 /* The first step's length, as a share of the clock's time step: see state.h. */
 static const double first_share = 2.0 / 3;
 
+/* The share of a step that is lost in the rounding of times. */
+static const double rounding = 1e-6;
+
 sluice_status flow_scratch(const sluice_flow *flow, int components, sluice_array **array) {
     const int64_t *shape = flow->box.shape;
     return sluice_array_scratch(
@@ -155,41 +158,58 @@ static sluice_status judge(sluice_flow *flow, bool in_full, sluice_flow_measures
     return pace_judge(flow, measures);
 }
 
-static sluice_status review_pace(sluice_flow *flow) {
+static sluice_status check(sluice_flow *flow) {
     sluice_flow_measures found;
     SLUICE_TRY(judge(flow, false, &found));
     flow->last_speed = found.speed;
-    pace chosen = pace_choose(flow);
-    flow->limit = chosen.limit;
-    bool is_same =
-        chosen.time_step == flow->clock.time_step && chosen.implicit == flow->clock.implicit;
-    return is_same ? SLUICE_OK : take_pace(flow, chosen.time_step, chosen.implicit);
+    return SLUICE_OK;
 }
 
-/* The last few steps before `until` are shortened alike, so that one ends there. */
+static double steps_in(double span, double length) {
+    return fmax(1, ceil(span / length - rounding));
+}
+
+static bool divides(double length, double span) {
+    return steps_in(span, length) - span / length <= rounding;
+}
+
+/* The last few steps of a span are shortened alike, so that one ends it. A new choice is fitted
+ * before it is taken, since it often comes to the step that there is. */
+static pace next_pace(const sluice_flow *flow, double span) {
+    double present = next_length(flow);
+    bool is_due = flow->clock.step > 0 && flow->clock.step % STEPS_BETWEEN_CHECKS == 0;
+    pace next = is_due ? pace_choose(flow) : (pace){present, flow->clock.implicit, flow->limit};
+    double left = steps_in(span, next.time_step);
+    if (left <= STEPS_BETWEEN_CHECKS && !divides(next.time_step, span))
+        next.time_step =
+            steps_in(span, present) == left && divides(present, span) ? present : span / left;
+    return next;
+}
+
 static sluice_status take_steps(sluice_flow *flow, int64_t steps, double until) {
-    const double rounding = 1e-6;
     bool is_open = false;
     for (; steps > 0 && flow->clock.time < until; steps--) {
-        double exact = (until - flow->clock.time) / next_length(flow),
-               left = fmax(1, ceil(exact - rounding));
-        if (exact < rounding && flow->clock.step > 0) {
+        double span = until - flow->clock.time;
+        if (span < rounding * next_length(flow) && flow->clock.step > 0) {
             flow->clock.time = until;
             break;
         }
-        if (left <= STEPS_BETWEEN_CHECKS && left - exact > rounding) {
+        pace next = next_pace(flow, span);
+        flow->limit = next.limit;
+        if (next.time_step != next_length(flow) || next.implicit != flow->clock.implicit) {
             SLUICE_TRY(is_open ? step_close(flow) : SLUICE_OK);
             is_open = false;
-            SLUICE_TRY(take_pace(flow, (until - flow->clock.time) / left, flow->clock.implicit));
+            SLUICE_TRY(take_pace(flow, next.time_step, next.implicit));
         }
-        double length = next_length(flow), end = left == 1 ? until : flow->clock.time + length;
+        double length = next_length(flow);
+        double end = steps_in(span, length) == 1 ? until : flow->clock.time + length;
         SLUICE_TRY(step_open(flow, is_open, end));
         flow->clock.time = end;
         is_open = ++flow->clock.step > 1 && flow->clock.step % STEPS_BETWEEN_CHECKS != 0;
         if (!is_open) {
             SLUICE_TRY(step_close(flow));
             SLUICE_TRY(flow->clock.step == 1 ? take_pace(flow, length, flow->clock.implicit)
-                                             : review_pace(flow));
+                                             : check(flow));
         }
     }
     return is_open ? step_close(flow) : SLUICE_OK;
