@@ -5,6 +5,7 @@
 #include <math.h>
 #include <philox.h>
 #include <sizes.h>
+#include <string.h>
 
 /* Each point that is offered ends up in the sample with the same chance. `at` is in cells. */
 static void offer(const flow_study *study, wall_sample *wall, const double *at) {
@@ -68,50 +69,120 @@ sluice_status sample_wall(const flow_study *study, wall_sample *wall) {
     return SLUICE_OK;
 }
 
-/* Moves `point` by whole periods to where it is nearest the cell, and gives a distance squared that
- * no vertex is within. */
-static double approach(const flow_study *study, const sluice_cell_measures *cell, double *point) {
-    double bound = 0;
-    for (int axis = 0; axis < AXES; axis++) {
-        double side = (double)study->setup.shape[axis] * study->setup.spacing;
-        if (!study->setup.walls[axis].present)
-            point[axis] += side * rint((cell->centre[axis] - point[axis]) / side);
-        double gap = fmax(0, fabs(point[axis] - cell->centre[axis]) - cell->extent[axis]);
-        bound += gap * gap;
-    }
-    return bound;
+/* The box around some vertices. */
+typedef struct {
+    double low[AXES], high[AXES];
+    const double *vertices;
+    int64_t count;
+} patch;
+
+enum { CUTS = 4, PATCHES = CUTS * CUTS * CUTS };
+
+static patch patch_of(const double *vertices, int64_t count) {
+    patch made = {
+        {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, vertices, count};
+    for (const double *vertex = vertices; vertex < vertices + count * AXES; vertex += AXES)
+        for (int axis = 0; axis < AXES; axis++) {
+            made.low[axis] = vertex[axis] < made.low[axis] ? vertex[axis] : made.low[axis];
+            made.high[axis] = vertex[axis] > made.high[axis] ? vertex[axis] : made.high[axis];
+        }
+    return made;
 }
 
-static double nearest_vertex(const study_cells *cells, int64_t cell, const double *point) {
-    int64_t count = cells->suspension.mesh.vertex_count;
-    const double *vertex = cells->positions + cell * count * AXES;
-    double nearest = INFINITY;
-    for (int64_t i = 0; i < count; i++, vertex += AXES) {
+static int64_t part_of(const patch *whole, const double *vertex) {
+    int64_t part = 0;
+    for (int axis = 0; axis < AXES; axis++) {
+        double share = (vertex[axis] - whole->low[axis]) / (whole->high[axis] - whole->low[axis]);
+        part = part * CUTS + (share < 1 ? (int64_t)(share * CUTS) : CUTS - 1);
+    }
+    return part;
+}
+
+/* Sorts a copy of the vertices by the parts of their box, and counts those that have any. */
+static int divide(const patch *whole, double *sorted, patch parts[PATCHES]) {
+    int64_t ends[PATCHES + 1] = {0};
+    for (int64_t i = 0; i < whole->count; i++)
+        ends[1 + part_of(whole, whole->vertices + i * AXES)]++;
+    for (int part = 0; part < PATCHES; part++)
+        ends[part + 1] += ends[part];
+    for (int64_t i = 0; i < whole->count; i++) {
+        const double *vertex = whole->vertices + i * AXES;
+        memcpy(sorted + AXES * ends[part_of(whole, vertex)]++, vertex, AXES * sizeof *vertex);
+    }
+    int count = 0;
+    for (int64_t part = 0, first = 0; part < PATCHES; first = ends[part++])
+        if (ends[part] > first)
+            parts[count++] = patch_of(sorted + first * AXES, ends[part] - first);
+    return count;
+}
+
+/* Squared, as are the distances below. */
+static double gap_to(const patch *box, const double *point) {
+    double sum = 0;
+    for (int axis = 0; axis < AXES; axis++) {
+        double below = box->low[axis] - point[axis], above = point[axis] - box->high[axis];
+        double gap = below > above ? below : above;
+        sum += gap > 0 ? gap * gap : 0;
+    }
+    return sum;
+}
+
+static void search(const patch *part, const double *point, double *nearest) {
+    const double *vertex = part->vertices;
+    for (int64_t i = 0; i < part->count; i++, vertex += AXES) {
         double z = vertex[0] - point[0], y = vertex[1] - point[1], x = vertex[2] - point[2];
         double squared = z * z + y * y + x * x;
-        nearest = squared < nearest ? squared : nearest;
+        *nearest = squared < *nearest ? squared : *nearest;
     }
-    return nearest;
 }
 
-/* The first pass takes only the cells that may touch the point, so that the second skips most. */
-static double distance_to_cells(const flow_study *study, const double *from) {
-    const study_cells *cells = &study->cells;
-    double nearest = INFINITY;
-    for (int pass = 0; pass < 2; pass++)
-        for (int64_t cell = 0; cell < cells->suspension.count; cell++) {
-            double point[] = {from[0], from[1], from[2]};
-            double bound = approach(study, &cells->measures[cell], point);
-            if (pass == 0 ? bound == 0 : bound > 0 && bound < nearest)
-                nearest = fmin(nearest, nearest_vertex(cells, cell, point));
-        }
-    return sqrt(nearest);
+/* The nearest part comes first, so that most others are skipped. */
+static void search_parts(const patch *parts, int count, const double *point, double *nearest) {
+    double gaps[PATCHES] = {0};
+    int first = 0;
+    for (int i = 0; i < count; i++) {
+        gaps[i] = gap_to(&parts[i], point);
+        first = gaps[i] < gaps[first] ? i : first;
+    }
+    if (gaps[first] < *nearest)
+        search(&parts[first], point, nearest);
+    for (int i = 0; i < count; i++)
+        if (i != first && gaps[i] < *nearest)
+            search(&parts[i], point, nearest);
+}
+
+/* Moves a point by whole periods to where it is nearest the box's middle. */
+static void approach(const flow_study *study, const patch *box, const double *from, double *to) {
+    for (int axis = 0; axis < AXES; axis++) {
+        double side = (double)study->setup.shape[axis] * study->setup.spacing;
+        double apart = (box->low[axis] + box->high[axis]) / 2 - from[axis];
+        bool moves = !study->setup.walls[axis].present && 2 * fabs(apart) > side;
+        to[axis] = from[axis] + (moves ? side * rint(apart / side) : 0);
+    }
+}
+
+static void search_cell(const flow_study *study, int64_t cell, const wall_sample *wall,
+                        double *nearest) {
+    int64_t vertices = study->cells.suspension.mesh.vertex_count;
+    const patch whole = patch_of(study->cells.positions + cell * vertices * AXES, vertices);
+    patch parts[PATCHES];
+    int count = divide(&whole, study->cells.spare, parts);
+    for (int64_t i = 0; i < least(wall->seen, WALL_POINTS); i++) {
+        double point[AXES];
+        approach(study, &whole, wall->points[i], point);
+        if (gap_to(&whole, point) < nearest[i])
+            search_parts(parts, count, point, &nearest[i]);
+    }
 }
 
 double free_layer_of(const flow_study *study, const wall_sample *wall) {
     int64_t count = least(wall->seen, WALL_POINTS);
-    double sum = 0;
+    double nearest[WALL_POINTS], sum = 0;
+    for (int i = 0; i < WALL_POINTS; i++)
+        nearest[i] = INFINITY;
+    for (int64_t cell = 0; cell < study->cells.suspension.count; cell++)
+        search_cell(study, cell, wall, nearest);
     for (int64_t i = 0; i < count; i++)
-        sum += distance_to_cells(study, wall->points[i]);
+        sum += sqrt(nearest[i]);
     return sum / (double)most(count, 1);
 }

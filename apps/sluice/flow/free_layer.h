@@ -14,7 +14,7 @@ typedef struct {
 
 sluice_status sample_wall(const flow_study *study, wall_sample *wall);
 
-/* From the cells' positions and measures as they were last read. */
+/* From the cells' positions as they were last read. It uses their spare room. */
 double free_layer_of(const flow_study *study, const wall_sample *wall);
 
 #endif
