@@ -77,7 +77,7 @@ double haematocrit_of(const flow_gauge *gauge) {
 }
 
 /* The apparent viscosity is that which gives the flow rate in a straight channel or round tube of
- * the same mean section. */
+ * the same mean section, under the gradient of the moment. */
 static void measure_transport(const flow_gauge *gauge, double *row) {
     const flow_study *study = gauge->study;
     const int64_t *shape = study->setup.shape;
@@ -91,8 +91,10 @@ static void measure_transport(const flow_gauge *gauge, double *row) {
         conductance = M_PI * pow(value_of(study, FLOW_DIAMETER), 4) / 128;
     else if (!has_vessel(study) || shape[AXIS_Y] == 1)
         conductance = pow(open / width, 3) * width / 12;
-    row[COLUMN_FLOW_RATE] = shape[AXIS_Y] == 1 ? rate / spacing : rate;
-    row[COLUMN_APPARENT_VISCOSITY] = rate == 0 ? 0 : study->setup.drop[axis] * conductance / rate;
+    row[COLUMN_FLOW_RATE] = shape[AXIS_Y] == 1 ? rate / width : rate;
+    double phase = 2 * M_PI * row[COLUMN_TIME] / value_of(study, FLOW_PERIOD);
+    double gradient = study->setup.drop[axis] + study->setup.pulse[axis] * sin(phase);
+    row[COLUMN_APPARENT_VISCOSITY] = rate == 0 ? 0 : gradient * conductance / rate;
 }
 
 static sluice_status measure_cells(const flow_gauge *gauge, double *row) {

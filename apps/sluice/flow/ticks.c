@@ -6,6 +6,7 @@
 #include <math.h>
 #include <sizes.h>
 #include <sluice/monitor.h>
+#include <string.h>
 
 static const double usual_ticks = 250, ticks_a_period = 50;
 
@@ -95,6 +96,18 @@ static double steps_left(const flow_ticks *ticks) {
                : round((value_of(study, FLOW_END_TIME) - now.time) / usual_step(ticks));
 }
 
+static void tell_projection(flow_ticks *ticks, const char *verb) {
+    const flow_study *study = ticks->study;
+    double taken = steps_taken(study), all = ticks->projected = taken + steps_left(ticks);
+    const char *limit = step_limit_of(ticks);
+    bool may_grow = study->last_step == NOT_GIVEN && strcmp(limit, "advection") == 0;
+    print_message(
+        "the time step %s %.3g%s, set by %s; about %.0f steps, in about %s%s", verb,
+        usual_step(ticks), time_unit_of(study), limit, all,
+        format_duration((sluice_seconds() - ticks->timed_from) / fmax(1, taken - 1) * all).text,
+        may_grow ? ", or more if the flow speeds up" : "");
+}
+
 /* The first step is not timed, since it makes plans and moves the state to its device. */
 static sluice_status project(flow_ticks *ticks) {
     const double enough_steps = 8, enough_seconds = 1;
@@ -103,26 +116,25 @@ static sluice_status project(flow_ticks *ticks) {
     ticks->timed_from = taken == 1 ? now : ticks->timed_from;
     if (taken <= enough_steps && now - ticks->timed_from < enough_seconds && left > 0)
         return SLUICE_OK;
-    print_message(
-        "the time step is %.3g%s, set by %s; about %.0f steps, in about %s", usual_step(ticks),
-        time_unit_of(study), step_limit_of(ticks), taken + left,
-        format_duration((now - ticks->timed_from) / fmax(1, taken - 1) * (taken + left)).text);
-    ticks->has_projected = true;
-    ticks->goal = (taken + left) * grid_cells(study);
+    tell_projection(ticks, "is");
+    ticks->goal = ticks->projected * grid_cells(study);
     return job_show_progress(study->run, PROGRESS_CELL_STEPS, ticks->goal);
 }
 
 static sluice_status take_some_steps(flow_ticks *ticks, int64_t most_steps, double until) {
-    const double seconds_a_call = 0.2;
+    const double seconds_a_call = 0.2, worth_telling = 1.5;
     const flow_study *study = ticks->study;
     double start = sluice_seconds(), before = steps_taken(study);
     SLUICE_TRY(sluice_flow_advance(study->flow, least(most_steps, ticks->steps_a_call), until));
-    if (!ticks->has_projected)
+    if (ticks->projected == 0)
         return project(ticks);
     double taken = steps_taken(study);
     if (taken - before == (double)ticks->steps_a_call && sluice_seconds() - start < seconds_a_call)
         ticks->steps_a_call *= 2;
-    job_tell_progress(study->run, ticks->goal * taken / (taken + steps_left(ticks)));
+    double all = taken + steps_left(ticks);
+    if (all > worth_telling * ticks->projected)
+        tell_projection(ticks, "is now");
+    job_tell_progress(study->run, ticks->goal * taken / all);
     return SLUICE_OK;
 }
 

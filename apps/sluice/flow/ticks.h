@@ -10,8 +10,8 @@ typedef struct {
     double interval;
     int64_t steps_a_tick, steps_a_call;
     double timed_from; /* the end of this run's first step, in seconds */
-    bool has_projected;
-    double goal; /* of the progress bar */
+    double projected;  /* the steps that this run was last said to take, or 0 */
+    double goal;       /* of the progress bar */
 } flow_ticks;
 
 /* Before the start: settles the interval and the stamp's last tick. */

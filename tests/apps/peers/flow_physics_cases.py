@@ -65,6 +65,16 @@ def test_slow_pulse_and_moving_walls():
     assert_allclose(out["series/flow_rate"][9:], (gradient * 1e3 / 14.4 + 10)[9:], rtol=0.01)
 
 
+def test_pulse_leaves_the_apparent_viscosity_alone():
+    _, out = flow("--case poiseuille --size 16,1,2 --end-time 40 --set pulse=0.1 --set period=20")
+    assert_allclose(out["series/apparent_viscosity"][9:], 1.2, rtol=0.02)
+
+
+def test_flow_that_speeds_up_projects_again():
+    said = succeed("flow --case taylor-green --size 24 --no-state -o faster.h5").stderr
+    assert "more if the flow speeds up" in said and said.count("the time step is now") == 1
+
+
 def test_mask_may_run_along_any_axis():
     y, x = np.meshgrid(*2 * [centres(20, 1) - 10], indexing="ij")
     write("tube.h5", lumen=np.tile(np.hypot(y, x) < 8, (2, 1, 1)))
@@ -117,6 +127,19 @@ def test_cells_measures_match_their_vertices():
     apart[..., 0] -= 12 * np.rint(apart[..., 0] / 12)
     layer = np.linalg.norm(apart, axis=-1).min(axis=1).mean()
     assert_allclose(out["series/cell_free_layer"][-1], layer, rtol=0.05)
+
+
+def test_free_layer_is_exact_where_all_of_the_wall_is_sampled():
+    _, out = flow(
+        "--case vessel --set geometry=channel --size 16 --steps 1 --set haematocrit=0.2",
+        "--set cell.vertices=162",
+    )
+    points = centres(16, 1.25)
+    wall = np.stack(np.meshgrid(points, points, [0, 20]), axis=-1).reshape(-1, 1, 3)
+    apart = wall - out["state/cells/positions"].reshape(-1, 3)
+    apart[..., :2] -= 20 * np.rint(apart[..., :2] / 20)
+    layer = np.linalg.norm(apart, axis=-1).min(axis=1).mean()
+    assert_allclose(out["series/cell_free_layer"][-1], layer, rtol=1e-12)
 
 
 def test_viscous_cells_leave_the_flow_rate_calm():
