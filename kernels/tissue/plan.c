@@ -141,7 +141,12 @@ static double try_wavefront(trial *tried, const crew *members) {
     double work =
         patch_cost + 4 * CHEMICALS * read_again + 3 * task_cost * PATCH_BYTES / (double)slab_bytes;
     double link = plan->streams ? link_cost_a_byte * PATCH_BYTES / plan->ticks_a_trip : 0;
-    return fmax(work, link) + 0.25 * fmin(work, link); /* they never overlap in full */
+    /* They never overlap in full, and least while the wavefront enters and leaves the world. */
+    int64_t length =
+        plan->ticks_a_trip * (most(spread_neighbours(tried), move_neighbours(tried)) + 1) +
+        SLABS_ON_LINK;
+    return fmax(work, link) +
+           fmin(work, link) * fmin(1, 0.1 + (double)length / (double)plan->slab_count);
 }
 
 static bool find_wavefront(trial *best, int64_t thickest, bool takes_first, const crew *members) {
