@@ -1,5 +1,7 @@
 #include "account.h"
 
+#include "program.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -46,6 +48,18 @@ static void summarise_steps(const flow_ticks *ticks, sluice_flow_clock now, doub
                      progress_rate(PROGRESS_CELL_STEPS, rate).text, time_an_hour, unit);
 }
 
+static void warn_of_drift(const flow_study *study, int column, double largest) {
+    const double tolerance = 0.01;
+    const sluice_membrane *membrane = &study->cells.suspension.membrane;
+    if (column == COLUMN_AREA_ERROR && membrane->keeps_area && largest > tolerance)
+        print_message("warning: a cell's area was off by %.2g%%; raise membrane.area_modulus",
+                      100 * largest);
+    if (column == COLUMN_VOLUME_ERROR && membrane->keeps_volume && largest > tolerance)
+        print_message("warning: a cell's volume was off by %.2g%%; raise the resolution and "
+                      "cell.vertices",
+                      100 * largest);
+}
+
 static void summarise_columns(const flow_gauge *gauge, const time_series *series) {
     summary *said = job_summary(gauge->study->run);
     int64_t last = gauge->study->stamp.last_tick;
@@ -61,6 +75,7 @@ static void summarise_columns(const flow_gauge *gauge, const time_series *series
         if (column == COLUMN_DIVERGENCE || column >= COLUMN_AREA_ERROR) {
             json_object_set_new(worst, name, json_number_or_null(largest));
             summary_line(said, name, "%.2g at most", largest);
+            warn_of_drift(gauge->study, column, largest);
         } else if (column >= COLUMN_ENERGY) {
             summary_line(said, name, "%.5g%s%s", value, *unit ? " " : "", unit);
         }

@@ -96,16 +96,30 @@ static double steps_left(const flow_ticks *ticks) {
                : round((value_of(study, FLOW_END_TIME) - now.time) / usual_step(ticks));
 }
 
+static const char *outlook_of(const flow_ticks *ticks) {
+    const char *limit = step_limit_of(ticks);
+    return ticks->study->last_step != NOT_GIVEN  ? ""
+           : strcmp(limit, "advection") == 0     ? ", or more if the flow speeds up"
+           : strcmp(limit, "viscous decay") == 0 ? ", or far fewer as the flow settles"
+                                                 : "";
+}
+
 static void tell_projection(flow_ticks *ticks, const char *verb) {
     const flow_study *study = ticks->study;
-    double taken = steps_taken(study), all = ticks->projected = taken + steps_left(ticks);
-    const char *limit = step_limit_of(ticks);
-    bool may_grow = study->last_step == NOT_GIVEN && strcmp(limit, "advection") == 0;
+    double taken = ticks->projected_at = steps_taken(study);
+    double all = ticks->projected = taken + steps_left(ticks);
     print_message(
         "the time step %s %.3g%s, set by %s; about %.0f steps, in about %s%s", verb,
-        usual_step(ticks), time_unit_of(study), limit, all,
+        usual_step(ticks), time_unit_of(study), step_limit_of(ticks), all,
         format_duration((sluice_seconds() - ticks->timed_from) / fmax(1, taken - 1) * all).text,
-        may_grow ? ", or more if the flow speeds up" : "");
+        outlook_of(ticks));
+}
+
+static bool is_outdated(const flow_ticks *ticks) {
+    const double worth_telling = 1.5, patience = 10;
+    double taken = steps_taken(ticks->study), all = taken + steps_left(ticks);
+    return taken >= patience * ticks->projected_at &&
+           fmax(all / ticks->projected, ticks->projected / all) > worth_telling;
 }
 
 /* The first step is not timed, since it makes plans and moves the state to its device. */
@@ -117,12 +131,11 @@ static sluice_status project(flow_ticks *ticks) {
     if (taken <= enough_steps && now - ticks->timed_from < enough_seconds && left > 0)
         return SLUICE_OK;
     tell_projection(ticks, "is");
-    ticks->goal = ticks->projected * grid_cells(study);
-    return job_show_progress(study->run, PROGRESS_CELL_STEPS, ticks->goal);
+    return job_show_progress(study->run, PROGRESS_CELL_STEPS, ticks->projected * grid_cells(study));
 }
 
 static sluice_status take_some_steps(flow_ticks *ticks, int64_t most_steps, double until) {
-    const double seconds_a_call = 0.2, worth_telling = 1.5;
+    const double seconds_a_call = 0.2;
     const flow_study *study = ticks->study;
     double start = sluice_seconds(), before = steps_taken(study);
     SLUICE_TRY(sluice_flow_advance(study->flow, least(most_steps, ticks->steps_a_call), until));
@@ -131,10 +144,10 @@ static sluice_status take_some_steps(flow_ticks *ticks, int64_t most_steps, doub
     double taken = steps_taken(study);
     if (taken - before == (double)ticks->steps_a_call && sluice_seconds() - start < seconds_a_call)
         ticks->steps_a_call *= 2;
-    double all = taken + steps_left(ticks);
-    if (all > worth_telling * ticks->projected)
+    if (is_outdated(ticks))
         tell_projection(ticks, "is now");
-    job_tell_progress(study->run, ticks->goal * taken / all);
+    job_move_goal(study->run, (taken + steps_left(ticks)) * grid_cells(study));
+    job_tell_progress(study->run, taken * grid_cells(study));
     return SLUICE_OK;
 }
 

@@ -9,9 +9,8 @@ typedef struct {
     flow_study *study;
     double interval;
     int64_t steps_a_tick, steps_a_call;
-    double timed_from; /* the end of this run's first step, in seconds */
-    double projected;  /* the steps that this run was last said to take, or 0 */
-    double goal;       /* of the progress bar */
+    double timed_from;              /* the end of this run's first step, in seconds */
+    double projected, projected_at; /* the steps last said, or 0, and those taken by then */
 } flow_ticks;
 
 /* Before the start: settles the interval and the stamp's last tick. */

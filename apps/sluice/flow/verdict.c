@@ -33,7 +33,7 @@ static void compare(const outcome *run, const char *quantity, double value, doub
                    json_pack("{ss so so ss}", "quantity", quantity, "value",
                              json_number_or_null(value), "expected", json_number_or_null(expected),
                              "source", source));
-    summary_line(run->said, "reference", "%s is %.5g against %.5g (%s): %+.2g%%", quantity, value,
+    summary_line(run->said, "reference", "%s is %.5g against %.5g (%s): %+.3g%%", quantity, value,
                  expected, source, 100 * (value / expected - 1));
 }
 
@@ -57,7 +57,7 @@ static void note_drift(const outcome *run, flow_column column) {
     summary_field(run->said, "steady", json_boolean(drift <= tolerance));
     if (drift > tolerance)
         summary_line(run->said, "",
-                     "%s changed by %.2g%% over the last tenth of the rows, so it may "
+                     "%s changed by %.3g%% over the last tenth of the rows, so it may "
                      "not be steady yet",
                      run->gauge->form.name((int)column), 100 * drift);
 }
@@ -71,8 +71,11 @@ static double reynolds_of(const outcome *run) {
 }
 
 static sluice_status judge_decay(const outcome *run) {
-    compare(run, "energy", run->last[COLUMN_ENERGY],
-            decayed_energy(1 / reynolds_of(run), run->last[COLUMN_TIME]), "exact");
+    const double faintest = 1e-20;
+    double exact = decayed_energy(1 / reynolds_of(run), run->last[COLUMN_TIME]);
+    if (exact < faintest)
+        return excuse(run, "the vortices", "have died away");
+    compare(run, "energy", run->last[COLUMN_ENERGY], exact, "exact");
     return SLUICE_OK;
 }
 

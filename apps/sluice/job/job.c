@@ -141,6 +141,11 @@ void job_tell_progress(job *run, double done) {
     progress_tell(run->shown, done);
 }
 
+void job_move_goal(job *run, double goal) {
+    run->goal = goal;
+    progress_move_goal(run->shown, goal);
+}
+
 static sluice_status commit_output(job *run) {
     SLUICE_TRY(release_belongings(SLUICE_OK, &run->until_commit));
     sluice_output *output = run->output;

@@ -128,4 +128,7 @@ sluice_status job_show_progress(job *run, progress_measure measure, double goal)
 /* How much of a goal in patches or cell-steps is done. */
 void job_tell_progress(job *run, double done);
 
+/* For a goal that was an estimate. The bar keeps its start. */
+void job_move_goal(job *run, double goal);
+
 #endif

@@ -21,8 +21,8 @@ static const double first_bar = 1, bar_pause = 0.2, first_line = 5, longest_line
 struct progress {
     sluice_context *context;
     progress_measure measure;
-    double goal, start;
-    _Atomic double told;
+    double start;
+    _Atomic double goal, told;
     sem_t stop;
     pthread_t thread;
 };
@@ -134,6 +134,10 @@ sluice_status progress_start(sluice_context *context, progress_measure measure, 
 
 void progress_tell(progress *shown, double done) {
     shown->told = done;
+}
+
+void progress_move_goal(progress *shown, double goal) {
+    shown->goal = goal;
 }
 
 void progress_stop(progress *shown) {

@@ -31,6 +31,7 @@ sluice_status progress_start(sluice_context *context, progress_measure measure, 
 
 /* From any thread. */
 void progress_tell(progress *shown, double done);
+void progress_move_goal(progress *shown, double goal);
 
 /* Returns at once, with the bar wiped. NULL is fine. */
 void progress_stop(progress *shown);

@@ -81,7 +81,10 @@ static sluice_status judge_cell(const immersed *own, int64_t cell, bool has_esca
                            "cell %lld has not kept its volume, and has %.3g of that at rest", name,
                            volume);
     if (has_escaped)
-        return sluice_fail(SLUICE_ERROR_CONVERGENCE, "cell %lld has gone through a wall", name);
+        return sluice_fail(
+            SLUICE_ERROR_CONVERGENCE,
+            "cell %lld has gone through a wall, which a greater contact strength may prevent",
+            name);
     return SLUICE_OK;
 }
 

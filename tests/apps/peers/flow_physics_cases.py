@@ -75,6 +75,21 @@ def test_flow_that_speeds_up_projects_again():
     assert "more if the flow speeds up" in said and said.count("the time step is now") == 1
 
 
+def test_flow_that_settles_projects_again():
+    said = succeed("flow --case poiseuille --size 8,1,2 --end-time 100 -o slower.h5").stderr
+    assert "far fewer" in said and "the time step is now" in said
+
+
+def test_flow_rate_across_the_plane_is_for_each_um():
+    _, out = flow("--case poiseuille --set axis=y --set sample_interval=0.02")
+    assert_allclose(out["series/flow_rate"][-1], 0.2e3 / 14.4, rtol=0.01)
+
+
+def test_overstretched_area_is_a_warning():
+    soft = "--set membrane.area_modulus=10 --set gradient=1 --steps 40 -o soft.h5"
+    assert "raise membrane.area_modulus" in succeed("flow", BLOOD, soft).stderr
+
+
 def test_mask_may_run_along_any_axis():
     y, x = np.meshgrid(*2 * [centres(20, 1) - 10], indexing="ij")
     write("tube.h5", lumen=np.tile(np.hypot(y, x) < 8, (2, 1, 1)))
