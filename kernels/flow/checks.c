@@ -39,7 +39,8 @@ static sluice_status check_shape(const sluice_flow_setup *setup) {
 static sluice_status check_axis(const sluice_flow_setup *setup, int axis) {
     const sluice_walls *walls = &setup->walls[axis];
     char name = "zyx"[axis];
-    if (!(fabs(setup->drop[axis]) <= largest && fabs(setup->pulse[axis]) <= largest))
+    if (!(fabs(setup->drop[axis]) <= largest && fabs(setup->pulse[axis]) <= largest &&
+          isfinite(setup->drop_jump[axis])))
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "the pressure gradient along %c is not a finite number up to %g", name,
                            largest);

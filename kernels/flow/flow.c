@@ -90,8 +90,9 @@ static sluice_status build(sluice_flow *flow, const sluice_flow_setup *setup) {
         flow->clock.step > 0 &&
         (setup->scheme == SLUICE_VISCOSITY_AUTO || chosen.implicit == flow->clock.implicit) &&
         chosen.time_step >= flow->clock.time_step / (setup->time_step > 0 ? 1 : 2);
-    return goes_on ? take_pace(flow, flow->clock.time_step, flow->clock.implicit)
-                   : take_pace(flow, chosen.time_step, chosen.implicit);
+    SLUICE_TRY(goes_on ? take_pace(flow, flow->clock.time_step, flow->clock.implicit)
+                       : take_pace(flow, chosen.time_step, chosen.implicit));
+    return has_vessel ? vessel_meet_jump(flow) : SLUICE_OK;
 }
 
 sluice_status sluice_flow_create(sluice_context *context, const sluice_flow_setup *setup,

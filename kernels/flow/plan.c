@@ -12,7 +12,7 @@
 #include <sluice/membranes.h>
 #include <stdlib.h>
 
-/* Scalar fields. A vessel has its distance, and three vectors. */
+/* Scalar fields. A vessel has its distance, three vectors, and one more for a pulse. */
 enum { FLUID_FIELDS = 12, FORCE_FIELDS = 4, VESSEL_FIELDS = 10, SPECTRUM_FIELDS = 2 };
 enum { SLABS_UNDER_WAY = 10 };
 
@@ -26,7 +26,7 @@ static footprint footprint_of(const sluice_flow *flow, const sluice_flow_setup *
     bool has_vessel = setup->mask || setup->wall_distance;
     return (footprint){flow, plane_bytes(flow->box.shape[Y], flow->box.shape[X], sizeof(double)),
                        FLUID_FIELDS + (has_vessel || setup->cells ? FORCE_FIELDS : 0) +
-                           (has_vessel ? VESSEL_FIELDS : 0),
+                           (has_vessel ? VESSEL_FIELDS + is_nonzero(setup->pulse) * GRID_AXES : 0),
                        small_tiles + (setup->cells ? immersed_room(setup->cells) : 0)};
 }
 

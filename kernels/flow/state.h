@@ -83,6 +83,10 @@ static inline double cells_in(const flow_box *box) {
     return (double)box->shape[Z] * (double)box->shape[Y] * (double)box->shape[X];
 }
 
+static inline bool is_nonzero(const double vector[GRID_AXES]) {
+    return vector[Z] != 0 || vector[Y] != 0 || vector[X] != 0;
+}
+
 /* g. */
 static inline double step_rate(const sluice_flow *flow) {
     return 1.5 / flow->clock.time_step;

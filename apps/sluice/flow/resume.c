@@ -2,6 +2,7 @@
 
 #include "parameters/stored.h"
 #include "program.h"
+#include "settings.h"
 #include "simulation/resumed.h"
 
 #include <inttypes.h>
@@ -95,6 +96,8 @@ sluice_status reconcile_resumed_flow(flow_study *study) {
     const char *content = NULL;
     SLUICE_TRY(
         keep_parameters(resumed_of(study), study->stored, study->parameters, is_of_the_start));
+    study->setup.drop_jump[(int)value_of(study, FLOW_AXIS)] =
+        gradient_at(study->parameters, clock->time) - gradient_at(study->stored, clock->time);
     SLUICE_TRY(job_format(study->run, &content, "at step %" PRId64 " and time %g", clock->step,
                           clock->time));
     job_summarise_input(study->run, "resumed",

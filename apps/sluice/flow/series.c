@@ -1,5 +1,7 @@
 #include "series.h"
 
+#include "settings.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -92,8 +94,7 @@ static void measure_transport(const flow_gauge *gauge, double *row) {
     else if (!has_vessel(study) || shape[AXIS_Y] == 1)
         conductance = pow(open / width, 3) * width / 12;
     row[COLUMN_FLOW_RATE] = shape[AXIS_Y] == 1 ? rate / width : rate;
-    double phase = 2 * M_PI * row[COLUMN_TIME] / value_of(study, FLOW_PERIOD);
-    double gradient = study->setup.drop[axis] + study->setup.pulse[axis] * sin(phase);
+    double gradient = gradient_at(study->parameters, row[COLUMN_TIME]);
     row[COLUMN_APPARENT_VISCOSITY] = rate == 0 ? 0 : gradient * conductance / rate;
 }
 

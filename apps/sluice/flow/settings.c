@@ -18,6 +18,11 @@ double shear_rate_of(const flow_study *study) {
     return value_of(study, FLOW_SHEAR_RATE) / (is_plain ? 1 : ms_a_second);
 }
 
+double gradient_at(const sluice_parameters *parameters, double time) {
+    const double *values = sluice_parameters_values(parameters);
+    return values[FLOW_GRADIENT] + values[FLOW_PULSE] * sin(2 * M_PI * time / values[FLOW_PERIOD]);
+}
+
 static sluice_status parse_size(flow_study *study, const char *name, const char *text) {
     if (parse_integer_list(name, text, 1, AXES, study->size, &study->size_count) == SLUICE_OK &&
         study->size_count != 2)

@@ -17,4 +17,7 @@ void warn_of_idle_parameters(const flow_study *study);
 double density_of(const flow_study *study);
 double shear_rate_of(const flow_study *study);
 
+/* With the pulse. */
+double gradient_at(const sluice_parameters *parameters, double time);
+
 #endif

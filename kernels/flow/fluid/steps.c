@@ -82,10 +82,13 @@ static void add_prediction(const sluice_flow *flow, stage_list *list, const doub
                   [TO_CHANGE + X] = used(flow->change[X], SLUICE_WRITE, kept)});
 }
 
+static double phase_at(const sluice_flow_setup *setup, double time) {
+    return setup->period > 0 ? sin(2 * M_PI * time / setup->period) : 0;
+}
+
 sluice_status step_open(sluice_flow *flow, bool is_open, double end_time) {
     const sluice_flow_setup *setup = &flow->setup;
-    double drive[GRID_AXES],
-        phase = setup->period > 0 ? sin(2 * M_PI * end_time / setup->period) : 0;
+    double drive[GRID_AXES], phase = phase_at(setup, end_time);
     for (int axis = 0; axis < GRID_AXES; axis++)
         drive[axis] = (setup->drop[axis] + setup->pulse[axis] * phase) / setup->density;
     stage_list list;
@@ -93,7 +96,7 @@ sluice_status step_open(sluice_flow *flow, bool is_open, double end_time) {
     if (is_open)
         add_end_of_step(flow, &list);
     if (flow->vessel)
-        vessel_add_force(flow, &list, drive);
+        vessel_add_force(flow, &list, drive, phase - phase_at(setup, flow->clock.time));
     if (flow->immersed) {
         SLUICE_TRY(cut_sweep(flow, &list));
         SLUICE_TRY(is_open ? immersed_move(flow) : SLUICE_OK);

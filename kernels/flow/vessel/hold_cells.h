@@ -42,10 +42,10 @@ ELEMENTAL tally start_hold(const frame *tiles, const wall_tuning *given, spot at
     for (int c = 0; c < GRID_AXES; c++) {
         double drag = *own_place(&here, WALL_DRAG, c);
         double grip = *own_place(&here, WALL_GRIP, c) / given->gain;
-        *own_place(&here, WALL_HOLD, c) = is_in_shell(drag)
-                                              ? -grip * *own_place(&here, WALL_CHANGE + c, 0) /
-                                                    (1 + grip * give_of(drag, given->viscous_rate))
-                                              : 0;
+        double *hold = own_place(&here, WALL_HOLD, c), before = given->adds ? *hold : 0;
+        *hold = is_in_shell(drag) ? before - grip * *own_place(&here, WALL_CHANGE + c, 0) /
+                                                 (1 + grip * give_of(drag, given->viscous_rate))
+                                  : 0;
     }
     return no_tally();
 }
@@ -93,7 +93,7 @@ ELEMENTAL tally answer_slip(const frame *tiles, const wall_forcing *given, spot 
     return no_tally();
 }
 
-/* Adds that change to the hold, and replaces it by the force. */
+/* Adds that change and the pulse's to the hold, and replaces it by the force. */
 ELEMENTAL tally hold_fluid(const frame *tiles, const wall_forcing *given, spot at) {
     const cell here = cell_at(tiles, WALL_DRAG, &given->box, at);
     double drags[GRID_AXES];
@@ -105,6 +105,8 @@ ELEMENTAL tally hold_fluid(const frame *tiles, const wall_forcing *given, spot a
             double *hold = own_place(&here, WALL_HOLD, c),
                    change = *own_place(&here, WALL_RESULT, c);
             *hold += change;
+            if (given->swing != 0)
+                *hold += given->swing * *own_place(&here, WALL_GRIP, c);
             force += *hold + given->lead * change;
         }
         *own_place(&here, WALL_RESULT, c) = force;

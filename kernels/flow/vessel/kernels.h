@@ -27,13 +27,15 @@ typedef struct {
     double viscous_rate; /* nu / h^2 */
     double link;         /* how firmly two neighbours on the shell even out their slips */
     double drive[GRID_AXES];
-    double lead; /* the steps by which the hold is extrapolated */
+    double lead;  /* the steps by which the hold is extrapolated */
+    double swing; /* the step's change in the pulse's phase, if WALL_GRIP is the pulse's hold */
 } wall_forcing;
 
 typedef struct {
     flow_box box;
     double on_shell, in_fluid[GRID_AXES]; /* the sources of a viscous solve */
     double gain, viscous_rate;
+    bool adds; /* to the hold that there is */
 } wall_tuning;
 
 #ifndef __CUDACC__

@@ -18,6 +18,8 @@ sluice_status vessel_create(sluice_flow *flow, const sluice_flow_setup *setup) {
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->drag));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->grip));
     SLUICE_TRY(flow_scratch(flow, GRID_AXES, &own->hold));
+    SLUICE_TRY(is_nonzero(setup->pulse) ? flow_scratch(flow, GRID_AXES, &own->pulse_hold)
+                                        : SLUICE_OK);
     return shape_vessel(flow, setup);
 }
 
@@ -28,6 +30,7 @@ void vessel_destroy(vessel *own) {
     sluice_array_destroy(own->drag);
     sluice_array_destroy(own->grip);
     sluice_array_destroy(own->hold);
+    sluice_array_destroy(own->pulse_hold);
     free(own);
 }
 
@@ -76,23 +79,44 @@ static sluice_status respond(sluice_flow *flow, const wall_tuning *given, const 
     return flow_end_sweep(flow, &list);
 }
 
+/* With a unit force on the shell. */
+static wall_tuning tuning_of(const sluice_flow *flow) {
+    double unit = flow->clock.implicit ? -1 / implicit_rate(flow) : 1 / step_rate(flow);
+    return (wall_tuning){flow->box, unit, {0}, loop_gain(flow), viscous_rate(flow), false};
+}
+
+/* Finds the hold that keeps the wall still in a step in which `drop` sets in. A long step would
+ * otherwise throw all of the fluid forward before the wall caught it. */
+static sluice_status balance(sluice_flow *flow, const double *drop, bool adds, sluice_array *hold) {
+    if (!flow->clock.implicit)
+        return SLUICE_OK;
+    sluice_fate kept = fate_of_kept(flow);
+    wall_tuning given = tuning_of(flow);
+    for (int c = 0; c < GRID_AXES; c++)
+        given.in_fluid[c] = given.on_shell * drop[c] / flow->setup.density;
+    given.on_shell = 0;
+    given.adds = adds;
+    return respond(flow, &given, &start_hold_kernel, used(flow->vessel->grip, SLUICE_READ, kept),
+                   used(hold, adds ? SLUICE_READ_WRITE : SLUICE_WRITE, kept));
+}
+
 /* A step's response to forces is a positive matrix. Dividing each row by its sum over the shell
  * makes its largest eigenvalue 1, whatever the shape of the wall. */
 sluice_status vessel_retime(sluice_flow *flow) {
     const vessel *own = flow->vessel;
-    sluice_fate kept = fate_of_kept(flow);
-    double unit = flow->clock.implicit ? -1 / implicit_rate(flow) : 1 / step_rate(flow);
-    wall_tuning given = {flow->box, unit, {0}, loop_gain(flow), viscous_rate(flow)};
-    SLUICE_TRY(respond(flow, &given, &set_grip_kernel, used(own->grip, SLUICE_WRITE, kept),
+    const wall_tuning given = tuning_of(flow);
+    SLUICE_TRY(respond(flow, &given, &set_grip_kernel,
+                       used(own->grip, SLUICE_WRITE, fate_of_kept(flow)),
                        (sluice_stage_operand){0}));
-    if (flow->clock.step > 0 || !flow->clock.implicit)
-        return SLUICE_OK;
-    /* Long first steps would otherwise throw all of the fluid forward before the wall caught it. */
-    given.on_shell = 0;
-    for (int c = 0; c < GRID_AXES; c++)
-        given.in_fluid[c] = unit * flow->setup.drop[c] / flow->setup.density;
-    return respond(flow, &given, &start_hold_kernel, used(own->grip, SLUICE_READ, kept),
-                   used(own->hold, SLUICE_WRITE, kept));
+    SLUICE_TRY(own->pulse_hold ? balance(flow, flow->setup.pulse, false, own->pulse_hold)
+                               : SLUICE_OK);
+    return flow->clock.step == 0 ? balance(flow, flow->setup.drop, false, own->hold) : SLUICE_OK;
+}
+
+sluice_status vessel_meet_jump(sluice_flow *flow) {
+    const double *jump = flow->setup.drop_jump;
+    return flow->clock.step > 0 && is_nonzero(jump) ? balance(flow, jump, true, flow->vessel->hold)
+                                                    : SLUICE_OK;
 }
 
 /* At a diffusion number D, the hold's finest detail settles in about 25 sqrt(D) steps. */
@@ -105,14 +129,17 @@ double vessel_longest_step(const sluice_flow *flow) {
            rate;
 }
 
-void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]) {
+void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES],
+                      double swing) {
     const vessel *own = flow->vessel;
     double link = flow->clock.implicit ? loop_gain(flow) * implicit_rate(flow) : 0;
     /* A gentle hold would leave the mean flow ringing, unless its damping stays at full strength.
      */
     double lead = flow->clock.implicit ? implicit_gain / loop_gain(flow) : 1;
-    const wall_forcing given = {
-        flow->box, viscous_rate(flow), link, {drive[Z], drive[Y], drive[X]}, lead};
+    sluice_array *pulse_hold = flow->clock.implicit ? own->pulse_hold : NULL;
+    const wall_forcing given = {flow->box, viscous_rate(flow),
+                                link,      {drive[Z], drive[Y], drive[X]},
+                                lead,      pulse_hold ? swing : 0};
     sluice_fate kept = fate_of_kept(flow);
     add_stage(
         list, &answer_slip_kernel, &given, WALL_DRAG,
@@ -125,6 +152,7 @@ void vessel_add_force(const sluice_flow *flow, stage_list *list, const double dr
               (sluice_stage_operand[VIEW_COUNT]){
                   [WALL_DRAG] = used(own->drag, SLUICE_READ, kept),
                   [WALL_HOLD] = used(own->hold, SLUICE_READ_WRITE, kept),
+                  [WALL_GRIP] = used(pulse_hold, SLUICE_READ, kept),
                   [WALL_RESULT] = used(flow->force, SLUICE_READ_WRITE, kept)});
 }
 

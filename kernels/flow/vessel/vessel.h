@@ -29,12 +29,17 @@ vessel_size vessel_measure_size(const sluice_flow *flow);
 /* Whenever the time step has been set, between sweeps. It may use flow->change. */
 sluice_status vessel_retime(sluice_flow *flow);
 
+/* Once, after the first time step has been set: adds what setup.drop_jump needs to the hold. */
+sluice_status vessel_meet_jump(sluice_flow *flow);
+
 /* The longest step with which the hold keeps up with the flow. Any step is stable. */
 double vessel_longest_step(const sluice_flow *flow);
 
 /* Once a step. Adds stages that update the hold from flow->velocity, and write all of
- * flow->force: the wall's, and `drive` in the fluid alone. */
-void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES]);
+ * flow->force: the wall's, and `drive` in the fluid alone. `swing` is the step's change in the
+ * sine of the pulse. */
+void vessel_add_force(const sluice_flow *flow, stage_list *list, const double drive[GRID_AXES],
+                      double swing);
 
 /* Waits. */
 sluice_status vessel_shear_stress(sluice_flow *flow, double *mean);

@@ -29,6 +29,12 @@ def test_checkpoint_with_cells_gives_the_unbroken_run():
     assert_same(whole, flow(blood, "--resume kept.h5")[1])
 
 
+def test_resume_under_twice_the_gradient_jolts_like_the_start():
+    succeed("flow", BLOOD, "--steps 20 -o slow.h5")
+    rates = flow("--resume slow.h5 --steps 30 --set gradient=0.4")[1]["series/flow_rate"]
+    assert rates[21:].max() < 1.3 * (rates[20] + rates[:20].max())
+
+
 def test_pulled_cell_resumes_and_can_be_let_go():
     cell = "--reproducible --case tweezers --size 8 --set cell.vertices=162"
     _, whole = flow(cell, "--steps 6")

@@ -86,7 +86,7 @@ def test_flow_rate_across_the_plane_is_for_each_um():
 
 
 def test_overstretched_area_is_a_warning():
-    soft = "--set membrane.area_modulus=10 --set gradient=1 --steps 40 -o soft.h5"
+    soft = "--set membrane.area_modulus=10 --set gradient=3 --steps 60 -o soft.h5"
     assert "raise membrane.area_modulus" in succeed("flow", BLOOD, soft).stderr
 
 
@@ -155,6 +155,12 @@ def test_free_layer_is_exact_where_all_of_the_wall_is_sampled():
     apart[..., :2] -= 20 * np.rint(apart[..., :2] / 20)
     layer = np.linalg.norm(apart, axis=-1).min(axis=1).mean()
     assert_allclose(out["series/cell_free_layer"][-1], layer, rtol=1e-12)
+
+
+def test_wall_does_not_slip_under_a_pulse_among_cells():
+    _, out = flow(BLOOD, "--set pulse=0.1 --set period=100 --end-time 5 --set time_step=0.05")
+    u = out["state/u"]
+    assert abs(u[out["state/wall"] < 0].mean()) < 0.03 * u.max()
 
 
 def test_viscous_cells_leave_the_flow_rate_calm():

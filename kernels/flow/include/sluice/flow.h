@@ -73,6 +73,9 @@ typedef struct {
     sluice_viscosity_scheme scheme;
     double time_step;          /* 0 has it chosen for stability, and changed as the flow does */
     sluice_flow_clock resumes; /* from this, if its step is positive */
+    /* If it resumes under another drive, the new fall of pressure at that time less the old. A
+     * vessel's wall slips for some steps unless it is told. */
+    double drop_jump[3];
 } sluice_flow_setup;
 
 /* One thread uses a flow at a time. Its memory counts against the context's budgets. */
