@@ -117,8 +117,10 @@ ELEMENTAL tally hold_fluid(const frame *tiles, const wall_forcing *given, spot a
 /* A component of the direction of the flow around a cell. */
 ELEMENTAL double heading_at(const cell *here, int component) {
     double along = 0, squares = 0;
+    UNROLLED
     for (int c = 0; c < GRID_AXES; c++) {
         double sum = 0;
+        UNROLLED
         for (int side = 0; side < SIDES; side++)
             sum += nearby(here, WALL_INPUT, c, shift_to(side));
         along = c == component ? sum : along;
@@ -131,10 +133,14 @@ ELEMENTAL double heading_at(const cell *here, int component) {
 ELEMENTAL tally sum_shear(const frame *tiles, const wall_forcing *given, spot at) {
     const cell here = cell_at(tiles, WALL_DRAG, &given->box, at);
     double sum = 0;
+    UNROLLED
     for (int c = 0; c < GRID_AXES; c++) {
         double drag = *own_place(&here, WALL_DRAG, c);
+        if (drag < 0)
+            continue;
         double lost = drag > 0 ? -*own_place(&here, WALL_HOLD, c) : 0;
-        for (int side = 0; drag >= 0 && side < SIDES; side++)
+        UNROLLED
+        for (int side = 0; side < SIDES; side++)
             if (nearby(&here, WALL_DRAG, c, shift_to(side)) == (double)HELD_FACE)
                 lost += given->viscous_rate * (*own_place(&here, WALL_INPUT, c) -
                                                nearby(&here, WALL_INPUT, c, shift_to(side)));
