@@ -107,6 +107,10 @@ static sluice_status settle_walls(flow_study *study) {
     if (!walls[AXIS_Z].present && (top != 0 || bottom != 0))
         return REFUSAL("top_speed, bottom_speed and shear_rate move the walls at the ends of z, "
                        "and there are none; set geometry to channel, duct or closed");
+    if (!walls[AXIS_Z].present && !has_vessel(study) && value_of(study, FLOW_GRADIENT) != 0)
+        print_message(
+            "warning: no wall holds the fluid against the gradient, so it speeds up for ever; "
+            "set geometry, or a case such as vessel");
     walls[AXIS_Z].velocity[0][AXIS_X] = bottom;
     walls[AXIS_Z].velocity[1][AXIS_X] = top;
     return SLUICE_OK;

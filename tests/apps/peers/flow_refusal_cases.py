@@ -37,6 +37,11 @@ def test_idle_parameter_is_a_warning():
     assert "diameter does nothing" in said and "the time step is" in said and "3 steps" in said
 
 
+def test_gradient_with_no_wall_is_a_warning():
+    line = "flow --case poiseuille --set geometry=periodic --steps 1 -o free.h5"
+    assert "no wall holds the fluid" in succeed(line).stderr
+
+
 def test_wrong_grids():
     mask = np.zeros((12, 12, 8), np.uint8)
     mask[2:10, 2:10, :6] = 1
