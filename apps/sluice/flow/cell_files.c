@@ -161,6 +161,10 @@ sluice_status describe_cells(flow_study *study) {
         SLUICE_TRY(find_shape(study->run, study->resumed ? NULL : "cells", cells->file,
                               cells->dataset, 3, shape));
     SLUICE_TRY(find_mesh(study));
+    if (2 * cells->rest.radius < study->setup.spacing)
+        return REFUSAL("a cell is %g wide, which is less than the grid's spacing of %g; give its "
+                       "size in um, or raise the resolution",
+                       2 * cells->rest.radius, study->setup.spacing);
     if (!cells->file)
         return SLUICE_OK;
     cells->suspension.count = shape[0];

@@ -57,6 +57,7 @@ def test_wrong_grids():
 
 
 def test_wrong_cells():
+    refused("--case vessel --set cell.radius=4e-6", "8e-06 wide", "in um")
     succeed("generate cells", BLOOD, "-o good.h5")
     with h5py.File("good.h5") as file:
         cells = file["state/cells"]
