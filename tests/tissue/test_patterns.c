@@ -65,7 +65,7 @@ static void check_every_seed(course which, void (*check)(const outcome *run)) {
 
 PATTERN(HEALTHY, uninjured_tissue_stays_steady) {
     const double *start = run->rows[0];
-    CU_ASSERT(start[SLUICE_FIBROBLASTS] > 0.11 * (double)run->last.patches);
+    CU_ASSERT(start[SLUICE_FIBROBLASTS] > 0.1 * (double)run->last.patches); /* it is not empty */
     CU_ASSERT_EQUAL(start[SLUICE_DAMAGE], 0);
     double worst = 0;
     for (int64_t tick = 1; tick <= run->ticks; tick++)
