@@ -85,9 +85,12 @@ static sluice_status build(sluice_flow *flow, const sluice_flow_setup *setup) {
     flow->first_speed = flow->last_speed = found.speed;
     pace chosen = pace_choose(flow);
     flow->limit = chosen.limit;
+    bool is_jolted = pace_is_jolted(flow);
+    if (is_jolted)
+        chosen.time_step /= JOLT_DIVISOR;
     /* A flow that resumes is left as an unbroken one would be until its next check. */
     bool goes_on =
-        flow->clock.step > 0 &&
+        flow->clock.step > 0 && !is_jolted &&
         (setup->scheme == SLUICE_VISCOSITY_AUTO || chosen.implicit == flow->clock.implicit) &&
         chosen.time_step >= flow->clock.time_step / (setup->time_step > 0 ? 1 : 2);
     SLUICE_TRY(goes_on ? take_pace(flow, flow->clock.time_step, flow->clock.implicit)
@@ -151,7 +154,8 @@ sluice_flow_clock sluice_flow_now(const sluice_flow *flow) {
 
 sluice_flow_plan sluice_flow_describe(const sluice_flow *flow) {
     return (sluice_flow_plan){(int64_t)cells_in(&flow->box) * SLUICE_FLOW_CELL_BYTES,
-                              flow->plan.thickness, flow->plan.streams, flow->limit};
+                              flow->plan.thickness, flow->plan.streams, flow->limit,
+                              pace_wanted(flow).time_step};
 }
 
 static sluice_status judge(sluice_flow *flow, bool in_full, sluice_flow_measures *measures) {

@@ -84,7 +84,7 @@ static double steps_taken(const flow_study *study) {
 
 /* Once it has been shortened to fit a tick. */
 static double usual_step(const flow_ticks *ticks) {
-    double step = sluice_flow_now(ticks->study->flow).time_step, interval = ticks->interval;
+    double step = sluice_flow_describe(ticks->study->flow).longest_step, interval = ticks->interval;
     return interval > 0 ? interval / fmax(1, ceil(interval / step - nearness)) : step;
 }
 

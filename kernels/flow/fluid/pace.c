@@ -129,7 +129,7 @@ static bool should_be_implicit(const sluice_flow *flow) {
     return accurate_pace(flow, true).time_step > cost * accurate_pace(flow, false).time_step;
 }
 
-static pace wanted_pace(const sluice_flow *flow) {
+pace pace_wanted(const sluice_flow *flow) {
     const double worth_a_change = 1.2, room_to_speed_up = 0.95;
     bool implicit = should_be_implicit(flow);
     if (flow->setup.time_step > 0)
@@ -146,10 +146,16 @@ static pace wanted_pace(const sluice_flow *flow) {
 /* After very short steps, a vessel's hold is too rough for a long one. */
 pace pace_choose(const sluice_flow *flow) {
     const double most_growth = 2;
-    pace chosen = wanted_pace(flow);
+    pace chosen = pace_wanted(flow);
     if (flow->vessel && flow->clock.step > 0)
         chosen.time_step = fmin(chosen.time_step, most_growth * flow->clock.time_step);
     return chosen;
+}
+
+bool pace_is_jolted(const sluice_flow *flow) {
+    const double *jump = flow->clock.step > 0 ? flow->setup.drop_jump : flow->setup.drop;
+    return flow->vessel && flow->implicit_viscosity > plasma_viscosity(flow) &&
+           flow->setup.time_step == 0 && (jump[Z] != 0 || jump[Y] != 0 || jump[X] != 0);
 }
 
 /* Far above what its start, its walls and its drive could give it. */

@@ -29,10 +29,12 @@ def test_checkpoint_with_cells_gives_the_unbroken_run():
     assert_same(whole, flow(blood, "--resume kept.h5")[1])
 
 
-def test_resume_under_twice_the_gradient_jolts_like_the_start():
-    succeed("flow", BLOOD, "--steps 20 -o slow.h5")
-    rates = flow("--resume slow.h5 --steps 30 --set gradient=0.4")[1]["series/flow_rate"]
-    assert rates[21:].max() < 1.3 * (rates[20] + rates[:20].max())
+def test_flow_rate_does_not_overshoot_after_the_start_or_a_new_gradient():
+    succeed("flow", BLOOD, "--end-time 0.6 --set sample_interval=0.1 -o slow.h5")
+    rates = flow("--resume slow.h5 --end-time 1.2 --set gradient=0.4")[1]["series/flow_rate"]
+    plasma_alone = np.pi * 0.2 * 6**4 / (8 * 1.2)  # Poiseuille's, in pL/s
+    assert ((rates[1:7] > plasma_alone / 2) & (rates[1:7] < plasma_alone)).all()
+    assert ((rates[7:] > plasma_alone) & (rates[7:] < 2 * plasma_alone)).all()
 
 
 def test_pulled_cell_resumes_and_can_be_let_go():

@@ -86,7 +86,7 @@ def test_flow_rate_across_the_plane_is_for_each_um():
 
 
 def test_overstretched_area_is_a_warning():
-    soft = "--set membrane.area_modulus=10 --set gradient=3 --steps 60 -o soft.h5"
+    soft = "--set membrane.area_modulus=10 --set gradient=3 --end-time 1 -o soft.h5"
     assert "raise membrane.area_modulus" in succeed("flow", BLOOD, soft).stderr
 
 

@@ -115,6 +115,8 @@ typedef struct {
     int64_t slab_planes; /* the thickness of its tiles */
     bool streams;        /* it does not fit on its device */
     const char *limit;   /* what bounds the time step, in a few words */
+    double longest_step; /* that this allows now; steps may be shorter, while they grow or before a
+                            stop */
 } sluice_flow_plan;
 
 SLUICE_API sluice_flow_plan sluice_flow_describe(const sluice_flow *flow);
