@@ -26,6 +26,7 @@ typedef struct {
     flow_box box;
     double reach;                               /* of the guess, in steps as long as the last */
     double potential_factor, divergence_factor; /* in the pressure's change */
+    bool replaces_pressure;
 } projection;
 
 typedef struct {
@@ -51,7 +52,8 @@ typedef struct {
 #ifndef __CUDACC__
 #include <grid/kernel.h>
 
-extern const kernel predict_kernel, predict_forced_kernel, predict_varying_kernel;
+extern const kernel predict_freely_kernel, predict_kernel, predict_forced_kernel,
+    predict_varying_kernel;
 extern const kernel diverge_kernel, diverge_with_guess_kernel;
 extern const kernel project_kernel, project_with_guess_kernel, reach_anew_kernel;
 extern const kernel start_kernel, survey_kernel, means_kernel, sample_kernel, take_kernel;

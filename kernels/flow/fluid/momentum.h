@@ -13,8 +13,7 @@ ELEMENTAL double normal_flux(const cell *here, const prediction *given, bool var
     double high = side ? face_value(here, OF_GUESS, axis, 1)
                        : value_of(here, OF_GUESS, axis, shift_by(axis, 0));
     double viscosity = varies ? 2 * value_of(here, OF_VISCOSITY, 0, centre) : given->viscosity;
-    return 0.25 * (low + high) * (low + high) - viscosity * given->per_spacing * (high - low) +
-           value_of(here, OF_PRESSURE, 0, centre);
+    return 0.25 * (low + high) * (low + high) - viscosity * given->per_spacing * (high - low);
 }
 
 ELEMENTAL double edge_viscosity(const cell *here, int component, int axis, int side) {
@@ -41,9 +40,12 @@ ELEMENTAL double shear_flux(const cell *here, const prediction *given, bool vari
            viscosity * given->per_spacing * strain;
 }
 
-ELEMENTAL tally predict_any(const frame *tiles, const prediction *given, spot at, bool is_forced,
-                            bool varies) {
-    const cell here = cell_at(tiles, OF_PRESSURE, &given->box, at);
+/* Each has those before it too. */
+typedef enum { FLUXES_ALONE, AND_PRESSURE, AND_FORCE, AND_VISCOSITY } terms;
+
+ELEMENTAL tally predict_any(const frame *tiles, const prediction *given, spot at, terms present) {
+    bool varies = present >= AND_VISCOSITY;
+    const cell here = cell_at(tiles, OF_GUESS, &given->box, at);
     double results[GRID_AXES];
     UNROLLED
     for (int c = 0; c < GRID_AXES; c++) {
@@ -55,9 +57,12 @@ ELEMENTAL tally predict_any(const frame *tiles, const prediction *given, spot at
                                 : shear_flux(&here, given, varies, c, axis, 0) -
                                       shear_flux(&here, given, varies, c, axis, 1);
         shift own = shift_by(Z, 0);
+        if (present >= AND_PRESSURE)
+            inflow += value_of(&here, OF_PRESSURE, 0, shift_by(c, -1)) -
+                      value_of(&here, OF_PRESSURE, 0, own);
         double guess = value_of(&here, OF_GUESS, c, own);
         double rate = inflow * given->per_spacing + given->drive[c] +
-                      (is_forced ? value_of(&here, OF_FORCE, c, own) : 0) -
+                      (present >= AND_FORCE ? value_of(&here, OF_FORCE, c, own) : 0) -
                       (guess - value_of(&here, OF_VELOCITY, c, own)) * given->per_time_step;
         double result = given->guess_factor * guess + given->rate_factor * rate;
         results[c] = here.has_wall[c][0] ? 0 : result;
@@ -68,18 +73,23 @@ ELEMENTAL tally predict_any(const frame *tiles, const prediction *given, spot at
     return no_tally();
 }
 
+ELEMENTAL tally predict_freely(const frame *tiles, const prediction *given, spot at) {
+    return predict_any(tiles, given, at, FLUXES_ALONE);
+}
+
 ELEMENTAL tally predict(const frame *tiles, const prediction *given, spot at) {
-    return predict_any(tiles, given, at, false, false);
+    return predict_any(tiles, given, at, AND_PRESSURE);
 }
 
 ELEMENTAL tally predict_forced(const frame *tiles, const prediction *given, spot at) {
-    return predict_any(tiles, given, at, true, false);
+    return predict_any(tiles, given, at, AND_FORCE);
 }
 
 ELEMENTAL tally predict_varying(const frame *tiles, const prediction *given, spot at) {
-    return predict_any(tiles, given, at, true, true);
+    return predict_any(tiles, given, at, AND_VISCOSITY);
 }
 
+CELL_KERNEL(predict_freely, prediction, ANY_ORDER);
 CELL_KERNEL(predict, prediction, ANY_ORDER);
 CELL_KERNEL(predict_forced, prediction, ANY_ORDER);
 CELL_KERNEL(predict_varying, prediction, ANY_ORDER);

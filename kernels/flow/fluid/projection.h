@@ -31,7 +31,9 @@ ELEMENTAL tally diverge_any(const frame *tiles, const projection *given, spot at
 ELEMENTAL tally project_any(const frame *tiles, const projection *given, spot at, bool adds_guess) {
     const cell here = cell_at(tiles, CHANGE_Z, &given->box, at);
     double potential = value_of(&here, POTENTIAL, 0, shift_by(Z, 0));
-    double pressure = *own_place(&here, PRESSURE, 0) + given->potential_factor * potential;
+    double last_pressure = *own_place(&here, PRESSURE, 0);
+    double pressure =
+        (given->replaces_pressure ? 0 : last_pressure) + given->potential_factor * potential;
     if (adds_guess)
         pressure += given->divergence_factor * value_of(&here, DIVERGENCE, 0, shift_by(Z, 0));
     double velocity[GRID_AXES], earlier[GRID_AXES];

@@ -30,8 +30,14 @@ static void add_divergence(const sluice_flow *flow, stage_list *list, bool adds_
                   [DIVERGENCE] = used(flow->divergence, SLUICE_WRITE, kept)});
 }
 
+/* With no force and explicit viscosity, the projection would take out just what the last pressure
+ * put in. A step then does without it, and a flow that streams has one field less to move. */
+static bool needs_last_pressure(const sluice_flow *flow) {
+    return flow->clock.implicit || flow->force;
+}
+
 static void add_projection(const sluice_flow *flow, stage_list *list, const projection *given,
-                           bool adds_guess) {
+                           bool adds_guess, sluice_fate of_pressure) {
     sluice_fate kept = fate_of_kept(flow), spent = fate_of_spent(flow);
     add_stage(
         list, adds_guess ? &project_with_guess_kernel : &project_kernel, given, PRESSURE,
@@ -43,14 +49,16 @@ static void add_projection(const sluice_flow *flow, stage_list *list, const proj
             [NEXT_GUESS] = used(flow->guess, adds_guess ? SLUICE_READ_WRITE : SLUICE_WRITE, kept),
             [DIVERGENCE] = used(adds_guess ? flow->divergence : NULL, SLUICE_READ, spent),
             [POTENTIAL] = with_halo(flow->potential, spent),
-            [PRESSURE] = used(flow->pressure, SLUICE_READ_WRITE, kept)});
+            [PRESSURE] =
+                used(flow->pressure, given->replaces_pressure ? SLUICE_WRITE : SLUICE_READ_WRITE,
+                     of_pressure)});
 }
 
-static void add_end_of_step(const sluice_flow *flow, stage_list *list) {
-    const projection given = {flow->box, flow->clock.step == 1 ? 1.5 : 1,
-                              step_rate(flow) * flow->box.spacing,
-                              -flow->implicit_viscosity / flow->box.spacing};
-    add_projection(flow, list, &given, flow->clock.implicit);
+static void add_end_of_step(const sluice_flow *flow, stage_list *list, sluice_fate of_pressure) {
+    const projection given = {
+        flow->box, flow->clock.step == 1 ? 1.5 : 1, step_rate(flow) * flow->box.spacing,
+        -flow->implicit_viscosity / flow->box.spacing, !needs_last_pressure(flow)};
+    add_projection(flow, list, &given, flow->clock.implicit, of_pressure);
 }
 
 static void add_prediction(const sluice_flow *flow, stage_list *list, const double *drive) {
@@ -69,17 +77,19 @@ static void add_prediction(const sluice_flow *flow, stage_list *list, const doub
     sluice_fate kept = fate_of_kept(flow), spent = fate_of_spent(flow);
     const kernel *cells = flow->viscosity ? &predict_varying_kernel
                           : flow->force   ? &predict_forced_kernel
-                                          : &predict_kernel;
-    add_stage(list, cells, &given, OF_PRESSURE,
-              (sluice_stage_operand[VIEW_COUNT]){
-                  [OF_GUESS] = with_halo(flow->guess, implicit ? kept : spent),
-                  [OF_PRESSURE] = with_halo(flow->pressure, kept),
-                  [OF_VISCOSITY] = with_halo(flow->viscosity, spent),
-                  [OF_VELOCITY] = used(flow->velocity, SLUICE_READ, kept),
-                  [OF_FORCE] = used(flow->force, SLUICE_READ, spent),
-                  [TO_CHANGE + Z] = used(flow->change[Z], SLUICE_WRITE, kept),
-                  [TO_CHANGE + Y] = used(flow->change[Y], SLUICE_WRITE, kept),
-                  [TO_CHANGE + X] = used(flow->change[X], SLUICE_WRITE, kept)});
+                          : implicit      ? &predict_kernel
+                                          : &predict_freely_kernel;
+    add_stage(
+        list, cells, &given, TO_CHANGE,
+        (sluice_stage_operand[VIEW_COUNT]){
+            [OF_GUESS] = with_halo(flow->guess, implicit ? kept : spent),
+            [OF_PRESSURE] = with_halo(needs_last_pressure(flow) ? flow->pressure : NULL, kept),
+            [OF_VISCOSITY] = with_halo(flow->viscosity, spent),
+            [OF_VELOCITY] = used(flow->velocity, SLUICE_READ, kept),
+            [OF_FORCE] = used(flow->force, SLUICE_READ, spent),
+            [TO_CHANGE + Z] = used(flow->change[Z], SLUICE_WRITE, kept),
+            [TO_CHANGE + Y] = used(flow->change[Y], SLUICE_WRITE, kept),
+            [TO_CHANGE + X] = used(flow->change[X], SLUICE_WRITE, kept)});
 }
 
 static double phase_at(const sluice_flow_setup *setup, double time) {
@@ -94,7 +104,8 @@ sluice_status step_open(sluice_flow *flow, bool is_open, double end_time) {
     stage_list list;
     flow_begin_sweep(flow, &list);
     if (is_open)
-        add_end_of_step(flow, &list);
+        add_end_of_step(flow, &list,
+                        needs_last_pressure(flow) ? fate_of_kept(flow) : fate_of_spent(flow));
     if (flow->vessel)
         vessel_add_force(flow, &list, drive, phase - phase_at(setup, flow->clock.time));
     if (flow->immersed) {
@@ -115,7 +126,7 @@ sluice_status step_open(sluice_flow *flow, bool is_open, double end_time) {
 sluice_status step_close(sluice_flow *flow) {
     stage_list list;
     flow_begin_sweep(flow, &list);
-    add_end_of_step(flow, &list);
+    add_end_of_step(flow, &list, fate_of_kept(flow));
     SLUICE_TRY(flow_end_sweep(flow, &list));
     return flow->immersed ? immersed_move(flow) : SLUICE_OK;
 }
@@ -139,7 +150,7 @@ sluice_status steps_start(sluice_flow *flow, const sluice_flow_setup *setup) {
     add_divergence(flow, &list, false);
     SLUICE_TRY(cut_sweep(flow, &list));
     SLUICE_TRY(solve_potential(flow));
-    add_projection(flow, &list, &(projection){.box = flow->box}, false);
+    add_projection(flow, &list, &(projection){.box = flow->box}, false, kept);
     return flow_end_sweep(flow, &list);
 }
 
