@@ -43,9 +43,23 @@ ELEMENTAL double shear_flux(const cell *here, const prediction *given, bool vari
 /* Each has those before it too. */
 typedef enum { FLUXES_ALONE, AND_PRESSURE, AND_FORCE, AND_VISCOSITY } terms;
 
+/* The loads do not all fit in a card's registers at once, so they should not each wait for its
+ * memory. */
+ELEMENTAL void look_ahead(const cell *here, int field, int components, int planes) {
+    UNROLLED
+    for (int c = 0; c < components; c++)
+        PREFETCH(own_place(here, field, c) + planes * here->tiles->at[field].strides[Z]);
+}
+
 ELEMENTAL tally predict_any(const frame *tiles, const prediction *given, spot at, terms present) {
     bool varies = present >= AND_VISCOSITY;
     const cell here = cell_at(tiles, OF_GUESS, &given->box, at);
+    if (!varies) { /* which has no registers to spare for it */
+        look_ahead(&here, OF_GUESS, GRID_AXES, 2);
+        look_ahead(&here, OF_VELOCITY, GRID_AXES, 1);
+        look_ahead(&here, OF_PRESSURE, present >= AND_PRESSURE, 1);
+        look_ahead(&here, OF_FORCE, present >= AND_FORCE ? GRID_AXES : 0, 1);
+    }
     double results[GRID_AXES];
     UNROLLED
     for (int c = 0; c < GRID_AXES; c++) {
