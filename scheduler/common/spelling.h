@@ -18,7 +18,8 @@ static inline bool same_letter(char a, char b) {
 
 /* Levenshtein's, between their first letters. */
 static inline int64_t edit_distance(const char *name, const char *other, size_t other_length) {
-    int64_t length = least((int64_t)other_length, COMPARED_LETTERS), row[COMPARED_LETTERS + 1];
+    int64_t length = least((int64_t)other_length, COMPARED_LETTERS),
+            row[COMPARED_LETTERS + 1] = {0};
     for (int64_t j = 0; j <= length; j++)
         row[j] = j;
     for (int64_t i = 0; name[i] && i < COMPARED_LETTERS; i++) {
