@@ -104,6 +104,8 @@ static sluice_settings settings_for_context(void) {
         chosen->has_settings && !is_off ? chosen->settings : library.sluice_settings_default();
     if (is_off)
         settings.devices = "cpu";
+    if (!chosen->has_math)
+        settings.math = SLUICE_MATH_NATIVE;
     if (is_child)
         settings.trace = NULL;
     if (settings.threads == SLUICE_AUTO && chosen->host_threads_are_limited)

@@ -65,6 +65,7 @@ static send_policy read_settings(void) {
     settings->devices = strdup(settings->devices);
     settings->trace = settings->trace ? strdup(settings->trace) : NULL;
     chosen.has_settings = true;
+    chosen.has_math = value_of("SLUICE_MATH") != NULL;
     if (value_of("SLUICE_DEVICES") || value_of("SLUICE_TILE"))
         return SEND_ALL;
     return settings->reproducible ? SEND_LARGE : SEND_FASTER;

@@ -18,6 +18,7 @@ typedef struct {
     int host_threads; /* that the host BLAS is expected to use */
     bool host_threads_are_limited;
     bool has_settings; /* if not, libsluice has not been loaded for them, and the defaults hold */
+    bool has_math;     /* if not, products stay native, as the host BLAS's are */
     sluice_settings settings;
 } options;
 

@@ -10,6 +10,8 @@ module sluice_contexts
 
     integer(c_int), parameter, public :: SLUICE_AUTO = -1, SLUICE_MAX_DEVICES = 32, &
         SLUICE_MAX_STREAMS = 32
+    integer(c_int), parameter, public :: SLUICE_MATH_AUTO = 0, SLUICE_MATH_NATIVE = 1, &
+        SLUICE_MATH_INT8 = 2
 
     type, bind(c), public :: sluice_context
         type(c_ptr) :: handle = c_null_ptr
@@ -21,6 +23,7 @@ module sluice_contexts
         integer(c_int64_t) :: device_memory = SLUICE_AUTO, host_memory = SLUICE_AUTO, &
             streams = SLUICE_AUTO, movers = SLUICE_AUTO, threads = SLUICE_AUTO, tile = SLUICE_AUTO
         logical :: reproducible = .false., timeline = .false.
+        integer(c_int) :: math = SLUICE_MATH_AUTO
         character(:), allocatable :: trace
     end type
 
@@ -28,6 +31,7 @@ module sluice_contexts
         type(c_ptr) :: devices
         integer(c_int64_t) :: device_memory, host_memory, streams, movers, threads, tile
         logical(c_bool) :: reproducible, timeline
+        integer(c_int) :: math
         type(c_ptr) :: trace
     end type
 
@@ -94,7 +98,8 @@ contains
         lent%c = c_default()
         lent%c = c_settings(lent%c%devices, settings%device_memory, settings%host_memory, &
             settings%streams, settings%movers, settings%threads, settings%tile, &
-            logical(settings%reproducible, c_bool), logical(settings%timeline, c_bool), c_null_ptr)
+            logical(settings%reproducible, c_bool), logical(settings%timeline, c_bool), &
+            settings%math, c_null_ptr)
         if (allocated(settings%devices)) then
             lent%devices = trim(settings%devices)//c_null_char
             lent%c%devices = c_loc(lent%devices)
@@ -109,7 +114,7 @@ contains
         type(c_settings), intent(in) :: c
         type(sluice_settings) :: settings
         settings = sluice_settings(null(), c%device_memory, c%host_memory, c%streams, c%movers, &
-            c%threads, c%tile, logical(c%reproducible), logical(c%timeline), null())
+            c%threads, c%tile, logical(c%reproducible), logical(c%timeline), c%math, null())
         if (c_associated(c%devices)) call copy_text(c%devices, settings%devices)
         if (c_associated(c%trace)) call copy_text(c%trace, settings%trace)
     end function

@@ -18,7 +18,7 @@ module sluice_monitor
 
     type, bind(c), public :: sluice_counters
         integer(c_int64_t) :: tasks, bytes_to_device, bytes_from_device, peak_bytes
-        real(c_double) :: flops, busy_seconds
+        real(c_double) :: flops, busy_seconds, int8_flops
     end type
 
     type, public :: sluice_device_info
@@ -34,7 +34,7 @@ module sluice_monitor
     type, bind(c), public :: sluice_totals
         integer(c_int64_t) :: tasks, bytes_to_device, bytes_from_device, peak_device_bytes, &
             peak_host_bytes, bytes_read, bytes_written
-        real(c_double) :: flops
+        real(c_double) :: flops, int8_flops
     end type
 
     type, public :: sluice_span

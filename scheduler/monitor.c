@@ -55,6 +55,7 @@ sluice_totals sluice_context_totals(sluice_context *context) {
         sluice_counters counters = counters_of(context->devices[i]);
         totals.tasks += counters.tasks;
         totals.flops += counters.flops;
+        totals.int8_flops += counters.int8_flops;
         totals.bytes_to_device += counters.bytes_to_device;
         totals.bytes_from_device += counters.bytes_from_device;
         if (i > 0)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-typedef enum { TEXT, SIZE, COUNT, SWITCH } setting_kind;
+typedef enum { TEXT, SIZE, COUNT, SWITCH, MATH } setting_kind;
 
 typedef struct {
     const char *name, *variable;
@@ -28,6 +28,7 @@ static const setting table[] = {
     {"threads", "SLUICE_THREADS", COUNT, FIELD(threads), 1, 8192},
     {"tile", "SLUICE_TILE", COUNT, FIELD(tile), 1, GIB},
     {"reproducible", "SLUICE_REPRODUCIBLE", SWITCH, FIELD(reproducible), 0, 0},
+    {"math", "SLUICE_MATH", MATH, FIELD(math), 0, 0},
     {"trace", "SLUICE_TRACE", TEXT, FIELD(trace), 0, 0},
 };
 static const setting *const table_end = table + sizeof table / sizeof *table;
@@ -39,7 +40,8 @@ sluice_settings sluice_settings_default(void) {
                              .streams = SLUICE_AUTO,
                              .movers = SLUICE_AUTO,
                              .threads = SLUICE_AUTO,
-                             .tile = SLUICE_AUTO};
+                             .tile = SLUICE_AUTO,
+                             .math = SLUICE_MATH_AUTO};
 }
 
 static bool is_one_of(const char *text, const char *const *words) {
@@ -47,6 +49,10 @@ static bool is_one_of(const char *text, const char *const *words) {
         if (strcasecmp(text, *words) == 0)
             return true;
     return false;
+}
+
+static bool is_blank(const char *text) {
+    return text[strspn(text, " \t\r\n")] == '\0';
 }
 
 /* Digits are read here because strtod would follow the program's locale. */
@@ -72,7 +78,20 @@ static bool parse_number(const char *text, bool is_size, int64_t *number) {
         rest += toupper((unsigned char)*rest) == 'B';
     }
     *number = value < (double)INT64_MAX ? (int64_t)value : INT64_MAX;
-    return rest[strspn(rest, " \t\r\n")] == '\0';
+    return is_blank(rest);
+}
+
+static sluice_status parse_math(const char *label, const char *text, sluice_math *math) {
+    static const char *const names[] = {
+        [SLUICE_MATH_AUTO] = "auto", [SLUICE_MATH_NATIVE] = "native", [SLUICE_MATH_INT8] = "int8"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        size_t length = strlen(names[i]);
+        if (strncasecmp(text, names[i], length) == 0 && is_blank(text + length)) {
+            *math = (sluice_math)i;
+            return SLUICE_OK;
+        }
+    }
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s is '%s': give native, auto or int8", label, text);
 }
 
 static sluice_status check_range(const setting *which, const char *label, int64_t value) {
@@ -93,6 +112,8 @@ static sluice_status apply(sluice_settings *settings, const setting *which, cons
         return SLUICE_OK;
     }
     text += strspn(text, " \t");
+    if (which->kind == MATH)
+        return parse_math(label, text, field);
     if (which->kind == SWITCH) {
         bool on = is_one_of(text, (const char *[]){"1", "true", "yes", "on", NULL});
         if (!on && !is_one_of(text, (const char *[]){"0", "false", "no", "off", NULL}))
@@ -127,6 +148,11 @@ sluice_status sluice_settings_read_environment(sluice_settings *settings) {
 }
 
 sluice_status settings_check(const sluice_settings *settings) {
+    if ((unsigned)settings->math > SLUICE_MATH_INT8)
+        return sluice_fail(
+            SLUICE_ERROR_INPUT,
+            "math is %d: give SLUICE_MATH_NATIVE, SLUICE_MATH_AUTO or SLUICE_MATH_INT8",
+            (int)settings->math);
     for (const setting *which = table; which < table_end; which++)
         if (which->kind == SIZE || which->kind == COUNT)
             SLUICE_TRY(check_range(which, which->name,

@@ -23,6 +23,7 @@ contains
         call sluice_settings_set(settings, 'devices', 'sim,sim   ')
         call sluice_settings_set(settings, 'device-memory', '3M')
         call sluice_settings_set(settings, 'reproducible', '1')
+        call sluice_settings_set(settings, 'math', 'int8')
         call sluice_settings_set(settings, 'colour', 'red', stat)
         call expect_refusal(stat, 'colour')
         settings%streams = 3
@@ -30,6 +31,7 @@ contains
         kept = sluice_context_settings(context)
         call expect(kept%devices == 'sim,sim' .and. kept%device_memory == 3*2**20 .and. &
             kept%reproducible .and. .not. kept%timeline, 'the settings of a context')
+        call expect(kept%math == SLUICE_MATH_INT8, 'the math of a context')
         call expect(sluice_device_count(context) == 3, 'the count of devices')
         device = sluice_device_describe(context, 2)
         call expect(device%name == 'sim:1' .and. device%kind == SLUICE_SIM .and. device%computes &

@@ -35,6 +35,20 @@ static void wrong_settings_are_named(void) {
     unsetenv("SLUICE_MOVERS");
 }
 
+static void math_is_one_of_three_words(void) {
+    sluice_settings settings = sluice_settings_default();
+    CU_ASSERT_EQUAL(settings.math, SLUICE_MATH_AUTO);
+    ASSERT_OK(sluice_settings_set(&settings, "math", "INT8"));
+    CU_ASSERT_EQUAL(settings.math, SLUICE_MATH_INT8);
+    ASSERT_OK(sluice_settings_set(&settings, "math", " Native\r\n"));
+    CU_ASSERT_EQUAL(settings.math, SLUICE_MATH_NATIVE);
+    ASSERT_FAILS(sluice_settings_set(&settings, "math", "int80"), SLUICE_ERROR_INPUT,
+                 "'int80': give native, auto or int8");
+    settings.math = SLUICE_MATH_INT8 + 1;
+    sluice_context *context = NULL;
+    ASSERT_FAILS(sluice_context_create(&settings, &context), SLUICE_ERROR_INPUT, "math is 3");
+}
+
 static void only_listed_devices_compute(void) {
     sluice_context *context = open_context("sim, SIM", "device-memory", "1M", NULL);
     CU_ASSERT_EQUAL(sluice_device_count(context), 3);
@@ -67,9 +81,11 @@ static void a_job_far_above_the_task_sets_the_limits(void) {
 }
 
 int main(void) {
-    static const test_case cases[] = {
-        TEST_CASE(sizes_are_read_as_people_write_them), TEST_CASE(wrong_settings_are_named),
-        TEST_CASE(only_listed_devices_compute), TEST_CASE(an_unusable_listed_device_is_an_error),
-        TEST_CASE(a_job_far_above_the_task_sets_the_limits)};
+    static const test_case cases[] = {TEST_CASE(sizes_are_read_as_people_write_them),
+                                      TEST_CASE(wrong_settings_are_named),
+                                      TEST_CASE(math_is_one_of_three_words),
+                                      TEST_CASE(only_listed_devices_compute),
+                                      TEST_CASE(an_unusable_listed_device_is_an_error),
+                                      TEST_CASE(a_job_far_above_the_task_sets_the_limits)};
     return RUN_TESTS(cases);
 }

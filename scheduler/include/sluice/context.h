@@ -12,6 +12,10 @@
 
 typedef struct sluice_context sluice_context;
 
+/* Where real FP64 products may use exact INT8 arithmetic, if that is as accurate as native FP64:
+ * on cards when it is also faster, never, or on every device. */
+typedef enum { SLUICE_MATH_AUTO, SLUICE_MATH_NATIVE, SLUICE_MATH_INT8 } sluice_math;
+
 /* Start from sluice_settings_default(). Numbers may be SLUICE_AUTO. The strings are copied when the
  * context is created. */
 typedef struct {
@@ -24,13 +28,14 @@ typedef struct {
     int64_t tile;          /* tile edge, in elements */
     bool reproducible;     /* the same bits on every run with the same settings */
     bool timeline;         /* keep spans for sluice_timeline_copy(); `trace` implies it */
+    sluice_math math;      /* the arithmetic of real FP64 products */
     const char *trace;     /* Chrome trace that sluice_context_destroy() writes, or NULL */
 } sluice_settings;
 
 SLUICE_API sluice_settings sluice_settings_default(void);
 
 /* Parses one setting by its option name: devices, device-memory, host-memory, streams, movers,
- * threads, tile, reproducible or trace. `settings` may keep a pointer to `value`. */
+ * threads, tile, reproducible, math or trace. `settings` may keep a pointer to `value`. */
 SLUICE_API sluice_status sluice_settings_set(sluice_settings *settings, const char *name,
                                              const char *value);
 

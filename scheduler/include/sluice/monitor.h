@@ -12,6 +12,7 @@ typedef struct {
     int64_t peak_bytes;                         /* of the budget; for the CPU, the host's */
     double flops;                               /* of finished tasks */
     double busy_seconds;                        /* during which a task was computing */
+    double int8_flops;                          /* the part of `flops` that ran on INT8 units */
 } sluice_counters;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     int64_t peak_host_bytes;
     int64_t bytes_read, bytes_written; /* of elements, from and to stores and spill files */
     double flops;
+    double int8_flops; /* the part of `flops` that ran on INT8 units */
 } sluice_totals;
 
 SLUICE_API sluice_totals sluice_context_totals(sluice_context *context);
