@@ -4,8 +4,8 @@
 source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
-# Stores, sweeps, products in bodies, the test device, datasets and the models are for C.
-unbound_headers='store|sweep|sim|tile_blas|parameters'
+# Stores, sweeps, lanes, products in bodies, the test device, datasets and the models are for C.
+unbound_headers='store|sweep|lane|lane_call|latencies|sim|tile_blas|parameters'
 for header in "$SOURCE"/{datasets,kernels/{connectome,flow,tissue}}/include/sluice/*.h; do
     unbound_headers+="|$(basename "$header" .h)"
 done

@@ -1,0 +1,33 @@
+/* What a lane and <sluice/lane_kernel.cuh> tell each other. Programs need only that header. */
+#ifndef SLUICE_LANE_CALL_H
+#define SLUICE_LANE_CALL_H
+
+#include <sluice/lane.h>
+
+/* The doorbell is one word, so that one trip over the link reads it. From the lowest bit, it has
+ * the slot, the lease that is in force, and the ticket: the frame's number plus one. */
+enum { SLUICE_DOORBELL_SLOT_BITS = 12, SLUICE_DOORBELL_LEASE_BITS = 4 };
+
+/* Each block of a persistent kernel has its own, on a cache line of its own. */
+typedef struct {
+    uint64_t ticket; /* of the last frame that it has done */
+    int64_t frames_run;
+    int64_t padding[6];
+} sluice_lane_receipt;
+
+/* For a persistent kernel. The pointers are as the card sees them. */
+typedef struct {
+    const uint64_t *doorbell; /* NULL: run one frame and end */
+    sluice_lane_receipt *receipts;
+    int64_t input_pitch, output_pitch; /* bytes from slot to slot */
+    uint64_t lease, lease_nanoseconds;
+} sluice_lane_loop;
+
+/* Every call that a lane makes is the start of one of these. */
+typedef struct {
+    sluice_call call;
+    int blocks;
+    sluice_lane_loop loop;
+} sluice_lane_call;
+
+#endif
