@@ -21,6 +21,7 @@ add_library(sluice_bench_parts STATIC
     common/copy_rates.c
     common/disk.c
     common/generated.c
+    common/int8_blas.c
     common/lists.c
     common/machine.c
     common/nvidia_blas.c
@@ -57,7 +58,9 @@ add_library(sluice_bench_parts STATIC
     flow/verify.c
     gemm/ceiling.c
     gemm/command.c
+    gemm/data.c
     gemm/file_rows.c
+    gemm/int8_ceiling.c
     gemm/matrix.c
     gemm/memory_rows.c
     gemm/operands.c
@@ -102,7 +105,8 @@ target_link_libraries(sluice_bench_parts
         sluice_common
     PRIVATE PkgConfig::ISAL PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
-    target_link_libraries(sluice_bench_parts PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart_static)
+    target_link_libraries(sluice_bench_parts PRIVATE
+        CUDA::cublas CUDA::cublasLt CUDA::cusolver CUDA::cudart_static)
 endif()
 sluice_strict_warnings(sluice_bench_parts)
 

@@ -26,7 +26,8 @@ if(SLUICE_HAVE_CUDA)
     endif()
 
     # sluice-bench links cuBLAS. A shlibs line with no package keeps that out of Depends.
-    file(WRITE ${generated}/shlibs.local "libcublas ${CUDAToolkit_VERSION_MAJOR}\n")
+    file(WRITE ${generated}/shlibs.local
+        "libcublas ${CUDAToolkit_VERSION_MAJOR}\nlibcublasLt ${CUDAToolkit_VERSION_MAJOR}\n")
     set(CPACK_PROJECT_CONFIG_FILE ${generated}/shlibdeps.cmake)
     file(WRITE ${CPACK_PROJECT_CONFIG_FILE}
         "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps \"-L${generated}/shlibs.local\")\n")

@@ -23,6 +23,8 @@ static sluice_status run_workload(benchmark *bench, void *self) {
     }
     blas_state state = {.bench = bench, .options = options, .pool.huge_pages = options->huge_pages};
     SLUICE_TRY(sweep_expand(&options->common.sweep, &state.points));
+    if (options->chosen[TYPES] >> SLUICE_F64 & 1)
+        sweep_add_native(&options->common.sweep, bench->machine.card_count > 0, &state.points);
     /* The pool grows to its full size before any of it is touched. */
     sluice_status status = for_each_group(&state, reserve_for_group);
     if (status == SLUICE_OK)

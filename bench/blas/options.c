@@ -74,6 +74,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &options->common;
         state->child_inputs[1] = &options->compared;
+        state->child_inputs[2] = &options->common.sweep;
     } else if (key == KEY_SIZE) {
         require_argument(state, parse_sizes(text, options));
     } else if (key == KEY_HUGE_PAGES) {
@@ -92,7 +93,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 
 sluice_status blas_options_parse(int argc, char **argv, blas_options *options) {
     static const struct argp_child children[] = {
-        {.argp = &benchmark_argp}, {.argp = &comparison_argp}, {0}};
+        {.argp = &benchmark_argp}, {.argp = &comparison_argp}, {.argp = &math_argp}, {0}};
     static const struct argp parser = {
         .options = option_table,
         .parser = parse_option,

@@ -193,7 +193,7 @@ static double add_openblas(blas_state *state, int index) {
 comparison references_add(blas_state *state, int index) {
     const card_references *results = &state->on_cards[index];
     comparison rates = comparison_unmeasured();
-    comparison_add_card_ceilings(state->bench, results->ceilings, &rates);
+    comparison_add_card_ceilings(state->bench, results->ceilings, rates.cards);
     if (!state->options->compared.no_ceiling && machine_has_cpu_alone(&state->bench->machine))
         rates.cpu = add_openblas(state, index);
     double bytes = (double)problem_bytes(&state->group.problems[index]);

@@ -21,6 +21,7 @@ static const table_column card_columns[] = {{"time", "seconds", CELL_DURATION},
                                             {"down", "bytes_from_device", CELL_BYTES},
                                             {"busy", "card_busy_share", CELL_PERCENT},
                                             {"on CPU", "cpu_flop_share", CELL_PERCENT},
+                                            {"on INT8", "int8_share", CELL_PERCENT},
                                             {"card peak", "peak_device_bytes", CELL_BYTES},
                                             {"error", "error", CELL_ERROR},
                                             {0}};
@@ -28,6 +29,7 @@ static const table_column card_columns[] = {{"time", "seconds", CELL_DURATION},
 static const table_column cpu_columns[] = {{"time", "seconds", CELL_DURATION},
                                            {"TFLOP/s", "tflops", CELL_NUMBER},
                                            {"ceiling", "ceiling_share", CELL_PERCENT},
+                                           {"on INT8", "int8_share", CELL_PERCENT},
                                            {"error", "error", CELL_ERROR},
                                            {0}};
 

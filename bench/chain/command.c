@@ -26,6 +26,7 @@ static const table_column columns[] = {{"time", "seconds", CELL_DURATION},
                                        {"down", "bytes_from_device", CELL_BYTES},
                                        {"of least", "download_ratio", CELL_RATIO},
                                        {"busy", "card_busy_share", CELL_PERCENT},
+                                       {"on INT8", "int8_share", CELL_PERCENT},
                                        {"card peak", "peak_device_bytes", CELL_BYTES},
                                        {"error", "error", CELL_ERROR},
                                        {0}};
@@ -116,6 +117,7 @@ static sluice_status run_workload(benchmark *bench, void *self) {
     }
     sweep points;
     SLUICE_TRY(sweep_expand(&options->common.sweep, &points));
+    sweep_add_native(&options->common.sweep, bench->machine.card_count > 0, &points);
     for (int i = 0; i < options->size_count; i++)
         SLUICE_TRY(measure_size(bench, &points, options->sizes[i]));
     return SLUICE_OK;
@@ -125,13 +127,15 @@ enum { KEY_SIZE = 0x100 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     chain_options *options = state->input;
-    if (key == ARGP_KEY_INIT)
+    if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &options->common;
-    else if (key == KEY_SIZE)
+        state->child_inputs[1] = &options->common.sweep;
+    } else if (key == KEY_SIZE) {
         require_argument(state, parse_integer_list("--size", argument, 1, MAX_LIST_ITEMS,
                                                    options->sizes, &options->size_count));
-    else
+    } else {
         return ARGP_ERR_UNKNOWN;
+    }
     return 0;
 }
 
@@ -140,7 +144,8 @@ sluice_status chain_command(int argc, char **argv) {
         {"size", KEY_SIZE, "LIST", 0,
          "Orders of the matrices (default: 8192 with a card, else 1024)", 0},
         {0}};
-    static const struct argp_child children[] = {{.argp = &benchmark_argp}, {0}};
+    static const struct argp_child children[] = {
+        {.argp = &benchmark_argp}, {.argp = &math_argp}, {0}};
     static const struct argp parser = {
         .options = option_table,
         .parser = parse_option,

@@ -24,6 +24,9 @@ static const struct {
      true},
     {"--threads", "threads", "SLUICE_THREADS", offsetof(sluice_settings, threads), false}};
 
+static const char *const math_names[] = {
+    [SLUICE_MATH_AUTO] = "auto", [SLUICE_MATH_NATIVE] = "native", [SLUICE_MATH_INT8] = "int8"};
+
 static const char *setting_name(int setting) {
     return setting_table[setting].option + strlen("--");
 }
@@ -66,7 +69,7 @@ static sluice_status finish_options(sweep_options *options) {
     return add_device_set(options, devices && *devices ? devices : options->default_devices);
 }
 
-enum { KEY_DEVICES = 0x2000, KEY_CROSS, KEY_NO_SWEEP, KEY_FIRST_LIST };
+enum { KEY_DEVICES = 0x2000, KEY_CROSS, KEY_NO_SWEEP, KEY_MATH, KEY_FIRST_LIST };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     sweep_options *options = state->input;
@@ -103,6 +106,23 @@ static const struct argp_option option_table[] = {
 
 const struct argp sweep_argp = {.options = option_table, .parser = parse_option};
 
+static error_t parse_math(int key, char *argument, struct argp_state *state) {
+    sweep_options *options = state->input;
+    if (key != KEY_MATH && key != ARGP_KEY_END)
+        return ARGP_ERR_UNKNOWN;
+    const char *name = key == KEY_MATH ? "--math" : "SLUICE_MATH";
+    const char *text = key == KEY_MATH ? argument : getenv(name);
+    if (key == KEY_MATH || (text && *text && !options->maths))
+        require_argument(
+            state, parse_choice_set(name, text, math_names, COUNT_OF(math_names), &options->maths));
+    return 0;
+}
+
+static const struct argp_option math_table[] = {
+    {"math", KEY_MATH, "LIST", 0, "auto, native or int8: every row is run in each", 3}, {0}};
+
+const struct argp math_argp = {.options = math_table, .parser = parse_math};
+
 bool sweep_wants_default(const sweep_options *options) {
     for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++)
         if (options->lists[setting].count > 0)
@@ -120,6 +140,7 @@ static sweep_point automatic_point(const sweep_options *options, int device_set)
 static sluice_status add_point(sweep *expanded, sweep_point point) {
     for (int i = 0; i < expanded->count; i++)
         if (strcmp(expanded->points[i].devices, point.devices) == 0 &&
+            expanded->points[i].math == point.math &&
             memcmp(expanded->points[i].values, point.values, sizeof point.values) == 0)
             return SLUICE_OK;
     if (expanded->count == MAX_SWEEP_POINTS)
@@ -129,10 +150,19 @@ static sluice_status add_point(sweep *expanded, sweep_point point) {
     return SLUICE_OK;
 }
 
+static sluice_status add_in_each_math(const sweep_options *options, sweep_point point,
+                                      sweep *expanded) {
+    unsigned maths = options->maths ? options->maths : 1U << SLUICE_MATH_AUTO;
+    for (point.math = 0; point.math < COUNT_OF(math_names); point.math++)
+        if (maths >> point.math & 1)
+            SLUICE_TRY(add_point(expanded, point));
+    return SLUICE_OK;
+}
+
 static sluice_status add_combinations(const sweep_options *options, sweep_point point, int setting,
                                       sweep *expanded) {
     if (setting == SWEEP_SETTING_COUNT)
-        return add_point(expanded, point);
+        return add_in_each_math(options, point, expanded);
     const sweep_list *list = &options->lists[setting];
     if (list->count == 0)
         return add_combinations(options, point, setting + 1, expanded);
@@ -148,7 +178,7 @@ sluice_status sweep_expand(const sweep_options *options, sweep *expanded) {
     expanded->count = 0;
     for (int set = 0; set < options->device_set_count; set++) {
         if (!options->no_sweep)
-            SLUICE_TRY(add_point(expanded, automatic_point(options, set)));
+            SLUICE_TRY(add_in_each_math(options, automatic_point(options, set), expanded));
         if (combines)
             SLUICE_TRY(add_combinations(options, automatic_point(options, set), 0, expanded));
     }
@@ -156,17 +186,31 @@ sluice_status sweep_expand(const sweep_options *options, sweep *expanded) {
         for (int i = 0; i < options->lists[setting].count; i++) {
             sweep_point point = automatic_point(options, 0);
             point.values[setting] = options->lists[setting].values[i];
-            SLUICE_TRY(add_point(expanded, point));
+            SLUICE_TRY(add_in_each_math(options, point, expanded));
         }
     return SLUICE_OK;
+}
+
+void sweep_add_native(const sweep_options *options, bool has_card, sweep *expanded) {
+    if (!has_card || options->maths || !sweep_wants_default(options))
+        return;
+    sweep_point *points = expanded->points;
+    memmove(points + 1, points, expanded->count++ * sizeof *points);
+    points[1].math = SLUICE_MATH_NATIVE;
 }
 
 sluice_settings sweep_settings(const sweep_point *point) {
     sluice_settings settings = sluice_settings_default();
     settings.devices = point->devices;
+    settings.math = point->math;
     for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++)
         *setting_field(&settings, setting) = point->values[setting];
     return settings;
+}
+
+static void append_word(sweep_text *line, const char *name, const char *value) {
+    size_t used = strlen(line->text);
+    snprintf(line->text + used, sizeof line->text - used, "%s%s=%s", used ? " " : "", name, value);
 }
 
 /* Adds " name=value" in a form that the option reads back exactly. */
@@ -175,9 +219,9 @@ static void append_setting(sweep_text *line, const char *name, int64_t value, bo
     size_t power = 0;
     for (; is_bytes && value % 1024 == 0 && power + 1 < COUNT_OF(suffixes); power++)
         value /= 1024;
-    size_t used = strlen(line->text);
-    snprintf(line->text + used, sizeof line->text - used, "%s%s=%" PRId64 "%s", used ? " " : "",
-             name, value, suffixes[power]);
+    char number[32];
+    snprintf(number, sizeof number, "%" PRId64 "%s", value, suffixes[power]);
+    append_word(line, name, number);
 }
 
 sweep_text sweep_label(const sweep_point *point) {
@@ -188,6 +232,8 @@ sweep_text sweep_label(const sweep_point *point) {
         if (point->values[setting] != SLUICE_AUTO)
             append_setting(&label, setting_name(setting), point->values[setting],
                            setting_table[setting].is_bytes);
+    if (point->math != SLUICE_MATH_AUTO)
+        append_word(&label, "math", math_names[point->math]);
     return label.text[0] ? label : (sweep_text){"auto"};
 }
 
@@ -198,6 +244,8 @@ sweep_text sweep_shell_line(const sweep_point *point) {
         if (point->values[setting] != SLUICE_AUTO)
             append_setting(&line, setting_table[setting].variable, point->values[setting],
                            setting_table[setting].is_bytes);
+    if (point->math != SLUICE_MATH_AUTO)
+        append_word(&line, "SLUICE_MATH", math_names[point->math]);
     return line;
 }
 
@@ -220,5 +268,7 @@ json_t *sweep_describe(const sweep_point *point) {
         if (point->values[setting] != SLUICE_AUTO)
             json_object_set_new(settings, setting_table[setting].key,
                                 json_integer(point->values[setting]));
+    if (point->math != SLUICE_MATH_AUTO)
+        json_object_set_new(settings, "math", json_string(math_names[point->math]));
     return settings;
 }

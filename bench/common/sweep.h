@@ -30,11 +30,15 @@ typedef struct {
     const char *device_sets[MAX_LIST_ITEMS];
     int device_set_count;
     sweep_list lists[SWEEP_SETTING_COUNT];
+    unsigned maths; /* a bit for each sluice_math that was asked for */
     bool cross, no_sweep;
 } sweep_options;
 
 /* An argp child whose input is a sweep_options. A SLUICE_* variable stands for its option. */
 extern const struct argp sweep_argp;
+
+/* Another with the same input, for workloads that have f64 products: --math. */
+extern const struct argp math_argp;
 
 /* Whether the user left the choice of lists to the workload. */
 bool sweep_wants_default(const sweep_options *options);
@@ -43,6 +47,7 @@ typedef struct {
     int device_set;
     const char *devices;
     int64_t values[SWEEP_SETTING_COUNT]; /* or SLUICE_AUTO */
+    sluice_math math;
 } sweep_point;
 
 enum { MAX_SWEEP_POINTS = 512 };
@@ -53,8 +58,11 @@ typedef struct {
 } sweep;
 
 /* The first point is the first device set with everything automatic, unless --no-sweep fixes
- * settings. None is repeated. */
+ * settings. Each comes once for each math that was asked for. None is repeated. */
 sluice_status sweep_expand(const sweep_options *options, sweep *expanded);
+
+/* In a default sweep on a card, adds the first point again in the arithmetic of the peers. */
+void sweep_add_native(const sweep_options *options, bool has_card, sweep *expanded);
 
 sluice_settings sweep_settings(const sweep_point *point);
 

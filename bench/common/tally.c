@@ -10,6 +10,7 @@ void tally_call(row_tally *tally, sluice_context *context, double seconds) {
     tally->calls++;
     tally->seconds += seconds;
     tally->flops += totals.flops;
+    tally->int8_flops += totals.int8_flops;
     tally->bytes_to_device += (double)totals.bytes_to_device;
     tally->bytes_from_device += (double)totals.bytes_from_device;
     tally->bytes_read += (double)totals.bytes_read;
@@ -32,6 +33,8 @@ void tally_set_figures(const row_tally *tally, double flops, json_t *row) {
     set_count(row, "peak_device_bytes", tally->peak_device_bytes);
     set_count(row, "peak_host_bytes", tally->peak_host_bytes);
     set_figure(row, "cpu_flop_share", tally->cpu_flops / tally->flops);
+    if (!isnan(flops))
+        set_figure(row, "int8_share", tally->int8_flops / tally->flops);
     if (!get_flag(row, "is_timing"))
         return;
     set_figure(row, "tflops", 1e-12 * flops / get_figure(row, "seconds"));

@@ -9,7 +9,7 @@ typedef struct {
     double seconds;
     double bytes_to_device, bytes_from_device;
     double card_busy_seconds, card_seconds;
-    double cpu_flops, flops;
+    double cpu_flops, int8_flops, flops;
     int64_t peak_device_bytes, peak_host_bytes;
     double bytes_read;
     int calls;

@@ -11,6 +11,10 @@ enum { MAX_REPEAT = 1000 };
 /* Below this, one more measurement costs little. */
 #define CHEAP_SECONDS 1.0
 
+/* A card's clock falls to what its power allows only after it has worked for a while. */
+#define SETTLING_SECONDS 1.0
+#define SUSTAINED_SECONDS 2.0
+
 /* Makes one call and times it; what it prepares and checks stays out of `seconds`. */
 typedef sluice_status timed_call(void *self, double *seconds);
 

@@ -3,14 +3,14 @@
 #include "card.h"
 #include "cleanup.h"
 #include "figures.h"
+#include "int8_ceiling.h"
 #include "nvidia_blas.h"
 #include "openblas.h"
 #include "timing.h"
 
 enum { PROBE_EDGE = 2048, RESIDENT_EDGE = 16384, CPU_WARM_UP_EDGE = 1024, CPU_CORNER_EDGE = 4096 };
 
-/* A card's clock falls to what its power allows only after it has worked for a while. */
-static const double settling_seconds = 1, sustained_seconds = 2, longest_call_seconds = 0.5;
+static const double longest_call_seconds = 0.5;
 
 typedef struct {
     void *handle;
@@ -28,8 +28,8 @@ static sluice_status sustain(operands *held, void *handle, double length, json_t
     stretch timed;
     double error = 0;
     SLUICE_TRY(operands_warm_up(held, nvidia_blas.resident_run, handle, &held->call.shape));
-    SLUICE_TRY(keep_calling(multiply, &product, length * settling_seconds, &settling));
-    SLUICE_TRY(keep_calling(multiply, &product, length * sustained_seconds, &timed));
+    SLUICE_TRY(keep_calling(multiply, &product, length * SETTLING_SECONDS, &settling));
+    SLUICE_TRY(keep_calling(multiply, &product, length * SUSTAINED_SECONDS, &timed));
     SLUICE_TRY(operands_verify(held, settling.calls + timed.calls, &error));
     set_figure(result, "tflops",
                shape_teraflops(&held->call.shape, timed.seconds / (double)timed.calls));
@@ -46,7 +46,7 @@ static sluice_status measure_resident(gemm_state *state, int card, const gemm_sh
                                       double length, json_t *result) {
     operands held;
     void *handle = NULL;
-    sluice_status status = operands_create(&state->pool, shape, NULL, &held);
+    sluice_status status = operands_create(&state->pool, shape, NULL, UNIFORM_DATA, &held);
     if (status == SLUICE_OK)
         status = pool_move_to_card(held.pool, card);
     operands_follow_pool(&held);
@@ -74,6 +74,16 @@ static sluice_status measure_card(gemm_state *state, int card, json_t *result) {
     return measure_resident(state, card, &cube, 1, result);
 }
 
+/* The rows do without it if it fails. */
+static void measure_int8(gemm_state *state, int card) {
+    json_t *result =
+        json_pack("{s:o, s:s}", "label", json_sprintf("INT8 over %d, cuda:%d", INT8_PRODUCTS, card),
+                  "role", "ceiling");
+    json_array_append_new(state->int8_ceilings, result);
+    if (int8_ceiling_measure(card, result) != SLUICE_OK)
+        benchmark_note_failure(state->bench, result);
+}
+
 sluice_status ceiling_measure_cards(gemm_state *state) {
     const machine *found = &state->bench->machine;
     for (int i = 0; i < found->card_count && !state->options->compared.no_ceiling; i++) {
@@ -84,6 +94,8 @@ sluice_status ceiling_measure_cards(gemm_state *state) {
         sluice_status status = measure_card(state, found->cards[i], result);
         if (status != SLUICE_OK)
             return sluice_fail(status, "%s: %s", get_text(result, "label"), sluice_last_error());
+        if (state->options->common.sweep.maths != 1U << SLUICE_MATH_NATIVE)
+            measure_int8(state, found->cards[i]);
     }
     return SLUICE_OK;
 }
@@ -122,14 +134,15 @@ static sluice_status add_openblas(gemm_state *state, operands *held) {
 }
 
 sluice_status ceiling_add_references(gemm_state *state, operands *held) {
-    comparison_add_card_ceilings(state->bench, state->card_ceilings, &state->rates);
+    comparison_add_card_ceilings(state->bench, state->card_ceilings, state->rates.cards);
+    comparison_add_card_ceilings(state->bench, state->int8_ceilings, state->rates.int8_cards);
     if (state->options->compared.no_ceiling || !machine_has_cpu_alone(&state->bench->machine))
         return SLUICE_OK;
     if (held)
         return add_openblas(state, held);
     operands corner;
     gemm_shape shape = shape_clip(&state->shape, CPU_CORNER_EDGE);
-    sluice_status status = operands_create(&state->pool, &shape, NULL, &corner);
+    sluice_status status = operands_create(&state->pool, &shape, NULL, UNIFORM_DATA, &corner);
     if (status == SLUICE_OK)
         status = add_openblas(state, &corner);
     return first_failure(status, operands_destroy(&corner));

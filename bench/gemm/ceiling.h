@@ -4,7 +4,8 @@
 
 #include "state.h"
 
-/* Measures resident cuBLAS on each card, in the pool's memory. */
+/* Measures resident cuBLAS on each card, in the pool's memory, and its INT8 rate unless every row
+ * is native. */
 sluice_status ceiling_measure_cards(gemm_state *state);
 
 /* Adds the cards' ceilings to the present problem, and OpenBLAS if a device set is the CPU alone:

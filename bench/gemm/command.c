@@ -71,7 +71,9 @@ static sluice_status measure_problems(gemm_state *state) {
     SLUICE_TRY(prepare_memory(state));
     SLUICE_TRY(ceiling_measure_cards(state));
     for (int i = 0; i < options->shape_count && options->memories & on_the_host; i++)
-        SLUICE_TRY(measure_in_memory(state, &options->shapes[i]));
+        for (distribution data = 0; data < DISTRIBUTION_COUNT; data++)
+            if (options->distributions >> data & 1)
+                SLUICE_TRY(measure_in_memory(state, &options->shapes[i], data));
     for (int i = 0; i < options->shape_count && options->memories & 1U << IN_FILE; i++)
         SLUICE_TRY(measure_in_files(state, &options->shapes[i]));
     return SLUICE_OK;
@@ -101,10 +103,12 @@ sluice_status gemm_command(int argc, char **argv) {
     run.state.options = &run.options;
     run.state.pool.huge_pages = run.options.huge_pages;
     run.state.card_ceilings = json_array();
+    run.state.int8_ceilings = json_array();
     sluice_status status = run.options.inputs[A] ? describe_inputs(&run) : SLUICE_OK;
     if (status == SLUICE_OK)
         status = benchmark_run(&gemm, &run.options.common, &run);
     json_decref(run.state.card_ceilings);
+    json_decref(run.state.int8_ceilings);
     pool_release(&run.state.pool);
     for (int i = 0; i < OPERAND_COUNT; i++)
         sluice_dataset_info_free(&run.inputs[i]);

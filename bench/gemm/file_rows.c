@@ -22,6 +22,7 @@ static const char result_name[] = "result.h5";
 
 static const table_column columns[] = {{"time", "seconds", CELL_DURATION},
                                        {"TFLOP/s", "tflops", CELL_NUMBER},
+                                       {"on INT8", "int8_share", CELL_PERCENT},
                                        {"floor", "floor_seconds", CELL_DURATION},
                                        {"of floor", "floor_ratio", CELL_RATIO},
                                        {"read", "bytes_read", CELL_BYTES},
@@ -123,7 +124,7 @@ static sluice_status multiply_cold(void *self, double *seconds) {
 static sluice_status warm_up(gemm_state *state, sluice_context *context) {
     operands held;
     gemm_shape corner = shape_clip(&state->shape, WARM_UP_EDGE);
-    sluice_status status = operands_create(&state->pool, &corner, NULL, &held);
+    sluice_status status = operands_create(&state->pool, &corner, NULL, UNIFORM_DATA, &held);
     if (status == SLUICE_OK)
         status = operands_warm_up(&held, multiply_by_sluice, context, &corner);
     status = first_failure(status, operands_destroy(&held));
@@ -131,14 +132,16 @@ static sluice_status warm_up(gemm_state *state, sluice_context *context) {
     return status;
 }
 
-static double compute_seconds(const gemm_state *state, int device_set) {
+static double compute_seconds(const gemm_state *state, int device_set, const json_t *row) {
+    const machine *found = &state->bench->machine;
     return shape_teraflops(&state->shape, 1) /
-           comparison_ceiling(&state->rates, &state->bench->machine, device_set);
+           fmax(comparison_ceiling(&state->rates, found, device_set),
+                comparison_int8_ceiling(&state->rates, found, device_set, row));
 }
 
 /* NaN unless both parts are known. */
-static double floor_seconds(const file_problem *problem, int device_set) {
-    double compute = compute_seconds(problem->state, device_set);
+static double floor_seconds(const file_problem *problem, int device_set, const json_t *row) {
+    double compute = compute_seconds(problem->state, device_set, row);
     return isnan(compute + problem->disk_seconds) ? NAN : fmax(compute, problem->disk_seconds);
 }
 
@@ -156,7 +159,7 @@ static sluice_status measure_row(void *self, sluice_context *context, json_t *ro
     set_count(row, "host_budget_bytes", sluice_device_describe(context, 0).budget);
     set_count(row, "bytes_read", llround(run->tally.bytes_read / run->tally.calls));
     if (get_flag(row, "is_timing")) {
-        double least = floor_seconds(run->problem, run->point->device_set);
+        double least = floor_seconds(run->problem, run->point->device_set, row);
         set_figure(row, "floor_seconds", least);
         set_figure(row, "floor_ratio", get_figure(row, "seconds") / least);
     }

@@ -1,7 +1,6 @@
 #include "matrix.h"
 
 #include "cleanup.h"
-#include "random.h"
 #include "shape.h"
 
 enum { PIECE_ELEMENTS = 8 << 20, PIECE_COLUMNS = 16384, BUDGET_BYTES = 512 << 20 };
@@ -49,13 +48,6 @@ sluice_status matrix_visit(const matrix *source, tile_visitor *visit, void *self
         status = visit_pieces(array, visit, self);
     status = first_failure(status, sluice_array_destroy(array));
     return first_failure(status, sluice_context_destroy(context));
-}
-
-void fill_random(double *values, int64_t count, uint64_t seed) {
-    uint64_t start = random_start(seed);
-#pragma omp parallel for schedule(static)
-    for (int64_t i = 0; i < count; i++)
-        values[i] = random_real(start + i);
 }
 
 static sluice_status generate_dataset(sluice_output *output, const sluice_extent *extent,

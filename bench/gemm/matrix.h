@@ -15,9 +15,6 @@ typedef void tile_visitor(const sluice_tile *tile, void *self);
 /* Shows each element once: a matrix in memory as one tile, and a file's in pieces. */
 sluice_status matrix_visit(const matrix *source, tile_visitor *visit, void *self);
 
-/* Uniform in [-1, 1), by all cores. It does not use the runtime that is being checked. */
-void fill_random(double *values, int64_t count, uint64_t seed);
-
 /* Writes a new file with one random dataset. */
 sluice_status matrix_generate_file(const char *path, const sluice_extent *extent, uint64_t seed);
 

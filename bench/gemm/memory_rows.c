@@ -15,6 +15,8 @@ static const table_column card_columns[] = {{"memory", "memory", CELL_TEXT},
                                             {"time", "seconds", CELL_DURATION},
                                             {"TFLOP/s", "tflops", CELL_NUMBER},
                                             {"ceiling", "ceiling_share", CELL_PERCENT},
+                                            {"on INT8", "int8_share", CELL_PERCENT},
+                                            {"of INT8", "int8_ceiling_share", CELL_PERCENT},
                                             {"Xt pinned", "pinned_peer_ratio", CELL_RATIO},
                                             {"Xt malloc", "malloc_peer_ratio", CELL_RATIO},
                                             {"GB/s up", "upload_gbps", CELL_NUMBER},
@@ -26,10 +28,13 @@ static const table_column card_columns[] = {{"memory", "memory", CELL_TEXT},
                                             {"plan", "plan_text", CELL_TEXT},
                                             {0}};
 
-static const table_column cpu_columns[] = {
-    {"time", "seconds", CELL_DURATION},         {"TFLOP/s", "tflops", CELL_NUMBER},
-    {"ceiling", "ceiling_share", CELL_PERCENT}, {"error", "error", CELL_ERROR},
-    {"plan", "plan_text", CELL_TEXT},           {0}};
+static const table_column cpu_columns[] = {{"time", "seconds", CELL_DURATION},
+                                           {"TFLOP/s", "tflops", CELL_NUMBER},
+                                           {"ceiling", "ceiling_share", CELL_PERCENT},
+                                           {"on INT8", "int8_share", CELL_PERCENT},
+                                           {"error", "error", CELL_ERROR},
+                                           {"plan", "plan_text", CELL_TEXT},
+                                           {0}};
 
 typedef struct {
     gemm_state *state;
@@ -135,10 +140,15 @@ static sluice_status measure_operands(gemm_state *state, operands *held) {
     return SLUICE_OK;
 }
 
-sluice_status measure_in_memory(gemm_state *state, const gemm_shape *shape) {
-    SLUICE_TRY(begin_problem(state, shape, "in memory"));
+sluice_status measure_in_memory(gemm_state *state, const gemm_shape *shape, distribution data) {
+    char place[32] = "in memory";
+    if (!state->datasets[A])
+        snprintf(place, sizeof place, "in memory, %s", distribution_names[data]);
+    SLUICE_TRY(begin_problem(state, shape, place));
+    if (!state->datasets[A])
+        json_object_set_new(state->bench->problem, "data", json_string(distribution_names[data]));
     operands held;
-    sluice_status status = operands_create(&state->pool, shape, state->datasets, &held);
+    sluice_status status = operands_create(&state->pool, shape, state->datasets, data, &held);
     if (status == SLUICE_OK)
         status = measure_operands(state, &held);
     return first_failure(status, operands_destroy(&held));

@@ -5,6 +5,6 @@
 
 /* One problem with its ceilings and peers, and a sweep for each of malloc, pinned and card that
  * the options name. */
-sluice_status measure_in_memory(gemm_state *state, const gemm_shape *shape);
+sluice_status measure_in_memory(gemm_state *state, const gemm_shape *shape, distribution data);
 
 #endif

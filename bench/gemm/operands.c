@@ -19,7 +19,8 @@ static void load_tile(const sluice_tile *tile, void *self) {
 }
 
 sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
-                              const sluice_dataset_info *const *datasets, operands *made) {
+                              const sluice_dataset_info *const *datasets, distribution data,
+                              operands *made) {
     *made = (operands){.call.shape = *shape, .pool = pool};
     SLUICE_TRY(operands_reserve(pool, shape));
     for (int operand = 0; operand < OPERAND_COUNT; operand++) {
@@ -31,7 +32,8 @@ sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
         if (datasets && datasets[operand])
             SLUICE_TRY(matrix_visit(&(matrix){.dataset = datasets[operand]}, load_tile, host));
         else
-            fill_random(host->data, host->extent.shape[0] * host->extent.shape[1], operand);
+            fill_random(host->data, host->extent.shape[0] * host->extent.shape[1],
+                        operand == C ? UNIFORM_DATA : data, operand);
     }
     return verifier_create(shape, &made->host[A], &made->host[B], &made->check);
 }

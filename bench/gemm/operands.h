@@ -3,6 +3,7 @@
 #ifndef BENCH_GEMM_OPERANDS_H
 #define BENCH_GEMM_OPERANDS_H
 
+#include "data.h"
 #include "runner.h"
 #include "verify.h"
 
@@ -24,9 +25,10 @@ typedef struct {
 } operands;
 
 /* Loads the `datasets` that are there (the list or any entry may be NULL), and fills the rest at
- * random. Destroy the operands after a failure too. */
+ * random: A and B with `data`, and C uniformly. Destroy the operands after a failure too. */
 sluice_status operands_create(host_pool *pool, const gemm_shape *shape,
-                              const sluice_dataset_info *const *datasets, operands *made);
+                              const sluice_dataset_info *const *datasets, distribution data,
+                              operands *made);
 sluice_status operands_destroy(operands *held);
 
 /* Points `call` at the pool's copies on the card, if it has any. */

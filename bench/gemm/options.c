@@ -5,6 +5,7 @@
 
 enum {
     KEY_SIZE = 0x100,
+    KEY_DATA,
     KEY_C,
     KEY_TRANS_A,
     KEY_TRANS_B,
@@ -17,6 +18,10 @@ static const struct argp_option option_table[] = {
     {.doc = "The problem:"},
     {"size", KEY_SIZE, "LIST", 0,
      "N or MxNxK, with :nt, :tn or :tt for transposes (default: 16384 with a card, else 2048)", 0},
+    {"data", KEY_DATA, "LIST", 0,
+     "Generated A and B in memory: uniform (default), normal, or wide, which spans too many orders "
+     "of magnitude for INT8",
+     0},
     {"c", KEY_C, "C", 0, "With A and B: a matrix to add; it is not changed", 0},
     {"trans-a", KEY_TRANS_A, NULL, 0, "With A and B: use the transpose of A", 0},
     {"trans-b", KEY_TRANS_B, NULL, 0, "With A and B: use the transpose of B", 0},
@@ -51,6 +56,11 @@ static void finish_options(gemm_options *options, const struct argp_state *state
         REFUSE_ARGUMENTS(state, "--order, --raw and --follow-external go with the files A and B");
     if (!options->memories)
         options->memories = 1U << (options->inputs[A] ? IN_FILE : IN_MALLOC);
+    if (options->distributions && (options->inputs[A] || options->memories & 1U << IN_FILE))
+        REFUSE_ARGUMENTS(state, "--data goes with generated operands in memory; for files, make "
+                                "them with `sluice generate`");
+    if (!options->distributions)
+        options->distributions = 1U << UNIFORM_DATA;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -60,9 +70,14 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         state->child_inputs[0] = &options->common;
         state->child_inputs[1] = state->child_inputs[2] = &options->reading;
         state->child_inputs[3] = &options->compared;
+        state->child_inputs[4] = &options->common.sweep;
         break;
     case KEY_SIZE:
         require_argument(state, parse_sizes(text, options));
+        break;
+    case KEY_DATA:
+        require_argument(state, parse_choice_set("--data", text, distribution_names,
+                                                 DISTRIBUTION_COUNT, &options->distributions));
         break;
     case KEY_C:
         options->inputs[C] = text;
@@ -101,6 +116,7 @@ sluice_status gemm_options_parse(int argc, char **argv, gemm_options *options) {
         {.argp = &reading_argp, .header = "Reading A and B:", .group = 5},
         {.argp = &order_argp, .group = 6},
         {.argp = &comparison_argp},
+        {.argp = &math_argp},
         {0}};
     static const struct argp parser = {
         .options = option_table,
@@ -112,6 +128,7 @@ sluice_status gemm_options_parse(int argc, char **argv, gemm_options *options) {
                "Examples:\n"
                "  sluice-bench gemm --size 8192,32768x32768x2048 --no-sweep\n"
                "  sluice-bench gemm --streams 0,1,2,4 --movers 4,8 --cross --plot sweep.svg\n"
+               "  sluice-bench gemm --math native,auto --data uniform,normal,wide --no-sweep\n"
                "  sluice-bench gemm a.h5 b.h5 --host-memory 2G,8G",
         .children = children};
     *options = (gemm_options){.common.sweep.default_devices = "auto", .directory = "."};

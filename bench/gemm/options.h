@@ -4,6 +4,7 @@
 
 #include "benchmark.h"
 #include "comparison.h"
+#include "data.h"
 #include "placement.h"
 #include "shape.h"
 
@@ -16,7 +17,8 @@ typedef struct {
     const char *inputs[OPERAND_COUNT]; /* the user's datasets, or NULL */
     bool transposed[OPERAND_COUNT];    /* of those */
     sluice_input_options reading;
-    unsigned memories; /* a bit for each memory_kind */
+    unsigned distributions; /* a bit for each distribution */
+    unsigned memories;      /* a bit for each memory_kind */
     const char *directory;
     comparison_options compared;
     bool huge_pages;

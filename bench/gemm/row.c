@@ -55,6 +55,8 @@ sluice_status begin_problem(gemm_state *state, const gemm_shape *shape, const ch
     if (by_default && state->bench->machine.card_count > 0 &&
         strcmp(options.device_sets[0], "auto") == 0)
         add_cards_alone(state);
+    sweep_add_native(&state->options->common.sweep, state->bench->machine.card_count > 0,
+                     &state->points);
     benchmark_begin_problem(state->bench, shape_describe(shape, place));
     return SLUICE_OK;
 }

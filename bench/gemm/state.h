@@ -11,6 +11,7 @@ typedef struct {
     const sluice_dataset_info *datasets[OPERAND_COUNT]; /* the user's, or NULL */
     host_pool pool;
     json_t *card_ceilings; /* a reference for each of the machine's cards, or none */
+    json_t *int8_ceilings; /* likewise */
     char cards_alone[SLUICE_MAX_DEVICES * sizeof "cuda:999,"];
     /* Of the present problem: */
     gemm_shape shape;

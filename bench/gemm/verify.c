@@ -1,5 +1,7 @@
 #include "verify.h"
 
+#include "data.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -20,6 +22,7 @@ static inline void add_element(row_sums *sums, double element, const row_sums *v
     for (int probe = 0; probe < PROBE_COUNT; probe++)
         sums->along[probe] += element * vectors->along[probe];
     sums->squares += element * element;
+    sums->weighted += fabs(element) * vectors->weighted;
 }
 
 /* Threads take bands of rows, and walk each in the order of its memory. */
@@ -76,12 +79,14 @@ static sluice_status project_product(verifier *check, const matrix *a, const mat
                                      row_sums *of_b) {
     const gemm_shape *shape = &check->shape;
     fill_random((double *)check->probes, shape->n * (int64_t)(sizeof(row_sums) / sizeof(double)),
-                (uint64_t)time(NULL));
+                UNIFORM_DATA, (uint64_t)time(NULL));
     SLUICE_TRY(project(b, shape->transposed[B], check->probes, of_b));
+    /* Each element of A weighs as much as its row of B, so no far larger one hides an error. */
+    for (int64_t row = 0; row < shape->k; row++)
+        of_b[row].weighted = sqrt(of_b[row].squares);
     SLUICE_TRY(project(a, shape->transposed[A], of_b, check->product));
-    double squares_of_b = total_squares(of_b, shape->k);
     for (int64_t row = 0; row < shape->m; row++)
-        check->product[row].squares *= squares_of_b;
+        check->product[row].squares = check->product[row].weighted * check->product[row].weighted;
     return require_finite(check->product, shape->m, "A or B");
 }
 
@@ -121,7 +126,7 @@ sluice_status verifier_check(verifier *check, const matrix *c, int64_t calls, do
     double tolerance = 4 * DBL_EPSILON * (double)(shape->k + shape->n + calls);
     for (int64_t row = 0; row < shape->m; row++) {
         const row_sums *before = &check->before[row], *product = &check->product[row];
-        double size = sqrt(before->squares) + (double)calls * sqrt(product->squares) + DBL_MIN;
+        double size = sqrt(before->squares) + (double)calls * product->weighted + DBL_MIN;
         for (int probe = 0; probe < PROBE_COUNT; probe++) {
             double expected = before->along[probe] + (double)calls * product->along[probe];
             double relative = fabs(check->after[row].along[probe] - expected) / size;

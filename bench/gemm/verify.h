@@ -6,17 +6,18 @@
 #include "matrix.h"
 #include "shape.h"
 
-/* Of each row of a matrix: its products with the vectors, and the sum of its squares. */
+/* Of each row of a matrix: its products with the vectors, the sum of its squares, and the sum of
+ * its magnitudes, each times a weight. */
 enum { PROBE_COUNT = 2 };
 typedef struct {
     double along[PROBE_COUNT];
-    double squares;
+    double squares, weighted;
 } row_sums;
 
 typedef struct {
     gemm_shape shape;
     row_sums *probes;  /* n; only `along` is used */
-    row_sums *product; /* m, of op(A) op(B); `squares` is a bound */
+    row_sums *product; /* m, of op(A) op(B); `weighted` bounds the norm */
     row_sums *before;  /* m, of C before the product */
     row_sums *after;   /* m */
 } verifier;

@@ -14,6 +14,8 @@ static void wrong_options_are_refused(void) {
         {"gemm --size 99999999999999999999", "from 1 to 2^30"},
         {"gemm --memory disk", "malloc, pinned, card, file"},
         {"gemm --streams 1,many", "whole number"},
+        {"gemm --math native,fast", "--math is 'fast'; give one of: auto, native, int8"},
+        {"gemm --data wide --memory file", "--data goes with generated operands in memory"},
         {"gemm --no-sweep --tile 8,16", "give --tile one value"},
         {"gemm --repeat 0", "--repeat"},
         {"gemm --devices abacus", "abacus"},

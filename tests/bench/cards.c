@@ -1,6 +1,7 @@
 /* The ceiling and the peer, on a mock card. */
 #include "blas/rows.h"
 #include "gemm/ceiling.h"
+#include "gemm/int8_ceiling.h"
 #include "gemm/memory_rows.h"
 #include "harness.h"
 #include "mock_card.h"
@@ -22,13 +23,17 @@ static void set_up(unsigned memories) {
                    .repeat = 1},
         .memories = memories};
     bench = benchmark_with_mock_card(&options.common, &metric, 1 << 30);
-    state = (gemm_state){.bench = &bench, .options = &options, .card_ceilings = json_array()};
+    state = (gemm_state){.bench = &bench,
+                         .options = &options,
+                         .card_ceilings = json_array(),
+                         .int8_ceilings = json_array()};
 }
 
 static void assert_nothing_is_held(void) {
     CU_ASSERT(mock_card.pinned == 0 && mock_card.allocated == 0 && mock_card.handles == 0);
     pool_release(&state.pool);
     json_decref(state.card_ceilings);
+    json_decref(state.int8_ceilings);
     json_decref(bench.document);
 }
 
@@ -39,8 +44,9 @@ static void assert_ratio(const json_t *row, const char *key, const json_t *refer
 
 static void rows_are_compared_with_the_ceiling_and_the_tuned_peer(void) {
     set_up(1U << IN_MALLOC | 1U << IN_PINNED | 1U << IN_CARD);
+    options.common.sweep.maths = 1U << SLUICE_MATH_NATIVE;
     ASSERT_OK(ceiling_measure_cards(&state));
-    ASSERT_OK(measure_in_memory(&state, &(gemm_shape){4100, 30, 21, {true, false}}));
+    ASSERT_OK(measure_in_memory(&state, &(gemm_shape){4100, 30, 21, {true, false}}, UNIFORM_DATA));
     const json_t *ceiling = item_of(bench.problem, "references", 0);
     const json_t *pinned = item_of(bench.problem, "references", 1);
     const json_t *pageable = item_of(bench.problem, "references", 2);
@@ -64,8 +70,28 @@ static void a_wrong_peer_fails_the_run(void) {
     set_up(1U << IN_MALLOC);
     options.compared.peer_block = 100;
     mock_card.xt_skips_a_term = true;
-    ASSERT_FAILS(measure_in_memory(&state, &(gemm_shape){.m = 50, .n = 60, .k = 70}),
+    ASSERT_FAILS(measure_in_memory(&state, &(gemm_shape){.m = 50, .n = 60, .k = 70}, WIDE_DATA),
                  SLUICE_ERROR_DEVICE, "cuBLASXt with blocks of 100: the product is wrong");
+    assert_nothing_is_held();
+}
+
+static void the_int8_ceiling_is_the_best_algorithm_over_the_products(void) {
+    set_up(1U << IN_MALLOC);
+    options.compared.no_peers = true;
+    mock_card.free_bytes = 1 << 20;
+    ASSERT_OK(ceiling_measure_cards(&state));
+    ASSERT_OK(measure_in_memory(&state, &(gemm_shape){.m = 50, .n = 60, .k = 70}, NORMAL_DATA));
+    const json_t *ceiling = item_of(bench.problem, "references", 1);
+    double tops = 2e-12 * 256 * 256 * 512 / MOCK_RESIDENT_SECONDS;
+    CU_ASSERT_DOUBLE_EQUAL(get_figure(ceiling, "int8_tops"), tops, 1e-12 * tops);
+    CU_ASSERT_DOUBLE_EQUAL(get_figure(ceiling, "tflops"), tops / 14, 1e-12 * tops);
+    json_t *row = item_of(bench.problem, "rows", 0);
+    CU_ASSERT_PTR_NULL(json_object_get(row, "int8_ceiling_share"));
+    set_figure(row, "int8_share", 1);
+    comparison_set_ratios(&state.rates, &bench.machine, 0, row);
+    assert_ratio(row, "int8_ceiling_share", ceiling);
+    mock_card.int8_skips_a_term = true;
+    ASSERT_FAILS(int8_ceiling_measure(0, row), SLUICE_ERROR_DEVICE, "the product is wrong");
     assert_nothing_is_held();
 }
 
@@ -158,6 +184,7 @@ int main(void) {
     static const test_case cases[] = {
         TEST_CASE(rows_are_compared_with_the_ceiling_and_the_tuned_peer),
         TEST_CASE(a_wrong_peer_fails_the_run),
+        TEST_CASE(the_int8_ceiling_is_the_best_algorithm_over_the_products),
         TEST_CASE(routines_share_a_pinning_and_have_their_own_references),
         TEST_CASE(a_wrong_peer_or_a_small_card_loses_nothing_else),
         TEST_CASE(the_search_makes_few_long_runs_and_refines_short_ones),

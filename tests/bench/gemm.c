@@ -51,6 +51,25 @@ static void the_default_sweep_prints_a_table_and_a_plot(void) {
     ASSERT_HAS(SUCCEED("cat p.svg"), "<svg", "tile=128", "</svg>");
 }
 
+static void each_kind_of_data_has_a_row_in_each_math(void) {
+    static const char *const kinds[] = {"uniform", "normal", "wide"};
+    enter_empty_folder();
+    json_t *said =
+        SUCCEED_AS_JSON("SLUICE_MATH=auto " QUICK_GEMM "--size 96x80x512 --no-sweep --json "
+                        "--math native,int8 --data uniform,normal,wide");
+    CU_ASSERT_EQUAL(count_of(said, "problems"), 3);
+    for (size_t i = 0; i < 3; i++) {
+        const json_t *problem = item_of(said, "problems", i);
+        CU_ASSERT_STRING_EQUAL(get_text(problem, "data"), kinds[i]);
+        assert_rows(problem, 2);
+        const json_t *native = item_of(problem, "rows", 0), *int8 = item_of(problem, "rows", 1);
+        CU_ASSERT(has_fields(json_object_get(native, "settings"), "{'math': 'native'}"));
+        CU_ASSERT_EQUAL(get_figure(native, "int8_share"), 0);
+        ASSERT_HAS(get_text(int8, "shell"), "SLUICE_MATH=int8");
+    }
+    ASSERT_HAS(SUCCEED("SLUICE_MATH=native " QUICK_GEMM "--size 64 --no-sweep"), "math=native");
+}
+
 static void each_row_has_a_trace(void) {
     enter_empty_folder();
     SUCCEED(QUICK_GEMM "--size 64 --tile 32 --trace t.json");
@@ -137,6 +156,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(each_size_has_its_references_and_rows),
         TEST_CASE(the_default_sweep_prints_a_table_and_a_plot),
+        TEST_CASE(each_kind_of_data_has_a_row_in_each_math),
         TEST_CASE(each_row_has_a_trace),
         TEST_CASE(operands_on_the_card_do_not_cross_the_link),
         TEST_CASE(a_refused_setting_does_not_end_the_sweep),

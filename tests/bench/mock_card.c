@@ -1,6 +1,7 @@
 #include "mock_card.h"
 
 #include "card.h"
+#include "int8_blas.h"
 #include "nvidia_blas.h"
 #include "pool.h"
 
@@ -10,6 +11,7 @@
 
 mock_card_state mock_card;
 static int xt_block;
+static int8_product bytes_product;
 static const void *pinned_ranges[OPERAND_COUNT];
 
 benchmark benchmark_with_mock_card(const benchmark_options *options, const plot_metric *metric,
@@ -132,3 +134,25 @@ const nvidia_blas_functions nvidia_blas = {.resident_open = open_handle,
                                            .xt_open = xt_open,
                                            .xt_run = xt_run,
                                            .xt_close = close_handle};
+
+static sluice_status int8_open(const int8_product *product, void **handle, int *algorithm_count) {
+    bytes_product = *product;
+    *algorithm_count = MOCK_BEST_ALGORITHM + 2;
+    return open_handle(product->card, handle);
+}
+
+static sluice_status int8_run(void *handle, int algorithm, int calls, double *seconds) {
+    const int8_t *a = bytes_product.a, *b = bytes_product.b;
+    int64_t edge = bytes_product.edge, depth = bytes_product.depth;
+    int64_t terms = depth - ((mock_card_state *)handle)->int8_skips_a_term;
+    for (int64_t row = 0; row < edge; row++) {
+        int32_t sum = 0;
+        for (int64_t i = 0; i < terms; i++)
+            sum += a[row * depth + i] * b[(edge - 1) * depth + i];
+        ((int32_t *)bytes_product.c)[(edge - 1) * edge + row] = sum;
+    }
+    *seconds = calls * MOCK_RESIDENT_SECONDS * (1 + abs(algorithm - MOCK_BEST_ALGORITHM));
+    return SLUICE_OK;
+}
+
+const int8_blas_functions int8_blas = {.open = int8_open, .run = int8_run, .close = close_handle};

@@ -18,6 +18,7 @@ static void assert_labels(const sweep_options *options, const char *expected) {
     static sweep points;
     char labels[1024] = "";
     ASSERT_OK(sweep_expand(options, &points));
+    sweep_add_native(options, true, &points);
     size_t used = 0;
     for (int i = 0; i < points.count; i++)
         used += snprintf(labels + used, sizeof labels - used, "%.64s;",
@@ -42,6 +43,18 @@ static void no_sweep_gives_a_row_a_device_set(void) {
     options.no_sweep = true;
     options.lists[SWEEP_STREAMS].count = 0;
     assert_labels(&options, "device-memory=1536M;cpu device-memory=1536M;");
+}
+
+static void each_row_comes_in_each_math(void) {
+    sweep_options options = {.device_sets = {"auto"}, .device_set_count = 1};
+    assert_labels(&options, "auto;math=native;");
+    options.maths = 1U << SLUICE_MATH_AUTO;
+    assert_labels(&options, "auto;");
+    options.maths |= 1U << SLUICE_MATH_INT8;
+    options.lists[SWEEP_TILE] = (sweep_list){{64}, 1};
+    assert_labels(&options, "auto;math=int8;tile=64;tile=64 math=int8;");
+    options.no_sweep = true;
+    assert_labels(&options, "tile=64;tile=64 math=int8;");
 }
 
 static sluice_status take_next_time(void *self, double *seconds) {
@@ -82,6 +95,7 @@ int main(void) {
         TEST_CASE(lists_vary_one_setting_at_a_time),
         TEST_CASE(cross_gives_every_combination),
         TEST_CASE(no_sweep_gives_a_row_a_device_set),
+        TEST_CASE(each_row_comes_in_each_math),
         TEST_CASE(a_row_has_the_median_of_enough_calls),
         TEST_CASE(the_winner_is_the_fastest_real_timing),
     };
