@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Returns where the number ends, or NULL if there is none in range. */
 static const char *scan_integer(const char *text, int64_t least, int64_t most, int64_t *value) {
@@ -82,7 +83,7 @@ sluice_status parse_positive_list(const char *option, const char *text, int capa
 sluice_status parse_choice(const char *option, const char *text, const char *const *names,
                            size_t count, int *choice) {
     for (size_t i = 0; i < count; i++)
-        if (names[i] && strcmp(names[i], text) == 0) {
+        if (names[i] && strcasecmp(names[i], text) == 0) {
             *choice = (int)i;
             return SLUICE_OK;
         }

@@ -28,7 +28,7 @@ sluice_status parse_real(const char *option, const char *text, double *value);
 sluice_status parse_positive_list(const char *option, const char *text, int capacity,
                                   double *values, int *count);
 
-/* The place of `text` in `names`. Entries that are NULL are passed over. */
+/* The place of `text` in `names`, in any letter case. Entries that are NULL are passed over. */
 sluice_status parse_choice(const char *option, const char *text, const char *const *names,
                            size_t count, int *choice);
 

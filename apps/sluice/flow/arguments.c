@@ -6,7 +6,6 @@
 
 #include <out_of_memory.h>
 #include <stdlib.h>
-#include <string.h>
 
 const own_key flow_keys[FLOW_KEYS] = {
     [MASK_FILE] = {"mask", "A vessel: 0 where it is solid", "vessel.h5:/mask", .is_path = true},
@@ -49,8 +48,6 @@ static const struct argp_option options[] = {
 
 sluice_status parse_flow_case(const char *option, const char *text, flow_case *which) {
     int choice = 0;
-    for (int i = 0; i < FLOW_CASES; i++)
-        text = strcasecmp(text, flow_case_names[i]) == 0 ? flow_case_names[i] : text;
     SLUICE_TRY(parse_choice(option, text, flow_case_names, FLOW_CASES, &choice));
     *which = choice;
     return SLUICE_OK;
