@@ -3,6 +3,9 @@
 #include "executor.h"
 
 #include <math.h>
+#include <out_of_memory.h>
+#include <sizes.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static const double card_task_seconds = 8e-6;
@@ -86,4 +89,18 @@ uint32_t crew_turn(const crew *members, int64_t turn) {
     for (int64_t skipped = 0; skipped < turn % members->count; skipped++)
         later &= later - 1;
     return later & ~(later - 1);
+}
+
+uint32_t crew_slab_owner(const crew *members, int64_t slab, int64_t slab_count) {
+    return crew_turn(members, slab * members->count / slab_count);
+}
+
+sluice_status make_even_cuts(int64_t planes, int64_t thickness, int64_t **cuts) {
+    int64_t slab_count = divide_up(planes, thickness);
+    *cuts = malloc((slab_count + 1) * sizeof **cuts);
+    if (!*cuts)
+        return out_of_memory();
+    for (int64_t slab = 0; slab <= slab_count; slab++)
+        (*cuts)[slab] = least(slab * thickness, planes);
+    return SLUICE_OK;
 }

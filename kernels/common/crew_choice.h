@@ -27,4 +27,10 @@ bool is_in_place(const sluice_array *array, int device);
 /* The mask of the member whose turn it is. */
 uint32_t crew_turn(const crew *members, int64_t turn);
 
+/* The mask of a slab's member, where each has a run of neighbouring slabs. */
+uint32_t crew_slab_owner(const crew *members, int64_t slab, int64_t slab_count);
+
+/* The bounds of slabs that are `thickness` thick, but for the last. The caller frees them. */
+sluice_status make_even_cuts(int64_t planes, int64_t thickness, int64_t **cuts);
+
 #endif

@@ -39,8 +39,7 @@ void flow_begin_sweep(const sluice_flow *flow, stage_list *list) {
 }
 
 uint32_t flow_slab_owner(const sluice_flow *flow, int64_t slab) {
-    const flow_plan *plan = &flow->plan;
-    return crew_turn(&plan->members, slab * plan->members.count / plan->slab_count);
+    return crew_slab_owner(&flow->plan.members, slab, flow->plan.slab_count);
 }
 
 static sluice_status make_arrays(sluice_flow *flow, bool is_forced) {
@@ -143,6 +142,7 @@ void sluice_flow_destroy(sluice_flow *flow) {
     for (size_t i = 0; i < sizeof arrays / sizeof(sluice_array *); i++)
         sluice_array_destroy(arrays[i]);
     free(flow->plan.cuts);
+    free(flow->plan.slab_numbers);
     free(flow);
 }
 

@@ -10,7 +10,6 @@
 #include <poisson/geometry.h>
 #include <sizes.h>
 #include <sluice/membranes.h>
-#include <stdlib.h>
 
 /* Scalar fields. A vessel has its distance, three vectors, and one more for a pulse. */
 enum { FLUID_FIELDS = 12, FORCE_FIELDS = 4, VESSEL_FIELDS = 10, SPECTRUM_FIELDS = 2 };
@@ -61,19 +60,6 @@ static whole_call expected_work(const sluice_flow *flow, const sluice_suspension
                         .least_room = least_room};
 }
 
-static sluice_status cut(flow_plan *plan, int64_t planes) {
-    plan->slab_count = divide_up(planes, plan->thickness);
-    plan->cuts = malloc(2 * (plan->slab_count + 1) * sizeof *plan->cuts);
-    if (!plan->cuts)
-        return out_of_memory();
-    plan->slab_numbers = plan->cuts + plan->slab_count + 1;
-    for (int64_t slab = 0; slab <= plan->slab_count; slab++) {
-        plan->cuts[slab] = least(slab * plan->thickness, planes);
-        plan->slab_numbers[slab] = slab;
-    }
-    return SLUICE_OK;
-}
-
 sluice_status flow_make_plan(sluice_flow *flow, const sluice_flow_setup *setup) {
     const footprint size = footprint_of(flow, setup);
     whole_call work = expected_work(flow, setup->cells);
@@ -96,5 +82,7 @@ sluice_status flow_make_plan(sluice_flow *flow, const sluice_flow_setup *setup) 
         plan->members.mask = crew_turn(&plan->members, 0);
         plan->members.count = 1;
     }
-    return cut(plan, planes);
+    plan->slab_count = divide_up(planes, plan->thickness);
+    SLUICE_TRY(make_even_cuts(planes, plan->thickness, &plan->cuts));
+    return make_even_cuts(plan->slab_count, 1, &plan->slab_numbers);
 }

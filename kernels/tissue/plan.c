@@ -4,10 +4,8 @@
 #include "tick/operations.h"
 
 #include <common/crew_choice.h>
-#include <out_of_memory.h>
 #include <sizes.h>
 #include <sluice/sweep.h>
-#include <stdlib.h>
 
 /* What a tick costs, as bytes of a card's memory traffic. The link's is that of the slower hosts,
  * which carry 30 GB/s each way at once. */
@@ -198,10 +196,5 @@ sluice_status plan_make(sluice_context *context, const sluice_tissue_setup *setu
     trial chosen = choose(trial_of(setup), members, sluice_context_settings(context)->tile);
     *plan = chosen.plan;
     plan->members = *members;
-    plan->cuts = malloc((plan->slab_count + 1) * sizeof *plan->cuts);
-    if (!plan->cuts)
-        return out_of_memory();
-    for (int64_t slab = 0; slab <= plan->slab_count; slab++)
-        plan->cuts[slab] = least(slab * plan->thickness, chosen.shape.planes);
-    return SLUICE_OK;
+    return make_even_cuts(chosen.shape.planes, plan->thickness, &plan->cuts);
 }

@@ -20,8 +20,7 @@ sluice_status world_scratch(const sluice_tissue *world, sluice_type type, int64_
 }
 
 uint32_t slab_owner(const sluice_tissue *world, int64_t slab) {
-    const tissue_plan *plan = &world->plan;
-    return crew_turn(&plan->members, slab * plan->members.count / plan->slab_count);
+    return crew_slab_owner(&world->plan.members, slab, world->plan.slab_count);
 }
 
 void slab_done(const sluice_tissue *world, world_part part, int64_t slab) {
