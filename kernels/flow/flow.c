@@ -82,18 +82,9 @@ static sluice_status build(sluice_flow *flow, const sluice_flow_setup *setup) {
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "the given velocity is too large to be squared: change its units");
     flow->first_speed = flow->last_speed = found.speed;
-    pace chosen = pace_choose(flow);
-    flow->limit = chosen.limit;
-    bool is_jolted = pace_is_jolted(flow);
-    if (is_jolted)
-        chosen.time_step /= JOLT_DIVISOR;
-    /* A flow that resumes is left as an unbroken one would be until its next check. */
-    bool goes_on =
-        flow->clock.step > 0 && !is_jolted &&
-        (setup->scheme == SLUICE_VISCOSITY_AUTO || chosen.implicit == flow->clock.implicit) &&
-        chosen.time_step >= flow->clock.time_step / (setup->time_step > 0 ? 1 : 2);
-    SLUICE_TRY(goes_on ? take_pace(flow, flow->clock.time_step, flow->clock.implicit)
-                       : take_pace(flow, chosen.time_step, chosen.implicit));
+    pace first = pace_first(flow);
+    flow->limit = first.limit;
+    SLUICE_TRY(take_pace(flow, first.time_step, first.implicit));
     return has_vessel ? vessel_meet_jump(flow) : SLUICE_OK;
 }
 

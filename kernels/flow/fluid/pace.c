@@ -152,10 +152,26 @@ pace pace_choose(const sluice_flow *flow) {
     return chosen;
 }
 
-bool pace_is_jolted(const sluice_flow *flow) {
+/* Whether a new flow's drive has just begun or jumped, in a vessel of viscous cells. Its flow rate
+ * then rings for some steps however long they are, so they are made short, and soon over. */
+static bool is_jolted(const sluice_flow *flow) {
     const double *jump = flow->clock.step > 0 ? flow->setup.drop_jump : flow->setup.drop;
     return flow->vessel && flow->implicit_viscosity > plasma_viscosity(flow) &&
            flow->setup.time_step == 0 && (jump[Z] != 0 || jump[Y] != 0 || jump[X] != 0);
+}
+
+pace pace_first(const sluice_flow *flow) {
+    const double jolt_divisor = 32;
+    const sluice_flow_setup *setup = &flow->setup;
+    const sluice_flow_clock *clock = &flow->clock;
+    pace chosen = pace_choose(flow);
+    if (is_jolted(flow))
+        return (pace){chosen.time_step / jolt_divisor, chosen.implicit, chosen.limit};
+    /* A flow that resumes is left as an unbroken one would be until its next check. */
+    bool goes_on = clock->step > 0 &&
+                   (setup->scheme == SLUICE_VISCOSITY_AUTO || chosen.implicit == clock->implicit) &&
+                   chosen.time_step >= clock->time_step / (setup->time_step > 0 ? 1 : 2);
+    return goes_on ? (pace){clock->time_step, clock->implicit, chosen.limit} : chosen;
 }
 
 /* Far above what its start, its walls and its drive could give it. */

@@ -17,11 +17,8 @@ pace pace_wanted(const sluice_flow *flow);
 /* That, or as near as the clock's may come to it at once. */
 pace pace_choose(const sluice_flow *flow);
 
-/* Whether a new flow's drive has just begun or jumped, in a vessel of viscous cells. Its flow rate
- * then rings for some steps however long they are, so they are made short, and soon over. */
-bool pace_is_jolted(const sluice_flow *flow);
-
-enum { JOLT_DIVISOR = 32 };
+/* Of a flow that has just been made, from its start or from a saved clock. */
+pace pace_first(const sluice_flow *flow);
 
 /* Waits. An unsound flow fails with the step and the cause. */
 sluice_status pace_judge(sluice_flow *flow, const sluice_flow_measures *measures);
