@@ -122,9 +122,13 @@ static bool run_in_runtime(request *asked) {
         recover(asked, status);
         asked->was_refused = true;
     } else if (logs) {
-        char detail[sizeof done.devices + 48];
-        snprintf(detail, sizeof detail, "%s, %lld task%s", done.tasks > 0 ? done.devices : "idle",
-                 (long long)done.tasks, done.tasks == 1 ? "" : "s");
+        char detail[sizeof done.devices + 64];
+        int used = snprintf(detail, sizeof detail, "%s, %lld task%s",
+                            done.tasks > 0 ? done.devices : "idle", (long long)done.tasks,
+                            done.tasks == 1 ? "" : "s");
+        if (done.int8_flops > 0)
+            snprintf(detail + used, sizeof detail - used, ", %d%% on INT8",
+                     (int)(100 * done.int8_flops / done.flops + 0.5));
         log_call(asked, "runtime", detail);
     }
     return status == SLUICE_OK;

@@ -184,20 +184,22 @@ double engine_forecast(const sluice_blas_call *call) {
     return forecast.devices & ~cpu ? forecast.seconds : INFINITY;
 }
 
-static void count_tasks(sluice_context *context, int64_t *tasks) {
+static void read_counters(sluice_context *context, sluice_counters *counters) {
     for (int i = 0; i < library.sluice_device_count(context); i++)
-        tasks[i] = library.sluice_device_describe(context, i).counters.tasks;
+        counters[i] = library.sluice_device_describe(context, i).counters;
 }
 
-static void describe_work(sluice_context *context, const int64_t *tasks_before, work_done *done) {
+static void describe_work(sluice_context *context, const sluice_counters *before, work_done *done) {
     *done = (work_done){0};
     for (int i = 0; i < library.sluice_device_count(context); i++) {
         sluice_device_info device = library.sluice_device_describe(context, i);
         size_t used = strlen(done->devices);
-        if (device.counters.tasks > tasks_before[i])
+        if (device.counters.tasks > before[i].tasks)
             snprintf(done->devices + used, sizeof done->devices - used, "%s%s", used ? "," : "",
                      device.name);
-        done->tasks += device.counters.tasks - tasks_before[i];
+        done->tasks += device.counters.tasks - before[i].tasks;
+        done->flops += device.counters.flops - before[i].flops;
+        done->int8_flops += device.counters.int8_flops - before[i].int8_flops;
     }
 }
 
@@ -213,15 +215,15 @@ static void abandon(const sluice_context *context) {
 }
 
 sluice_status engine_run(const sluice_blas_call *call, double bytes, work_done *done) {
-    int64_t tasks_before[SLUICE_MAX_DEVICES] = {0};
+    sluice_counters before[SLUICE_MAX_DEVICES] = {0};
     visit guest;
     enter(&guest);
     trimmer_begin_call(guest.context, bytes);
     if (done)
-        count_tasks(guest.context, tasks_before);
+        read_counters(guest.context, before);
     sluice_status status = library.sluice_blas_run(guest.context, call);
     if (done)
-        describe_work(guest.context, tasks_before, done);
+        describe_work(guest.context, before, done);
     trimmer_end_call(guest.context);
     if (status != SLUICE_OK && status != SLUICE_ERROR_INPUT && status != SLUICE_ERROR_SINGULAR)
         abandon(guest.context);

@@ -24,6 +24,7 @@ double engine_forecast(const sluice_blas_call *call);
 /* Tasks that ended during a call, which may include those of other threads. */
 typedef struct {
     int64_t tasks;
+    double flops, int8_flops;
     char devices[256];
 } work_done;
 

@@ -20,7 +20,11 @@ static const struct argp_option options[] = {
     {"tile", FIRST_KEY + 7, "N", 0, "Tile edge, in elements", 0},
     {"reproducible", FIRST_KEY + 8, NULL, 0, "The same bits on every run with the same settings",
      0},
-    {"trace", FIRST_KEY + 9, "FILE.json", 0, "Write a timeline in Chrome trace format", 0},
+    {"math", FIRST_KEY + 9, "MODE", 0,
+     "For f64 products: auto (the default) uses INT8 units where that is as accurate and faster, "
+     "int8 wherever it is as accurate, and native never",
+     0},
+    {"trace", FIRST_KEY + 10, "FILE.json", 0, "Write a timeline in Chrome trace format", 0},
     {0}};
 
 sluice_status runtime_option_set(sluice_settings *settings, const char *name, const char *value) {

@@ -123,6 +123,17 @@ static void is_right_under_any_settings(void) {
     }
 }
 
+static void math_is_chosen_and_its_share_reported(void) {
+    write_operands(70, 60, 512);
+    const char *command = "SLUICE_MATH=int8 sluice gemm a.h5 b.h5 -o c.h5 --force";
+    CU_ASSERT_EQUAL(real_field(SUCCEED_AS_JSON("%s --json --math Native", command), "int8_share"),
+                    0);
+    CU_ASSERT(result_is(plain));
+    ASSERT_HAS(SUCCEED("%s --type f32", command), "INT8 share", " 0.0% of the arithmetic");
+    ASSERT_REFUSED(2, "sluice gemm a.h5 b.h5 -o d.h5 --math fast", "'fast'",
+                   "native, auto or int8");
+}
+
 static void reproducible_runs_give_the_same_file(void) {
     enter_empty_folder();
     SUCCEED("sluice generate matrix --shape 300,300 --distribution normal -o a.h5");
@@ -147,6 +158,7 @@ int main(int argc, char **argv) {
         TEST_CASE(scales_and_leaves_its_inputs_alone),
         TEST_CASE(is_single_precision_only_if_every_input_is),
         TEST_CASE(is_right_under_any_settings),
+        TEST_CASE(math_is_chosen_and_its_share_reported),
         TEST_CASE(reproducible_runs_give_the_same_file),
         TEST_CASE(output_records_how_it_was_made),
     };

@@ -61,7 +61,7 @@ static void both_methods_solve_in_both_types_and_any_budget(void) {
             SUCCEED_AS_JSON("sluice solve a.h5 b.h5 -o x.h5 --json %s %s",
                             by_cholesky ? "--method cholesky" : "", tight ? small_budgets() : "");
         CU_ASSERT(has_fields(said, by_cholesky ? "{'method': 'cholesky'}" : "{'method': 'lu'}"));
-        CU_ASSERT(has_fields(said, "{'accurate': true}"));
+        CU_ASSERT(has_fields(said, "{'accurate': true, 'int8_share': 0.0}"));
         CU_ASSERT(real_field(said, "scaled_residual") > 0 &&
                   real_field(said, "scaled_residual") < 30);
         assert_solved("x.h5", COLUMNS, single ? 4 : 8, 1e5 * (single ? FLT_EPSILON : DBL_EPSILON));

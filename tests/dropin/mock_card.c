@@ -16,7 +16,8 @@ static double number_in(const char *variable) {
 sluice_status sluice_context_create(const sluice_settings *settings, sluice_context **context) {
     sluice_settings on_sim = *settings;
     on_sim.devices = "sim";
-    fprintf(stderr, "mock: start with %d threads\n", (int)settings->threads);
+    fprintf(stderr, "mock: start with %d threads and math %d\n", (int)settings->threads,
+            (int)settings->math);
     SLUICE_TRY(REAL(sluice_context_create)(&on_sim, context));
     sluice_sim_behaviour behaviour = {.fault = (sluice_sim_fault)number_in("MOCK_FAULT"),
                                       .fault_after = (int64_t)number_in("MOCK_FAULT_AFTER")};

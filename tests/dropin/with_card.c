@@ -53,6 +53,23 @@ static void failed_pinning_is_only_slower(void) {
     ASSERT_LINES(log, ": runtime sim:0", 1);
 }
 
+static void products_are_native_unless_asked(void) {
+    static const struct {
+        const char *environment;
+        sluice_math math;
+    } runs[] = {{"", SLUICE_MATH_NATIVE},
+                {"SLUICE_MATH=", SLUICE_MATH_NATIVE},
+                {"SLUICE_MATH=auto", SLUICE_MATH_AUTO},
+                {"SLUICE_MATH=Int8", SLUICE_MATH_INT8}};
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        char expected[32];
+        snprintf(expected, sizeof expected, "and math %d", (int)runs[i].math);
+        ASSERT_HAS(LOG_OF("%s SLUICE_TILE=4" CLIENT "gemm:4x4x4", runs[i].environment), expected);
+    }
+    const char *log = LOG_OF("SLUICE_MATH=fast SLUICE_TILE=4" CLIENT "gemm:4x4x4");
+    ASSERT_HAS(log, "SLUICE_MATH is 'fast': give native, auto or int8; calls stay on the host");
+}
+
 static void a_card_that_cannot_begin_leaves_it_to_the_host(void) {
     const int faults[] = {SLUICE_SIM_FAIL_COPY, SLUICE_SIM_FAIL_LAUNCH, SLUICE_SIM_FAIL_GROWTH};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
@@ -78,6 +95,7 @@ int main(void) {
     rig_set_up("sim");
     const test_case cases[] = {TEST_CASE(a_large_call_starts_the_card),
                                TEST_CASE(a_slower_card_is_not_used),
+                               TEST_CASE(products_are_native_unless_asked),
                                TEST_CASE(the_callers_thread_limit_holds),
                                TEST_CASE(a_much_smaller_call_gives_memory_back),
                                TEST_CASE(idleness_gives_memory_back),

@@ -193,7 +193,9 @@ static sluice_status multiply(job *run, const void *arguments) {
         gemm->alpha == 0 ? 0 : 2.0 * (double)shape[0] * (double)shape[1] * (double)problem.depth;
     summary_field(job_summary(run), "flops", json_real(flops));
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, flops));
-    return sluice_gemm(job_context(run), &product);
+    SLUICE_TRY(sluice_gemm(job_context(run), &product));
+    summary_add_int8_share(job_summary(run), job_context(run));
+    return SLUICE_OK;
 }
 
 sluice_status run_gemm(int argc, char **argv) {

@@ -140,7 +140,9 @@ static sluice_status work(job *run, const void *arguments) {
                  solve->method == BY_LU ? "LU with partial pivoting" : "Cholesky");
     summary_field(job_summary(run), "method", json_string(methods[solve->method]));
     SLUICE_TRY(job_start(run, 0));
-    return solve_inputs(run, solve, &a, &b);
+    SLUICE_TRY(solve_inputs(run, solve, &a, &b));
+    summary_add_int8_share(job_summary(run), job_context(run));
+    return SLUICE_OK;
 }
 
 sluice_status run_solve(int argc, char **argv) {

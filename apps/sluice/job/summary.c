@@ -104,6 +104,13 @@ void summary_add_cpu_reason(summary *said, sluice_context *context) {
         summary_line(said, "CPU only", "%s", cpu_reason);
 }
 
+void summary_add_int8_share(summary *said, sluice_context *context) {
+    sluice_totals totals = sluice_context_totals(context);
+    double share = totals.flops > 0 ? totals.int8_flops / totals.flops : 0;
+    summary_field(said, "int8_share", json_real(share));
+    summary_line(said, "INT8 share", "%.1f%% of the arithmetic", 100 * share);
+}
+
 void summary_add_counters(summary *said, sluice_context *context, double seconds) {
     sluice_totals totals = sluice_context_totals(context);
     add_devices(said, context, seconds);

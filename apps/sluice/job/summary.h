@@ -37,7 +37,10 @@ json_t *summary_content(summary *said, const char *key, const char *label,
 /* Says why "auto" keeps to the CPU, if it does. */
 void summary_add_cpu_reason(summary *said, sluice_context *context);
 
-/* Adds that, the time, and what the context's devices and files did. */
+/* Says what share of the arithmetic so far ran on INT8 units. */
+void summary_add_int8_share(summary *said, sluice_context *context);
+
+/* Adds the reason, the time, and what the context's devices and files did. */
 void summary_add_counters(summary *said, sluice_context *context, double seconds);
 
 /* To standard output. */
