@@ -4,7 +4,7 @@ target_sources(sluice PRIVATE
     devices/cpu.c devices/devices.c devices/sim.c
     graph/hazard.c graph/step.c
     memory/arena.c memory/array.c memory/budget.c memory/cache.c memory/coherence.c memory/fold.c
-    memory/pinning.c memory/spill.c
+    memory/memo.c memory/pinning.c memory/spill.c
     run/launcher.c run/mover.c run/piece.c run/pool.c run/streams.c run/transfer.c
     window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/sequence.c
     window/uses.c window/window.c)

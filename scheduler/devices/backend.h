@@ -12,6 +12,7 @@ typedef struct {
     int64_t total_memory;
     int64_t growth_unit;   /* its arena grows by multiples of this */
     double flop_rate[2];   /* double and single precision, a second */
+    double int8_rate;      /* operations a second */
     double memory_rate;    /* bytes a second */
     double link_rate;      /* bytes a second, one way */
     double launch_seconds; /* for each task */

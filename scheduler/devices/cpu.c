@@ -14,6 +14,7 @@ typedef struct {
 /* On the low side: work that a card does as fast is better there, since the cores stay free. */
 static const hardware one_core = {.growth_unit = 256,
                                   .flop_rate = {25e9, 50e9},
+                                  .int8_rate = 10e9,
                                   .memory_rate = 2e9,
                                   .link_rate = 10e9,
                                   .launch_seconds = 5e-6};

@@ -163,6 +163,16 @@ static double attribute(enum cudaDeviceAttr which, int ordinal) {
     return value;
 }
 
+/* For each multiprocessor and cycle. Only the first card of a generation for data centres has more
+ * than the usual units. */
+static double int8_width(const struct cudaDeviceProp *card_is) {
+    if (card_is->major == 10 && card_is->minor > 0)
+        return 512;
+    return card_is->minor == 0 && card_is->major >= 8 && card_is->major <= 10
+               ? 4096 << (card_is->major - 8)
+               : 2048;
+}
+
 static void describe_rates(int ordinal, const struct cudaDeviceProp *card_is, hardware *rates) {
     const double sustained_share = 0.78;
     int lanes = card_is->major < 8 || (card_is->major == 8 && card_is->minor == 0) ? 64 : 128;
@@ -172,6 +182,8 @@ static void describe_rates(int ordinal, const struct cudaDeviceProp *card_is, ha
     bool has_double_tensor_cores = ratio <= 2 && card_is->major >= 8;
     rates->flop_rate[0] = single / ratio * (has_double_tensor_cores ? 2 : 1);
     rates->flop_rate[1] = single;
+    const double int8_share = 0.83; /* of that clock: these units are held back by power */
+    rates->int8_rate = int8_share * single / (2 * lanes) * int8_width(card_is);
     rates->memory_rate = sustained_share * 2e3 * attribute(cudaDevAttrMemoryClockRate, ordinal) *
                          card_is->memoryBusWidth / 8;
     rates->link_rate = 11e9 * (card_is->major >= 8 ? 2 : 1) * (card_is->major >= 9 ? 2 : 1);

@@ -46,6 +46,7 @@ sluice_array *array_new(sluice_context *context, const sluice_extent *extent,
     boxmap_init(&made->copies);
     boxmap_init(&made->partials);
     boxmap_init(&made->addends);
+    boxmap_init(&made->memos);
     boxmap_init(&made->uses);
 
     sluice_array *array = record_new(sizeof *array);

@@ -9,6 +9,7 @@
 #include <sluice/store.h>
 
 typedef struct root root;
+typedef struct memo memo;
 
 /* Memory that holds a box of an array: its home, or a block of some device's cache. */
 struct buffer {
@@ -23,6 +24,7 @@ struct buffer {
     sluice_box assembled; /* known to be valid, however many regions make it up; may be empty */
     int pins;             /* while it is being planned with, or held */
     int64_t next_use, uses_seen;
+    memo *memo; /* if it holds what was derived from the box, and no copy of it */
 
     /* A partial sum, whose box is still to get beta * addend on the way home. */
     region *partial, *addend;
@@ -43,7 +45,7 @@ struct root {
     bool *home_changed; /* the caller's, or NULL */
     sluice_store store; /* of a scratch array, set when it first spills */
     buffer home;
-    boxmap copies, partials, addends; /* each region's owner is a buffer */
+    boxmap copies, partials, addends, memos; /* each region's owner is a buffer */
     boxmap uses;                      /* by the items in the window */
     int64_t uses_changed;
     buffer *last_assembled[SLUICE_MAX_DEVICES];

@@ -4,6 +4,7 @@
 #include "../window/estimate.h"
 #include "../window/uses.h"
 #include "coherence.h"
+#include "memo.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -82,6 +83,8 @@ static block *release(buffer *gone) {
         owner->workspace = NULL;
     if (gone->root && gone->root->last_assembled[owner->index] == gone)
         gone->root->last_assembled[owner->index] = NULL;
+    if (gone->memo)
+        memo_detach(gone);
     arena_give_back(freed, hazards_close(owner->context, &gone->hazards));
     free(gone);
     return freed;
@@ -95,6 +98,7 @@ static void release_and_tidy(buffer *gone) {
 
 void buffer_free_if_unused(buffer *holder) {
     if (holder->block && holder->pins == 0 && list_empty(&holder->copies) && !holder->partial &&
+        !holder->memo &&
         holder != holder->device->workspace)
         release_and_tidy(holder);
 }
@@ -194,7 +198,7 @@ static block *take_by_eviction(const room_request *request, int64_t bytes, step 
     return taken;
 }
 
-static buffer *buffer_new(const room_request *request, const sluice_box *box, int64_t bytes) {
+buffer *cache_new_buffer(const room_request *request, const sluice_box *box, int64_t bytes) {
     device *owner = request->device;
     step *fence = NULL;
     bool packed = request->policy == ROOM_PACKED;
@@ -223,7 +227,7 @@ static buffer *buffer_new(const room_request *request, const sluice_box *box, in
 
 buffer *cache_new_tile(const room_request *request, root *array, const sluice_box *box,
                        bool dense) {
-    buffer *made = buffer_new(request, box, tile_bytes(array, box, dense));
+    buffer *made = cache_new_buffer(request, box, tile_bytes(array, box, dense));
     if (made) {
         sluice_box room = padded(array, box, dense);
         box_dense_strides(&room, made->at.strides);
@@ -247,7 +251,7 @@ buffer *cache_workspace(const room_request *request, int64_t slice_bytes, int sl
     }
     cache_drop_workspace(owner);
     sluice_box single = box_of_shape(0, NULL);
-    owner->workspace = buffer_new(request, &single, slice_bytes * slices);
+    owner->workspace = cache_new_buffer(request, &single, slice_bytes * slices);
     owner->workspace_slice = slice_bytes;
     return owner->workspace;
 }

@@ -27,6 +27,7 @@ buffer *cache_assembled(const root *array, const device *user, const sluice_box 
 /* These return a pinned buffer, or NULL if there is none or no room. */
 buffer *cache_find(root *array, device *user, const sluice_box *box, bool dense);
 buffer *cache_new_tile(const room_request *request, root *array, const sluice_box *box, bool dense);
+buffer *cache_new_buffer(const room_request *request, const sluice_box *box, int64_t bytes);
 buffer *cache_workspace(const room_request *request, int64_t slice_bytes, int slices);
 
 /* An unpinned buffer is freed once nothing in it is valid. */

@@ -4,6 +4,7 @@
 #include "../runtime.h"
 #include "../window/uses.h"
 #include "cache.h"
+#include "memo.h"
 
 static void add_copy(buffer *holder, const sluice_box *box, bool dirty) {
     if (holder->block)
@@ -109,6 +110,7 @@ void coherence_gather(buffer *holder, const sluice_box *box, root *source,
 }
 
 void coherence_forget(root *array, const sluice_box *box) {
+    memos_forget(array, box);
     FOR_HITS (copy, boxmap_query(&array->copies, box)) {
         buffer *holder = copy->owner;
         holder->assembled = (sluice_box){0};

@@ -42,6 +42,8 @@ static void count_task(device *owner, compute_stream *stream, const step *over, 
     owner->counters.busy_seconds += seconds;
     owner->counters.tasks++;
     owner->counters.flops += task->cost.flops;
+    if (task->cost.int8_ops > 0 && !task->forgoes_int8)
+        owner->counters.int8_flops += task->cost.flops;
     estimate_learn(owner, task, seconds);
     trace_add(owner->context, &stream->lane, over->order,
               (sluice_span){.name = task->operation->name,

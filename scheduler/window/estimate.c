@@ -37,6 +37,9 @@ static calibration *calibration_of(const device *runner, const sluice_operation 
 
 static double nominal_seconds(const device *runner, const sluice_cost *cost) {
     const hardware *rates = &runner->hardware;
+    if (cost->int8_ops > 0) /* conversions run between the products, not beside them */
+        return rates->launch_seconds + cost->int8_ops / rates->int8_rate +
+               cost->bytes / rates->memory_rate;
     return rates->launch_seconds + fmax(cost->flops / rates->flop_rate[cost->single_precision],
                                         cost->bytes / rates->memory_rate);
 }
@@ -49,7 +52,7 @@ double estimate_task(const device *runner, const sluice_operation *operation,
 }
 
 void estimate_learn(device *runner, const item *task, double measured_seconds) {
-    if (!follows_measurements(runner->context))
+    if (!follows_measurements(runner->context) || task->forgoes_int8)
         return;
     calibration *known = calibration_of(runner, task->operation, &task->cost);
     double nominal = nominal_seconds(runner, &task->cost);

@@ -6,20 +6,36 @@
 
 enum { MAX_OPERANDS = 4096, MAX_ARGUMENT_BYTES = 1 << 20 };
 
-/* One allocation holds the item, its operands, its tiles and its arguments. */
+/* One allocation holds the item, its operands, its tiles, its marks and its arguments. */
 static item *item_new(item_kind kind, int operand_count, const void *arguments,
                       size_t argument_bytes) {
     size_t tiles_at = sizeof(item) + (size_t)operand_count * sizeof(operand);
+    size_t marks_at = tiles_at + (size_t)operand_count * sizeof(sluice_tile);
     size_t arguments_at = (size_t)round_up(
-        (int64_t)(tiles_at + (size_t)operand_count * sizeof(sluice_tile)), alignof(max_align_t));
+        (int64_t)(marks_at + (size_t)operand_count * sizeof(int64_t *)), alignof(max_align_t));
     char *memory = record_new(arguments_at + argument_bytes);
     item *made = (item *)memory;
     *made = (item){
-        .kind = kind, .tiles = (sluice_tile *)(memory + tiles_at), .operand_count = operand_count};
-    made->call = (sluice_call){.tiles = made->tiles, .tile_count = operand_count};
+        .kind = kind, .tiles = (sluice_tile *)(memory + tiles_at), .marks = (int64_t **)(memory + marks_at), .operand_count = operand_count};
+    made->call = (sluice_call){.tiles = made->tiles, .tile_count = operand_count, .marks = made->marks, .forgoes_int8 = &made->forgoes_int8};
     if (argument_bytes > 0)
         made->call.arguments = memcpy(memory + arguments_at, arguments, argument_bytes);
     return made;
+}
+
+void item_free(item *over) {
+    FOR_OPERANDS (used, over)
+        memo_release(used->memo);
+    free(over);
+}
+
+static sluice_status take_memo(const sluice_operand *given, operand *own) {
+    if (given->memo_bytes < 1 || given->memo_bytes > GIB << 20)
+        return sluice_fail(SLUICE_ERROR_INPUT, "a memo has from 1 to 2^50 bytes");
+    own->memo_key =
+        (memo_key){.kind = given->memo_kind, .bytes = round_up(given->memo_bytes, BLOCK_ALIGNMENT)};
+    memcpy(own->memo_key.axes, own->axes, sizeof own->axes);
+    return SLUICE_OK;
 }
 
 static sluice_status take_addend(const sluice_operand *given, operand *own) {
@@ -46,7 +62,8 @@ static sluice_status take_operand(const sluice_context *context, item *owner, in
         return sluice_fail(SLUICE_ERROR_INPUT, "the array is NULL or of another context");
     operand *own = &owner->operands[index];
     *own = (operand){
-        .item = owner, .root = array->root, .access = given->access, .dense = given->dense};
+        .item = owner, .root = array->root, .access = given->access, .dense = given->dense, .on_host = given->on_host};
+    owner->marks[index] = NULL;
     SLUICE_TRY(array_box(array, box, &own->box));
     memcpy(own->axes, array->to_root.axes, sizeof own->axes);
 
@@ -59,12 +76,17 @@ static sluice_status take_operand(const sluice_context *context, item *owner, in
     if (owner->kind != ITEM_TASK && owner->kind != ITEM_HOLD)
         return SLUICE_OK;
     sluice_access highest = owner->kind == ITEM_TASK ? SLUICE_ACCUMULATE : SLUICE_READ_WRITE;
-    if (given->access < SLUICE_READ || given->access > highest)
+    bool is_memo = owner->kind == ITEM_TASK && given->access == SLUICE_MEMO;
+    if (!is_memo && (given->access < SLUICE_READ || given->access > highest))
         return sluice_fail(SLUICE_ERROR_INPUT, "%d is not a mode of access here", given->access);
     if (box_volume(&own->box) == 0)
         return sluice_fail(SLUICE_ERROR_INPUT, "the box is empty");
     if (operand_writes(own) && !own->root->writable)
         return sluice_fail(SLUICE_ERROR_INPUT, "the array is read-only");
+    if (given->on_host && given->access != SLUICE_READ)
+        return sluice_fail(SLUICE_ERROR_INPUT, "an operand on the host can only be read");
+    if (is_memo)
+        return take_memo(given, own);
     return given->access == SLUICE_ACCUMULATE ? take_addend(given, own) : SLUICE_OK;
 }
 
@@ -118,7 +140,7 @@ sluice_status item_for_task(sluice_context *context, const sluice_task *task, it
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s: a task has at most %d operands and 1 MiB of arguments",
                            operation->name, MAX_OPERANDS);
-    if (!is_amount(cost->flops) || !is_amount(cost->bytes) ||
+    if (!is_amount(cost->flops) || !is_amount(cost->bytes) || !is_amount(cost->int8_ops) ||
         least(cost->cpu_workspace, cost->cuda_workspace) < 0 ||
         most(cost->cpu_workspace, cost->cuda_workspace) > GIB << 20)
         return sluice_fail(

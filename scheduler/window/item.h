@@ -2,7 +2,7 @@
 #ifndef SLUICE_ITEM_H
 #define SLUICE_ITEM_H
 
-#include "../memory/array.h"
+#include "../memory/memo.h"
 
 #include <sluice/task.h>
 
@@ -32,13 +32,15 @@ struct operand {
     sluice_box box; /* on the root's axes */
     int axes[AXES]; /* of the root, for each of the caller's */
     sluice_access access;
-    bool dense;
+    bool dense, on_host;
     sluice_scalar beta;
     root *in; /* NULL if it accumulates onto itself */
     mapping to_in;
+    memo_key memo_key;
 
     use own_use, in_use;
     buffer *buffer;
+    memo *memo;    /* shared with the buffer, which may be given up before the task runs */
     bool *watcher; /* of the home, if that is where it is written */
     enum { IN_FULL, STARTS_PARTIAL, CONTINUES_PARTIAL } sum;
 };
@@ -60,9 +62,11 @@ struct item {
     int64_t workspace_slice;
     device *device;
     double expected_seconds;
+    bool forgoes_int8;
     ready_queue *hold_queue;
 
     sluice_tile *tiles;
+    int64_t **marks;
     int operand_count;
     operand operands[];
 };
@@ -72,12 +76,15 @@ struct item {
     for (operand *each = (of)->operands; each < (of)->operands + (of)->operand_count; each++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+typedef struct owned_array owned_array;
+
 struct sluice_sequence {
     sluice_context *context;
     failure *failed;
     int64_t pending;
     pthread_cond_t wake;
     int streams;
+    owned_array *scratch;
 
     bool in_group, group_is_new;
     uint32_t group_devices;
@@ -94,6 +101,9 @@ struct sluice_sequence {
 sluice_status item_for_task(sluice_context *context, const sluice_task *task, item **made);
 sluice_status item_for_box(sluice_context *context, item_kind kind, const sluice_operand *on,
                            const sluice_box *box, item **made);
+
+/* Needs the lock. */
+void item_free(item *over);
 
 static inline bool scalar_is(sluice_scalar value, double real) {
     return value.re == real && value.im == 0;

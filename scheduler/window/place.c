@@ -12,7 +12,10 @@ int64_t task_tile_bytes(const item *task, const device *runner) {
     int64_t bytes = 0;
     for (int i = 0; i < task->operand_count; i++) {
         const operand *used = &task->operands[i];
-        if (!used_in_place(used->root, runner, &used->box, used->dense))
+        if (used->access == SLUICE_MEMO)
+            bytes += used->memo_key.bytes;
+        else if (!(used->on_host && is_card(runner)) &&
+                 !used_in_place(used->root, runner, &used->box, used->dense))
             bytes += tile_bytes(used->root, &used->box, used->dense);
     }
     return bytes;
@@ -81,7 +84,7 @@ static group_cost cost_on(const item *first, const device *runner) {
         compute += estimate_task(runner, task->operation, &task->cost);
         for (int i = 0; i < task->operand_count; i++) {
             const operand *used = &task->operands[i];
-            if (!uses_is_first(used))
+            if (!uses_is_first(used) || used->access == SLUICE_MEMO)
                 continue;
             root *array = used->root;
             bool in_place = used_in_place(array, runner, &used->box, used->dense);

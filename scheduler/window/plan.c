@@ -8,6 +8,7 @@
 #include "uses.h"
 #include "window.h"
 
+#include <limits.h>
 #include <math.h>
 
 static void item_step_finished(sluice_context *context, step *finished) {
@@ -55,6 +56,10 @@ static bool should_start_partial(const operand *sum, const device *runner) {
            uses_end_in_flush(sum->root, &sum->box);
 }
 
+static device *memory_for(const operand *used, device *runner) {
+    return used->on_host ? host_of(runner->context) : runner;
+}
+
 static void find_buffer(operand *used, device *runner) {
     used->buffer = partial_to_continue(used, runner);
     used->sum = IN_FULL;
@@ -63,17 +68,28 @@ static void find_buffer(operand *used, device *runner) {
         used->buffer->pins++;
     } else if (should_start_partial(used, runner)) {
         used->sum = STARTS_PARTIAL;
+    } else if (used->access == SLUICE_MEMO) {
+        used->buffer = memo_find(used->root, runner, &used->box, &used->memo_key);
     } else {
-        used->buffer = cache_find(used->root, runner, &used->box, used->dense);
+        used->buffer = cache_find(used->root, memory_for(used, runner), &used->box, used->dense);
     }
+}
+
+static buffer *new_buffer(room_request room, const operand *used) {
+    room.device = memory_for(used, room.device);
+    return used->access == SLUICE_MEMO ? memo_new(&room, used->root, &used->box, &used->memo_key)
+                                       : cache_new_tile(&room, used->root, &used->box, used->dense);
+}
+
+static int64_t bytes_of(const operand *used) {
+    return used->access == SLUICE_MEMO ? used->memo_key.bytes
+                                       : box_volume(&used->box) * used->root->element_bytes;
 }
 
 static operand *largest_without_buffer(item *task) {
     operand *largest = NULL;
     FOR_OPERANDS (used, task)
-        if (!used->buffer &&
-            (!largest || box_volume(&used->box) * used->root->element_bytes >
-                             box_volume(&largest->box) * largest->root->element_bytes))
+        if (!used->buffer && (!largest || bytes_of(used) > bytes_of(largest)))
             largest = used;
     return largest;
 }
@@ -103,7 +119,7 @@ static bool try_to_reserve(item *task, device *runner, room_policy policy, buffe
     bool fits = slice == 0 || (*workspace = cache_workspace(&room, slice, task->streams));
     for (operand *next; fits && (next = largest_without_buffer(task));) {
         room.lead_seconds = needs_fetch(next) ? 2 * fetch_seconds : 0;
-        fits = (next->buffer = cache_new_tile(&room, next->root, &next->box, next->dense));
+        fits = (next->buffer = new_buffer(room, next));
     }
     if (!fits) {
         unpin_operands(task);
@@ -139,13 +155,23 @@ static sluice_status reserve(item *task, device *runner, buffer **workspace) {
 }
 
 static void fetch_operands(item *task) {
+    window *ahead = &task->sequence->context->window;
     FOR_OPERANDS (used, task) {
+        sluice_tile *tile = &task->tiles[used - task->operands];
+        if (used->access == SLUICE_MEMO) {
+            used->memo = memo_share(used->buffer->memo);
+            task->marks[used - task->operands] = &used->memo->mark;
+            tile->data = used->buffer->at.data;
+            continue;
+        }
+        /* The few bytes that a launch waits for must not queue behind results. */
+        ahead->priority = used->on_host ? INT_MAX : task->priority;
         if (needs_fetch(used) && used->in)
             coherence_gather(used->buffer, &used->box, used->in, &used->to_in);
         else if (needs_fetch(used))
             coherence_fetch(used->buffer, &used->box);
+        ahead->priority = task->priority;
 
-        sluice_tile *tile = &task->tiles[used - task->operands];
         place at = buffer_place(used->buffer, &used->box);
         tile->data = at.data;
         for (int d = 0; d < tile->rank; d++)
@@ -154,14 +180,15 @@ static void fetch_operands(item *task) {
     }
 }
 
-static void access_operands(item *task, step *user, double busy_until) {
+static void access_operands(item *task, step *user) {
     FOR_OPERANDS (used, task) {
         bool reads = needs_fetch(used) || used->sum == CONTINUES_PARTIAL;
+        bool writes = operand_writes(used) || used->memo;
         hazards_access(&used->buffer->hazards, &used->box,
-                       (reads ? SLUICE_READ : 0) | (operand_writes(used) ? SLUICE_WRITE : 0), user);
+                       (reads ? SLUICE_READ : 0) | (writes ? SLUICE_WRITE : 0), user);
         used->watcher = operand_writes(used) ? watcher_of(used->buffer) : NULL;
         if (used->buffer->block)
-            used->buffer->block->busy_until = busy_until;
+            used->buffer->block->busy_until = used->buffer->device->clock;
     }
 }
 
@@ -223,7 +250,7 @@ static sluice_status plan_task_on(device *runner, item *task) {
     step *launch = step_for(context, task);
     launcher_adopt(runner, launch);
     expect_on(runner, task, launch);
-    access_operands(task, launch, runner->clock);
+    access_operands(task, launch);
     if (workspace) {
         /* Its users only read it as far as order goes, since each stream has its own slice. */
         hazards_access(&workspace->hazards, &workspace->box, SLUICE_READ, launch);
@@ -272,7 +299,7 @@ static void plan_hold(sluice_context *context, item *hold) {
     handover->queue = hold->hold_queue;
     handover->failed = failure_from(status);
     if (status == SLUICE_OK) {
-        access_operands(hold, handover, host_of(context)->clock);
+        access_operands(hold, handover);
         record_writes(hold);
         tell_watcher(held->watcher);
     }

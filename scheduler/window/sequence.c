@@ -7,6 +7,11 @@
 
 static const double short_task_seconds = 2e-5;
 
+struct owned_array {
+    owned_array *next;
+    sluice_array *array;
+};
+
 void sequence_init(sluice_context *context, sluice_sequence *sequence) {
     *sequence = (sluice_sequence){
         .context = context, .wake = PTHREAD_COND_INITIALIZER, .streams = DEFAULT_STREAMS};
@@ -46,9 +51,24 @@ sluice_status sluice_sequence_create(sluice_context *context, sluice_sequence **
 
 sluice_status sluice_sequence_wait(sluice_sequence *sequence) {
     context_lock(sequence->context);
-    sluice_status status = sequence_wait(sequence);
+    sequence_wait(sequence);
     context_unlock(sequence->context);
-    return status;
+    while (sequence->scratch) {
+        owned_array *gone = sequence->scratch;
+        sequence->scratch = gone->next;
+        sluice_array_destroy(gone->array);
+        free(gone);
+    }
+    return failure_raise(sequence->failed);
+}
+
+sluice_status sluice_sequence_scratch(sluice_sequence *sequence, const sluice_extent *extent,
+                                      sluice_array **array) {
+    SLUICE_TRY(sluice_array_scratch(sequence->context, extent, array));
+    owned_array *owned = record_new(sizeof *owned);
+    *owned = (owned_array){sequence->scratch, *array};
+    sequence->scratch = owned;
+    return SLUICE_OK;
 }
 
 sluice_status sluice_sequence_destroy(sluice_sequence *sequence) {

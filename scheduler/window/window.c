@@ -191,7 +191,7 @@ void window_finish(item *over, failure *failed) {
     failure_keep(&sequence->failed, failed);
     if (--sequence->pending == 0)
         pthread_cond_signal(&sequence->wake);
-    free(over);
+    item_free(over);
 }
 
 sluice_status window_vacate(sluice_array *part) {

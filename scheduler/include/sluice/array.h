@@ -33,7 +33,8 @@ typedef enum {
     SLUICE_READ = 1,
     SLUICE_WRITE = 2, /* every element is written, so nothing is fetched */
     SLUICE_READ_WRITE = 3,
-    SLUICE_ACCUMULATE = 4 /* tasks only: see sluice_operand */
+    SLUICE_ACCUMULATE = 4, /* these two are for tasks only: see sluice_operand */
+    SLUICE_MEMO = 8
 } sluice_access;
 
 typedef struct {

@@ -15,6 +15,9 @@ typedef struct {
     int threads;  /* CPU body: how many it may use */
     void *stream; /* CUDA body: the cudaStream_t to enqueue on */
     void *state;  /* CUDA body: what create_state made for this stream */
+    /* By operand. A memo's mark is 0 until a body sets it to say what the memo holds. */
+    int64_t *const *marks;
+    bool *forgoes_int8; /* to be set by a body that does not do the cost's int8_ops */
 } sluice_call;
 
 /* Must outlive the context. Either body may be NULL; `sim` runs the CPU body. A CUDA body enqueues
@@ -35,6 +38,7 @@ typedef struct {
     double bytes; /* moved through the device's memory */
     bool single_precision;
     int64_t cpu_workspace, cuda_workspace; /* bytes */
+    double int8_ops; /* if not 0, the flops are done as this many operations on INT8 units */
 } sluice_cost;
 
 /* A written operand may not overlap another operand of its task.
@@ -43,14 +47,24 @@ typedef struct {
  * another array of the same extent, or NULL for `array` itself. The body computes
  * tile = tile.beta * tile + contribution, and does not read the tile where tile.beta is 0. If the
  * box is next flushed, a card starts from a fresh tile (tile.beta = 0) and beta * in is added on
- * the host as the sum comes back, so `in` never crosses the link. */
+ * the host as the sum comes back, so `in` never crosses the link.
+ *
+ * SLUICE_MEMO means memo_bytes of the device's memory, for something that bodies derive from the
+ * box. Tasks there that name the same box and memo_kind have it in turn, until the box is written
+ * or evicted or the room is needed. It is never copied: the next task gets a new one.
+ *
+ * A small operand that is only read may be `on_host`. Its tile is then in host memory, and whole
+ * before the body is called, so a CUDA body can choose its kernels by what an earlier task found. */
 typedef struct {
     sluice_array *array;
     sluice_box box;
     sluice_access access;
     bool dense; /* the tile must have no gaps between its rows */
+    bool on_host;
     sluice_scalar beta;
     sluice_array *in;
+    const void *memo_kind; /* any address that tells it from other memos */
+    int64_t memo_bytes;
 } sluice_operand;
 
 typedef struct {
@@ -77,6 +91,11 @@ SLUICE_API sluice_status sluice_sequence_wait(sluice_sequence *sequence);
 
 /* Waits as above, then frees the sequence. NULL is fine. */
 SLUICE_API sluice_status sluice_sequence_destroy(sluice_sequence *sequence);
+
+/* A scratch array that the sequence's next wait destroys, for calls that return before their tasks
+ * end. */
+SLUICE_API sluice_status sluice_sequence_scratch(sluice_sequence *sequence,
+                                                 const sluice_extent *extent, sluice_array **array);
 
 SLUICE_API sluice_context *sluice_sequence_context(const sluice_sequence *sequence);
 
