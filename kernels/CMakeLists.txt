@@ -6,7 +6,10 @@ target_sources(sluice PRIVATE
     blas/cholesky.c blas/lu.c blas/product.c blas/rearrange.c blas/triangular.c blas/work.c
     blas/calls/arrays.c blas/calls/pointers.c blas/calls/signature.c blas/calls/stages.c
     blas/calls/typed.c
-    blas/plan/gemm_model.c blas/plan/gemm_plan.c blas/plan/survey.c blas/plan/sweep_plan.c
+    blas/int8/bodies.c blas/int8/guard.c blas/int8/host_dots.c blas/int8/int8.c blas/int8/moduli.c
+    blas/int8/on_host.c
+    blas/plan/gemm_model.c blas/plan/gemm_plan.c blas/plan/gemm_problem.c blas/plan/survey.c
+    blas/plan/sweep_plan.c
     blas/tile/body.c blas/tile/host_blas.c blas/tile/host_loops.c blas/tile/task.c
     parameters/parameters.c)
 target_compile_definitions(sluice PRIVATE SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>
@@ -16,6 +19,7 @@ target_compile_definitions(sluice PRIVATE SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_
 set(blas_folders ${OPENBLAS_LIBRARY_DIRS})
 if(SLUICE_HAVE_CUDA)
     target_sources(sluice PRIVATE
+        blas/int8/card_dots.c blas/int8/on_card.cu
         blas/tile/card_blas.c blas/tile/card_kernels.cu blas/tile/card_solver.c)
     sluice_link_as_c(sluice)
     foreach(library CUDA::cublas CUDA::cusolver)

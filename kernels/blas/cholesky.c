@@ -6,7 +6,9 @@ static void submit_tile(const blas_run *run, const work *job, int64_t size, span
                         span columns) {
     matrix tile = part(job->c, rows, columns);
     bool is_diagonal = rows.lo == columns.lo;
-    for (span depth = {0, size}; depth.lo < columns.lo; depth = (span){depth.hi, depth.hi + size}) {
+    for (span depth = {0, 0}; depth.hi < columns.lo;) {
+        int64_t tiles = is_diagonal ? 1 : tiles_at_once(run, depth.hi / size, columns.lo / size);
+        depth = (span){depth.hi, depth.hi + tiles * size};
         work update = work_gemm(minus_one, part(job->c, rows, depth),
                                 adjoint(part(job->c, columns, depth)), one, tile);
         if (is_diagonal) {

@@ -33,21 +33,35 @@ static void submit_swaps(const lu *job, span steps, span panel) {
                                 .c = from_row(job, pivots.lo, panel)});
 }
 
+static void submit_update(const lu *job, span rows, span steps, span panel) {
+    matrix all = job->whole.c;
+    if (rows.lo < rows.hi)
+        submit(job->run, work_gemm(minus_one, part(all, rows, steps), part(all, steps, panel), one,
+                                   part(all, rows, panel)));
+}
+
+/* The panels from `left` on whose update is one product. */
+static span deep_run_at(const lu *job, int64_t left, int64_t end) {
+    int64_t panels = tiles_at_once(job->run, 0, divide_up(end - left, job->width));
+    return span_at(left, panels * job->width, end);
+}
+
 /* Eliminates with the finished columns `steps`, whose swaps the panel has had. */
 static void submit_elimination(const lu *job, span steps, span panel) {
     span pivots = pivots_of(job, steps);
-    FOR_PANELS (step, job, pivots) {
-        matrix u = part(job->whole.c, step, panel);
-        submit(job->run, (work){.routine = SLUICE_TRSM,
-                                .type = job->whole.type,
-                                .lower = true,
-                                .unit = true,
-                                .alpha = one,
-                                .a = part(job->whole.c, step, step),
-                                .c = u});
-        if (step.hi < job->rows)
-            submit(job->run, work_gemm(minus_one, from_row(job, step.hi, step), u, one,
-                                       from_row(job, step.hi, panel)));
+    for (span deep = {pivots.lo, pivots.lo}; deep.hi < pivots.hi;) {
+        deep = deep_run_at(job, deep.hi, pivots.hi);
+        FOR_PANELS (step, job, deep) {
+            submit(job->run, (work){.routine = SLUICE_TRSM,
+                                    .type = job->whole.type,
+                                    .lower = true,
+                                    .unit = true,
+                                    .alpha = one,
+                                    .a = part(job->whole.c, step, step),
+                                    .c = part(job->whole.c, step, panel)});
+            submit_update(job, (span){step.hi, deep.hi}, step, panel);
+        }
+        submit_update(job, (span){deep.hi, job->rows}, deep, panel);
     }
 }
 
@@ -94,7 +108,8 @@ static void submit_slab(const lu *job, span slab, int64_t slab_width) {
     for (int64_t left = 0; left < least(slab.lo, job->pivot_count); left += slab_width) {
         span earlier = {left, left + slab_width};
         swap_in_panels(job, earlier, slab);
-        FOR_PANELS (step, job, earlier) {
+        for (span step = {left, left}; step.hi < earlier.hi;) {
+            step = deep_run_at(job, step.hi, earlier.hi);
             FOR_PANELS (panel, job, slab)
                 if (begin_group(job->run))
                     submit_elimination(job, step, panel);

@@ -2,6 +2,7 @@
 #ifndef SLUICE_BLAS_RUN_H
 #define SLUICE_BLAS_RUN_H
 
+#include "int8/int8.h"
 #include "tile/task.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     bool keeps_tiles;
     uint32_t devices;
     sluice_gemm_plan product;
+    int8_stage int8;
 
     /* Of all stages so far. */
     sluice_blas_forecast forecast;
@@ -22,7 +24,17 @@ typedef struct {
 
 /* Submissions need no checking one by one: a failure stays with the sequence. */
 static inline void submit(const blas_run *run, work job) {
-    tile_submit(run->sequence, job);
+    if (!int8_try_submit(run->sequence, &run->int8, job))
+        tile_submit(run->sequence, job);
+}
+
+/* How many of a sweep's tiles, from number `first` on and before `end`, one product should span.
+ * Runs are aligned, so that their residues serve again. */
+static inline int64_t tiles_at_once(const blas_run *run, int64_t first, int64_t end) {
+    int64_t count = run->int8.is_open ? DEEP_RUN : 1;
+    while (first % count != 0 || (count > 1 && first + count > end))
+        count /= 2;
+    return count;
 }
 
 /* Starts a group, whose tasks go to one of the plan's devices. Gives whether all is well so far. */

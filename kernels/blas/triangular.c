@@ -22,8 +22,11 @@ static void submit_tile(const blas_run *run, const work *strip, int64_t size, in
     bool solves = strip->routine == SLUICE_TRSM;
     if (!solves)
         submit_diagonal(run, strip, rows, strip->alpha);
-    for (int64_t earlier = 0; earlier < step; earlier++) {
-        span depth = rows_at(strip, size, earlier);
+    for (int64_t earlier = 0, tiles; earlier < step; earlier += tiles) {
+        tiles = tiles_at_once(run, earlier, step);
+        span first = rows_at(strip, size, earlier);
+        span last = rows_at(strip, size, earlier + tiles - 1);
+        span depth = {least(first.lo, last.lo), most(first.hi, last.hi)};
         submit(run, work_gemm(solves ? minus_one : strip->alpha, part(strip->a, rows, depth),
                               rows_of(strip->c, depth), solves && earlier == 0 ? strip->alpha : one,
                               rows_of(strip->c, rows)));

@@ -15,6 +15,7 @@ typedef struct {
     double panel_count, compute, flush;
     double fetch[2];      /* all of its panels of A, and of B */
     double line_bytes[2]; /* the same panels' */
+    double conversion[2];
 } block_cost;
 
 typedef struct {
@@ -50,6 +51,7 @@ static block_cost cost_of_block(const tiling *tiles) {
     cost.flush = tiles->block.flush_seconds * fill[ROWS] * fill[COLUMNS];
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         cost.fetch[axis] = tiles->panels[axis].fetch_seconds * panels * fill[axis];
+        cost.conversion[axis] = tiles->panels[axis].conversion_seconds * panels * fill[axis];
         cost.line_bytes[axis] = (double)tiles->panels[axis].bytes * panels;
     }
     return cost;
@@ -70,6 +72,16 @@ static void advance(pipeline *at, const block_cost *cost, double count, double f
     at->computed =
         fmax(first_done + (count - 1) * compute, at->uploaded + compute / cost->panel_count);
     at->downloaded = fmax(fmax(at->downloaded, first_done) + count * flush, at->computed + flush);
+}
+
+/* A panel is converted as often as it is fetched. */
+static double converting_seconds(const tiling *tiles, const block_cost *cost, const bool *keeps) {
+    double seconds = 0;
+    for (int axis = ROWS; axis <= COLUMNS; axis++)
+        seconds += cost->conversion[axis] *
+                   (keeps[axis] ? (double)divide_up(tiles->shape[axis], tiles->size[axis])
+                                : block_count(tiles) / tiles->devices);
+    return seconds;
 }
 
 /* `keeps[axis]` says whether the panels of a line along that axis stay on the device once fetched.
@@ -97,7 +109,8 @@ static double run_pipeline(const tiling *tiles, const block_cost *cost, sluice_b
     double scale = block_count(tiles) / blocks;
     double uneven_end = (cost->compute + cost->flush) * (tiles->devices - 1) / tiles->devices;
     double turns = cost->flush > 0 ? flush_price * blocks / tiles->devices : 0;
-    return (at.downloaded + link_price * at.link_seconds + turns) * scale + uneven_end;
+    return (at.downloaded + link_price * at.link_seconds + turns) * scale + uneven_end +
+           converting_seconds(tiles, cost, keeps);
 }
 
 static void consider(prediction *best, double seconds, sluice_block_order order) {
@@ -118,7 +131,8 @@ prediction tiling_predict(const tiling *tiles, double bound) {
                        .order = SLUICE_BY_ROWS};
     if (tiling_least_room(tiles) > tiles->room || best.compute_seconds >= bound)
         return best;
-    double fetch = cost.fetch[ROWS] + cost.fetch[COLUMNS];
+    double fetch =
+        cost.fetch[ROWS] + cost.fetch[COLUMNS] + cost.conversion[ROWS] + cost.conversion[COLUMNS];
     best.seconds = blocks * (fetch + cost.compute + cost.flush); /* with no room to overlap */
 
     /* One block is computed while another goes home, and panels arrive while others are in use. */

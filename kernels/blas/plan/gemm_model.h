@@ -7,10 +7,16 @@
 #include <sluice/estimate.h>
 
 typedef struct {
-    int64_t shape[3], size[3];      /* of the product and of a tile, by ROWS, COLUMNS and DEPTH */
-    sluice_tile_estimate panels[2]; /* of A and B, which go with ROWS and COLUMNS */
+    int64_t bytes; /* with its residues, if it has any */
+    double fetch_seconds, conversion_seconds;
+} panel_estimate;
+
+typedef struct {
+    int64_t shape[3], size[3]; /* of the product and of a tile, by ROWS, COLUMNS and DEPTH */
+    panel_estimate panels[2];  /* of A and B, which go with ROWS and COLUMNS */
     sluice_tile_estimate block;
     double task_seconds;
+    double refused_seconds; /* of a task that the guard turns away from INT8 units */
     int64_t workspace_bytes, room;
     int devices;
     bool is_triangle;

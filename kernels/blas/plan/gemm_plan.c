@@ -1,7 +1,7 @@
 /* Tries tilings against the model, for the cards and for the CPU, and takes the fastest. */
 #include "gemm_plan.h"
 
-#include "gemm_model.h"
+#include "gemm_problem.h"
 #include "survey.h"
 
 #include <math.h>
@@ -10,95 +10,35 @@ enum { MAX_SIZES = 32, USUAL_LEAST_TILE = 256 };
 
 static const double least_cpu_share = 0.04; /* below this, its cores are worth more as movers */
 
-/* The work as the plain product that it is away from the diagonal. */
-typedef struct {
-    sluice_context *context;
-    const work *job;
-    int64_t shape[3]; /* by ROWS, COLUMNS and DEPTH */
-    matrix factor[2]; /* which go with ROWS and COLUMNS */
-    int tied_axis;    /* whose tiles have the size of those along ROWS */
-    bool stages;
-} gemm_problem;
+/* Of the native plan's time: the most that one for INT8 units may take, and the most if the guard
+ * then turns all of the data away. */
+static const double most_int8_time = 0.92;
+static const double most_refused_time = 1.025;
 
 typedef struct {
     tiling tiles;
     prediction time;
 } choice;
 
-static gemm_problem problem_of(sluice_context *context, const work *job) {
-    gemm_problem problem = {.context = context,
-                            .job = job,
-                            .shape = {job->c.shape[ROWS], job->c.shape[COLUMNS], depth_of(job)},
-                            .factor = {job->a, job->b},
-                            .tied_axis = is_symmetric_product(job->routine) ? DEPTH : ROWS,
-                            .stages = tile_stages(*job)};
-    if (is_rank_update(job->routine)) {
-        problem.factor[COLUMNS] = transposed(job->b.array ? job->b : job->a);
-        problem.tied_axis = COLUMNS;
+/* The times that a tiling has to beat. */
+typedef struct {
+    double seconds, refused_seconds;
+} rivals;
+
+static const rivals unrivalled = {INFINITY, INFINITY};
+
+static prediction predict_against(const tiling *tiles, rivals to_beat) {
+    prediction time = tiling_predict(tiles, to_beat.seconds);
+    if (time.seconds < to_beat.seconds && isfinite(to_beat.refused_seconds)) {
+        tiling refused = *tiles;
+        refused.task_seconds = tiles->refused_seconds;
+        refused.panels[ROWS].conversion_seconds = refused.panels[COLUMNS].conversion_seconds = 0;
+        if (tiling_predict(&refused, INFINITY).seconds > to_beat.refused_seconds)
+            time.seconds = INFINITY;
     }
-    return problem;
-}
-
-static sluice_tile_estimate estimate_panel(const gemm_problem *problem, const crew *members,
-                                           int axis, int64_t size, int64_t depth) {
-    matrix panel =
-        corner_of(problem->factor[axis], axis == ROWS ? size : depth, axis == ROWS ? depth : size);
-    return matrix_estimate(panel, members->smallest);
-}
-
-static sluice_tile_estimate estimate_block(const gemm_problem *problem, const crew *members,
-                                           const int64_t *size) {
-    return matrix_estimate(corner_of(problem->job->c, size[ROWS], size[COLUMNS]),
-                           members->smallest);
-}
-
-/* Cutting a product costs: each tile is packed again, and a card's last wave of blocks is part
- * idle. */
-static double cutting_overhead(const tiling *tiles, bool on_card) {
-    const double edge_cost = 48;
-    const double idle_area = 1 << 18;
-    double overhead = 1;
-    for (int axis = ROWS; axis <= DEPTH; axis++)
-        if (tiles->shape[axis] > 0)
-            overhead +=
-                edge_cost / (double)tiles->size[axis] - edge_cost / (double)tiles->shape[axis];
-    if (on_card)
-        overhead += idle_area / ((double)tiles->size[ROWS] * (double)tiles->size[COLUMNS]) -
-                    idle_area / ((double)tiles->shape[ROWS] * (double)tiles->shape[COLUMNS]);
-    return overhead;
-}
-
-/* Completes a tiling that has its sizes and its tiles' estimates. */
-static void cost_tasks(const gemm_problem *problem, const crew *members, tiling *tiles) {
-    bool on_card = members->smallest > 0;
-    const work *job = problem->job;
-    const int64_t *size = tiles->size;
-    sluice_cost cost = gemm_cost(job->type, size[ROWS], size[COLUMNS], size[DEPTH]);
-    for (int axis = ROWS; axis <= DEPTH; axis++)
-        tiles->shape[axis] = problem->shape[axis];
-    tiles->task_seconds = cutting_overhead(tiles, on_card) *
-                          sluice_estimate_task(problem->context, members->smallest,
-                                               tile_operation(SLUICE_GEMM, job->type), &cost);
-    tiles->workspace_bytes = on_card ? cost.cuda_workspace : 0;
-    if (problem->stages)
-        tiles->workspace_bytes += staging_bytes(job->type, size[ROWS], size[DEPTH]) +
-                                  staging_bytes(job->type, size[DEPTH], size[COLUMNS]);
-    tiles->is_triangle = is_rank_update(job->routine);
-    tiles->terms = tiles->is_triangle && job->b.array ? 2 : 1;
-    tiles->room = members->info.tile_room;
-    tiles->devices = members->count;
-}
-
-static tiling tiling_of(const gemm_problem *problem, const crew *members, const int64_t *size) {
-    tiling tiles = {0};
-    for (int axis = ROWS; axis <= DEPTH; axis++)
-        tiles.size[axis] = least(size[axis], problem->shape[axis]);
-    for (int axis = ROWS; axis <= COLUMNS; axis++)
-        tiles.panels[axis] =
-            estimate_panel(problem, members, axis, tiles.size[axis], tiles.size[DEPTH]);
-    tiles.block = estimate_block(problem, members, tiles.size);
-    cost_tasks(problem, members, &tiles);
-    return tiles;
+    if (time.seconds >= to_beat.seconds)
+        time.seconds = INFINITY;
+    return time;
 }
 
 static tiling square_tiling(const gemm_problem *problem, const crew *members, int64_t edge) {
@@ -133,7 +73,10 @@ typedef struct {
  */
 static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest) {
     int64_t length = problem->shape[axis];
-    int64_t longest = axis == DEPTH ? LONGEST_TILE : longest_tile(problem->job->routine);
+    bool is_depth = axis == DEPTH || (axis == ROWS && problem->tied_axis == DEPTH);
+    int64_t longest = is_depth && problem->in_int8 ? USUAL_DEEPEST_PANEL
+                      : axis == DEPTH              ? LONGEST_TILE
+                                                   : longest_tile(problem->job->routine);
     sizes list = {.count = 1, .of = {even_cut(length, longest)}};
     for (int64_t power = 2; length / power >= shortest; power *= 2) {
         for (int64_t parts = power; parts <= power * 3 / 2; parts += power / 2) {
@@ -148,11 +91,12 @@ static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest
     return list;
 }
 
-static choice search(const gemm_problem *problem, const crew *members, int64_t shortest) {
+static choice search(const gemm_problem *problem, const crew *members, int64_t shortest,
+                     rivals to_beat) {
     sizes along[3];
     for (int axis = ROWS; axis <= DEPTH; axis++)
         along[axis] = sizes_along(problem, axis == problem->tied_axis ? ROWS : axis, shortest);
-    sluice_tile_estimate panels[2][MAX_SIZES][MAX_SIZES];
+    panel_estimate panels[2][MAX_SIZES][MAX_SIZES];
     for (int axis = ROWS; axis <= COLUMNS; axis++)
         for (int i = 0; i < along[axis].count; i++)
             for (int l = 0; l < along[DEPTH].count; l++)
@@ -170,9 +114,11 @@ static choice search(const gemm_problem *problem, const crew *members, int64_t s
                 tiles.panels[ROWS] = panels[ROWS][i][l];
                 tiles.panels[COLUMNS] = panels[COLUMNS][j][l];
                 cost_tasks(problem, members, &tiles);
-                prediction time = tiling_predict(&tiles, best.time.seconds);
-                if (time.seconds < best.time.seconds)
+                prediction time = predict_against(&tiles, to_beat);
+                if (isfinite(time.seconds)) {
                     best = (choice){tiles, time};
+                    to_beat.seconds = time.seconds;
+                }
             }
         }
     }
@@ -199,7 +145,8 @@ static bool has_coarse_granules(const gemm_problem *problem) {
     return false;
 }
 
-static choice choose_for(const gemm_problem *problem, const crew *members, int64_t fixed) {
+static choice choose_for(const gemm_problem *problem, const crew *members, int64_t fixed,
+                         rivals to_beat) {
     if (members->count == 0)
         return (choice){.time.seconds = INFINITY};
     if (fixed > 0)
@@ -212,7 +159,7 @@ static choice choose_for(const gemm_problem *problem, const crew *members, int64
         if (tiling_least_room(&smallest) <= smallest.room)
             break;
     }
-    choice best = search(problem, members, shortest);
+    choice best = search(problem, members, shortest, to_beat);
     return isfinite(best.time.seconds) ? best : shrink_to_fit(problem, members, LEAST_TILE);
 }
 
@@ -229,6 +176,8 @@ static choice choose_shared(const gemm_problem *problem, const crew *members) {
                8 * size[axis] * across <= edge * edge)
             size[axis] *= 2;
     }
+    if (problem->in_int8 && problem->tied_axis != DEPTH)
+        size[DEPTH] = least(DEEP_RUN * size[DEPTH], USUAL_DEEPEST_PANEL);
     choice made = {.tiles = tiling_of(problem, members, size)};
     made.time = tiling_predict(&made.tiles, INFINITY);
     return made;
@@ -252,16 +201,45 @@ static double share_for_cpu(const gemm_problem *problem, const crew *host, const
     return 2 * tiling_least_room(&part) <= part.room ? share : 0;
 }
 
+static choice choose_on(const gemm_problem *problem, const survey *seen, const crew *members,
+                        rivals to_beat) {
+    return seen->stays_on_cards && !seen->fixed_tile && members == &seen->cards
+               ? choose_shared(problem, members)
+               : choose_for(problem, members, seen->fixed_tile, to_beat);
+}
+
+/* The time is INFINITY if the native plan should stand. */
+static choice choose_in_int8(gemm_problem problem, const survey *seen, const crew *members,
+                             double native_seconds) {
+    const choice none = {.time.seconds = INFINITY};
+    const int64_t whole[] = {problem.shape[ROWS], problem.shape[COLUMNS],
+                             least(problem.shape[DEPTH], USUAL_DEEPEST_PANEL)};
+    if (!int8_is_open_to(problem.context, problem.job) ||
+        !int8_takes(problem.context, members->smallest, whole))
+        return none;
+    bool is_demanded = int8_is_demanded(problem.context);
+    if (!is_demanded && seen->stays_on_cards && !seen->has_room_for_residues)
+        return none;
+    /* Where operands stay on the cards, the model's transfers do not happen. */
+    rivals to_beat = {most_int8_time * native_seconds, most_refused_time * native_seconds};
+    if (is_demanded || seen->stays_on_cards)
+        to_beat = unrivalled;
+    problem.in_int8 = true;
+    choice made = choose_on(&problem, seen, members, to_beat);
+    if (isfinite(made.time.seconds))
+        made.time = predict_against(&made.tiles, to_beat);
+    return int8_takes(problem.context, members->smallest, made.tiles.size) ? made : none;
+}
+
 sluice_status gemm_choose_plan(blas_run *run, const work *job) {
     const gemm_problem problem = problem_of(run->context, job);
     survey seen = survey_for(run, job);
     int64_t fixed = seen.fixed_tile;
-    choice on_cards = seen.stays_on_cards && !fixed ? choose_shared(&problem, &seen.cards)
-                                                    : choose_for(&problem, &seen.cards, fixed);
+    choice on_cards = choose_on(&problem, &seen, &seen.cards, unrivalled);
     on_cards.time.seconds += card_latency_seconds;
     bool is_settled = seen.stays_on_cards && isfinite(on_cards.time.seconds);
-    choice on_host =
-        is_settled ? (choice){.time.seconds = INFINITY} : choose_for(&problem, &seen.host, fixed);
+    choice on_host = is_settled ? (choice){.time.seconds = INFINITY}
+                                : choose_on(&problem, &seen, &seen.host, unrivalled);
     if (!isfinite(on_host.time.seconds) && !isfinite(on_cards.time.seconds)) {
         tiling smallest = square_tiling(&problem, preferred_crew(&seen), least_tile(fixed));
         return survey_refuse(run, &seen, job, tiling_least_room(&smallest));
@@ -272,6 +250,15 @@ sluice_status gemm_choose_plan(blas_run *run, const work *job) {
     bool shared = share > 0 || (fixed && !is_settled && isfinite(on_cards.time.seconds));
     bool uses_cards = shared || on_cards.time.seconds < on_host.time.seconds;
     const choice *best = uses_cards ? &on_cards : &on_host;
+    const crew *members = uses_cards ? &seen.cards : &seen.host;
+    const choice in_int8 =
+        choose_in_int8(problem, &seen, members, best->time.seconds * (1 - share));
+    if (isfinite(in_int8.time.seconds)) {
+        SLUICE_TRY(survey_open_int8(run, members, job));
+        best = &in_int8;
+        shared = false;
+        share = 0;
+    }
     run->product = (sluice_gemm_plan){.block_rows = best->tiles.size[ROWS],
                                       .block_columns = best->tiles.size[COLUMNS],
                                       .panel_depth = best->tiles.size[DEPTH],

@@ -1,12 +1,12 @@
 #include "survey.h"
 
-static bool holds_operands(const crew *members, const work *job) {
+static bool holds_operands(const crew *members, const work *job, double copies) {
     double bytes = 0;
     for (int i = 0; i < OPERAND_COUNT; i++)
         bytes += (double)matrix_estimate(*operand_of(job, i), members->smallest).bytes;
     if (job->a.array && job->b.array && sluice_array_same(job->a.array, job->b.array))
         bytes -= (double)matrix_estimate(job->b, members->smallest).bytes;
-    return bytes <= 0.9 * (double)members->info.tile_room;
+    return copies * bytes <= 0.9 * (double)members->info.tile_room;
 }
 
 survey survey_for(blas_run *run, const work *job) {
@@ -18,8 +18,11 @@ survey survey_for(blas_run *run, const work *job) {
         seen.fixed_tile = least(settings->tile, longest_tile(job->routine));
     else if (settings->reproducible)
         seen.fixed_tile = USUAL_TILE;
-    run->keeps_tiles = !run->is_last_stage && holds_operands(preferred_crew(&seen), job);
+    run->int8 = (int8_stage){0};
+    run->keeps_tiles = !run->is_last_stage && holds_operands(preferred_crew(&seen), job, 1);
     seen.stays_on_cards = run->is_async && run->keeps_tiles && seen.cards.count > 0;
+    seen.has_room_for_residues =
+        seen.stays_on_cards && holds_operands(&seen.cards, job, RESIDUE_COPIES);
     return seen;
 }
 
@@ -31,6 +34,13 @@ sluice_status survey_conclude(blas_run *run, const survey *seen, const work *job
     run->forecast.devices |= devices;
     run->forecast.seconds += seconds;
     return SLUICE_OK;
+}
+
+sluice_status survey_open_int8(blas_run *run, const crew *members, const work *job) {
+    run->int8 = (int8_stage){.device = members->smallest,
+                             .room = members->info.tile_room,
+                             .result_shape = {job->c.shape[ROWS], job->c.shape[COLUMNS]}};
+    return int8_open(&run->int8, run->sequence, members->cuda_mask);
 }
 
 sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes) {

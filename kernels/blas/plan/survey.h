@@ -9,13 +9,16 @@
 enum {
     LEAST_TILE = 16,
     USUAL_TILE = 4096, /* a card's kernels run at their full rate on it */
-    LONGEST_TILE = 1 << 30
+    LONGEST_TILE = 1 << 30,
+    RESIDUE_COPIES =
+        4 /* the room of a tile, of the deep run that it is copied to, and of residues */
 };
 
 typedef struct {
     crew host, cards;
-    int64_t fixed_tile;  /* 0 unless the settings fix it */
-    bool stays_on_cards; /* an asynchronous call whose operands fit there */
+    int64_t fixed_tile;         /* 0 unless the settings fix it */
+    bool stays_on_cards;        /* an asynchronous call whose operands fit there */
+    bool has_room_for_residues; /* as well */
 } survey;
 
 /* Also settles whether the run keeps its tiles. */
@@ -24,6 +27,9 @@ survey survey_for(blas_run *run, const work *job);
 /* Fails if a library that the devices need cannot be loaded. */
 sluice_status survey_conclude(blas_run *run, const survey *seen, const work *job, uint32_t devices,
                               double seconds);
+
+/* Lets the stage's products run on INT8 units. The plan's devices must be that crew alone. */
+sluice_status survey_open_int8(blas_run *run, const crew *members, const work *job);
 
 /* Names the least budget that leaves `bytes` of room, on the cards if there are any. */
 sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes);

@@ -150,6 +150,24 @@ static choice choose_for(const blas_run *run, const work *job, const survey *see
     return made;
 }
 
+/* Residues must not crowd out the tiles that are used again, unless they are asked for. */
+static bool gains_from_int8(const blas_run *run, const work *job, sweep_tiles tiles) {
+    if (!int8_is_open_to(run->context, job))
+        return false;
+    bool is_lu = job->routine == SLUICE_GETRF;
+    int64_t edge = is_lu ? tiles.columns : tiles.rows;
+    int64_t steps = divide_up(job->c.shape[is_lu ? COLUMNS : ROWS], edge);
+    if (int8_is_demanded(run->context))
+        return steps > 1;
+    const int64_t deepest[] = {tiles.rows, tiles.columns, DEEP_RUN * edge};
+    double bytes = RESIDUE_COPIES * resident_bytes(job, tiles.device);
+    if (is_lu)
+        bytes = (double)(steps + 2 * RESIDUE_COPIES * DEEP_RUN) *
+                (double)matrix_estimate(corner_of(job->c, tiles.rows, edge), tiles.device).bytes;
+    return steps > DEEP_RUN && bytes <= (double)tiles.room &&
+           int8_takes(run->context, tiles.device, deepest);
+}
+
 sluice_status sweep_choose_tiles(blas_run *run, const work *job, sweep_tiles *tiles) {
     survey seen = survey_for(run, job);
     choice on_host = choose_for(run, job, &seen, &seen.host);
@@ -166,6 +184,10 @@ sluice_status sweep_choose_tiles(blas_run *run, const work *job, sweep_tiles *ti
     bool uses_host = !uses_cards || (seen.fixed_tile && !seen.stays_on_cards);
     const choice *best = uses_cards ? &on_cards : &on_host;
     *tiles = best->tiles;
+    if (gains_from_int8(run, job, *tiles)) {
+        SLUICE_TRY(survey_open_int8(run, uses_cards ? &seen.cards : &seen.host, job));
+        uses_host = !uses_cards;
+    }
     uint32_t devices = (uses_cards ? seen.cards.mask : 0) | (uses_host ? seen.host.mask : 0);
     return survey_conclude(run, &seen, job, devices, best->seconds);
 }

@@ -14,7 +14,7 @@ static bool is_mirrored_plain(int routine, matrix x) {
     return !x.array || is_plain(mirrored(routine, x));
 }
 
-static tile_arguments arguments_of(work job) {
+tile_arguments tile_arguments_of(work job) {
     tile_arguments made = {.job = job};
     bool *staged = made.staged;
     if (job.routine >= SLUICE_GETRF) {
@@ -39,7 +39,7 @@ static tile_arguments arguments_of(work job) {
 }
 
 bool tile_stages(work job) {
-    const tile_arguments arguments = arguments_of(job);
+    const tile_arguments arguments = tile_arguments_of(job);
     return arguments.staged[OPERAND_A] || arguments.staged[OPERAND_B] ||
            arguments.staged[OPERAND_C];
 }
@@ -99,7 +99,7 @@ static sluice_cost cost_of(const tile_arguments *arguments) {
 }
 
 sluice_cost tile_cost(work job) {
-    tile_arguments arguments = arguments_of(job);
+    tile_arguments arguments = tile_arguments_of(job);
     return cost_of(&arguments);
 }
 
@@ -122,18 +122,22 @@ static sluice_access access_of(int routine, int operand) {
     return routine == COPY || routine == CLEAR_INFO ? SLUICE_WRITE : SLUICE_READ_WRITE;
 }
 
-sluice_status tile_submit(sluice_sequence *sequence, work job) {
-    tile_arguments arguments = arguments_of(job);
-    sluice_operand operands[OPERAND_COUNT];
+int tile_operands(const work *job, sluice_operand *operands) {
     int count = 0;
-    for (const matrix *x; count < OPERAND_COUNT && (x = operand_of(&arguments.job, count))->array;
-         count++)
+    for (const matrix *x; count < OPERAND_COUNT && (x = operand_of(job, count))->array; count++)
         operands[count] = (sluice_operand){.array = x->array,
                                            .box = matrix_box(*x),
-                                           .access = access_of(job.routine, count),
+                                           .access = access_of(job->routine, count),
                                            .dense = x->dense};
-    operands[OPERAND_C].beta = job.beta;
-    operands[OPERAND_C].in = job.addend;
+    operands[OPERAND_C].beta = job->beta;
+    operands[OPERAND_C].in = job->addend;
+    return count;
+}
+
+sluice_status tile_submit(sluice_sequence *sequence, work job) {
+    tile_arguments arguments = tile_arguments_of(job);
+    sluice_operand operands[OPERAND_COUNT];
+    int count = tile_operands(&arguments.job, operands);
     /* Everything that follows waits for a factorisation, so it goes first. */
     bool is_urgent = job.routine == SLUICE_POTRF || job.routine == SLUICE_GETRF;
     return sluice_submit(sequence,

@@ -6,6 +6,10 @@
 
 sluice_status tile_submit(sluice_sequence *sequence, work job);
 
+/* The parts of that task. The second takes the work in the arguments, and gives the count. */
+tile_arguments tile_arguments_of(work job);
+int tile_operands(const work *job, sluice_operand *operands);
+
 sluice_cost tile_cost(work job);
 
 /* Whether a library cannot take some operand as it lies, so that it is copied to the workspace. */
