@@ -416,6 +416,91 @@ static void a_fold_sees_and_changes_its_line(void) {
     }
 }
 
+/* Sets its first tile to the first element of the second, by way of the memo that is the third. */
+static sluice_status recall(const sluice_call *call) {
+    double *kept = call->tiles[2].data;
+    if (*call->marks[2] == 0) {
+        *kept = *tile_element(&call->tiles[1], 0);
+        ++**(int *const *)call->arguments;
+    }
+    *call->marks[2] = 1;
+    for (int64_t i = 0; i < tile_volume(call->tiles); i++)
+        *tile_element(call->tiles, i) = *kept;
+    return SLUICE_OK;
+}
+
+/* Gives whether the memo was new. */
+static bool recall_y(rig *r, const void *kind, int64_t bytes, double expected) {
+    static const sluice_operation recalling = {.name = "recall", .cpu = recall};
+    int made = 0;
+    int *counter = &made;
+    sluice_operand operands[] = {all_of(r->x, SLUICE_WRITE), all_of(r->y, SLUICE_READ),
+                                 all_of(r->y, SLUICE_MEMO)};
+    operands[2].memo_kind = kind;
+    operands[2].memo_bytes = bytes;
+    sluice_submit(r->sequence, &(sluice_task){.operation = &recalling,
+                                              .operands = operands,
+                                              .operand_count = 3,
+                                              .arguments = &counter,
+                                              .argument_bytes = sizeof counter});
+    sluice_flush(r->sequence, r->x, NULL);
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    CU_ASSERT(all_equal(r->values[0], expected));
+    return made == 1;
+}
+
+static void a_memo_lasts_until_its_box_is_written_or_its_room_needed(void) {
+    static const char kinds[2];
+    const int64_t most_of_the_card = 700 << 10;
+    rig *r = rig_open(open_context("sim", "device-memory", "1M", NULL));
+    CU_ASSERT(recall_y(r, &kinds[0], 8, 0));
+    CU_ASSERT(recall_y(r, &kinds[1], 8, 0));
+    CU_ASSERT(!recall_y(r, &kinds[0], 8, 0));
+    sluice_operand corner = {.array = r->y, .box = {.hi = {1}}, .access = SLUICE_READ_WRITE};
+    ASSERT_OK(submit(r->sequence, &counting, corner, NULL));
+    CU_ASSERT(recall_y(r, &kinds[0], 8, 1));
+    ASSERT_OK(sluice_evict(r->sequence, r->y, NULL));
+    CU_ASSERT(recall_y(r, &kinds[0], 8, 1));
+
+    sluice_context_reset_counters(r->context);
+    for (int turn = 0; turn < 4; turn++)
+        CU_ASSERT(recall_y(r, &kinds[turn % 2], most_of_the_card, 1));
+    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_from_device, 4 * BYTES); /* x alone */
+    rig_close(r);
+}
+
+static sluice_status note_address(const sluice_call *call) {
+    **(void **const *)call->arguments = call->tiles[0].data;
+    return *tile_element(call->tiles, LENGTH - 1) == 1 ? SLUICE_OK : SLUICE_ERROR_INPUT;
+}
+
+static void an_operand_on_the_host_is_there_before_the_body(void) {
+    static const sluice_operation noting = {.name = "note", .cpu = note_address};
+    rig *r = rig_open(open_context("sim", NULL));
+    sluice_array *scratch = NULL;
+    ASSERT_OK(sluice_sequence_scratch(r->sequence, &vector, &scratch));
+    void *seen = NULL;
+    void **where = &seen;
+    sluice_operand read;
+    const sluice_task task = {.operation = &noting,
+                              .operands = &read,
+                              .operand_count = 1,
+                              .arguments = &where,
+                              .argument_bytes = sizeof where};
+    for (int i = 0; i < 2; i++) {
+        read = all_of(i == 0 ? scratch : r->x, SLUICE_READ);
+        read.on_host = true;
+        ASSERT_OK(submit(r->sequence, &counting, all_of(read.array, SLUICE_WRITE), NULL));
+        ASSERT_OK(sluice_submit(r->sequence, &task));
+        ASSERT_OK(sluice_sequence_wait(r->sequence));
+    }
+    CU_ASSERT_PTR_EQUAL(seen, r->values[0]);
+    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_from_device, 2 * BYTES);
+    read.access = SLUICE_READ_WRITE;
+    CU_ASSERT_EQUAL(sluice_submit(r->sequence, &task), SLUICE_ERROR_INPUT);
+    rig_close(r);
+}
+
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(tiles_stay_on_the_card_until_flushed),
@@ -434,6 +519,8 @@ int main(void) {
         TEST_CASE(a_refused_task_loses_no_earlier_result),
         TEST_CASE(a_failed_acquire_spoils_nothing_more),
         TEST_CASE(destroying_scratch_waits_for_its_tasks),
+        TEST_CASE(a_memo_lasts_until_its_box_is_written_or_its_room_needed),
+        TEST_CASE(an_operand_on_the_host_is_there_before_the_body),
         TEST_CASE(a_fold_sees_and_changes_its_line)};
     return RUN_TESTS(cases);
 }

@@ -31,10 +31,6 @@ static wide_unsigned unit_for(wide_unsigned product, uint32_t value) {
     return found;
 }
 
-static crt_term term_of(wide_unsigned value, wide_unsigned product) {
-    return (crt_term){value, (double)((long double)value / (long double)product)};
-}
-
 static void make_sets(void) {
     for (int count = FEWEST_MODULI; count <= MOST_MODULI; count++) {
         moduli *set = &sets[count - FEWEST_MODULI];
@@ -43,9 +39,12 @@ static void make_sets(void) {
             set->product *= values[i];
         for (int i = 0; i < count; i++) {
             set->of[i] = modulus_of(values[i]);
-            set->units[i] = term_of(unit_for(set->product, values[i]), set->product);
+            wide_unsigned unit = unit_for(set->product, values[i]);
+            for (int limb = 0; limb < LIMBS; limb++, unit >>= LIMB_BITS)
+                set->units[i][limb] = (int32_t)(unit % (1U << LIMB_BITS));
         }
-        set->offset = term_of(set->product - ((wide_unsigned)1 << 31), set->product);
+        for (int limb = 0; limb < LIMBS; limb++)
+            set->limb_shares[limb] = ldexp(1, limb * LIMB_BITS) / (double)set->product;
         set->longest_line = sqrt((double)set->product / 2) * (1 - margin);
     }
 }

@@ -20,16 +20,13 @@ typedef struct {
     uint32_t offset;          /* 128 - 2^63 modulo value */
 } modulus;
 
-/* A number below the product of the moduli, and its ratio to that. */
-typedef struct {
-    wide_unsigned value;
-    double share;
-} crt_term;
+/* Limbs are so short that their products with 32-bit sums add up with no carries. */
+enum { LIMBS = 5, LIMB_BITS = 26 };
 
 typedef struct {
-    crt_term units[MOST_MODULI]; /* each is 1 modulo its own modulus, and 0 modulo the others */
-    crt_term offset;             /* -2^31 modulo all of them */
     wide_unsigned product;
+    double limb_shares[LIMBS];         /* each limb's unit over the product */
+    int32_t units[MOST_MODULI][LIMBS]; /* each is 1 modulo its own modulus, and 0 modulo the rest */
     modulus of[MOST_MODULI];
     double longest_line; /* two lines of this 2-norm have a dot product below product / 2 */
     int count;

@@ -22,6 +22,16 @@ ELEMENTAL uint32_t add_byte_products(uint32_t sum, uint32_t a, uint32_t b) {
 #endif
 }
 
+/* nvcc would widen a factor that is the same in every turn of a loop, and multiply in 64 bits. */
+ELEMENTAL int64_t add_wide_product(int64_t sum, int32_t a, int32_t b) {
+#ifdef __CUDACC__
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(sum) : "r"(a), "r"(b));
+    return sum;
+#else
+    return sum + (int64_t)a * b;
+#endif
+}
+
 /* Of `biased` - 2^63, plus 128: from 0 to 255. */
 ELEMENTAL uint32_t biased_residue(uint64_t biased, const modulus *by) {
     uint32_t folded = add_byte_products(by->offset, (uint32_t)biased, by->byte_weights[0]);
@@ -43,11 +53,13 @@ ELEMENTAL void convert_lines(const conversion *given, int64_t unit) {
         if (line >= x->count)
             break;
         double scale = power_of_two(shift_within(given->set.longest_line, given->norms[line]));
+        const double *from = x->data + line * x->line_step + (group + chunk) * x->depth_step;
+        int64_t step = GROUP_CHUNKS * x->depth_step;
+        int left = (int)(x->depth - group - chunk);
         uint64_t biased[CHUNK];
         UNROLLED
-        for (int64_t j = 0; j < CHUNK; j++) {
-            int64_t at = group + chunk + j * GROUP_CHUNKS;
-            double value = at < x->depth ? x->data[line * x->line_step + at * x->depth_step] : 0;
+        for (int j = 0; j < CHUNK; j++) {
+            double value = j * GROUP_CHUNKS < left ? from[j * step] : 0;
             biased[j] = (uint64_t)llrint(value * scale) ^ (uint64_t)1 << 63;
         }
         int8_t *out = given->out.data + line * given->out.pitch + group + chunk * CHUNK;
@@ -67,20 +79,25 @@ ELEMENTAL void convert_lines(const conversion *given, int64_t unit) {
 TEAM_KERNEL(convert_lines, conversion);
 
 /* The integer of least magnitude that is congruent to each sum. The sums need no reduction first:
- * the multiple of the moduli's product comes from doubles, and the rest wraps around in 128 bits. */
+ * the multiple of the moduli's product comes from doubles, and the rest wraps around in 128 bits.
+ */
 ELEMENTAL double rebuilt(const moduli *set, const int32_t *sums, int64_t plane) {
-    uint32_t biased[MOST_MODULI];
+    int32_t own[MOST_MODULI];
     UNROLLED
     for (int m = 0; m < MOST_MODULI; m++)
-        biased[m] = m < set->count ? (uint32_t)sums[m * plane] ^ 1U << 31 : 0;
-    wide_unsigned value = set->offset.value;
-    double share = set->offset.share;
+        own[m] = m < FEWEST_MODULI || m < set->count ? sums[m * plane] : 0;
+    wide_unsigned value = 0;
+    double share = 0;
     UNROLLED
-    for (int m = 0; m < MOST_MODULI; m++) {
-        value += set->units[m].value * biased[m];
-        share += set->units[m].share * biased[m];
+    for (int limb = 0; limb < LIMBS; limb++) {
+        int64_t part = 0;
+        UNROLLED
+        for (int m = 0; m < MOST_MODULI; m++)
+            part = add_wide_product(part, own[m], set->units[m][limb]);
+        value += (wide_unsigned)part << limb * LIMB_BITS;
+        share += (double)part * set->limb_shares[limb];
     }
-    return (double)(wide_signed)(value - set->product * (uint64_t)llrint(share));
+    return (double)(wide_signed)(value - set->product * (wide_unsigned)llrint(share));
 }
 
 ELEMENTAL void rebuild_entries(const rebuilding *given, int64_t unit) {

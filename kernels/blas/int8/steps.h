@@ -22,7 +22,7 @@ enum {
     DEPTH_GROUP = 128,     /* residues are padded to this, and permuted within it */
     LINE_GROUP = 16,       /* and their lines to this */
     CONVERTED_LINES = 4,   /* by a unit */
-    REBUILT_ROWS = 128
+    REBUILT_ROWS = 256
 };
 
 /* Of a panel, each is the largest over the lines that are not all zero. Logarithms are to base 2.
