@@ -46,7 +46,7 @@ endfunction()
 function(sluice_install_headers target)
     get_property(folders TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
     list(TRANSFORM folders APPEND /sluice)
-    install(DIRECTORY ${folders} TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+    install(DIRECTORY ${folders} TYPE INCLUDE FILES_MATCHING PATTERN *.h PATTERN *.cuh)
     target_include_directories(${target} INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endfunction()
 

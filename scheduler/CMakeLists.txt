@@ -3,6 +3,8 @@ target_sources(sluice PRIVATE
     base/boxmap.c base/flat_file.c base/machine.c base/record.c base/rows.c base/status.c
     devices/cpu.c devices/devices.c devices/sim.c
     graph/hazard.c graph/step.c
+    lanes/buffers.c lanes/engine.c lanes/lane.c lanes/latencies.c lanes/queue.c lanes/settings.c
+    lanes/sharing.c lanes/sim_kernel.c lanes/thread.c
     memory/arena.c memory/array.c memory/budget.c memory/cache.c memory/coherence.c memory/fold.c
     memory/memo.c memory/pinning.c memory/spill.c
     run/launcher.c run/mover.c run/piece.c run/pool.c run/streams.c run/transfer.c
@@ -18,7 +20,7 @@ target_link_libraries(sluice PRIVATE PkgConfig::HWLOC PkgConfig::JANSSON Threads
                                      ${CMAKE_DL_LIBS} m)
 
 if(SLUICE_HAVE_CUDA)
-    target_sources(sluice PRIVATE devices/cuda.c)
+    target_sources(sluice PRIVATE devices/cuda.c devices/cuda_lanes.c)
     target_link_libraries(sluice PRIVATE CUDA::cudart_static)
 else()
     target_sources(sluice PRIVATE devices/no_cuda.c)

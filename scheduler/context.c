@@ -26,6 +26,7 @@ static sluice_status start(sluice_context *context, const char *devices) {
     machine_limits limits = machine_read_limits("");
     memset(context, 0, offsetof(sluice_context, settings));
     context->mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutex_init(&context->lane_changes, NULL);
     pthread_cond_init(&context->scratch.changed, NULL);
     pthread_cond_init(&context->all_steps_over, NULL);
     window_init(context);
@@ -70,6 +71,7 @@ static void context_free(sluice_context *context) {
     pthread_cond_destroy(&context->window.array_is_idle);
     pthread_cond_destroy(&context->scratch.changed);
     pthread_cond_destroy(&context->all_steps_over);
+    pthread_mutex_destroy(&context->lane_changes);
     pthread_mutex_destroy(&context->mutex);
     free(context->trace.spans);
     free(context);
@@ -107,6 +109,10 @@ sluice_status sluice_context_destroy(sluice_context *context) {
     if (!context)
         return SLUICE_OK;
     context_lock(context);
+    if (context->open_lanes > 0) {
+        context_unlock(context);
+        return sluice_fail(SLUICE_ERROR_INPUT, "close a context's lanes before destroying it");
+    }
     while (context->step_count > 0) /* copies that nothing came to need */
         pthread_cond_wait(&context->all_steps_over, &context->mutex);
     context->stopping = true;

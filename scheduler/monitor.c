@@ -7,17 +7,11 @@ int sluice_device_count(sluice_context *context) {
     return count;
 }
 
-void host_note_peak(sluice_context *context) {
-    device *host = host_of(context);
-    host->counters.peak_bytes = most(
-        host->counters.peak_bytes, host->arena.peak + context->slot_bytes + context->scratch.bytes);
-}
-
-static sluice_counters counters_of(const device *counted) {
-    sluice_counters counters = counted->counters;
-    if (is_card(counted))
-        counters.peak_bytes = counted->arena.peak;
-    return counters;
+void device_note_peak(device *owner) {
+    const sluice_context *context = owner->context;
+    int64_t beside = is_card(owner) ? 0 : context->slot_bytes + context->scratch.bytes;
+    owner->counters.peak_bytes =
+        most(owner->counters.peak_bytes, owner->arena.peak + owner->set_aside + beside);
 }
 
 sluice_device_info sluice_device_describe(sluice_context *context, int device_index) {
@@ -33,10 +27,10 @@ sluice_device_info sluice_device_describe(sluice_context *context, int device_in
                                     .tile_room = shown->arena.capacity,
                                     .cores = is_card(shown) ? shown->near.cores : context->cores,
                                     .numa_node = shown->near.numa_node,
-                                    .counters = counters_of(shown)};
+                                    .counters = shown->counters};
         if (is_card(shown)) {
             info.streams = streams == SLUICE_AUTO ? DEFAULT_STREAMS : (int)streams;
-            info.held = shown->arena.backed;
+            info.held = shown->arena.backed + shown->set_aside;
             info.movers = shown->movers.wanted;
         }
         memcpy(info.name, shown->name, sizeof info.name);
@@ -52,7 +46,7 @@ sluice_totals sluice_context_totals(sluice_context *context) {
                             .bytes_read = context->bytes_read,
                             .bytes_written = context->bytes_written};
     for (int i = 0; i < context->device_count; i++) {
-        sluice_counters counters = counters_of(context->devices[i]);
+        sluice_counters counters = context->devices[i]->counters;
         totals.tasks += counters.tasks;
         totals.flops += counters.flops;
         totals.int8_flops += counters.int8_flops;
@@ -71,8 +65,8 @@ void sluice_context_reset_counters(sluice_context *context) {
         device *counted = context->devices[i];
         counted->counters = (sluice_counters){0};
         counted->arena.peak = counted->arena.top;
+        device_note_peak(counted);
     }
-    host_note_peak(context);
     context->bytes_read = context->bytes_written = 0;
     context->trace.count = context->trace.dropped = 0;
     context_unlock(context);

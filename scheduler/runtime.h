@@ -25,8 +25,8 @@ struct device {
     hardware hardware;
     locality near;
     bool computes;
-    int sharers; /* entries in the list that name this card */
-    int64_t budget;
+    int sharers;               /* entries in the list that name this card */
+    int64_t budget, set_aside; /* the second is the part that lanes have */
     double room_checked;
 
     arena arena;
@@ -35,6 +35,10 @@ struct device {
     launcher launcher;
     mover_pool movers, file_movers; /* the CPU has only the second, which also copies in RAM */
     step *latest;                   /* with no overlap, what the card's next step waits for */
+
+    _Atomic uint64_t
+        lane_groups;    /* of multiprocessors that lanes have, on any entry for this card */
+    int shielded_lanes; /* likewise; they keep copies small */
 
     /* Expected seconds. `clock` adds up every planned task; `backlog`, the unfinished ones. */
     double clock, download_clock, backlog;
@@ -51,6 +55,7 @@ typedef struct {
     int64_t waiting_count, planned_count, hold_count;
     int64_t submitted_order, planned_order;
     pthread_cond_t has_room, array_is_idle;
+    bool is_paused;
     int priority;            /* of the item being planned */
     double transfer_seconds; /* planned for it so far */
 } window;
@@ -74,12 +79,16 @@ struct sluice_context {
     double cpu_seconds_for_cards; /* expected, of CPU tasks that a card could have run */
 
     cpu_mask allowed_cpus; /* of the thread that made it, whichever thread starts another */
+    cpu_mask lane_cpus;    /* those of them that lanes have to themselves */
     int cores;
     int64_t host_memory, host_budget;
     int64_t slot_bytes;
     scratch_queue scratch;
     pinning pinning;
     int64_t stored_arrays, next_array_id;
+
+    pthread_mutex_t lane_changes; /* held, before `mutex`, while a lane opens or closes */
+    int open_lanes;
 
     window window;
     step *finished; /* a stack of steps whose successors have yet to hear of it */
@@ -118,7 +127,15 @@ static inline bool follows_measurements(const sluice_context *context) {
     return !context->settings.reproducible && !context->has_sim;
 }
 
-void host_note_peak(sluice_context *context);
+static inline cpu_mask cpus_for(const device *owner) {
+    return locality_cpus(&owner->near, &owner->context->allowed_cpus, &owner->context->lane_cpus);
+}
+
+void device_note_peak(device *owner);
+
+static inline void host_note_peak(sluice_context *context) {
+    device_note_peak(host_of(context));
+}
 
 sluice_status devices_open_listed(sluice_context *context, const char *names);
 void devices_open_cards(sluice_context *context);

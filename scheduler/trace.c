@@ -19,7 +19,7 @@ static bool make_room(trace *kept) {
     return spans != NULL;
 }
 
-void trace_add(sluice_context *context, lane *on, int64_t step_order, sluice_span span) {
+void trace_add(sluice_context *context, trace_row *on, int64_t step_order, sluice_span span) {
     trace *kept = &context->trace;
     if (!context->settings.timeline)
         return;

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <hwloc/linux.h>
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <sluice/monitor.h>
 #include <stdio.h>
@@ -20,6 +21,13 @@ double sluice_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void wait_until(pthread_cond_t *signal, pthread_mutex_t *mutex, double time) {
+    const double far_future = 2e9;
+    time = fmax(0, fmin(time, far_future));
+    struct timespec deadline = {(time_t)time, (long)(1e9 * (time - floor(time)))};
+    pthread_cond_clockwait(signal, mutex, CLOCK_MONOTONIC, &deadline);
 }
 
 /* Gives what follows `key` in the first line that has it. */
@@ -84,7 +92,7 @@ machine_limits machine_read_limits(const char *root) {
     machine_limits limits = {.memory =
                                  find_number(root, "proc/meminfo", "MemTotal:", ram / KIB) * KIB};
     sched_getaffinity(0, sizeof limits.allowed, limits.allowed.sets);
-    limits.cores = (int)most(1, CPU_COUNT_S(sizeof limits.allowed, limits.allowed.sets));
+    limits.cores = (int)most(1, cpus_count(&limits.allowed));
     apply_hierarchy(root, "0::", "", &limits);
     apply_hierarchy(root, ":memory:", "/memory", &limits);
     apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", &limits);
@@ -123,9 +131,46 @@ locality locality_of_card(const char *pci_address) {
     return near;
 }
 
-void locality_bind_thread(const locality *near) {
-    if (near->cores > 0)
-        hwloc_set_cpubind(near->topology, near->cpus, HWLOC_CPUBIND_THREAD);
+static cpu_mask cpus_of(hwloc_const_bitmap_t bitmap) {
+    cpu_mask cpus = {0};
+    for (int i = hwloc_bitmap_first(bitmap); i >= 0; i = hwloc_bitmap_next(bitmap, i))
+        CPU_SET_S(i, sizeof cpus, cpus.sets);
+    return cpus;
+}
+
+static cpu_mask cpus_without(const cpu_mask *cpus, const cpu_mask *others) {
+    cpu_mask rest;
+    CPU_AND_S(sizeof rest, rest.sets, cpus->sets, others->sets);
+    CPU_XOR_S(sizeof rest, rest.sets, cpus->sets, rest.sets);
+    return rest;
+}
+
+cpu_mask locality_cpus(const locality *near, const cpu_mask *allowed, const cpu_mask *taken) {
+    cpu_mask beside = near->cores > 0 ? cpus_of(near->cpus) : *allowed;
+    beside = cpus_without(&beside, taken);
+    return cpus_count(&beside) > 0 ? beside : cpus_without(allowed, taken);
+}
+
+cpu_mask locality_spare_core(const locality *near, const cpu_mask *allowed, const cpu_mask *taken) {
+    cpu_mask untaken = cpus_without(allowed, taken);
+    int64_t to_spare = cpus_count(&untaken) - most(2, divide_up(cpus_count(allowed), 2));
+    cpu_mask best = {0};
+    bool best_is_near = false;
+    if (!near->topology)
+        return best;
+    int depth = hwloc_get_type_or_below_depth(near->topology, HWLOC_OBJ_CORE);
+    /* The last is best, since the first cores take most of the interrupts. */
+    for (hwloc_obj_t core = NULL;
+         (core = hwloc_get_next_obj_by_depth(near->topology, depth, core));) {
+        cpu_mask cpus = cpus_of(core->cpuset);
+        CPU_AND_S(sizeof cpus, cpus.sets, cpus.sets, untaken.sets);
+        bool is_near = near->cores > 0 && hwloc_bitmap_intersects(core->cpuset, near->cpus);
+        if (cpus_count(&cpus) > 0 && cpus_count(&cpus) <= to_spare && is_near >= best_is_near) {
+            best = cpus;
+            best_is_near = is_near;
+        }
+    }
+    return best;
 }
 
 void locality_free(locality *near) {

@@ -34,13 +34,30 @@ typedef struct {
 } locality;
 
 locality locality_of_card(const char *pci_address);
-void locality_bind_thread(const locality *near);
 void locality_free(locality *near);
+
+/* Where a thread for the card may run: beside it if that is possible, and never on `taken`. */
+cpu_mask locality_cpus(const locality *near, const cpu_mask *allowed, const cpu_mask *taken);
+
+/* The allowed CPUs of a whole core that is not taken, beside the card if possible. There are none
+ * unless half of all that are allowed, and at least two, would be left. */
+cpu_mask locality_spare_core(const locality *near, const cpu_mask *allowed, const cpu_mask *taken);
+
+static inline int cpus_count(const cpu_mask *cpus) {
+    return CPU_COUNT_S(sizeof *cpus, cpus->sets);
+}
+
+/* Waits for a signal, but not beyond a time of sluice_seconds(). It may return sooner. */
+void wait_until(pthread_cond_t *signal, pthread_mutex_t *mutex, double time);
 
 /* The thread takes no signals: those are the program's. It runs on `allowed`, or if that is NULL
  * wherever the calling thread may. */
 sluice_status thread_start(pthread_t *thread, const char *name, const cpu_mask *allowed,
                            void *(*run)(void *), void *argument);
+
+static inline void thread_bind(pthread_t thread, const cpu_mask *cpus) {
+    pthread_setaffinity_np(thread, sizeof *cpus, cpus->sets);
+}
 
 /* Zeroed, page-aligned memory that is backed when touched and that children do not inherit. */
 void *pages_map(int64_t bytes);

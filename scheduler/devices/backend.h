@@ -10,6 +10,7 @@ typedef struct {
     char model[128];
     char pci_address[32]; /* empty if it has none */
     int64_t total_memory;
+    int multiprocessors;   /* of a CUDA card */
     int64_t growth_unit;   /* its arena grows by multiples of this */
     double flop_rate[2];   /* double and single precision, a second */
     double int8_rate;      /* operations a second */
@@ -24,11 +25,43 @@ typedef struct {
     int64_t to_pitch, from_pitch, run_bytes, count;
 } copy_2d;
 
+/* How a card's multiprocessors divide into equal groups, which may leave a remainder. */
+enum { MAX_GROUPS = 64 };
+typedef struct {
+    int count, size, multiprocessors;
+} group_layout;
+
+/* What lanes need. A synchronous backend has the first three. */
+typedef struct {
+    /* `mapped` is host memory that the device reaches at the same address. NULL if there is none.
+     */
+    void *(*allocate)(void *self, int64_t bytes, bool mapped);
+    void (*release)(void *self, void *memory, int64_t bytes, bool mapped);
+    /* From any thread, and over when it returns. With no `from`, it writes zeros. */
+    sluice_status (*fill)(void *self, void *to, const void *from, int64_t bytes);
+
+    sluice_status (*divide)(void *self, group_layout *layout);
+    /* The streams that the calling thread makes from now on run on `groups`, a bit for each, or on
+     * all but those. It destroys them before it leaves. */
+    sluice_status (*enter_partition)(void *self, uint64_t groups, bool all_but, void **partition);
+    void (*leave_partition)(void *self, void *partition);
+    sluice_status (*urgent_stream_create)(void *self, void **stream);
+    /* Sets a mapped word from 0 to 1 once the stream's earlier work can be seen from the host. */
+    sluice_status (*raise_flag)(void *self, void *stream, uint64_t *flag);
+
+    /* Only a card that has graphs has these. */
+    sluice_status (*capture_begin)(void *stream);
+    sluice_status (*capture_end)(void *stream, void **graph);
+    sluice_status (*replay)(void *stream, void *graph);
+    void (*graph_destroy)(void *graph);
+} lane_support;
+
 /* `self` is what open made. A synchronous backend runs a task within launch, and has none of the
  * functions after it. Those from `enter` on are called by the runtime's own threads. */
 typedef struct {
     sluice_device_kind kind;
     bool synchronous;
+    const lane_support *lanes;
     sluice_status (*open)(int ordinal, hardware *description, void **self);
     void (*close)(void *self);
     int64_t (*free_memory)(void *self);

@@ -5,6 +5,8 @@
 #include "../base/record.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct {
     char *base;
@@ -52,6 +54,14 @@ static bool cpu_grow(void *self, int64_t from, int64_t to) {
     return from <= to; /* pages are backed when they are touched */
 }
 
+static int64_t cpu_shrink(void *self, int64_t to) {
+    const host_pages *pages = self;
+    int64_t from = round_up(to, sysconf(_SC_PAGESIZE));
+    if (from < pages->bytes)
+        madvise(pages->base + from, (size_t)(pages->bytes - from), MADV_DONTNEED);
+    return to;
+}
+
 static void cpu_enter(void *self) {
     (void)self;
 }
@@ -63,12 +73,38 @@ static sluice_status cpu_launch(void *self, void *stream, const sluice_operation
     return operation->cpu(call);
 }
 
+static void *cpu_allocate(void *self, int64_t bytes, bool mapped) {
+    (void)self;
+    (void)mapped;
+    return pages_map(bytes);
+}
+
+static void cpu_release(void *self, void *memory, int64_t bytes, bool mapped) {
+    (void)self;
+    (void)mapped;
+    pages_unmap(memory, bytes);
+}
+
+static sluice_status cpu_fill(void *self, void *to, const void *from, int64_t bytes) {
+    (void)self;
+    if (from)
+        memcpy(to, from, (size_t)bytes);
+    else
+        memset(to, 0, (size_t)bytes);
+    return SLUICE_OK;
+}
+
+static const lane_support cpu_lanes = {
+    .allocate = cpu_allocate, .release = cpu_release, .fill = cpu_fill};
+
 const backend cpu_backend = {.kind = SLUICE_CPU,
                              .synchronous = true,
+                             .lanes = &cpu_lanes,
                              .open = cpu_open,
                              .close = cpu_close,
                              .free_memory = cpu_free_memory,
                              .reserve = cpu_reserve,
                              .grow = cpu_grow,
+                             .shrink = cpu_shrink,
                              .enter = cpu_enter,
                              .launch = cpu_launch};

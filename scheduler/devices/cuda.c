@@ -1,4 +1,4 @@
-#include "backend.h"
+#include "cuda_card.h"
 
 #include "../base/box.h"
 #include "../base/record.h"
@@ -90,11 +90,12 @@ static bool driver_is_loaded(void) {
     return found;
 }
 
-static sluice_status checked(cudaError_t error, const char *doing) {
-    if (error == cudaSuccess)
-        return SLUICE_OK;
-    cudaGetLastError();
-    return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA cannot %s: %s", doing, cudaGetErrorString(error));
+void *cuda_symbol(const char *name) {
+    return dlsym(driver_library, name);
+}
+
+int cuda_ordinal(const void *self) {
+    return ((const card *)self)->ordinal;
 }
 
 sluice_status cuda_check_driver(void) {
@@ -206,8 +207,9 @@ static sluice_status cuda_open(int ordinal, hardware *description, void **self) 
         return sluice_fail(SLUICE_ERROR_DEVICE, "%s has no virtual memory management",
                            card_is.name);
 
-    *description =
-        (hardware){.total_memory = (int64_t)card_is.totalGlobalMem, .growth_unit = (int64_t)unit};
+    *description = (hardware){.total_memory = (int64_t)card_is.totalGlobalMem,
+                              .multiprocessors = card_is.multiProcessorCount,
+                              .growth_unit = (int64_t)unit};
     snprintf(description->model, sizeof description->model, "%.127s", card_is.name);
     cudaDeviceGetPCIBusId(description->pci_address, sizeof description->pci_address, ordinal);
     describe_rates(ordinal, &card_is, description);
@@ -275,8 +277,21 @@ static bool cuda_grow(void *self, int64_t from, int64_t to) {
     return true;
 }
 
+sluice_status cuda_fill(void *self, void *to, const void *from, int64_t bytes) {
+    CUcontext before;
+    cudaError_t error = visit(cuda_ordinal(self), &before);
+    if (error == cudaSuccess)
+        error = from ? cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread)
+                     : cudaMemsetAsync(to, 0, bytes, cudaStreamPerThread);
+    if (error == cudaSuccess)
+        error = cudaStreamSynchronize(cudaStreamPerThread);
+    sluice_status status = checked(error, "copy");
+    leave(before);
+    return status;
+}
+
 static void cuda_enter(void *self) {
-    cudaSetDevice(((const card *)self)->ordinal);
+    cudaSetDevice(cuda_ordinal(self));
 }
 
 static sluice_status cuda_launch(void *self, void *stream, const sluice_operation *operation,
@@ -377,6 +392,7 @@ static double cuda_seconds_between(void *self, void *earlier, void *later) {
 }
 
 const backend *const cuda_backend = &(const backend){.kind = SLUICE_CUDA,
+                                                     .lanes = &cuda_lanes,
                                                      .open = cuda_open,
                                                      .close = cuda_close,
                                                      .free_memory = cuda_free_memory,

@@ -9,6 +9,7 @@
 enum {
     POISON = 0xFF /* NaN in every floating type */,
     DEFAULT_DELAY_US = 20,
+    GROUP_SIZE = 8,
     SIM_MEMORY = 1 << 30
 };
 
@@ -41,11 +42,12 @@ typedef struct {
 
 typedef struct {
     list in_queue;
-    enum { COPY, RUN, RECORD, WAIT, STOP } kind;
+    enum { COPY, RUN, FLAG, RECORD, WAIT, STOP } kind;
     int delay_us;
     copy_2d copy;
     const sluice_operation *operation;
     sluice_call call;
+    uint64_t *flag;
     sim_event *event;
     int64_t count;
 } command;
@@ -130,6 +132,8 @@ static void execute(sim_stream *stream, const command *next) {
             memset(next->call.workspace, POISON, (size_t)next->call.workspace_bytes);
         failure_note(&stream->failed, next->operation->cpu(&next->call));
     }
+    if (next->kind == FLAG && !stream->failed)
+        __atomic_store_n(next->flag, 1, __ATOMIC_RELEASE);
 }
 
 static void *run_stream(void *argument) {
@@ -305,7 +309,61 @@ static double sim_seconds_between(void *self, void *earlier, void *later) {
     return ((const sim_event *)later)->time - ((const sim_event *)earlier)->time;
 }
 
+static void *sim_allocate(void *self, int64_t bytes, bool mapped) {
+    bool fails = fault_strikes(self, mapped ? SLUICE_SIM_FAIL_PINNING : SLUICE_SIM_FAIL_GROWTH);
+    void *memory = fails ? NULL : pages_map(bytes);
+    return memory ? memset(memory, POISON, (size_t)bytes) : NULL;
+}
+
+static void sim_release(void *self, void *memory, int64_t bytes, bool mapped) {
+    cpu_backend.lanes->release(self, memory, bytes, mapped);
+}
+
+static sluice_status sim_fill(void *self, void *to, const void *from, int64_t bytes) {
+    if (fault_strikes(self, SLUICE_SIM_FAIL_COPY))
+        return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a copy");
+    return cpu_backend.lanes->fill(self, to, from, bytes);
+}
+
+static sluice_status sim_divide(void *self, group_layout *layout) {
+    sim *card = self;
+    pthread_mutex_lock(&card->mutex);
+    int all = card->behaviour.multiprocessors;
+    pthread_mutex_unlock(&card->mutex);
+    *layout = (group_layout){(int)least(MAX_GROUPS, all / GROUP_SIZE), GROUP_SIZE, all};
+    return all > 0 ? SLUICE_OK : sluice_fail(SLUICE_ERROR_DEVICE, "it has no multiprocessors");
+}
+
+static sluice_status sim_enter_partition(void *self, uint64_t groups, bool all_but,
+                                         void **partition) {
+    (void)groups;
+    (void)all_but;
+    if (fault_strikes(self, SLUICE_SIM_FAIL_PARTITION))
+        return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a partition");
+    *partition = record_new(1); /* which shows as a leak unless it is left */
+    return SLUICE_OK;
+}
+
+static void sim_leave_partition(void *self, void *partition) {
+    (void)self;
+    free(partition);
+}
+
+static sluice_status sim_raise_flag(void *self, void *stream, uint64_t *flag) {
+    return enqueue(self, stream, (command){.kind = FLAG, .flag = flag});
+}
+
+static const lane_support sim_lanes = {.allocate = sim_allocate,
+                                       .release = sim_release,
+                                       .fill = sim_fill,
+                                       .divide = sim_divide,
+                                       .enter_partition = sim_enter_partition,
+                                       .leave_partition = sim_leave_partition,
+                                       .urgent_stream_create = sim_stream_create,
+                                       .raise_flag = sim_raise_flag};
+
 const backend sim_backend = {.kind = SLUICE_SIM,
+                             .lanes = &sim_lanes,
                              .open = sim_open,
                              .close = sim_close,
                              .free_memory = sim_free_memory,

@@ -75,8 +75,7 @@ static block *claimed(block *taken) {
     list_remove(&taken->with_idle);
     memory->top = most(memory->top, taken->offset + taken->bytes);
     memory->peak = most(memory->peak, taken->offset + taken->bytes);
-    if (!is_card(taken->device))
-        host_note_peak(taken->device->context);
+    device_note_peak(taken->device);
     return taken;
 }
 

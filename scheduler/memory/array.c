@@ -7,7 +7,7 @@
 
 #define MAX_ARRAY_BYTES ((int64_t)1 << 60)
 
-static sluice_status check_extent(const sluice_extent *extent) {
+sluice_status check_extent(const sluice_extent *extent) {
     int64_t bytes = sluice_type_size(extent->type);
     if (bytes == 0)
         return sluice_fail(SLUICE_ERROR_INPUT, "%d is not an element type", (int)extent->type);

@@ -46,7 +46,7 @@ struct root {
     sluice_store store; /* of a scratch array, set when it first spills */
     buffer home;
     boxmap copies, partials, addends, memos; /* each region's owner is a buffer */
-    boxmap uses;                      /* by the items in the window */
+    boxmap uses;                             /* by the items in the window */
     int64_t uses_changed;
     buffer *last_assembled[SLUICE_MAX_DEVICES];
 };
@@ -64,6 +64,13 @@ static inline bool *watcher_of(const buffer *written) {
 static inline void tell_watcher(bool *changed) {
     if (changed)
         *changed = true;
+}
+
+sluice_status check_extent(const sluice_extent *extent);
+
+static inline int64_t extent_bytes(const sluice_extent *extent) {
+    sluice_box whole = box_of_shape(extent->rank, extent->shape);
+    return box_volume(&whole) * sluice_type_size(extent->type);
 }
 
 /* `particular` holds what depends on the kind of array. The context is locked. */

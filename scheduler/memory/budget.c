@@ -1,5 +1,10 @@
 #include "../runtime.h"
 #include "../settings.h"
+#include "../window/place.h"
+#include "../window/window.h"
+#include "cache.h"
+
+#include <unistd.h>
 
 #define MOST_SLOT_BYTES (2 * GIB)
 
@@ -40,14 +45,68 @@ void device_set_budget(device *opened) {
     arena_init(&opened->arena, capacity_within(opened, least(opened->budget, free_bytes)));
 }
 
+static int64_t room_now(const device *owner) {
+    if (!is_card(owner))
+        return owner->arena.capacity;
+    return least(owner->budget - owner->set_aside, owner->arena.backed + free_share(owner));
+}
+
 void device_check_room(device *card, double bytes) {
     bool must_grow = bytes > 2 * (double)card->arena.backed;
     double now = sluice_seconds();
     if (!card->computes || (!must_grow && now < card->room_checked + room_check_seconds))
         return;
     card->room_checked = now;
-    card->arena.capacity =
-        capacity_within(card, least(card->budget, card->arena.backed + free_share(card)));
+    card->arena.capacity = capacity_within(card, room_now(card));
+}
+
+/* Acquired tiles and pinned pages stay where they are. */
+static bool is_fixed_beyond(const device *owner, int64_t offset) {
+    FOR_EACH (link, &owner->arena.blocks) {
+        const block *next = CONTAINER(link, block, by_address);
+        if (next->buffer && next->buffer->pins > 0 && next->offset + next->bytes > offset)
+            return true;
+    }
+    return !is_card(owner) && pinning_reaches_beyond(owner->context, offset);
+}
+
+/* A card gives back only whole ranges of what it has backed, so all of its tiles leave. */
+static void shrink_to_capacity(device *owner) {
+    const unsigned look_microseconds = 500;
+    sluice_context *context = owner->context;
+    arena *memory = &owner->arena;
+    int64_t kept = is_card(owner) ? 0 : memory->capacity;
+    context->window.is_paused = true;
+    cache_evict_beyond(owner, kept);
+    while (memory->top > kept) {
+        context_unlock(context);
+        usleep(look_microseconds);
+        context_lock(context);
+    }
+    memory->backed = owner->backend->shrink(owner->self, kept);
+    context->window.is_paused = false;
+    window_advance(context);
+}
+
+sluice_status device_set_aside(device *owner, int64_t bytes, const char *for_whom) {
+    arena *memory = &owner->arena;
+    int64_t left = room_now(owner) - bytes;
+    if (left < 0 || is_fixed_beyond(owner, left))
+        return fail_for_room(for_whom, owner, owner->set_aside + bytes);
+    memory->capacity = is_card(owner) ? capacity_within(owner, left) : left;
+    memory->peak = least(memory->top, memory->capacity);
+    owner->set_aside += bytes;
+    if (memory->top > memory->capacity ||
+        memory->backed > round_up(memory->capacity, owner->hardware.growth_unit))
+        shrink_to_capacity(owner);
+    device_note_peak(owner);
+    return SLUICE_OK;
+}
+
+void device_take_back(device *owner, int64_t bytes) {
+    owner->set_aside -= bytes;
+    owner->arena.capacity =
+        is_card(owner) ? capacity_within(owner, room_now(owner)) : room_now(owner) + bytes;
 }
 
 int64_t device_budget_for(const device *target, int64_t tile_room) {

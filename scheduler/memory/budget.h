@@ -15,6 +15,11 @@ void device_set_budget(device *opened);
 /* Fits a card's capacity to what other programs have left, before work on about `bytes`. */
 void device_check_room(device *card, double bytes);
 
+/* Takes `bytes` of the budget from the tiles, for memory outside the arena. It lets go of the lock
+ * while tiles make way. */
+sluice_status device_set_aside(device *owner, int64_t bytes, const char *for_whom);
+void device_take_back(device *owner, int64_t bytes);
+
 /* The least setting that gives the device this much room. */
 int64_t device_budget_for(const device *target, int64_t tile_room);
 

@@ -98,8 +98,7 @@ static void release_and_tidy(buffer *gone) {
 
 void buffer_free_if_unused(buffer *holder) {
     if (holder->block && holder->pins == 0 && list_empty(&holder->copies) && !holder->partial &&
-        !holder->memo &&
-        holder != holder->device->workspace)
+        !holder->memo && holder != holder->device->workspace)
         release_and_tidy(holder);
 }
 
@@ -256,7 +255,7 @@ buffer *cache_workspace(const room_request *request, int64_t slice_bytes, int sl
     return owner->workspace;
 }
 
-void cache_evict_all(device *owner) {
+void cache_evict_beyond(device *owner, int64_t offset) {
     list *blocks = &owner->arena.blocks;
     for (list *link = blocks->next; link != blocks;) {
         buffer *holder = CONTAINER(link, block, by_address)->buffer;
@@ -264,7 +263,7 @@ void cache_evict_all(device *owner) {
         do
             link = link->next;
         while (link != blocks && !CONTAINER(link, block, by_address)->buffer);
-        if (holder && holder->pins == 0) {
+        if (holder && holder->pins == 0 && holder->block->offset + holder->block->bytes > offset) {
             coherence_evacuate(holder);
             release_and_tidy(holder);
         }

@@ -35,6 +35,8 @@ void buffer_unpin(buffer *holder);
 void buffer_free_if_unused(buffer *holder);
 
 void cache_drop_workspace(device *owner);
-void cache_evict_all(device *owner);
+
+/* Evicts every buffer that reaches beyond `offset` and is not pinned. */
+void cache_evict_beyond(device *owner, int64_t offset);
 
 #endif

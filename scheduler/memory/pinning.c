@@ -17,7 +17,8 @@ static int64_t index_of(const sluice_context *context, const char *address) {
 static int64_t offset_of(const sluice_context *context, int64_t index) {
     const arena *memory = &host_of(context)->arena;
     int64_t unit = context->pinning.bytes, lead = (int64_t)((uintptr_t)memory->base % unit);
-    return least(most(0, index * unit - lead), least(memory->capacity, memory->reserved));
+    int64_t end = least(memory->capacity + host_of(context)->set_aside, memory->reserved);
+    return least(most(0, index * unit - lead), end);
 }
 
 static void cut_into_segments(sluice_context *context) {
@@ -44,6 +45,13 @@ bool pinning_covers(const block *cached) {
     return true;
 }
 
+bool pinning_reaches_beyond(const sluice_context *context, int64_t offset) {
+    for (int64_t i = 0; i < context->pinning.count; i++)
+        if (context->pinning.segments[i].is_tried && offset_of(context, i + 1) > offset)
+            return true;
+    return false;
+}
+
 void pinning_note_traffic(device *card, const char *address, int64_t bytes) {
     sluice_context *context = card->context;
     if (!context->pinning.segments)
@@ -54,6 +62,9 @@ void pinning_note_traffic(device *card, const char *address, int64_t bytes) {
     context->pinning.traffic += bytes;
     if (part->is_tried || context->pinning.traffic <=
                               CROSSINGS_TO_EARN_IT * (host_of(context)->arena.backed + length))
+        return;
+    /* Pinning holds the driver up for milliseconds, which a lane would feel. */
+    if (card->shielded_lanes > 0 || start + length > host_of(context)->arena.capacity)
         return;
     part->is_tried = true;
     char *pages = host_of(context)->arena.base + start;

@@ -21,6 +21,7 @@ typedef struct {
 
 /* Of a block of the host's arena. */
 bool pinning_covers(const block *cached);
+bool pinning_reaches_beyond(const sluice_context *context, int64_t offset);
 
 /* A mover of `card` has packed `bytes` from or to `address` in the host's arena. The lock is let go
  * if that makes it pin a segment. */

@@ -8,7 +8,9 @@
 
 void launcher_init(device *owner) {
     launcher *self = &owner->launcher;
-    *self = (launcher){.wake = PTHREAD_COND_INITIALIZER, .queue.wake = &self->wake};
+    *self = (launcher){.wake = PTHREAD_COND_INITIALIZER,
+                       .queue.wake = &self->wake,
+                       .moved = PTHREAD_COND_INITIALIZER};
     list_init(&self->spare_flights);
     for (int i = 0; i < SLUICE_MAX_STREAMS; i++) {
         compute_stream *stream = &self->streams[i];
@@ -66,9 +68,11 @@ void launcher_complete(device *owner, compute_stream *stream, step *over, double
     window_advance(owner->context);
 }
 
-/* The cores that the cards' movers leave. */
+/* The cores that the cards' movers and the lanes leave. */
 static int threads_for_task(const sluice_context *context) {
     int threads = context->cores;
+    if (context->open_lanes > 0 && !context->settings.reproducible)
+        threads -= cpus_count(&context->lane_cpus);
     for (int i = 1; i < context->device_count; i++) {
         const device *card = context->devices[i];
         if (context->settings.reproducible)
@@ -139,11 +143,22 @@ void launcher_help(device *host, const sluice_sequence *sequence, double longest
 
 sluice_status launcher_start(device *owner) {
     launcher *self = &owner->launcher;
-    if (!self->started)
-        SLUICE_TRY(thread_start(&self->thread, "sluice-launch", &owner->context->allowed_cpus,
-                                owner->backend->synchronous ? run_on_host : streams_run, owner));
+    if (self->started)
+        return SLUICE_OK;
+    cpu_mask cpus = cpus_for(owner);
+    SLUICE_TRY(thread_start(&self->thread, "sluice-launch", &cpus,
+                            owner->backend->synchronous ? run_on_host : streams_run, owner));
     self->started = true;
     return SLUICE_OK;
+}
+
+sluice_status launcher_move(device *card) {
+    launcher *self = &card->launcher;
+    SLUICE_TRY(launcher_start(card));
+    pthread_cond_signal(&self->wake);
+    while (self->avoided_groups != card->lane_groups)
+        pthread_cond_wait(&self->moved, &card->context->mutex);
+    return failure_raise(self->not_moved);
 }
 
 void launcher_adopt(device *owner, step *launch) {
@@ -157,5 +172,7 @@ void launcher_join(device *owner) {
     pthread_cond_signal(&self->wake);
     if (self->started)
         pthread_join(self->thread, NULL);
+    failure_release(self->not_moved);
+    pthread_cond_destroy(&self->moved);
     pthread_cond_destroy(&self->wake);
 }

@@ -17,7 +17,7 @@ typedef struct {
     list flights; /* oldest first */
     double queued_seconds;
     stream_state *states;
-    lane lane;
+    trace_row lane;
 } compute_stream;
 
 typedef struct {
@@ -34,6 +34,11 @@ typedef struct {
     list spare_flights;
     void *anchor; /* an event whose time on the host's clock is known */
     double anchor_time, last_activity;
+
+    uint64_t avoided_groups; /* follows the device's lane_groups */
+    void *partition;         /* of the other multiprocessors */
+    failure *not_moved;      /* why there is none */
+    pthread_cond_t moved;
 } launcher;
 
 /* These need the context's lock, except launcher_join. */
@@ -41,6 +46,9 @@ void launcher_init(device *owner);
 sluice_status launcher_start(device *owner);
 void launcher_adopt(device *owner, step *launch);
 void launcher_join(device *owner);
+
+/* Waits until a card's tasks keep off its lane_groups. Those in its streams end first. */
+sluice_status launcher_move(device *card);
 
 /* Waking the CPU's thread costs more than a short task. So a caller watches its queue while it
  * submits, and then, still under the lock, runs the sequence's tasks that are ready and short. */

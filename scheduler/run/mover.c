@@ -22,7 +22,6 @@ sluice_status mover_open_port(mover *self, device *card) {
 static sluice_status set_up(mover *self) {
     const mover_pool *pool = self->pool;
     device *owner = pool->device;
-    locality_bind_thread(&owner->near);
     self->pages = pages_map(ring_bytes(pool) + pool->slot_bytes);
     if (!self->pages)
         return out_of_memory();
@@ -108,6 +107,8 @@ static bool carries_direct(const mover *self, direction way) {
 static bool has_work_for(const mover *self, direction way) {
     const traffic *flow = &self->pool->ways[way];
     const step *first = flow->queue.first;
+    if (self->pool->device->shielded_lanes > 0 && flow->open_claims >= CLAIMS_BESIDE_LANES)
+        return false;
     return first && (!first->transfer->is_direct || carries_direct(self, way) ||
                      (flow->direct_claims == 0 && !carries_direct(self, !way)));
 }

@@ -23,7 +23,7 @@ struct mover {
     mover_pool *pool;
     pthread_t thread;
     direction prefers;
-    lane lane;
+    trace_row lane;
     failure *broken;
 
     char *pages;

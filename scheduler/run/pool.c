@@ -63,6 +63,7 @@ sluice_status pool_start(mover_pool *pool) {
     fit_budget(pool);
     free(pool->movers);
     pool->movers = record_new((size_t)pool->wanted * sizeof(mover *));
+    cpu_mask cpus = cpus_for(pool->device);
     sluice_status status = SLUICE_OK;
     while (pool->started < pool->wanted && status == SLUICE_OK) {
         mover *made = record_new(sizeof *made);
@@ -70,8 +71,7 @@ sluice_status pool_start(mover_pool *pool) {
         *made = (mover){.pool = pool, .prefers = pool->started % 5 % 2 ? DOWNWARD : UPWARD};
         snprintf(made->lane.name, sizeof made->lane.name, "%s %s %d", pool->device->name,
                  pool->for_files ? "file mover" : "mover", pool->started);
-        status =
-            thread_start(&made->thread, "sluice-mover", &context->allowed_cpus, mover_run, made);
+        status = thread_start(&made->thread, "sluice-mover", &cpus, mover_run, made);
         if (status == SLUICE_OK)
             pool->movers[pool->started++] = made;
         else
@@ -80,6 +80,11 @@ sluice_status pool_start(mover_pool *pool) {
     context->slot_bytes += pool->slot_bytes * (pool->ring_size + 1) * pool->started;
     host_note_peak(context);
     return pool->started > 0 ? SLUICE_OK : status;
+}
+
+void pool_bind(const mover_pool *pool, const cpu_mask *cpus) {
+    for (int i = 0; i < pool->started; i++)
+        thread_bind(pool->movers[i]->thread, cpus);
 }
 
 void pool_join(mover_pool *pool) {

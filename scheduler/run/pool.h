@@ -3,9 +3,13 @@
 #ifndef SLUICE_POOL_H
 #define SLUICE_POOL_H
 
+#include "../base/machine.h"
 #include "../graph/step.h"
 
 typedef enum { UPWARD, DOWNWARD } direction;
+
+/* While a lane is open on a card: the largest copy, and how many a pool has under way each way. */
+enum { PIECE_BYTES_BESIDE_LANES = 2 << 20, CLAIMS_BESIDE_LANES = 24 };
 
 typedef struct mover mover;
 
@@ -31,6 +35,7 @@ typedef struct {
 /* These need the context's lock, except pool_join. */
 void pool_init(mover_pool *pool, device *owner, bool for_files);
 sluice_status pool_start(mover_pool *pool);
+void pool_bind(const mover_pool *pool, const cpu_mask *cpus);
 void pool_join(mover_pool *pool);
 
 static inline double pool_rate(const mover_pool *pool, direction way) {

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <time.h>
 
 enum { MAX_IN_FLIGHT = 64 };
 
@@ -157,9 +156,14 @@ static flight *oldest_flight(const compute_stream *stream) {
     return list_empty(&stream->flights) ? NULL : CONTAINER(stream->flights.next, flight, in_stream);
 }
 
-static bool may_launch(const launcher *self) {
+static bool must_move(const device *card) {
+    return card->launcher.avoided_groups != card->lane_groups;
+}
+
+static bool may_launch(const device *card) {
+    const launcher *self = &card->launcher;
     const step *next = self->queue.first;
-    if (!next || self->in_flight >= MAX_IN_FLIGHT)
+    if (!next || self->in_flight >= MAX_IN_FLIGHT || must_move(card))
         return false;
     if (self->in_flight < most(2, next->item ? next->item->streams : 0))
         return true;
@@ -211,8 +215,7 @@ static void doze(device *card) {
     double now = sluice_seconds();
     double until = now + fmin(longest_poll_seconds,
                               fmax(shortest_poll_seconds, (now - self->last_activity) / 64));
-    struct timespec deadline = {(time_t)until, (long)(1e9 * (until - floor(until)))};
-    pthread_cond_clockwait(&self->wake, &card->context->mutex, CLOCK_MONOTONIC, &deadline);
+    wait_until(&self->wake, &card->context->mutex, until);
 }
 
 static void close_streams(device *card) {
@@ -229,6 +232,7 @@ static void close_streams(device *card) {
         }
         if (stream->handle)
             driver->stream_destroy(card->self, stream->handle);
+        stream->handle = NULL;
     }
     for (list *link; (link = list_pop(&self->spare_flights));) {
         flight *gone = CONTAINER(link, flight, in_stream);
@@ -240,6 +244,26 @@ static void close_streams(device *card) {
     }
     if (self->anchor)
         driver->event_destroy(card->self, self->anchor);
+    if (self->partition)
+        driver->lanes->leave_partition(card->self, self->partition);
+    self->anchor = self->partition = NULL;
+    self->anchor_time = -INFINITY;
+}
+
+/* Streams, events and states belong to a partition, and are made again as they are needed. */
+static void move_to_partition(device *card) {
+    launcher *self = &card->launcher;
+    uint64_t avoided = card->lane_groups;
+    context_unlock(card->context);
+    close_streams(card);
+    sluice_status status =
+        avoided ? card->backend->lanes->enter_partition(card->self, avoided, true, &self->partition)
+                : SLUICE_OK;
+    context_lock(card->context);
+    failure_release(self->not_moved);
+    self->not_moved = failure_from(status);
+    self->avoided_groups = avoided;
+    pthread_cond_broadcast(&self->moved);
 }
 
 void *streams_run(void *argument) {
@@ -247,19 +271,20 @@ void *streams_run(void *argument) {
     launcher *self = &card->launcher;
     sluice_context *context = card->context;
     prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds; the default is longer than a short kernel */
-    locality_bind_thread(&card->near);
     card->backend->enter(card->self);
     context_lock(context);
     while (!context->stopping) {
-        if (may_launch(self)) {
+        if (may_launch(card)) {
             launch(card, ready_pop(&self->queue));
+        } else if (self->in_flight == 0 && must_move(card)) {
+            move_to_partition(card);
         } else if (self->in_flight == 0) {
             pthread_cond_wait(&self->wake, &context->mutex);
         } else {
             bool landed = false;
             for (int i = 0; i < self->stream_count; i++)
                 landed |= land_oldest(card, &self->streams[i]);
-            if (!landed && !may_launch(self))
+            if (!landed && !may_launch(card))
                 doze(card);
         }
     }

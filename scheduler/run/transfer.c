@@ -46,7 +46,11 @@ static bool can_go_direct(const buffer *on_host, const transfer *job) {
 static void cut_into_claims(transfer *job, const mover_pool *pool, int rank) {
     int64_t bytes = box_volume(&job->box) * job->element_bytes;
     int64_t piece_bytes = least(pool->slot_bytes, most(LEAST_PIECE_BYTES, bytes / pool->started));
-    job->piece_volume = (job->is_direct ? DIRECT_PIECE_BYTES : piece_bytes) / job->element_bytes;
+    if (job->is_direct)
+        piece_bytes = DIRECT_PIECE_BYTES;
+    if (pool->device->shielded_lanes > 0)
+        piece_bytes = least(piece_bytes, PIECE_BYTES_BESIDE_LANES);
+    job->piece_volume = piece_bytes / job->element_bytes;
     const endpoint *ends[] = {&job->to, &job->from, job->merges ? &job->addend : &job->from};
     const endpoint *leading = NULL;
     for (int d = 0; d < AXES; d++)

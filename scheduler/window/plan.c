@@ -146,7 +146,7 @@ static sluice_status reserve(item *task, device *runner, buffer **workspace) {
     for (int attempt = 0; attempt < 2 && bytes <= runner->arena.capacity; attempt++) {
         /* What is cached may sit just where the rest does not fit around it. */
         if (attempt > 0)
-            cache_evict_all(runner);
+            cache_evict_beyond(runner, 0);
         task->streams = streams_that_fit(task, runner, tile_room);
         if (try_to_reserve(task, runner, attempt ? ROOM_PACKED : ROOM_BY_EVICTION, workspace))
             return SLUICE_OK;

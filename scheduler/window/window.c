@@ -92,7 +92,7 @@ void window_advance(sluice_context *context) {
     window *ahead = &context->window;
     /* Planning an item unblocks only younger ones, so the search goes on from its place. */
     list *passed = &ahead->sequences;
-    while (passed->next != &ahead->sequences &&
+    while (!ahead->is_paused && passed->next != &ahead->sequences &&
            ahead->planned_count < MAX_PLANNED + ahead->hold_count) {
         if (!is_due(sequence_at(passed->next))) {
             passed = passed->next;

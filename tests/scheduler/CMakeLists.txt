@@ -1,8 +1,8 @@
-add_library(task_fixtures STATIC mix.c ram_store.c)
-target_link_libraries(task_fixtures PUBLIC sluice)
+add_library(task_fixtures STATIC mix.c ram_store.c tally_lane.c)
+target_link_libraries(task_fixtures PUBLIC sluice PRIVATE test_support)
 
 if(SLUICE_HAVE_CUDA)
-    target_sources(task_fixtures PRIVATE mix_kernel.cu)
+    target_sources(task_fixtures PRIVATE mix_kernel.cu tally_kernel.cu)
     target_compile_definitions(task_fixtures PRIVATE MIX_HAS_KERNEL)
     target_link_libraries(task_fixtures PRIVATE CUDA::cudart_static)
 endif()
@@ -27,3 +27,7 @@ endforeach()
 
 sluice_test_program(test_pinning test_pinning.c)
 sluice_test(test_pinning scheduler test_pinning)
+
+sluice_test_program(test_lanes test_lanes.c)
+target_link_libraries(test_lanes PRIVATE task_fixtures Threads::Threads)
+sluice_test_on_devices(test_lanes scheduler)

@@ -8,7 +8,9 @@
 #include <sluice/blas.h>
 #include <sluice/context.h>
 #include <sluice/estimate.h>
+#include <sluice/lane.h>
 #include <sluice/lapack.h>
+#include <sluice/latencies.h>
 #include <sluice/matrix.h>
 #include <sluice/monitor.h>
 #include <sluice/parameters.h>

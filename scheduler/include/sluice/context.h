@@ -44,12 +44,13 @@ SLUICE_API sluice_status sluice_settings_read_environment(sluice_settings *setti
 
 /* NULL settings are the defaults plus the environment. Listed devices are opened here; with "auto",
  * cards are opened when work is first worth it. In a forked child the context starts afresh, on the
- * CPU if the parent had started CUDA, and the parent's arrays and sequences must not be used. */
+ * CPU if the parent had started CUDA, and the parent's arrays, sequences and lanes must not be
+ * used. */
 SLUICE_API sluice_status sluice_context_create(const sluice_settings *settings,
                                                sluice_context **context);
 
-/* Destroy its sequences and arrays first. Fails only if the trace cannot be written. NULL is fine.
- */
+/* Destroy its sequences and arrays first. While a lane is open it fails and does nothing; otherwise
+ * it fails only if the trace cannot be written. NULL is fine. */
 SLUICE_API sluice_status sluice_context_destroy(sluice_context *context);
 
 SLUICE_API const sluice_settings *sluice_context_settings(const sluice_context *context);

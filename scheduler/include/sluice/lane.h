@@ -98,7 +98,8 @@ SLUICE_API sluice_status sluice_lane_submit(sluice_lane *lane);
 /* Claims, copies a dense frame from host memory or the lane's card, and submits. */
 SLUICE_API sluice_status sluice_lane_send(sluice_lane *lane, double due, const void *frame);
 
-/* Says that no more frames will come. A claim that is waiting or comes later is refused. */
+/* Says that no more frames will come. A frame that is claimed but not submitted is dropped, and a
+ * claim that is waiting or comes later is refused. */
 SLUICE_API void sluice_lane_finish(sluice_lane *lane);
 
 typedef enum {

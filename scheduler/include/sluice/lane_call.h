@@ -8,6 +8,24 @@
  * the slot, the lease that is in force, and the ticket: the frame's number plus one. */
 enum { SLUICE_DOORBELL_SLOT_BITS = 12, SLUICE_DOORBELL_LEASE_BITS = 4 };
 
+#ifdef __CUDACC__
+#define SLUICE_DOORBELL_PART static __host__ __device__ inline uint64_t
+#else
+#define SLUICE_DOORBELL_PART static inline uint64_t
+#endif
+
+SLUICE_DOORBELL_PART sluice_doorbell_slot(uint64_t bell) {
+    return bell % (1 << SLUICE_DOORBELL_SLOT_BITS);
+}
+
+SLUICE_DOORBELL_PART sluice_doorbell_lease(uint64_t bell) {
+    return (bell >> SLUICE_DOORBELL_SLOT_BITS) % (1 << SLUICE_DOORBELL_LEASE_BITS);
+}
+
+SLUICE_DOORBELL_PART sluice_doorbell_ticket(uint64_t bell) {
+    return bell >> (SLUICE_DOORBELL_SLOT_BITS + SLUICE_DOORBELL_LEASE_BITS);
+}
+
 /* Each block of a persistent kernel has its own, on a cache line of its own. */
 typedef struct {
     uint64_t ticket; /* of the last frame that it has done */

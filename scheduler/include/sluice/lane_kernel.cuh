@@ -59,18 +59,14 @@ __device__ inline void release(uint64_t *word, uint64_t value) {
     asm volatile("st.release.sys.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
 
-__device__ inline uint64_t ticket_of(uint64_t bell) {
-    return bell >> (SLUICE_DOORBELL_SLOT_BITS + SLUICE_DOORBELL_LEASE_BITS);
-}
-
 /* The doorbell once it names a new frame, or 0 when the lease is over. */
 __device__ inline uint64_t await_frame(const sluice_lane_loop &loop, uint64_t done,
                                        uint64_t began) {
     do {
         uint64_t bell = acquire(loop.doorbell);
-        if ((bell >> SLUICE_DOORBELL_SLOT_BITS) % (1 << SLUICE_DOORBELL_LEASE_BITS) != loop.lease)
+        if (sluice_doorbell_lease(bell) != loop.lease)
             return 0;
-        if (ticket_of(bell) != done)
+        if (sluice_doorbell_ticket(bell) != done)
             return bell;
     } while (nanoseconds() - began < loop.lease_nanoseconds);
     return 0;
@@ -101,13 +97,13 @@ __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
         __syncthreads();
         if (bell == 0)
             return;
-        int64_t slot = (int64_t)(bell % (1 << SLUICE_DOORBELL_SLOT_BITS));
+        int64_t slot = (int64_t)sluice_doorbell_slot(bell);
         function(frame_of(inputs + slot * loop.input_pitch, outputs + slot * loop.output_pitch,
-                          (int64_t)ticket_of(bell) - 1, frames_run));
+                          (int64_t)sluice_doorbell_ticket(bell) - 1, frames_run));
         __syncthreads();
         if (threadIdx.x == 0) {
             receipt->frames_run = ++frames_run;
-            release(&receipt->ticket, done = ticket_of(bell));
+            release(&receipt->ticket, done = sluice_doorbell_ticket(bell));
         }
     }
 }

@@ -7,10 +7,11 @@
 
 typedef enum {
     SLUICE_SIM_NO_FAULT,
-    SLUICE_SIM_FAIL_COPY,   /* one copy */
-    SLUICE_SIM_FAIL_LAUNCH, /* one launch */
-    SLUICE_SIM_FAIL_GROWTH, /* every further allocation, as if another program took the rest */
-    SLUICE_SIM_FAIL_PINNING /* every further pinning of host memory */
+    SLUICE_SIM_FAIL_COPY,     /* one copy */
+    SLUICE_SIM_FAIL_LAUNCH,   /* one launch */
+    SLUICE_SIM_FAIL_GROWTH,   /* every further allocation, as if another program took the rest */
+    SLUICE_SIM_FAIL_PINNING,  /* every further pinning of host memory */
+    SLUICE_SIM_FAIL_PARTITION /* every further partition of the multiprocessors */
 } sluice_sim_fault;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     int max_delay_us; /* one queued command in four is held up for at most this long */
     sluice_sim_fault fault;
     int64_t fault_after; /* so many operations of the fault's kind succeed first */
+    int multiprocessors; /* that lanes can partition, in groups of 8 */
 } sluice_sim_behaviour;
 
 SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device_index,
