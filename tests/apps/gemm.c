@@ -129,6 +129,8 @@ static void math_is_chosen_and_its_share_reported(void) {
     CU_ASSERT_EQUAL(real_field(SUCCEED_AS_JSON("%s --json --math Native", command), "int8_share"),
                     0);
     CU_ASSERT(result_is(plain));
+    CU_ASSERT_EQUAL(real_field(SUCCEED_AS_JSON("%s --json", command), "int8_share"), 1);
+    CU_ASSERT(result_is(plain));
     ASSERT_HAS(SUCCEED("%s --type f32", command), "INT8 share", " 0.0% of the arithmetic");
     ASSERT_REFUSED(2, "sluice gemm a.h5 b.h5 -o d.h5 --math fast", "'fast'",
                    "native, auto or int8");

@@ -70,6 +70,18 @@ static void both_methods_solve_in_both_types_and_any_budget(void) {
     }
 }
 
+static void updates_may_run_on_int8_units(void) {
+    for (int by_cholesky = 0; by_cholesky < 2; by_cholesky++) {
+        make_matrix(by_cholesky);
+        write_system(H5T_NATIVE_DOUBLE);
+        const json_t *said = SUCCEED_AS_JSON(
+            "sluice solve a.h5 b.h5 -o x.h5 --json --math int8 --tile 64 --method %s",
+            by_cholesky ? "cholesky" : "lu");
+        CU_ASSERT(real_field(said, "int8_share") > 0 && real_field(said, "int8_share") < 1);
+        assert_solved("x.h5", COLUMNS, 8, 1e5 * DBL_EPSILON);
+    }
+}
+
 static void a_vector_gives_a_vector(void) {
     double column[ORDER];
     make_matrix(false);
@@ -187,6 +199,7 @@ static void wrong_shapes_are_refused_and_empty_ones_are_not(void) {
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(both_methods_solve_in_both_types_and_any_budget),
+        TEST_CASE(updates_may_run_on_int8_units),
         TEST_CASE(a_vector_gives_a_vector),
         TEST_CASE(generated_systems_are_solved_in_either_order),
         TEST_CASE(a_singular_matrix_is_reported_as_lapack_does),

@@ -65,6 +65,7 @@ static void each_kind_of_data_has_a_row_in_each_math(void) {
         const json_t *native = item_of(problem, "rows", 0), *int8 = item_of(problem, "rows", 1);
         CU_ASSERT(has_fields(json_object_get(native, "settings"), "{'math': 'native'}"));
         CU_ASSERT_EQUAL(get_figure(native, "int8_share"), 0);
+        CU_ASSERT_EQUAL(get_figure(int8, "int8_share"), strcmp(kinds[i], "wide") != 0);
         ASSERT_HAS(get_text(int8, "shell"), "SLUICE_MATH=int8");
     }
     ASSERT_HAS(SUCCEED("SLUICE_MATH=native " QUICK_GEMM "--size 64 --no-sweep"), "math=native");

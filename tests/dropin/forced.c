@@ -15,6 +15,12 @@ static void edge_tiles_are_exact(void) {
     ASSERT_LINES(log, "sluice: dgemm_ 543 x 217 x 2170 in * s: runtime *, 10 tasks", 1);
 }
 
+static void the_log_has_the_share_on_int8_units(void) {
+    ASSERT_LINES(LOG_OF(FORCED "SLUICE_MATH=int8" CLIENT "gemm:70x60x512"), "tasks, 100% on INT8",
+                 1);
+    ASSERT_LINES(LOG_OF(FORCED CLIENT "gemm:70x60x512"), "INT8", 0);
+}
+
 static void unread_operands_spread_no_nan(void) {
     assert_all_in_runtime(
         LOG_OF(FORCED "SLUICE_TILE=4" CLIENT "overwrite:9x7x5 scale gemm:9x7x0 overwrite:9x7x0"),
@@ -88,6 +94,7 @@ static void the_host_takes_what_is_refused(void) {
 int main(int argc, char **argv) {
     rig_set_up(argc > 1 ? argv[1] : "cpu");
     const test_case cases[] = {TEST_CASE(edge_tiles_are_exact),
+                               TEST_CASE(the_log_has_the_share_on_int8_units),
                                TEST_CASE(unread_operands_spread_no_nan),
                                TEST_CASE(offsets_pass_2_to_the_31),
                                TEST_CASE(reused_addresses_give_no_stale_tile),
