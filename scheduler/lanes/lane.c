@@ -41,7 +41,7 @@ static void lane_free(sluice_lane *lane) {
 static sluice_status start_thread(sluice_lane *lane) {
     sluice_context *context = lane->device->context;
     context_lock(context);
-    cpu_mask cpus = owns_core(lane) ? lane->cpus : cpus_for(lane->device);
+    cpu_mask cpus = cpus_for(lane->device);
     context_unlock(context);
     SLUICE_TRY(thread_start(&lane->thread, "sluice-lane", &cpus, lane_thread_run, lane));
     lane->has_thread = true;
@@ -51,6 +51,8 @@ static sluice_status start_thread(sluice_lane *lane) {
         pthread_cond_wait(&queue->has_result, &queue->mutex);
     sluice_status status = failure_raise(queue->failed);
     pthread_mutex_unlock(&queue->mutex);
+    if (owns_core(lane)) /* only now, or the threads that its opening starts would share the core */
+        thread_bind(lane->thread, &lane->cpus);
     return status;
 }
 

@@ -6,7 +6,8 @@ source "$(dirname "$0")/common.sh"
 install_at "$scratch/prefix"
 [[ -e prefix/include/sluice/sluice.h ]] || fail "sluice.h is not installed"
 strict=(-Iprefix/include -Wall -Wextra -Wpedantic -Werror)
-for header in prefix/include/sluice/*; do
+[[ -e prefix/include/sluice/lane_kernel.cuh ]] || fail "the header for nvcc is not installed"
+for header in prefix/include/sluice/*.h; do
     printf '#include <sluice/%s>\n' "${header##*/}" >alone.c
     quietly "$CC" -std=c17 "${strict[@]}" -fsyntax-only alone.c
     quietly "$CC" -x c++ -std=c++11 "${strict[@]}" -fsyntax-only alone.c

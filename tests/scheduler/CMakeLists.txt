@@ -31,3 +31,11 @@ sluice_test(test_pinning scheduler test_pinning)
 sluice_test_program(test_lanes test_lanes.c)
 target_link_libraries(test_lanes PRIVATE task_fixtures Threads::Threads)
 sluice_test_on_devices(test_lanes scheduler)
+
+sluice_test_program(test_lane_limits test_lane_limits.c)
+target_link_libraries(test_lane_limits PRIVATE task_fixtures)
+sluice_test(test_lane_limits scheduler test_lane_limits)
+
+sluice_test_program(test_latencies test_latencies.c)
+target_link_libraries(test_latencies PRIVATE sluice_common)
+sluice_test(test_latencies scheduler test_latencies)

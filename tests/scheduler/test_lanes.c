@@ -15,9 +15,6 @@ static sluice_context *context;
 static tally_lane lanes[LANES];
 static tally_lane *const one = lanes;
 
-#define FOR_MODES(mode)                                                                            \
-    for (int mode = SLUICE_LANE_GRAPH; (mode) <= SLUICE_LANE_PERSISTENT; (mode)++)
-
 static void open_lane(tally_lane *self) {
     ASSERT_OK(sluice_lane_open(context, &self->settings, &self->lane));
 }

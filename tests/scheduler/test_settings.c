@@ -80,12 +80,46 @@ static void a_job_far_above_the_task_sets_the_limits(void) {
     CU_ASSERT_EQUAL(machine_read_limits(MOCK_MACHINES "/cgroup-v1").memory, 2LL << 30);
 }
 
+static cpu_mask cpus_in(uint32_t bits) {
+    cpu_mask cpus = {0};
+    for (int i = 0; i < 32; i++)
+        if (bits >> i & 1U)
+            CPU_SET(i, cpus.sets);
+    return cpus;
+}
+
+static bool gives(cpu_mask (*choose)(const locality *, const cpu_mask *, const cpu_mask *),
+                  const locality *near, uint32_t allowed, uint32_t taken, uint32_t expected) {
+    const cpu_mask masks[] = {cpus_in(allowed), cpus_in(taken), cpus_in(expected)};
+    cpu_mask chosen = choose(near, &masks[0], &masks[1]);
+    return CPU_EQUAL(chosen.sets, masks[2].sets);
+}
+
+/* Eight cores of two CPUs each, of which the first two are beside the card. */
+static void lanes_get_whole_cores_while_half_are_left(void) {
+    locality near = {.cpus = hwloc_bitmap_alloc(), .cores = 4};
+    hwloc_bitmap_from_ulong(near.cpus, 0xF);
+    hwloc_topology_init(&near.topology);
+    hwloc_topology_set_synthetic(near.topology, "core:8 pu:2");
+    CU_ASSERT_EQUAL_FATAL(hwloc_topology_load(near.topology), 0);
+    CU_ASSERT(gives(locality_spare_core, &near, 0xFFFF, 0, 0xC));
+    CU_ASSERT(gives(locality_spare_core, &near, 0xFFFF, 0xC, 0x3));
+    CU_ASSERT(gives(locality_spare_core, &near, 0xFFFF, 0xF, 0xC000));
+    CU_ASSERT(gives(locality_spare_core, &near, 0xFFFF, 0xF00F, 0));
+    CU_ASSERT(gives(locality_spare_core, &near, 0x5550, 0, 0x4000));
+    CU_ASSERT(gives(locality_spare_core, &near, 0x5, 0, 0));
+    CU_ASSERT(gives(locality_cpus, &near, 0xFFFF, 0xC, 0x3));
+    CU_ASSERT(gives(locality_cpus, &near, 0xFFFF, 0xF, 0xFFF0));
+    locality_free(&near);
+}
+
 int main(void) {
     static const test_case cases[] = {TEST_CASE(sizes_are_read_as_people_write_them),
                                       TEST_CASE(wrong_settings_are_named),
                                       TEST_CASE(math_is_one_of_three_words),
                                       TEST_CASE(only_listed_devices_compute),
                                       TEST_CASE(an_unusable_listed_device_is_an_error),
-                                      TEST_CASE(a_job_far_above_the_task_sets_the_limits)};
+                                      TEST_CASE(a_job_far_above_the_task_sets_the_limits),
+                                      TEST_CASE(lanes_get_whole_cores_while_half_are_left)};
     return RUN_TESTS(cases);
 }
