@@ -23,7 +23,8 @@
 #define IF_CUDA(present) NULL
 #endif
 
-#ifdef __x86_64__
+/* A clone is chosen as the library loads, which is before ThreadSanitizer has started. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define WITH_WIDE_VECTORS
