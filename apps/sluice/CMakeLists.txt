@@ -23,6 +23,7 @@ add_library(sluice_program_parts STATIC
     commands/heal.c
     commands/import.c
     commands/info.c
+    commands/live.c
     commands/parcellate.c
     commands/poisson.c
     commands/solve.c
@@ -54,6 +55,7 @@ add_library(sluice_program_parts STATIC
     correlate/seeds.c
     correlate/states.c
     correlate/values.c
+    correlate/window_map.c
     correlate/windows.c
     exchange/choice.c
     exchange/csv.c
@@ -123,6 +125,11 @@ add_library(sluice_program_parts STATIC
     job/summary.c
     job/tables.c
     job/tidying.c
+    live/account.c
+    live/arguments.c
+    live/cursor.c
+    live/replay.c
+    live/report.c
     parameters/file.c
     parameters/lines.c
     parameters/listing.c

@@ -9,6 +9,7 @@ static const subcommand commands[] = {
     {"fft", "Fourier-transform a grid of any size", run_fft},
     {"poisson", "Solve a Poisson equation on a grid of any size", run_poisson},
     {"correlate", "Compute functional connectivity by voxel or region", run_correlate},
+    {"live", "Replay a time series through a lane that keeps live seed maps", run_live},
     {"states", "Find recurring states of connectivity over a cohort", run_states},
     {"fibres", "Fit tensors and crossing fibres to a diffusion image", run_fibres},
     {"track", "Compute structural connectivity by probabilistic tractography", run_track},

@@ -24,8 +24,9 @@ static bool is_description(const char *path) {
 
 /* Their rows are no places, even if there are as many. */
 static bool is_placeless(const char *path) {
-    return fnmatch("/@(affine|windows/@(run|start|frames)|states/windows)", path, FNM_EXTMATCH) ==
-           0;
+    return fnmatch(
+               "/@(affine|windows/@(run|start|frames)|states/windows|frames/@(latency|dropped))",
+               path, FNM_EXTMATCH) == 0;
 }
 
 static int64_t count_candidates(const sluice_dataset_list *list, int rank, const char **path) {

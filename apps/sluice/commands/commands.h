@@ -11,6 +11,7 @@ sluice_status run_solve(int argc, char **argv);
 sluice_status run_fft(int argc, char **argv);
 sluice_status run_poisson(int argc, char **argv);
 sluice_status run_correlate(int argc, char **argv);
+sluice_status run_live(int argc, char **argv);
 sluice_status run_states(int argc, char **argv);
 sluice_status run_fibres(int argc, char **argv);
 sluice_status run_track(int argc, char **argv);

@@ -10,9 +10,6 @@
 #include "job/cards.h"
 #include "report/connectivity.h"
 
-#include <out_of_memory.h>
-#include <stdlib.h>
-
 /* As when a whole frame is NaN. The result would be zeros alone. */
 static sluice_status check_finite(const analysis *study) {
     const sluice_series_info *info =
@@ -35,13 +32,6 @@ static sluice_status prepare_series(analysis *study) {
             clean_series(study, study->bold, study->asked->windows.length > 0, &study->row_series));
     SLUICE_TRY(check_finite(study));
     return analysis_close_scans(SLUICE_OK, study);
-}
-
-static sluice_status save_places(const analysis *study) {
-    sluice_output *output = job_output(study->run);
-    if (study->space && (study->by_row || study->rows_are_regions))
-        SLUICE_TRY(sluice_space_save(study->space, output));
-    return study->regions.count > 0 ? regions_save(&study->regions, output) : SLUICE_OK;
 }
 
 static sluice_status count_flat_windows(const analysis *study) {
@@ -69,7 +59,7 @@ static sluice_status prepare(analysis *study) {
     bool regions_count_them = study->rows_are_regions && study->by_region;
     if (study->window_count > 0 && study->by_row && !regions_count_them)
         SLUICE_TRY(count_flat_windows(study));
-    return save_places(study);
+    return analysis_save_places(study);
 }
 
 static sluice_status work(job *run, const void *arguments) {
@@ -87,15 +77,5 @@ static sluice_status work(job *run, const void *arguments) {
 
 sluice_status run_correlate(int argc, char **argv) {
     static const job_kind kind = {&correlate_argp, READS_FILES | WRITES_FILE, work};
-    correlate_arguments asked = {.runs = (const char **)calloc(argc, sizeof *asked.runs),
-                                 .confounds = (const char **)calloc(argc, sizeof *asked.confounds),
-                                 .seeds = calloc(argc, sizeof *asked.seeds),
-                                 .windows.step = 1};
-    sluice_status status = asked.runs && asked.confounds && asked.seeds
-                               ? job_main(&kind, &asked, argc, argv)
-                               : out_of_memory();
-    free((void *)asked.runs);
-    free((void *)asked.confounds);
-    free(asked.seeds);
-    return status;
+    return correlate_main(&kind, &(correlate_arguments){0}, argc, argv);
 }

@@ -37,9 +37,22 @@ sluice_status analysis_create(job *run, const correlate_arguments *asked, analys
     return job_defer(run, release_analysis, made);
 }
 
+sluice_status analysis_save_places(const analysis *study) {
+    sluice_output *output = job_output(study->run);
+    if (study->space && (study->by_row || study->rows_are_regions))
+        SLUICE_TRY(sluice_space_save(study->space, output));
+    return study->regions.count > 0 ? regions_save(&study->regions, output) : SLUICE_OK;
+}
+
 sluice_status view_rows(sluice_array *matrix, int64_t first, int64_t end, sluice_array **view) {
     const sluice_box box = {{first, 0}, {end, sluice_array_extent(matrix)->shape[1]}};
     return sluice_array_view(matrix, &box, NULL, view);
+}
+
+sluice_status copy_turned(const analysis *study, sluice_array *from, sluice_array *to) {
+    sluice_array *turned = NULL;
+    SLUICE_TRY(sluice_array_view(from, NULL, (const int[]){1, 0}, &turned));
+    return destroy_after(sluice_dataset_copy(job_context(study->run), turned, to), turned);
 }
 
 sluice_status describe_time(const analysis *study, const char *path) {

@@ -43,7 +43,13 @@ sluice_status analysis_create(job *run, const correlate_arguments *asked, analys
 /* Destroys the arrays of `bold`, and returns the first failure. */
 sluice_status analysis_close_scans(sluice_status status, analysis *study);
 
+/* Where the rows are, and the labels and names of the regions. */
+sluice_status analysis_save_places(const analysis *study);
+
 sluice_status view_rows(sluice_array *matrix, int64_t first, int64_t end, sluice_array **view);
+
+/* Copies the transpose of a matrix. */
+sluice_status copy_turned(const analysis *study, sluice_array *from, sluice_array *to);
 
 /* Gives the object at `path` its `repetition_time`, if that is known. */
 sluice_status describe_time(const analysis *study, const char *path);

@@ -5,6 +5,7 @@
 #include "program.h"
 #include "values.h"
 
+#include <out_of_memory.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,8 +64,12 @@ static const struct argp_option options[] = {
     {"seed", KEY(SEED), "N", 0, "The random seed of the k-means; 0 by default", 0},
     {0}};
 
+struct argp_option correlate_option_entry(correlate_option option) {
+    return *option_with_key(options, FIRST_OPTION + (int)option);
+}
+
 const char *option_name(uint64_t set) {
-    return long_name_of(options, FIRST_OPTION + __builtin_ctzll(set));
+    return correlate_option_entry(__builtin_ctzll(set)).name;
 }
 
 static bool is_digits(const char *text) {
@@ -119,3 +124,18 @@ const struct argp correlate_argp = {
            "  sluice generate bold --shape 24,24,16 -o bold.h5\n"
            "  sluice correlate bold.h5 --threshold 0.5 -o graph.h5 --report graph.html\n"
            "  sluice correlate bold.h5 --atlas bold.h5:/atlas --window 40 -o regions.h5"};
+
+sluice_status correlate_main(const job_kind *kind, correlate_arguments *asked, int argc,
+                             char **argv) {
+    asked->runs = (const char **)calloc(argc, sizeof *asked->runs);
+    asked->confounds = (const char **)calloc(argc, sizeof *asked->confounds);
+    asked->seeds = calloc(argc, sizeof *asked->seeds);
+    asked->windows.step = 1;
+    sluice_status status = asked->runs && asked->confounds && asked->seeds
+                               ? job_main(kind, asked, argc, argv)
+                               : out_of_memory();
+    free((void *)asked->runs);
+    free((void *)asked->confounds);
+    free(asked->seeds);
+    return status;
+}

@@ -2,7 +2,8 @@
 #ifndef APPS_CORRELATE_ARGUMENTS_H
 #define APPS_CORRELATE_ARGUMENTS_H
 
-#include <argp.h>
+#include "job/job.h"
+
 #include <sluice/correlate.h>
 #include <sluice/images.h>
 #include <sluice/tables.h>
@@ -88,5 +89,13 @@ static inline bool is_given(const correlate_arguments *asked, uint64_t any_of) {
 const char *option_name(uint64_t set);
 
 extern const struct argp correlate_argp;
+
+/* For a command that shares some of the options. Its parser passes the keys that are not its own to
+ * that of correlate_argp, and its input starts with these arguments. */
+struct argp_option correlate_option_entry(correlate_option option);
+
+/* job_main(), with room in the three lists of `asked`, which is the parser's input. */
+sluice_status correlate_main(const job_kind *kind, correlate_arguments *asked, int argc,
+                             char **argv);
 
 #endif

@@ -1,13 +1,8 @@
 #include "maps.h"
 
-#include <sluice/regions.h>
+#include "window_map.h"
 
-/* A window is a column of the dataset, and the file would take it a value at a time. So windows are
- * gathered as rows, and turned once. */
-typedef struct {
-    char path[48];
-    sluice_array *gathered, *stored;
-} window_map;
+#include <sluice/regions.h>
 
 enum { DEGREE, STRENGTH, CENTRALITY, FIRST_SEED };
 
@@ -20,33 +15,19 @@ struct row_maps {
     sluice_array *window_seeds;
 };
 
-static sluice_status create_scratch(const analysis *study, int64_t count, sluice_array **array) {
-    const sluice_extent extent = {SLUICE_F32, 2, {count, study->rows}};
-    SLUICE_TRY(sluice_array_scratch(job_context(study->run), &extent, array));
-    return job_own_array(study->run, *array);
-}
-
 static sluice_status create_window_maps(row_maps *maps) {
     static const char *const names[] = {"degree", "strength", "centrality", "seed"};
     static const uint64_t options[] = {ONLY(DEGREE), ONLY(DEGREE), ONLY(CENTRALITY), SEEDS};
     const analysis *study = maps->study;
     int seeds = study->asked->seed_count;
-    const sluice_extent extent = {SLUICE_F32, 2, {study->rows, study->window_count}};
     JOB_ALLOCATE(study->run, maps->by_window, FIRST_SEED + seeds);
     JOB_ALLOCATE(study->run, maps->window_values, study->rows);
     for (int i = 0; i < FIRST_SEED + seeds; i++) {
-        window_map *map = &maps->by_window[i];
         int kind = i < FIRST_SEED ? i : FIRST_SEED;
-        if (!is_given(study->asked, options[kind]))
-            continue;
-        if (kind == FIRST_SEED && seeds > 1)
-            snprintf(map->path, sizeof map->path, "/maps/window_seed_%d", i - FIRST_SEED);
-        else
-            snprintf(map->path, sizeof map->path, "/maps/window_%s", names[kind]);
-        SLUICE_TRY(job_add_result(study->run, map->path, &extent, &map->stored));
-        SLUICE_TRY(create_scratch(study, study->window_count, &map->gathered));
+        if (is_given(study->asked, options[kind]))
+            SLUICE_TRY(window_map_create(study, names[kind], i - FIRST_SEED, &maps->by_window[i]));
     }
-    return seeds > 0 ? create_scratch(study, seeds, &maps->window_seeds) : SLUICE_OK;
+    return seeds > 0 ? create_row_stack(study, SLUICE_F32, seeds, &maps->window_seeds) : SLUICE_OK;
 }
 
 /* One seed's map has one axis. */
@@ -152,14 +133,8 @@ sluice_status maps_add_window(const row_maps *maps, int64_t number, sluice_serie
 
 sluice_status maps_write_windows(const row_maps *maps) {
     const analysis *study = maps->study;
-    for (int i = 0; i < FIRST_SEED + study->asked->seed_count; i++) {
-        const window_map *map = &maps->by_window[i];
-        sluice_array *turned = NULL;
-        if (!map->stored)
-            continue;
-        SLUICE_TRY(sluice_array_view(map->gathered, NULL, (const int[]){1, 0}, &turned));
-        SLUICE_TRY(destroy_after(sluice_dataset_copy(job_context(study->run), turned, map->stored),
-                                 turned));
-    }
+    for (int i = 0; i < FIRST_SEED + study->asked->seed_count; i++)
+        if (maps->by_window[i].stored)
+            SLUICE_TRY(window_map_write(study, &maps->by_window[i]));
     return SLUICE_OK;
 }

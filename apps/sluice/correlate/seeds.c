@@ -49,7 +49,7 @@ static sluice_status mark_sphere(const analysis *study, const sluice_sphere *sph
     return SLUICE_OK;
 }
 
-static sluice_status mark_seed(const analysis *study, int number, int32_t *marks) {
+static sluice_status mark_rows(const analysis *study, int number, int32_t *marks) {
     const seed_choice *seed = &study->asked->seeds[number];
     for (int64_t row = 0; row < study->rows; row++)
         marks[row] = OUTSIDE;
@@ -57,6 +57,17 @@ static sluice_status mark_seed(const analysis *study, int number, int32_t *marks
         return mark_mask(study, study->seed_masks[number], marks);
     return seed->option == OPTION_SEED_LABEL ? mark_label(study, seed->text, marks)
                                              : mark_sphere(study, &seed->sphere, marks);
+}
+
+static sluice_status mark_seed(const analysis *study, int number, int32_t *marks, int64_t *count) {
+    SLUICE_TRY(mark_rows(study, number, marks));
+    *count = 0;
+    for (int64_t row = 0; row < study->rows; row++)
+        *count += marks[row] == INSIDE;
+    if (*count == 0)
+        return REFUSAL("it has no voxel that is kept; check that it lies within the mask, or "
+                       "where the image is not 0");
+    return SLUICE_OK;
 }
 
 /* One at a time, since seeds may overlap, and over only the rows that the seed spans. */
@@ -67,9 +78,6 @@ static sluice_status average_seed(const analysis *study, int number, const int32
         first++;
     while (first < end && marks[end - 1] == OUTSIDE)
         end--;
-    if (first == end)
-        return REFUSAL("it has no voxel that is kept; check that it lies within the mask, or "
-                       "where the image is not 0");
     sluice_status status = SLUICE_OK;
     for (int i = 0; status == SLUICE_OK && i < study->asked->run_count; i++) {
         sluice_array *rows = NULL, *mean = NULL;
@@ -91,12 +99,19 @@ static sluice_status name_seed(const analysis *study, int number, const char **n
     return job_own_memory(study->run, text);
 }
 
-static void summarise_seed(summary *said, const char *name, int64_t voxels, bool is_live) {
+static sluice_status blame_seed(const char *name, sluice_status status) {
+    return status == SLUICE_OK ? status
+                               : sluice_fail(status, "--%s: %s", name, sluice_last_error());
+}
+
+/* `spread` is that of its whole series, or NULL. */
+static void summarise_seed(summary *said, const char *name, int64_t voxels, const double *spread) {
+    bool is_live = !spread || *spread > 0;
     summary_line(said, "seed", "%s, %" PRId64 " voxel%s%s", name, voxels, voxels == 1 ? "" : "s",
                  is_live ? "" : "; it is constant or not finite, so its map is 0");
     summary_append(said, "seeds",
-                   json_pack("{so sI sb}", "name", json_text(name), "voxels", (json_int_t)voxels,
-                             "constant", !is_live));
+                   json_pack("{so sI so*}", "name", json_text(name), "voxels", (json_int_t)voxels,
+                             "constant", spread ? json_boolean(!is_live) : NULL));
 }
 
 sluice_status prepare_seeds(analysis *study) {
@@ -113,15 +128,32 @@ sluice_status prepare_seeds(analysis *study) {
     SLUICE_TRY(create_means(study, count, &means));
     for (int i = 0; i < count; i++) {
         SLUICE_TRY(name_seed(study, i, &names[i]));
-        sluice_status status = mark_seed(study, i, marks);
+        sluice_status status = mark_seed(study, i, marks, &voxels[i]);
         if (status == SLUICE_OK)
             status = average_seed(study, i, marks, means, &voxels[i]);
-        if (status != SLUICE_OK)
-            return sluice_fail(status, "--%s: %s", names[i], sluice_last_error());
+        SLUICE_TRY(blame_seed(names[i], status));
     }
     SLUICE_TRY(clean_series(study, means, true, &study->seed_series));
     const double *spreads = sluice_series_describe(study->seed_series)->spreads;
     for (int i = 0; i < count; i++)
-        summarise_seed(job_summary(study->run), names[i], voxels[i], spreads[i] > 0);
+        summarise_seed(job_summary(study->run), names[i], voxels[i], &spreads[i]);
     return sluice_output_write_strings(job_output(study->run), "/seeds", names, count);
+}
+
+sluice_status list_seeds(const analysis *study, sluice_live_seed *seeds, const char **names) {
+    int32_t *marks = NULL;
+    JOB_ALLOCATE(study->run, marks, study->rows);
+    for (int i = 0; i < study->asked->seed_count; i++) {
+        int64_t *rows = NULL, count = 0;
+        SLUICE_TRY(name_seed(study, i, &names[i]));
+        SLUICE_TRY(blame_seed(names[i], mark_seed(study, i, marks, &count)));
+        JOB_ALLOCATE(study->run, rows, count);
+        seeds[i] = (sluice_live_seed){rows, count};
+        for (int64_t row = 0; row < study->rows; row++)
+            if (marks[row] == INSIDE)
+                *rows++ = row;
+        summarise_seed(job_summary(study->run), names[i], count, NULL);
+    }
+    return sluice_output_write_strings(job_output(study->run), "/seeds", names,
+                                       study->asked->seed_count);
 }

@@ -53,7 +53,8 @@ static bool wants_matrix(const export_kind *kind) {
 /* Cuts the path of a sparse matrix's `indptr` down to its group, which it then stands for. */
 static bool fits(sluice_input *input, sluice_dataset_info *entry, const export_kind *kind) {
     if (entry->content == SLUICE_CONTENT_OTHER || entry->is_alias ||
-        matches("/@(?(target_)@(affine|voxels)|labels|space/*|truth/*|windows/@(run|start|frames))",
+        matches("/@(?(target_)@(affine|voxels)|labels|space/*|truth/*|frames/@(latency|dropped)|"
+                "windows/@(run|start|frames))",
                 entry->path))
         return false;
     char *leaf = strrchr(entry->path, '/');

@@ -125,7 +125,7 @@ void job_skip_xdmf(job *run);
  * goal is not known it is 0, and a later call gives it. */
 sluice_status job_show_progress(job *run, progress_measure measure, double goal);
 
-/* How much of a goal in patches or cell-steps is done. */
+/* How much of a goal in patches, cell-steps or frames is done. */
 void job_tell_progress(job *run, double done);
 
 /* For a goal that was an estimate. The bar keeps its start. */

@@ -24,10 +24,14 @@ sluice_status parse_command_line(const struct argp *own, void *arguments, int ab
                                  char **argv, common_options *options);
 
 /* Of a key that the list has. */
-static inline const char *long_name_of(const struct argp_option *option, int key) {
+static inline const struct argp_option *option_with_key(const struct argp_option *option, int key) {
     while (option->key != key)
         option++;
-    return option->name;
+    return option;
+}
+
+static inline const char *long_name_of(const struct argp_option *options, int key) {
+    return option_with_key(options, key)->name;
 }
 
 /* For --type: f32 or f64. */

@@ -33,7 +33,8 @@ short_text progress_rate(progress_measure measure, double per_second) {
                                         [PROGRESS_STREAMLINES] = "streamline",
                                         [PROGRESS_VALUES] = "value",
                                         [PROGRESS_PATCHES] = "patch",
-                                        [PROGRESS_CELL_STEPS] = "cell-step"};
+                                        [PROGRESS_CELL_STEPS] = "cell-step",
+                                        [PROGRESS_FRAMES] = "frame"};
     return format_rate(per_second, units[measure]);
 }
 

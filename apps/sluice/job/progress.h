@@ -15,7 +15,8 @@ typedef enum {
     PROGRESS_VALUES,
     /* progress_tell() gives these. */
     PROGRESS_PATCHES, /* times their ticks */
-    PROGRESS_CELL_STEPS
+    PROGRESS_CELL_STEPS,
+    PROGRESS_FRAMES
 } progress_measure;
 
 short_text progress_rate(progress_measure measure, double per_second);

@@ -1,7 +1,6 @@
 #include "connectivity.h"
 
 #include "bins.h"
-#include "brain_planes.h"
 #include "heat_map.h"
 #include "job/tidying.h"
 #include "program.h"
@@ -120,20 +119,18 @@ static sluice_status read_column(sluice_array *array, int64_t column, double *va
     return SLUICE_OK;
 }
 
-/* Rows that are not voxels, such as a surface's, have no slices, and make a curve. */
-static sluice_status draw_values(const drawing *report, const char *title, const double *values,
-                                 int64_t count) {
-    const voxel_list rows = {report->voxel_count, report->voxels, report->affine};
-    brain_planes_plot(report->page, title, &rows, values);
-    bool are_all_voxels = rows.count > 0;
-    for (int64_t row = 0; row < rows.count; row++)
-        are_all_voxels &= rows.voxels[3 * row] >= 0;
+sluice_status map_plot(FILE *page, sluice_context *context, const char *title,
+                       const voxel_list *rows, const double *values, int64_t count) {
+    brain_planes_plot(page, title, rows, values);
+    bool are_all_voxels = rows->count > 0;
+    for (int64_t row = 0; row < rows->count; row++)
+        are_all_voxels &= rows->voxels[3 * row] >= 0;
     if (are_all_voxels)
         return SLUICE_OK;
     sluice_array *line = NULL;
-    SLUICE_TRY(sluice_array_wrap(report->context, &(sluice_extent){SLUICE_F64, 1, {count}}, values,
-                                 NULL, SLUICE_READ, &line));
-    return destroy_after(picture_plot(report->page, title, line, NO_SPECTRUM), line);
+    SLUICE_TRY(sluice_array_wrap(context, &(sluice_extent){SLUICE_F64, 1, {count}}, values, NULL,
+                                 SLUICE_READ, &line));
+    return destroy_after(picture_plot(page, title, line, NO_SPECTRUM), line);
 }
 
 static const char *const map_paths[] = {"/maps/degree", "/maps/strength", "/maps/centrality",
@@ -143,6 +140,7 @@ static sluice_status draw_map(const drawing *report, const char *path, sluice_ar
     const sluice_extent *extent = sluice_array_extent(array);
     int64_t columns = extent->rank == 2 ? least(extent->shape[1], MAX_SEEDS) : 1;
     bool is_seed = path == map_paths[COUNT_OF(map_paths) - 1];
+    const voxel_list rows = {report->voxel_count, report->voxels, report->affine};
     double *values = calloc(extent->shape[0], sizeof *values);
     if (!values)
         return out_of_memory();
@@ -150,8 +148,8 @@ static sluice_status draw_map(const drawing *report, const char *path, sluice_ar
     for (int64_t column = 0; status == SLUICE_OK && column < columns; column++) {
         status = read_column(array, column, values);
         if (status == SLUICE_OK)
-            status = draw_values(report, is_seed ? report->seeds[column] : path, values,
-                                 extent->shape[0]);
+            status = map_plot(report->page, report->context, is_seed ? report->seeds[column] : path,
+                              &rows, values, extent->shape[0]);
     }
     free(values);
     return status;

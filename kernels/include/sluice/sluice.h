@@ -1,6 +1,7 @@
 /* All of libsluice. HDF5 files are in <sluice/datasets.h> and libsluice_datasets; <sluice/fft.h>
- * and <sluice/poisson.h> are in libsluice_grids; <sluice/series.h>, <sluice/correlate.h> and
- * <sluice/regions.h> are in libsluice_connectome; <sluice/tissue.h> is in libsluice_tissue. */
+ * and <sluice/poisson.h> are in libsluice_grids; <sluice/series.h>, <sluice/correlate.h>,
+ * <sluice/regions.h> and <sluice/live.h> are in libsluice_connectome; <sluice/tissue.h> is in
+ * libsluice_tissue. */
 #ifndef SLUICE_SLUICE_H
 #define SLUICE_SLUICE_H
 

@@ -1,0 +1,124 @@
+#include "replay.h"
+
+#include "cursor.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <sizes.h>
+#include <string.h>
+
+/* Seconds from the first frame's reading until it is due, in which the slots fill. */
+static const double head_start = 0.02;
+
+enum { LATENCY_CURSOR, DROPPED_CURSOR, FIRST_MAP_CURSOR };
+
+typedef struct {
+    const replay *play;
+    row_cursor frames;
+    sluice_status status;
+    char message[MAX_MESSAGE];
+} sender;
+
+static sluice_status send_all(const replay *play, row_cursor *frames) {
+    void *frame = NULL;
+    SLUICE_TRY(row_cursor_move(frames, 0, &frame));
+    double start = sluice_seconds() + head_start;
+    for (int64_t number = 0; number < frames_of(play); number++) {
+        SLUICE_TRY(row_cursor_move(frames, number, &frame));
+        SLUICE_TRY(sluice_lane_send(play->lane, start + (double)number / play->rate, frame));
+    }
+    return SLUICE_OK;
+}
+
+static void *send_frames(void *argument) {
+    sender *own = argument;
+    own->status = send_all(own->play, &own->frames);
+    snprintf(own->message, sizeof own->message, "%s", sluice_last_error());
+    row_cursor_release(&own->frames);
+    sluice_lane_finish(own->play->lane);
+    return NULL;
+}
+
+static sluice_status keep_latency(replay *play, row_cursor *cursors,
+                                  const sluice_lane_result *result) {
+    void *latency = NULL, *dropped = NULL;
+    SLUICE_TRY(row_cursor_move(&cursors[LATENCY_CURSOR], result->number, &latency));
+    SLUICE_TRY(row_cursor_move(&cursors[DROPPED_CURSOR], result->number, &dropped));
+    *(double *)latency = result->latency;
+    *(uint8_t *)dropped = !result->output;
+    double *slowest = &play->slowest[result->number * span_count(play) / frames_of(play)];
+    if (result->output)
+        *slowest = fmax(*slowest, result->latency);
+    return SLUICE_OK;
+}
+
+/* NULL `maps` are kept as NaN. */
+static sluice_status keep_maps(replay *play, row_cursor *cursors, int64_t window,
+                               const float *maps) {
+    int64_t rows = play->study->rows;
+    for (int seed = 0; seed < play->study->asked->seed_count; seed++) {
+        void *kept = NULL;
+        SLUICE_TRY(row_cursor_move(&cursors[FIRST_MAP_CURSOR + seed], window, &kept));
+        if (maps)
+            memcpy(kept, maps + seed * SLUICE_LIVE_PITCH(rows), rows * sizeof *maps);
+        for (int64_t row = 0; !maps && row < rows; row++)
+            ((float *)kept)[row] = NAN;
+    }
+    if (maps) {
+        play->first_map = play->map_count++ ? play->first_map : window;
+        play->last_map = window;
+    }
+    return SLUICE_OK;
+}
+
+static sluice_status take_all(replay *play, row_cursor *cursors) {
+    int64_t length = play->study->asked->windows.length;
+    for (int64_t answered = 0;;) {
+        sluice_lane_result result;
+        SLUICE_TRY(sluice_lane_take(play->lane, INFINITY, &result));
+        if (result.outcome == SLUICE_LANE_ENDED)
+            return SLUICE_OK;
+        answered += result.outcome == SLUICE_LANE_ANSWERED;
+        if (result.number + 1 >= length)
+            SLUICE_TRY(keep_maps(play, cursors, result.number + 1 - length,
+                                 answered >= length ? result.output : NULL));
+        SLUICE_TRY(keep_latency(play, cursors, &result));
+        job_tell_progress(play->study->run, (double)result.number + 1);
+    }
+}
+
+/* Small, since the slots must cover the time that one takes to fetch or to put away. */
+static int64_t batch_bytes(const replay *play, int cursor_count) {
+    int64_t room = sluice_device_describe(job_context(play->study->run), 0).tile_room;
+    return least(4 * MIB, room / (4 * (int64_t)cursor_count));
+}
+
+sluice_status replay_run(replay *play) {
+    int count = FIRST_MAP_CURSOR + play->study->asked->seed_count;
+    int64_t batch = batch_bytes(play, count + 1);
+    row_cursor *cursors = NULL;
+    JOB_ALLOCATE(play->study->run, cursors, count);
+    for (int i = 0; i < count; i++) {
+        sluice_array *array = i == LATENCY_CURSOR   ? play->latency
+                              : i == DROPPED_CURSOR ? play->dropped
+                                                    : play->maps[i - FIRST_MAP_CURSOR].gathered;
+        cursors[i] = (row_cursor){.array = array, .access = SLUICE_WRITE, .batch_bytes = batch};
+    }
+    for (int span = 0; span < LATENCY_SPANS; span++)
+        play->slowest[span] = NAN;
+    sender other = {.play = play,
+                    .frames = {.array = play->frames, .access = SLUICE_READ, .batch_bytes = batch}};
+    pthread_t thread;
+    int error = pthread_create(&thread, NULL, send_frames, &other);
+    if (error)
+        return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));
+    sluice_status status = take_all(play, cursors);
+    for (int i = 0; i < count; i++)
+        row_cursor_release(&cursors[i]);
+    sluice_lane_finish(play->lane);
+    pthread_join(thread, NULL);
+    SLUICE_TRY(status);
+    sluice_lane_latencies(play->lane, &play->latencies);
+    play->info = sluice_lane_describe(play->lane);
+    return other.status == SLUICE_OK ? SLUICE_OK : sluice_fail(other.status, "%s", other.message);
+}

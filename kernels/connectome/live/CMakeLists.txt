@@ -1,0 +1,1 @@
+sluice_connectome_sources(open.c)

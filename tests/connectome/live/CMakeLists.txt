@@ -1,0 +1,5 @@
+sluice_test_program(test_live maps.c)
+target_link_libraries(test_live PRIVATE sluice_connectome)
+foreach(devices cpu sim cuda:0)
+    sluice_test(test_live_${devices} connectome test_live ${devices})
+endforeach()
