@@ -30,6 +30,7 @@ static void examples_in_the_help_run(void) {
                                            "poisson",
                                            "correlate",
                                            "states",
+                                           "live",
                                            "generate tissue",
                                            "heal",
                                            "generate vessel",

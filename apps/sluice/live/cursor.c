@@ -1,6 +1,7 @@
 #include "cursor.h"
 
 #include <sizes.h>
+#include <stddef.h>
 
 void row_cursor_release(row_cursor *cursor) {
     if (cursor->hold)
