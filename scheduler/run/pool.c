@@ -97,6 +97,17 @@ void pool_join(mover_pool *pool) {
     pthread_cond_destroy(&pool->wake);
 }
 
+/* A mover that lost its CPU while it held a lock of the driver would hold up a lane's launch. */
+bool pool_yields_to_lanes(const mover_pool *pool, direction way) {
+    const sluice_context *context = pool->device->context;
+    if (pool->device->shielded_lanes == 0)
+        return false;
+    int64_t cpus = cpus_count(&context->allowed_cpus) - cpus_count(&context->lane_cpus);
+    int64_t share = (cpus - SPARE_CPUS_BESIDE_LANES) / most(1, context->computing_cards);
+    return pool->ways[way].open_claims >= CLAIMS_BESIDE_LANES ||
+           (!pool->for_files && pool->awake > most(LEAST_MOVERS, share));
+}
+
 void pool_claim_opened(mover_pool *pool, direction way, double now) {
     traffic *flow = &pool->ways[way];
     if (flow->open_claims++ == 0 && flow->timed_bytes == 0)

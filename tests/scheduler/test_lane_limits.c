@@ -67,7 +67,7 @@ static void add_to_tiles(sluice_sequence *sequence, sluice_array *array, int64_t
 static void make_way_on(const char *devices) {
     const int64_t count = 1 << 19, tile = 1 << 13;
     sluice_context *context =
-        open_context(devices, "device-memory", "1M", "host-memory", "4M", NULL);
+        open_context(devices, "device-memory", "1M", "host-memory", "4M", "movers", "6", NULL);
     int last = sluice_device_count(context) - 1;
     int64_t room = sluice_device_describe(context, last).tile_room;
     sluice_array *array;
