@@ -81,6 +81,12 @@ add_library(sluice_bench_parts STATIC
     heal/peer.c
     heal/rows.c
     heal/verify.c
+    latency/camera.c
+    latency/command.c
+    latency/distribution.c
+    latency/feed.c
+    latency/options.c
+    latency/rows.c
     poisson/command.c
     poisson/fields.c
     poisson/residual.c
@@ -103,8 +109,9 @@ target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_tissue
         sluice_common
-    PRIVATE PkgConfig::ISAL PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
+    PRIVATE sluice_kernel_parts PkgConfig::ISAL PkgConfig::OPENBLAS OpenMP::OpenMP_C Threads::Threads)
 if(SLUICE_HAVE_CUDA)
+    target_sources(sluice_bench_parts PRIVATE latency/calibration.cu)
     target_link_libraries(sluice_bench_parts PRIVATE
         CUDA::cublas CUDA::cublasLt CUDA::cusolver CUDA::cudart_static)
 endif()
@@ -114,3 +121,4 @@ add_executable(sluice-bench main.c)
 target_link_libraries(sluice-bench PRIVATE sluice_bench_parts)
 add_dependencies(sluice-bench sluice_program) # which `--file` runs
 sluice_strict_warnings(sluice-bench)
+sluice_link_as_c(sluice-bench)

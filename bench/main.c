@@ -5,6 +5,7 @@
 #include "flow/command.h"
 #include "gemm/command.h"
 #include "heal/command.h"
+#include "latency/command.h"
 #include "poisson/command.h"
 #include "program.h"
 #include "tasks/command.h"
@@ -22,6 +23,7 @@ int main(int argc, char **argv) {
         {"track", "Fibres, tractography and parcels, beside MRtrix3", track_command},
         {"heal", "Ticks of the wound-healing model, beside CuPy and SciPy", heal_command},
         {"flow", "Steps of a vortex or of red cells in shear, beside CuPy and NumPy", flow_command},
+        {"latency", "Live frames in lanes, alone and beside DGEMMs", latency_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

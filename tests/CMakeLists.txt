@@ -10,6 +10,7 @@ target_link_libraries(test_support PUBLIC sluice PkgConfig::CUNIT m)
 function(sluice_test_program name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE test_support)
+    sluice_link_as_c(${name})
     set_target_properties(${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 endfunction()

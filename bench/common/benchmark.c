@@ -44,7 +44,7 @@ static const struct argp_option option_table[] = {
     {.doc = "Timing and output:", .group = 4},
     {"repeat", KEY_REPEAT, "N", 0, "Timed calls a row (default: half a second's worth)", 0},
     {"json", KEY_JSON, NULL, 0, "Print one JSON object, and the table on standard error", 0},
-    {"plot", KEY_PLOT, "FILE.svg", 0, "Draw the rows as bars", 0},
+    {"plot", KEY_PLOT, "FILE.svg", 0, "Draw the rows", 0},
     {"trace", KEY_TRACE, "FILE.json", 0,
      "Chrome trace of each row's last call: FILE.json, FILE.2.json, ...", 0},
     {0}};

@@ -1,4 +1,5 @@
-/* A run's figures as bars. */
+/* A run's figures as bars, or as distributions if its rows have "quantiles": objects with the
+ * metric, at the shares 0, 0.001, 0.01, 0.1, 0.25, 0.5 and their mirror images. */
 #ifndef BENCH_PLOT_H
 #define BENCH_PLOT_H
 

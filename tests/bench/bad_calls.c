@@ -66,6 +66,12 @@ static void wrong_options_are_refused(void) {
         {"heal --share 0", "above 0, up to 1"},
         {"heal --share 0.5 --device-memory 1G", "not both"},
         {"heal --share 0.5 --devices cpu >/dev/null", "there is none"},
+        {"latency --lanes 1,5", "1, 2, 3, 4"},
+        {"latency --mode graph", "plain, priority, partition, persistent"},
+        {"latency --bulk yes", "off, on"},
+        {"latency --frames 0", "from 1 to 1000000"},
+        {"latency --depth 5000", "from 1 to 4096"},
+        {"latency --size 10000000 >/dev/null", "a smaller --size"},
         {"tasks --graph ring", "independent, chain, stencil, gemm"},
         {"tasks --count 0", "--count"}};
     enter_empty_folder();
