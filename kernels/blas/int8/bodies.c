@@ -20,6 +20,11 @@ static const work *work_in(const sluice_call *call) {
     return &((const int8_arguments *)call->arguments)->native.job;
 }
 
+/* OpenBLAS splits every long sum. */
+static bool sums_apart(executor where) {
+    return !where.on_card || ((const int8_arguments *)where.call->arguments)->sums_apart;
+}
+
 /* `side` is ROWS for a, and COLUMNS for b. */
 static panel_lines lines_in(const sluice_call *call, int side) {
     const matrix *x = operand_of(work_in(call), OPERAND_A + side);
@@ -50,7 +55,7 @@ static sluice_status try_panels(executor where) {
     double *findings = call->tiles[OPERAND_FINDINGS].data;
     trial given = {.stretch_length = stretch_length(depth),
                    .stretch_count = divide_up(depth, stretch_length(depth)),
-                   .sums_apart = ((const int8_arguments *)call->arguments)->sums_apart,
+                   .sums_apart = sums_apart(where),
                    .stretches = call->workspace,
                    .found = (evidence *)findings,
                    .norms = findings + EVIDENCE_WORDS};
@@ -147,7 +152,8 @@ static sluice_status multiply_residues(executor where, const moduli *set) {
 static sluice_status multiply(executor where) {
     const sluice_call *call = where.call;
     const int8_arguments *arguments = call->arguments;
-    int count = guard_count_moduli(call->tiles[OPERAND_EVIDENCE].data, depth_of(work_in(call)));
+    int count = guard_count_moduli(call->tiles[OPERAND_EVIDENCE].data, depth_of(work_in(call)),
+                                   sums_apart(where));
     if (count > 0 && (where.on_card || arguments->is_demanded))
         return multiply_residues(where, moduli_of(count));
     *call->forgoes_int8 = true;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { FEWEST_PAIRS = TRIAL_PAIRS / 8 };
+enum { FEWEST_PAIRS = TRIAL_PAIRS / 8, LONGEST_UNSPLIT_SUM = 128 };
 
 /* Of one rounding, relative to the square of its result, over fractions that are log-uniform. */
 static const double rounding_variance = 0.1803 * 0x1p-106;
@@ -38,7 +38,8 @@ static double relative(double variance, const tried_pair *pair) {
 static double expected_variance(const tried_pair *pair, double longest_line) {
     double variance = 0;
     for (int side = 0; side < 2; side++) {
-        double step = pair->norms[!side] / power_of_two(shift_within(longest_line, pair->norms[side]));
+        double step =
+            pair->norms[!side] / power_of_two(shift_within(longest_line, pair->norms[side]));
         variance += step * step / 12;
     }
     return variance;
@@ -58,7 +59,7 @@ static double native_variance(const tried_pair *const *pairs, int count) {
     return sum / count;
 }
 
-int guard_count_moduli(const evidence *found, int64_t depth) {
+int guard_count_moduli(const evidence *found, int64_t depth, bool sums_apart) {
     const tried_pair *pairs[TRIAL_PAIRS];
     int count = 0;
     for (int i = 0; i < TRIAL_PAIRS; i++)
@@ -68,7 +69,10 @@ int guard_count_moduli(const evidence *found, int64_t depth) {
     if (count < FEWEST_PAIRS || overlap == 0 || !results_are_in_range(found))
         return 0;
     double native = native_variance(pairs, count);
-    for (int choice = 0; choice < MODULI_CHOICES; choice++) {
+    /* Roundings may conspire in a line that no sample has. With the fewest moduli, they then lose
+     * as much as one chain of sums does, which is more than a split sum. */
+    int first_choice = sums_apart && depth > LONGEST_UNSPLIT_SUM ? 1 : 0;
+    for (int choice = first_choice; choice < MODULI_CHOICES; choice++) {
         double longest_line = moduli_of(FEWEST_MODULI + choice)->longest_line;
         double expected = 0;
         double seen = 0;
