@@ -13,5 +13,20 @@ endforeach()
 # It fills the card, so that no other program can open it.
 set_tests_properties(test_gemm_cuda:0 test_gemm_cuda:0,cuda:0,cpu PROPERTIES RUN_SERIAL ON)
 
+find_package(OpenMP REQUIRED COMPONENTS C)
+add_library(int8_fixtures STATIC families.c true_product.c)
+target_include_directories(int8_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/bench/common)
+target_compile_options(int8_fixtures PRIVATE -ffp-contract=off) # it would spoil the exact sums
+target_link_libraries(int8_fixtures PUBLIC blas_fixtures sluice_common OpenMP::OpenMP_C)
+foreach(program test_int8_accuracy test_int8_calls)
+    sluice_test_program(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE int8_fixtures)
+endforeach()
+sluice_test_on_devices(test_int8_calls kernels)
+foreach(devices sim cuda:0)
+    sluice_test(test_int8_accuracy_${devices} kernels test_int8_accuracy ${devices})
+endforeach()
+set_tests_properties(test_int8_accuracy_cuda:0 PROPERTIES RUN_SERIAL ON)
+
 sluice_test_program(test_parameters test_parameters.c)
 sluice_test(test_parameters kernels test_parameters)

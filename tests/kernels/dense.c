@@ -35,6 +35,12 @@ dense dense_random(sluice_type type, int64_t rows, int64_t columns, bool by_rows
     return x;
 }
 
+dense dense_unset(int64_t rows, int64_t columns, bool by_rows) {
+    size_t bytes = (size_t)(rows * columns) * sizeof(double);
+    return (dense){SLUICE_F64, by_rows,      rows, columns, by_rows ? columns : rows,
+                   bytes,      malloc(bytes)};
+}
+
 dense dense_clone(dense x) {
     x.data = memcpy(malloc(x.bytes), x.data, x.bytes);
     return x;

@@ -30,6 +30,13 @@ dense dense_random(sluice_type type, int64_t rows, int64_t columns, bool by_rows
                    uint64_t *seed);
 dense dense_clone(dense x);
 
+/* An f64 matrix without gaps, whose memory is not yet touched. */
+dense dense_unset(int64_t rows, int64_t columns, bool by_rows);
+
+static inline double *dense_f64(dense x, int64_t row, int64_t column) {
+    return (double *)x.data + (x.by_rows ? row * x.leading + column : row + column * x.leading);
+}
+
 number dense_get(dense x, int64_t row, int64_t column);
 void dense_set(dense x, int64_t row, int64_t column, number value);
 

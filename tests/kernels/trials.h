@@ -16,7 +16,8 @@ typedef struct {
 dense trial_matrix(trial *t, int64_t rows, int64_t columns);
 
 /* Runs `check` on many trials of each of the routines from `first` to `last`. It gives the error in
- * units of what rounding allows, which must be under 30, as in LAPACK's own tests. */
+ * units of what rounding allows, which must be under 30, as in LAPACK's own tests. Some trials ask
+ * for INT8 arithmetic, which must take a share of them and leave errors like native ones. */
 void run_trials(const char *devices, sluice_routine first, sluice_routine last,
                 double (*check)(trial *t));
 
