@@ -126,7 +126,11 @@ static sluice_status inquire(sluice_lane *lane, inquiry *about) {
 static sluice_status await_answer(sluice_lane *lane, uint64_t ticket, double watchdog) {
     double began = sluice_seconds();
     inquiry about = {.ticket = ticket};
-    for (double now = began, asked = began; !is_answered(lane, ticket); now = sluice_seconds()) {
+    double asked = began;
+    for (;;) {
+        double now = sluice_seconds(); /* first, in case this thread is then held up */
+        if (is_answered(lane, ticket))
+            return SLUICE_OK;
         if (now - began > watchdog)
             return fail_by_watchdog(lane, watchdog);
         if (now - asked > query_seconds) {
@@ -140,7 +144,6 @@ static sluice_status await_answer(sluice_lane *lane, uint64_t ticket, double wat
             usleep(NAP_MICROSECONDS);
         }
     }
-    return SLUICE_OK;
 }
 
 static sluice_status run_frame(sluice_lane *lane, const frame_slot *slot, double watchdog) {
@@ -156,8 +159,9 @@ static sluice_status run_frame(sluice_lane *lane, const frame_slot *slot, double
     buffers->counts[1] = lane->engine.frames_run;
     buffers->receipts->ticket = 0;
     double began = sluice_seconds();
-    SLUICE_TRY(slot->graph ? lane->device->backend->lanes->replay(lane->engine.stream, slot->graph)
-                           : launch_stages(lane, index));
+    const lane_support *support = lane->device->backend->lanes;
+    SLUICE_TRY(support->replay && slot->graph ? support->replay(lane->engine.stream, slot->graph)
+                                              : launch_stages(lane, index));
     if (lane->engine.stream)
         return await_answer(lane, 1, watchdog);
     return sluice_seconds() - began > watchdog ? fail_by_watchdog(lane, watchdog) : SLUICE_OK;

@@ -82,8 +82,10 @@ static frame_slot *claim_slot(sluice_lane *lane, double due) {
     frame_queue *queue = &lane->queue;
     int64_t number = queue->next_number++;
     if (queue->free_count == 0 && lane->settings.policy == SLUICE_LANE_DROP_OLDEST &&
-        !list_empty(&queue->waiting))
+        !list_empty(&queue->waiting)) {
         drop(queue, CONTAINER(list_pop(&queue->waiting), frame_slot, in_line));
+        pthread_cond_signal(&queue->has_frame); /* the next may be due sooner */
+    }
     if (queue->free_count == 0) {
         drop(queue, NULL);
         return NULL;

@@ -16,7 +16,7 @@ typedef struct {
     int64_t sums[TALLY_COUNT];
 } tally_lane;
 
-#define FOR_MODES(mode) for (int mode = 0; (mode) <= SLUICE_LANE_PERSISTENT; (mode)++)
+#define FOR_MODES(mode) for (int(mode) = 0; (mode) <= SLUICE_LANE_PERSISTENT; (mode)++)
 
 sluice_status tally_on_host(const sluice_call *call);
 
