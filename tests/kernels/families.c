@@ -255,6 +255,7 @@ const family families[] = {
     {"normal", normal, 0, ALL_OF_IT, AT_LENGTH},
     {"positive", positive, 0, ALL_OF_IT, AT_LENGTH},
     {"1/3 times positive", constant_a, 1.0 / 3, ANY_SHARE, AT_LENGTH},
+    {"0.7 times positive", constant_a, 0.7},
     {"constant lines", constant_lines, 1},
     {"f32 values", single_precision, 0},
     {"A times its transpose", normal, 0, ALL_OF_IT, B_IS_A | AT_LENGTH},

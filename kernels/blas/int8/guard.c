@@ -12,6 +12,11 @@ static const double sampling_margin = 0.9;
 static const double largest_outlier = 8; /* times the geometric mean; no one pair may decide */
 static const double worst_entry = 3 * 3; /* a native product's largest error is over 4 deviations */
 
+/* Roundings conspire where terms have one sign. A native sum of those may lose less than estimated:
+ * by a half if all results lie just under a power of two, and by more if it has few stretches. */
+static const double conspiracy = 2; /* times the variance of independent roundings */
+static const double conspiracy_margin = 1.0 / 8;
+
 /* Whether every entry, and the unit of its integer, is a normal number. */
 static bool results_are_in_range(const evidence *found) {
     const double *a = found->traits[0], *b = found->traits[1];
@@ -82,7 +87,8 @@ int guard_count_moduli(const evidence *found, int64_t depth, bool sums_apart) {
             seen += relative(error * error, pairs[i]) / count;
         }
         double widest_step = 2 / (longest_line * overlap);
-        if (expected <= sampling_margin * native && seen <= native &&
+        double most_seen = seen > conspiracy * expected ? conspiracy_margin * native : native;
+        if (expected <= sampling_margin * native && seen <= most_seen &&
             widest_step * widest_step / 6 <= worst_entry * native)
             return FEWEST_MODULI + choice;
     }

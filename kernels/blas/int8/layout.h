@@ -36,7 +36,7 @@ static inline panel_survey survey_in(double *memo, panel_lines lines, void *work
                           .traits = sample_norms + SAMPLED_LINES + lines.count};
 }
 
-/* Of all ways to split a sum in two levels, this loses the least. */
+/* Of all ways to split a sum of random signs in two levels, this loses the least. */
 static inline int64_t stretch_length(int64_t depth) {
     return (int64_t)ceil(sqrt((double)depth));
 }
