@@ -3,6 +3,8 @@
 #include "grids.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define LIVE "sluice live bold.h5 -o out.h5 "
 #define SEEDED LIVE "--seed-voxel 4,4,3 --window 10 "
@@ -40,6 +42,17 @@ static void wrong_calls_are_refused(void) {
                    "rows.h5", "--rate HZ");
 }
 
+static void the_budget_that_a_refusal_names_works(void) {
+    enter_empty_folder();
+    SUCCEED("sluice generate matrix --shape 20000,30 -o rows.h5");
+    const char *call = "sluice live rows.h5 --regions --seed-label 1 --window 30 --rate 1000 "
+                       "--devices cpu -o out.h5 --host-memory";
+    const char *words = "least host-memory that works is ";
+    const char *found = strstr(shell("%s 6M", call)->err, words);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(found);
+    SUCCEED("%s %lld", call, strtoll(found + strlen(words), NULL, 10));
+}
+
 static void sigint_leaves_nothing(void) {
     prepare_folder();
     remember_folder();
@@ -53,9 +66,9 @@ static void sigint_leaves_nothing(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case cases[] = {TEST_CASE(the_maps_are_those_of_correlate),
-                                      TEST_CASE(wrong_calls_are_refused),
-                                      TEST_CASE(sigint_leaves_nothing)};
+    static const test_case cases[] = {
+        TEST_CASE(the_maps_are_those_of_correlate), TEST_CASE(wrong_calls_are_refused),
+        TEST_CASE(the_budget_that_a_refusal_names_works), TEST_CASE(sigint_leaves_nothing)};
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);
 }

@@ -44,14 +44,20 @@ static sluice_status lay_out_frames(replay *play, analysis *study) {
     return analysis_close_scans(copy_turned(study, study->bold[0], play->frames), study);
 }
 
-/* Half a second of frames rides out a slow write. They may take a quarter of the host's room. */
-static int choose_depth(const replay *play, const sluice_live_maps *maps) {
+/* Half a second of frames rides out a slow write. Fewer will do if the budget refuses those. */
+static sluice_status open_lane(replay *play, const sluice_live_maps *maps) {
     enum { FEWEST = 2, USUAL = 8, MOST = 256 };
-    int64_t room = sluice_device_describe(job_context(play->study->run), 0).tile_room;
-    int64_t slot = SLUICE_LIVE_PITCH(maps->rows) *
-                   (sluice_type_size(maps->type) + maps->seed_count * sluice_type_size(SLUICE_F32));
-    int64_t wanted = most(USUAL, (int64_t)fmin(play->rate / 2, MOST));
-    return (int)most(FEWEST, least(wanted, room / 4 / slot));
+    sluice_lane_settings *settings = &play->settings;
+    bool is_chosen = settings->depth > 0;
+    if (!is_chosen)
+        settings->depth = (int)fmax(USUAL, fmin(play->rate / 2, MOST));
+    for (;;) {
+        sluice_status status =
+            sluice_live_open(job_context(play->study->run), maps, settings, &play->lane);
+        if (status != SLUICE_ERROR_INPUT || is_chosen || settings->depth == FEWEST)
+            return status;
+        settings->depth = (int)most(FEWEST, settings->depth / 2);
+    }
 }
 
 static sluice_status close_lane(void *lane) {
@@ -66,9 +72,7 @@ static sluice_status run_lane(replay *play, const sluice_live_seed *seeds) {
                                    .seeds = seeds,
                                    .seed_count = study->asked->seed_count,
                                    .fisher_z = is_given(study->asked, ONLY(FISHER_Z))};
-    if (play->settings.depth == 0)
-        play->settings.depth = choose_depth(play, &maps);
-    SLUICE_TRY(sluice_live_open(job_context(study->run), &maps, &play->settings, &play->lane));
+    SLUICE_TRY(open_lane(play, &maps));
     job_end_phase(study->run, "prepare");
     sluice_status status = job_show_progress(study->run, PROGRESS_FRAMES, (double)frames_of(play));
     return tidy_after(status == SLUICE_OK ? replay_run(play) : status, close_lane, play->lane);

@@ -70,9 +70,10 @@ sluice_status report_replay(const replay *play) {
     SLUICE_TRY(job_open_sections(study->run, &page));
     if (!page)
         return SLUICE_OK;
-    fputs("<h2>Latency</h2>\n", page);
+    fputs("<h2>Latency</h2>\n<div class='beside'>\n", page);
     draw_distribution(play, page);
     draw_course(play, page);
+    fputs("</div>\n", page);
     if (play->map_count == 0)
         return SLUICE_OK;
     fputs("<h2>First and last maps</h2>\n", page);
