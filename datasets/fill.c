@@ -9,7 +9,7 @@
 #include <sluice/monitor.h>
 #include <string.h>
 
-enum { MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4 };
+enum { MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4, LEAST_RUN = 256 };
 
 static bool is_used_in_place(const sluice_array *array) {
     return !array ||
@@ -17,7 +17,10 @@ static bool is_used_in_place(const sluice_array *array) {
 }
 
 static int64_t joint_granule(const sluice_array *array, const sluice_array *source, int axis) {
-    return most(sluice_array_granule(array, axis), source ? sluice_array_granule(source, axis) : 1);
+    int64_t granule =
+        most(sluice_array_granule(array, axis), source ? sluice_array_granule(source, axis) : 1);
+    /* Scratch has no granule, but may have spilled to a file. */
+    return granule == 1 && source && axis == sluice_array_inner_axis(source) ? LEAST_RUN : granule;
 }
 
 /* Halves the side that spans the most granules, which keeps whole the runs of both stores. */
