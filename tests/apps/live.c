@@ -42,15 +42,20 @@ static void wrong_calls_are_refused(void) {
                    "rows.h5", "--rate HZ");
 }
 
+static long long number_after(const char *text, const char *words) {
+    const char *found = strstr(text, words);
+    return found ? strtoll(found + strlen(words), NULL, 10) : 0;
+}
+
 static void the_budget_that_a_refusal_names_works(void) {
     enter_empty_folder();
     SUCCEED("sluice generate matrix --shape 20000,30 -o rows.h5");
     const char *call = "sluice live rows.h5 --regions --seed-label 1 --window 30 --rate 1000 "
-                       "--devices cpu -o out.h5 --host-memory";
-    const char *words = "least host-memory that works is ";
-    const char *found = strstr(shell("%s 6M", call)->err, words);
-    CU_ASSERT_PTR_NOT_NULL_FATAL(found);
-    SUCCEED("%s %lld", call, strtoll(found + strlen(words), NULL, 10));
+                       "--devices cpu --force -o out.h5 --host-memory";
+    const char *refusal = shell("%s 6M", call)->err;
+    long long lane = number_after(refusal, "works is "), replay = number_after(refusal, "needs ");
+    SUCCEED("%s %lld", call, lane + replay);
+    SUCCEED("%s %lld", call, number_after(shell("%s %lld", call, lane)->err, "works is "));
 }
 
 static void sigint_leaves_nothing(void) {

@@ -6,9 +6,6 @@
 #include "live/arguments.h"
 #include "live/report.h"
 
-#include <math.h>
-#include <sizes.h>
-
 static sluice_status settle_rate(replay *play, const live_arguments *asked) {
     const double lowest = 1e-4, highest = 1e9;
     double time = play->study->repetition_time;
@@ -44,22 +41,6 @@ static sluice_status lay_out_frames(replay *play, analysis *study) {
     return analysis_close_scans(copy_turned(study, study->bold[0], play->frames), study);
 }
 
-/* Half a second of frames rides out a slow write. Fewer will do if the budget refuses those. */
-static sluice_status open_lane(replay *play, const sluice_live_maps *maps) {
-    enum { FEWEST = 2, USUAL = 8, MOST = 256 };
-    sluice_lane_settings *settings = &play->settings;
-    bool is_chosen = settings->depth > 0;
-    if (!is_chosen)
-        settings->depth = (int)fmax(USUAL, fmin(play->rate / 2, MOST));
-    for (;;) {
-        sluice_status status =
-            sluice_live_open(job_context(play->study->run), maps, settings, &play->lane);
-        if (status != SLUICE_ERROR_INPUT || is_chosen || settings->depth == FEWEST)
-            return status;
-        settings->depth = (int)most(FEWEST, settings->depth / 2);
-    }
-}
-
 static sluice_status close_lane(void *lane) {
     return sluice_lane_close(lane);
 }
@@ -72,7 +53,7 @@ static sluice_status run_lane(replay *play, const sluice_live_seed *seeds) {
                                    .seeds = seeds,
                                    .seed_count = study->asked->seed_count,
                                    .fisher_z = is_given(study->asked, ONLY(FISHER_Z))};
-    SLUICE_TRY(open_lane(play, &maps));
+    SLUICE_TRY(replay_open_lane(play, &maps));
     job_end_phase(study->run, "prepare");
     sluice_status status = job_show_progress(study->run, PROGRESS_FRAMES, (double)frames_of(play));
     return tidy_after(status == SLUICE_OK ? replay_run(play) : status, close_lane, play->lane);
