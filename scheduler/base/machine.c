@@ -145,6 +145,13 @@ static cpu_mask cpus_without(const cpu_mask *cpus, const cpu_mask *others) {
     return rest;
 }
 
+void thread_avoid(const cpu_mask *cpus) {
+    cpu_mask allowed = {0};
+    sched_getaffinity(0, sizeof allowed, allowed.sets);
+    allowed = cpus_without(&allowed, cpus);
+    thread_bind(pthread_self(), &allowed);
+}
+
 cpu_mask locality_cpus(const locality *near, const cpu_mask *allowed, const cpu_mask *taken) {
     cpu_mask beside = near->cores > 0 ? cpus_of(near->cpus) : *allowed;
     beside = cpus_without(&beside, taken);

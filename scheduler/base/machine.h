@@ -59,6 +59,9 @@ static inline void thread_bind(pthread_t thread, const cpu_mask *cpus) {
     pthread_setaffinity_np(thread, sizeof *cpus, cpus->sets);
 }
 
+/* For the calling thread. Nothing changes if it would have no CPU left. */
+void thread_avoid(const cpu_mask *cpus);
+
 /* Zeroed, page-aligned memory that is backed when touched and that children do not inherit. */
 void *pages_map(int64_t bytes);
 void pages_unmap(void *pages, int64_t bytes);

@@ -54,6 +54,10 @@ void sharing_take_core(sluice_lane *lane) {
     context_unlock(context);
 }
 
+void sluice_lane_avoid_core(const sluice_lane *lane) {
+    thread_avoid(&lane->cpus);
+}
+
 static bool is_same_card(const device *first, const device *second) {
     return first->backend == second->backend && first->ordinal == second->ordinal;
 }

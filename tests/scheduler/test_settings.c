@@ -113,6 +113,22 @@ static void lanes_get_whole_cores_while_half_are_left(void) {
     locality_free(&near);
 }
 
+static void a_thread_avoids_any_cpu_but_its_last(void) {
+    const cpu_mask before = machine_read_limits("").allowed;
+    cpu_mask avoided = {0};
+    for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
+        if (!CPU_ISSET_S(cpu, sizeof before, before.sets))
+            continue;
+        CPU_SET_S(cpu, sizeof avoided, avoided.sets);
+        thread_avoid(&avoided);
+        const cpu_mask left = machine_read_limits("").allowed;
+        int others = cpus_count(&before) - cpus_count(&avoided);
+        CU_ASSERT_EQUAL(cpus_count(&left), others > 0 ? others : 1);
+        CU_ASSERT_EQUAL(CPU_ISSET_S(cpu, sizeof left, left.sets), others == 0);
+    }
+    thread_bind(pthread_self(), &before);
+}
+
 int main(void) {
     static const test_case cases[] = {TEST_CASE(sizes_are_read_as_people_write_them),
                                       TEST_CASE(wrong_settings_are_named),
@@ -120,6 +136,7 @@ int main(void) {
                                       TEST_CASE(only_listed_devices_compute),
                                       TEST_CASE(an_unusable_listed_device_is_an_error),
                                       TEST_CASE(a_job_far_above_the_task_sets_the_limits),
-                                      TEST_CASE(lanes_get_whole_cores_while_half_are_left)};
+                                      TEST_CASE(lanes_get_whole_cores_while_half_are_left),
+                                      TEST_CASE(a_thread_avoids_any_cpu_but_its_last)};
     return RUN_TESTS(cases);
 }

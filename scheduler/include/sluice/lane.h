@@ -137,6 +137,10 @@ typedef struct {
 
 SLUICE_API sluice_lane_info sluice_lane_describe(sluice_lane *lane);
 
+/* Takes every CPU of the lane's core out of the calling thread's affinity, unless none would be
+ * left. Threads that it starts inherit that, and closing the lane does not undo it. */
+SLUICE_API void sluice_lane_avoid_core(const sluice_lane *lane);
+
 /* Of all frames that have been answered or dropped, whether or not they have been taken. */
 SLUICE_API void sluice_lane_latencies(sluice_lane *lane, sluice_latencies *latencies);
 
