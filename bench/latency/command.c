@@ -3,12 +3,17 @@
 #include "cleanup.h"
 #include "figures.h"
 #include "rows.h"
+#include "text.h"
+#include "units.h"
 
 #include <out_of_memory.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_CARD_EDGE = 32768, DEFAULT_CPU_EDGE = 1024 };
+
+/* With CUDA's 8 hardware queues, a frame could wait behind another stream's kernel. */
+static const char connections_variable[] = "CUDA_DEVICE_MAX_CONNECTIONS", most_connections[] = "32";
 
 #define FRAME_COLUMNS                                                                              \
     {"memory", "memory", CELL_TEXT}, {"isolation", "isolation", CELL_TEXT},                        \
@@ -29,14 +34,18 @@ static const table_column bulk_columns[] = {FRAME_COLUMNS,
 
 static json_t *describe(const latency_row *run) {
     const latency_options *options = run->options;
-    json_t *problem = run->bulk ? shape_describe(&options->shape, "in memory") : json_object();
-    json_t *title = json_sprintf(
-        "Microseconds for %lld frames a lane at 1 kHz, %s, %s%s", (long long)options->frames,
-        options->staggered ? "staggered" : "due together",
-        run->bulk ? "beside DGEMMs of " : "with no other work", get_text(problem, "title"));
-    json_object_update_new(problem, json_pack("{s:o, s:b, s:b, s:I}", "title", title, "bulk",
+    const gemm_shape *shape = &options->shape;
+    const int64_t edges[] = {shape->m, shape->n, shape->k};
+    json_t *problem = run->bulk ? shape_describe(shape, "") : json_object();
+    json_t *title =
+        json_sprintf("Microseconds for %lld frames a lane, %s, %s%s", (long long)options->frames,
+                     options->staggered ? "staggered" : "due together",
+                     run->bulk ? "beside DGEMMs of " : "with no other work",
+                     run->bulk ? format_shape(3, edges).text : "");
+    json_object_update_new(problem, json_pack("{s:o, s:b, s:b, s:I, s:o}", "title", title, "bulk",
                                               run->bulk != NULL, "staggered", options->staggered,
-                                              "depth", (json_int_t)options->depth));
+                                              "depth", (json_int_t)options->depth, "connections",
+                                              json_text(getenv(connections_variable))));
     return problem;
 }
 
@@ -121,5 +130,7 @@ sluice_status latency_command(int argc, char **argv) {
                                      .outlives_failures = true};
     latency_options options;
     SLUICE_TRY(latency_options_parse(argc, argv, &options));
+    if (setenv(connections_variable, most_connections, false) != 0)
+        return out_of_memory();
     return benchmark_run(&latency, &options.common, &options);
 }

@@ -113,16 +113,11 @@ static sluice_status run_side_by_side(const latency_row *run, sluice_context *co
 /* The feeds' threads inherit this thread's cores. */
 static sluice_status run_off_the_lanes_cores(const latency_row *run, sluice_context *context,
                                              feed *feeds, stretch *done) {
-    cpu_set_t allowed[CPU_SETS], others[CPU_SETS];
+    cpu_set_t allowed[CPU_SETS];
     if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
         return sluice_fail(SLUICE_ERROR_DEVICE, "cannot list the cores: %s", strerror(errno));
-    memcpy(others, allowed, sizeof others);
-    for (int i = 0; i < run->lane_count; i++) {
-        int core = sluice_lane_describe(feeds[i].lane).core;
-        if (core >= 0)
-            CPU_CLR_S(core, sizeof others, others);
-    }
-    sched_setaffinity(0, sizeof others, others);
+    for (int i = 0; i < run->lane_count; i++)
+        sluice_lane_avoid_core(feeds[i].lane);
     sluice_status status = run_side_by_side(run, context, feeds, done);
     sched_setaffinity(0, sizeof allowed, allowed);
     return status;
