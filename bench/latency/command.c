@@ -15,22 +15,23 @@ enum { DEFAULT_CARD_EDGE = 32768, DEFAULT_CPU_EDGE = 1024 };
 /* With CUDA's 8 hardware queues, a frame could wait behind another stream's kernel. */
 static const char connections_variable[] = "CUDA_DEVICE_MAX_CONNECTIONS", most_connections[] = "32";
 
-#define FRAME_COLUMNS                                                                              \
-    {"memory", "memory", CELL_TEXT}, {"isolation", "isolation", CELL_TEXT},                        \
-        {"mean", "mean_us", CELL_NUMBER}, {"dev", "deviation_us", CELL_NUMBER},                    \
-        {"median", "median_us", CELL_NUMBER}, {"p99", "p99_us", CELL_NUMBER},                      \
-        {"p99.9", "p999_us", CELL_NUMBER}, {"max", "maximum_us", CELL_NUMBER},                     \
-        {"tail", "tail_us", CELL_NUMBER}, {"flat", "flatness_us", CELL_NUMBER},                    \
-        {"missed", "missed", CELL_COUNT}, {"dropped", "dropped", CELL_COUNT}, {                    \
-        "sent late", "sent_late", CELL_COUNT                                                       \
-    }
-
-static const table_column idle_columns[] = {FRAME_COLUMNS, {0}};
-static const table_column bulk_columns[] = {FRAME_COLUMNS,
-                                            {"TFLOP/s", "tflops", CELL_NUMBER},
-                                            {"kept", "kept_share", CELL_PERCENT},
-                                            {"INT8", "int8_share", CELL_PERCENT},
-                                            {0}};
+static const table_column columns[] = {{"memory", "memory", CELL_TEXT},
+                                       {"isolation", "isolation", CELL_TEXT},
+                                       {"mean", "mean_us", CELL_NUMBER},
+                                       {"dev", "deviation_us", CELL_NUMBER},
+                                       {"median", "median_us", CELL_NUMBER},
+                                       {"p99", "p99_us", CELL_NUMBER},
+                                       {"p99.9", "p999_us", CELL_NUMBER},
+                                       {"max", "maximum_us", CELL_NUMBER},
+                                       {"tail", "tail_us", CELL_NUMBER},
+                                       {"flat", "flatness_us", CELL_NUMBER},
+                                       {"missed", "missed", CELL_COUNT},
+                                       {"dropped", "dropped", CELL_COUNT},
+                                       {"sent late", "sent_late", CELL_COUNT},
+                                       {"TFLOP/s", "tflops", CELL_NUMBER},
+                                       {"kept", "kept_share", CELL_PERCENT},
+                                       {"INT8", "int8_share", CELL_PERCENT},
+                                       {0}};
 
 static json_t *describe(const latency_row *run) {
     const latency_options *options = run->options;
@@ -77,8 +78,7 @@ static sluice_status measure_point(benchmark *bench, const sweep_point *point, l
 
 static sluice_status measure_problem(benchmark *bench, const sweep *points, latency_row run) {
     benchmark_begin_problem(bench, describe(&run));
-    benchmark_begin_table(bench, run.bulk ? bulk_columns : idle_columns, points,
-                          strlen("4 persistent: "));
+    benchmark_begin_table(bench, columns, points, strlen("4 persistent: "));
     for (int i = 0; i < points->count; i++)
         SLUICE_TRY(measure_point(bench, &points->points[i], run));
     return SLUICE_OK;
