@@ -10,6 +10,7 @@
 #include "memory/arena.h"
 #include "memory/budget.h"
 #include "memory/pinning.h"
+#include "run/gate.h"
 #include "run/launcher.h"
 #include "run/pool.h"
 #include "trace.h"
@@ -37,8 +38,9 @@ struct device {
     step *latest;                   /* with no overlap, what the card's next step waits for */
 
     _Atomic uint64_t
-        lane_groups;    /* of multiprocessors that lanes have, on any entry for this card */
-    int shielded_lanes; /* likewise; they keep copies small */
+        lane_groups;            /* of multiprocessors that lanes have, on any entry for this card */
+    _Atomic int shielded_lanes; /* likewise; copies are then small, and pass the gates */
+    link_gate gates[2];
 
     /* Expected seconds. `clock` adds up every planned task; `backlog`, the unfinished ones. */
     double clock, download_clock, backlog;
@@ -85,6 +87,7 @@ struct sluice_context {
     int64_t slot_bytes;
     scratch_queue scratch;
     pinning pinning;
+    frame_notice frame_notices[MOST_GATED_LANES];
     int64_t stored_arrays, next_array_id;
 
     pthread_mutex_t lane_changes; /* held, before `mutex`, while a lane opens or closes */

@@ -236,6 +236,8 @@ void devices_close(sluice_context *context) {
     pinning_close(context);
     for (int i = context->device_count - 1; i >= 0; i--) {
         device *gone = context->devices[i];
+        for (direction way = UPWARD; way <= DOWNWARD; way++)
+            gate_close(&gone->gates[way], gone);
         cache_drop_workspace(gone);
         arena_close(&gone->arena);
         estimate_forget(gone);

@@ -1,6 +1,7 @@
 /* What a lane takes from the context's other work: memory, a core, and part of a card. */
 #include "state.h"
 
+#include <math.h>
 #include <stdio.h>
 
 sluice_status sharing_take_memory(sluice_lane *lane) {
@@ -63,11 +64,28 @@ static bool is_same_card(const device *first, const device *second) {
 }
 
 /* Every entry of the list that names the card must make way. */
-static void count_shield(const sluice_lane *lane, int change) {
+static uint32_t count_shield(const sluice_lane *lane, int change) {
     const sluice_context *context = lane->device->context;
-    for (int i = 1; i < context->device_count; i++)
-        if (is_same_card(context->devices[i], lane->device))
+    uint32_t entries = 0;
+    for (int i = 1; i < context->device_count; i++) {
+        if (is_same_card(context->devices[i], lane->device)) {
             context->devices[i]->shielded_lanes += change;
+            entries |= 1U << i;
+        }
+    }
+    return entries;
+}
+
+static void raise_shield(sluice_lane *lane) {
+    frame_notice *notices = lane->device->context->frame_notices;
+    uint32_t entries = count_shield(lane, 1);
+    for (int i = 0; i < MOST_GATED_LANES && entries && !lane->notice; i++) {
+        if (notices[i].devices == 0) {
+            lane->notice = &notices[i];
+            notices[i].due = INFINITY;
+            notices[i].devices = entries;
+        }
+    }
 }
 
 static sluice_status move_other_work(const sluice_lane *lane, uint64_t lane_groups) {
@@ -124,7 +142,8 @@ void sharing_take_card(sluice_lane *lane) {
     sluice_lane_isolation wanted = lane->info.isolation = lane->settings.isolation;
     context_lock(context);
     lane->is_shielded = wanted != SLUICE_LANE_PLAIN;
-    count_shield(lane, lane->is_shielded);
+    if (lane->is_shielded)
+        raise_shield(lane);
     sluice_status status = wanted == SLUICE_LANE_PARTITION ? take_groups(lane) : SLUICE_OK;
     context_unlock(context);
     if (status != SLUICE_OK)
@@ -135,6 +154,8 @@ void sharing_give_back(sluice_lane *lane) {
     sluice_context *context = lane->device->context;
     context_lock(context);
     count_shield(lane, -lane->is_shielded);
+    if (lane->notice)
+        lane->notice->devices = 0;
     if (owns_core(lane))
         toggle_cpus(lane);
     if (!lane->engine.is_stuck) {

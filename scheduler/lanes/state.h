@@ -65,6 +65,7 @@ struct sluice_lane {
     bool has_thread;
 
     bool is_shielded;
+    frame_notice *notice; /* NULL if copies do not make way for its frames */
     group_layout layout;
     uint64_t groups;
     cpu_mask cpus;

@@ -41,14 +41,26 @@ static bool await_frame(sluice_lane *lane, double until, frame_slot **next) {
     return goes_on;
 }
 
+static void announce(const sluice_lane *lane, double due) {
+    if (lane->notice)
+        lane->notice->due = due;
+}
+
+/* Until the next frame is submitted, it is expected to keep the pace of the last two. */
 static sluice_status serve(sluice_lane *lane) {
+    double last_due = -INFINITY;
     for (frame_slot *next = NULL; await_frame(lane, engine_renewal_time(lane, false), &next);
          next = NULL) {
         if (next) {
-            while (sluice_seconds() < next->due)
+            double due = next->due;
+            announce(lane, due);
+            while (sluice_seconds() < due)
                 spin_once();
             SLUICE_TRY(engine_run(lane, next));
-            queue_answer(lane, next, sluice_seconds() - next->due);
+            double latency = sluice_seconds() - due;
+            announce(lane, due + (due - last_due));
+            last_due = due;
+            queue_answer(lane, next, latency);
         }
         if (sluice_seconds() >= engine_renewal_time(lane, next != NULL))
             SLUICE_TRY(engine_renew(lane));

@@ -35,12 +35,31 @@ bool launcher_admits(step *launch) {
     return true;
 }
 
+/* Kernels that share the card are not each charged the whole time. A long task may have run in the
+ * gaps between short ones that ended before it. */
+static double charge_time(launcher *self, double start, double end) {
+    double seconds = fmax(0, end - fmax(start, self->busy_until));
+    for (; self->gap_count > 0 && self->gaps[self->gap_count - 1].until > start;
+         self->gap_count--) {
+        time_gap *gap = &self->gaps[self->gap_count - 1];
+        seconds += fmax(0, fmin(end, gap->until) - fmax(start, gap->from));
+        gap->until = start;
+        if (gap->from < start)
+            break;
+    }
+    if (start > self->busy_until) {
+        if (self->gap_count == KEPT_GAPS)
+            memmove(self->gaps, self->gaps + 1, --self->gap_count * sizeof *self->gaps);
+        self->gaps[self->gap_count++] = (time_gap){self->busy_until, start};
+    }
+    self->busy_until = fmax(self->busy_until, end);
+    return seconds;
+}
+
 static void count_task(device *owner, compute_stream *stream, const step *over, double start,
                        double end) {
     const item *task = over->item;
-    /* Kernels that share the card are not each charged the whole time. */
-    double seconds = fmax(0, end - fmax(start, owner->launcher.busy_until));
-    owner->launcher.busy_until = fmax(owner->launcher.busy_until, end);
+    double seconds = charge_time(&owner->launcher, start, end);
     owner->counters.busy_seconds += seconds;
     owner->counters.tasks++;
     owner->counters.flops += task->cost.flops;

@@ -8,9 +8,13 @@
 
 #include <sluice/task.h>
 
-enum { DEFAULT_STREAMS = 2 };
+enum { DEFAULT_STREAMS = 2, KEPT_GAPS = 16 };
 
 typedef struct stream_state stream_state;
+
+typedef struct {
+    double from, until;
+} time_gap;
 
 typedef struct {
     void *handle;
@@ -26,6 +30,8 @@ typedef struct {
     pthread_cond_t wake;
     ready_queue queue;
     double busy_until;
+    time_gap gaps[KEPT_GAPS]; /* between finished tasks, oldest first */
+    int gap_count;
 
     compute_stream streams[SLUICE_MAX_STREAMS];
     int stream_count; /* that have been used */

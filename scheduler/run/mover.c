@@ -107,7 +107,7 @@ static bool carries_direct(const mover *self, direction way) {
 static bool has_work_for(const mover *self, direction way) {
     const traffic *flow = &self->pool->ways[way];
     const step *first = flow->queue.first;
-    if (pool_yields_to_lanes(self->pool, way))
+    if (pool_yields_to_lanes(self->pool))
         return false;
     return first && (!first->transfer->is_direct || carries_direct(self, way) ||
                      (flow->direct_claims == 0 && !carries_direct(self, !way)));

@@ -34,11 +34,17 @@ static sluice_status use_store(mover *self, const endpoint *end, const sluice_bo
 
 /* After a failure, waits for the rows that were enqueued: their memory is about to be used again.
  */
-static sluice_status enqueue(const mover *self, const device *card, void *event,
-                             const slot *through, const place *to, const place *from) {
+static sluice_status enqueue(const mover *self, device *card, void *event, const slot *through,
+                             const place *to, const place *from) {
+    const transfer *job = through->step->transfer;
     void *stream = self->ports[card->index].stream;
-    sluice_status status =
-        card_copy(card, stream, through->step->transfer, &through->piece, to, from);
+    link_gate *gate =
+        card->shielded_lanes > 0 ? &card->gates[job->to.device == card ? UPWARD : DOWNWARD] : NULL;
+    if (gate)
+        gate_enter(gate, card, box_volume(&through->piece) * job->element_bytes);
+    sluice_status status = card_copy(card, stream, job, &through->piece, to, from);
+    sluice_status left = gate ? gate_leave(gate, card, stream) : SLUICE_OK;
+    status = status != SLUICE_OK ? status : left;
     sluice_status recorded = card->backend->record(card->self, stream, event);
     if (status != SLUICE_OK && recorded == SLUICE_OK)
         card->backend->event_wait(card->self, event);

@@ -98,14 +98,13 @@ void pool_join(mover_pool *pool) {
 }
 
 /* A mover that lost its CPU while it held a lock of the driver would hold up a lane's launch. */
-bool pool_yields_to_lanes(const mover_pool *pool, direction way) {
+bool pool_yields_to_lanes(const mover_pool *pool) {
     const sluice_context *context = pool->device->context;
     if (pool->device->shielded_lanes == 0)
         return false;
     int64_t cpus = cpus_count(&context->allowed_cpus) - cpus_count(&context->lane_cpus);
     int64_t share = (cpus - SPARE_CPUS_BESIDE_LANES) / most(1, context->computing_cards);
-    return pool->ways[way].open_claims >= CLAIMS_BESIDE_LANES ||
-           (!pool->for_files && pool->awake > most(LEAST_MOVERS, share));
+    return !pool->for_files && pool->awake > most(LEAST_MOVERS, share);
 }
 
 void pool_claim_opened(mover_pool *pool, direction way, double now) {

@@ -8,9 +8,9 @@
 
 typedef enum { UPWARD, DOWNWARD } direction;
 
-/* While a lane is open on a card: the largest copy, how many a pool has under way each way, and the
- * CPUs that movers leave to the launcher and to the program's threads. */
-enum { PIECE_BYTES_BESIDE_LANES = 2 << 20, CLAIMS_BESIDE_LANES = 24, SPARE_CPUS_BESIDE_LANES = 3 };
+/* While a lane is open on a card: the largest copy, and the CPUs that movers leave to the launcher
+ * and to the program's threads. */
+enum { PIECE_BYTES_BESIDE_LANES = 2 << 20, SPARE_CPUS_BESIDE_LANES = 3 };
 
 typedef struct mover mover;
 
@@ -40,7 +40,7 @@ void pool_bind(const mover_pool *pool, const cpu_mask *cpus);
 void pool_join(mover_pool *pool);
 
 /* Whether a mover is to take no further claim now. Others are then awake to take it later. */
-bool pool_yields_to_lanes(const mover_pool *pool, direction way);
+bool pool_yields_to_lanes(const mover_pool *pool);
 
 static inline double pool_rate(const mover_pool *pool, direction way) {
     return pool->ways[way].rate;

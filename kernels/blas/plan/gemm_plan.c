@@ -13,7 +13,7 @@ static const double least_cpu_share = 0.04; /* below this, its cores are worth m
 /* Of the native plan's time: the most that one for INT8 units may take, and the most if the guard
  * then turns all of the data away. */
 static const double most_int8_time = 0.92;
-static const double most_refused_time = 1.025;
+static const double most_refused_time = 1.03;
 
 typedef struct {
     tiling tiles;
