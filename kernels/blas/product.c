@@ -3,6 +3,9 @@
  * one. */
 #include "plan/gemm_plan.h"
 
+/* On INT8 units, a new line's panels take longer to arrive than its first blocks to compute. */
+static const double line_upload_seconds = 0.4;
+
 static void submit_symmetric(const blas_run *run, const work *job, work task, span rows,
                              span depth) {
     if (depth.lo != rows.lo)
@@ -110,6 +113,8 @@ sluice_status product_run(blas_run *run, work job) {
     job = in_standard_form(job);
     SLUICE_TRY(gemm_choose_plan(run, &job));
     const sluice_gemm_plan *plan = &run->product;
+    if (run->sequence && run->int8.is_open && !run->is_async)
+        sluice_sequence_look_ahead(run->sequence, line_upload_seconds);
     strips walk =
         strips_of(plan->order, job.c.shape, (int64_t[]){plan->block_rows, plan->block_columns},
                   is_rank_update(job.routine));

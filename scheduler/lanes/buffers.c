@@ -34,6 +34,7 @@ static void lay_out(sluice_lane *lane) {
     own->counts = carve(&own->mapped, extent_bytes(&counts));
     own->doorbell = carve(&own->mapped, sizeof *own->doorbell);
     own->receipts = carve(&own->mapped, lane->blocks * (int64_t)sizeof *own->receipts);
+    own->relay = carve(&own->on_device, sizeof *own->relay);
     own->workspace = carve(&own->on_device, workspace_bytes);
     own->tiles[SLUICE_LANE_INPUT] = dense_tile(&settings->input, own->inputs);
     own->tiles[SLUICE_LANE_OUTPUT] = dense_tile(&settings->output, own->outputs);

@@ -68,6 +68,7 @@ sluice_status engine_renew(sluice_lane *lane) {
     end_lease(lane);
     sluice_lane_call whole = call_for(lane, 0, 0);
     whole.loop = (sluice_lane_loop){.doorbell = buffers->doorbell,
+                                    .relay = buffers->relay,
                                     .receipts = buffers->receipts,
                                     .input_pitch = buffers->input_pitch,
                                     .output_pitch = buffers->output_pitch,

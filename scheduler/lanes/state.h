@@ -40,7 +40,7 @@ typedef struct {
     int64_t input_bytes, output_bytes, input_pitch, output_pitch;
     char *inputs, *outputs, *workspace;
     int64_t *counts;
-    uint64_t *doorbell;
+    uint64_t *doorbell, *relay;
     sluice_lane_receipt *receipts;
     int tile_count;
     sluice_tile *tiles; /* so many for each slot */

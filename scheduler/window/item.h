@@ -84,6 +84,7 @@ struct sluice_sequence {
     int64_t pending;
     pthread_cond_t wake;
     int streams;
+    double horizon_seconds; /* 0: the usual */
     owned_array *scratch;
 
     bool in_group, group_is_new;

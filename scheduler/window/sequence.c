@@ -88,6 +88,12 @@ void sluice_sequence_use_streams(sluice_sequence *sequence, int streams) {
     sequence->streams = (int)most(1, least(streams, SLUICE_MAX_STREAMS));
 }
 
+void sluice_sequence_look_ahead(sluice_sequence *sequence, double seconds) {
+    context_lock(sequence->context);
+    sequence->horizon_seconds = seconds;
+    context_unlock(sequence->context);
+}
+
 /* `checked` is the status of making the item, which is NULL if there is nothing to do. */
 static sluice_status submit_item(sluice_sequence *sequence, sluice_status checked, item *made) {
     context_lock(sequence->context);

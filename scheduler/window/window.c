@@ -5,6 +5,7 @@
 #include "plan.h"
 #include "uses.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_WAITING = 4096, MAX_PLANNED = 1024, MAX_GROUP = 2048, LEAST_PLANNED_TASKS = 4 };
@@ -22,11 +23,17 @@ void window_init(sluice_context *context) {
     pthread_cond_init(&ahead->array_is_idle, NULL);
 }
 
-static bool has_enough_work(const device *busy) {
-    const sluice_context *context = busy->context;
-    bool reads_far_ahead = context->stored_arrays > 0 && context->computing_cards == 1;
-    return busy->unfinished_tasks >= LEAST_PLANNED_TASKS &&
-           busy->backlog > (reads_far_ahead ? file_horizon_seconds : horizon_seconds);
+/* With several cards, work is placed as late as it can be. */
+static double horizon_of(const sluice_sequence *sequence) {
+    const sluice_context *context = sequence->context;
+    if (context->computing_cards != 1)
+        return horizon_seconds;
+    return fmax(sequence->horizon_seconds,
+                context->stored_arrays > 0 ? file_horizon_seconds : horizon_seconds);
+}
+
+static bool has_enough_work(const device *busy, double horizon) {
+    return busy->unfinished_tasks >= LEAST_PLANNED_TASKS && busy->backlog > horizon;
 }
 
 static item *first_waiting(const sluice_sequence *sequence) {
@@ -40,7 +47,8 @@ static sluice_sequence *sequence_at(list *link) {
 /* Stopping inside a group would keep the next groups from the other cards. */
 static bool device_is_full(const sluice_sequence *sequence) {
     bool may_wait = !sequence->group_is_planned || sequence->context->computing_cards <= 1;
-    return sequence->placed_on && may_wait && has_enough_work(sequence->placed_on);
+    return sequence->placed_on && may_wait &&
+           has_enough_work(sequence->placed_on, horizon_of(sequence));
 }
 
 /* Whether to plan the sequence's first waiting item now. Places its group if that is still to do.

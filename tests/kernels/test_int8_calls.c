@@ -169,7 +169,7 @@ static void multiply_around_a_write(sluice_context *context, int which, way_to_w
 }
 
 static void an_operand_may_change_within_a_chain(void) {
-    const char *settings[][2] = {{"auto", "auto"}, {"80", "auto"}, {"80", "1M"}};
+    const char *settings[][2] = {{"auto", "auto"}, {"80", "auto"}, {"80", "2M"}};
     for (int s = 0; s < 3; s++) {
         sluice_context *context = open_int8(settings[s][0], settings[s][1]);
         for (int i = 0; i < 2 * WAYS; i++)

@@ -36,6 +36,7 @@ typedef struct {
 /* For a persistent kernel. The pointers are as the card sees them. */
 typedef struct {
     const uint64_t *doorbell; /* NULL: run one frame and end */
+    uint64_t *relay; /* in the card's memory: the doorbell as the first block last saw it */
     sluice_lane_receipt *receipts;
     int64_t input_pitch, output_pitch; /* bytes from slot to slot */
     uint64_t lease, lease_nanoseconds;

@@ -59,16 +59,42 @@ __device__ inline void release(uint64_t *word, uint64_t value) {
     asm volatile("st.release.sys.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
 }
 
-/* The doorbell once it names a new frame, or 0 when the lease is over. */
-__device__ inline uint64_t await_frame(const sluice_lane_loop &loop, uint64_t done,
-                                       uint64_t began) {
-    do {
+__device__ inline void relay(const sluice_lane_loop &loop, uint64_t bell) {
+    asm volatile("st.release.gpu.u64 [%0], %1;" : : "l"(loop.relay), "l"(bell) : "memory");
+}
+
+/* What is relayed when the lane ends a lease: its number, with every bit of the ticket set. */
+__device__ inline uint64_t last_bell(const sluice_lane_loop &loop) {
+    return (~uint64_t{0} << SLUICE_DOORBELL_LEASE_BITS | loop.lease) << SLUICE_DOORBELL_SLOT_BITS;
+}
+
+/* These two give the doorbell once it names a new frame, or 0 when the lease is over. Only one block
+ * watches it, since reads of one word over the link take turns and would double the latency. */
+__device__ inline uint64_t await_doorbell(const sluice_lane_loop &loop, uint64_t done,
+                                          uint64_t began) {
+    for (uint64_t relayed = 0; nanoseconds() - began < loop.lease_nanoseconds;) {
         uint64_t bell = acquire(loop.doorbell);
-        if (sluice_doorbell_lease(bell) != loop.lease)
-            return 0;
+        if (sluice_doorbell_lease(bell) != loop.lease) {
+            relay(loop, last_bell(loop));
+            break;
+        }
+        if (bell != relayed)
+            relay(loop, relayed = bell);
         if (sluice_doorbell_ticket(bell) != done)
             return bell;
-    } while (nanoseconds() - began < loop.lease_nanoseconds);
+    }
+    return 0;
+}
+
+__device__ inline uint64_t await_relay(const sluice_lane_loop &loop, uint64_t done,
+                                       uint64_t began) {
+    while (nanoseconds() - began < loop.lease_nanoseconds) {
+        uint64_t bell = acquire(loop.relay);
+        if (bell == last_bell(loop))
+            break;
+        if (sluice_doorbell_lease(bell) == loop.lease && sluice_doorbell_ticket(bell) != done)
+            return bell;
+    }
     return 0;
 }
 
@@ -93,7 +119,7 @@ __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
     }
     for (;;) {
         if (threadIdx.x == 0)
-            bell = await_frame(loop, done, began);
+            bell = blockIdx.x == 0 ? await_doorbell(loop, done, began) : await_relay(loop, done, began);
         __syncthreads();
         if (bell == 0)
             return;

@@ -54,7 +54,8 @@ typedef struct {
  * or evicted or the room is needed. It is never copied: the next task gets a new one.
  *
  * A small operand that is only read may be `on_host`. Its tile is then in host memory, and whole
- * before the body is called, so a CUDA body can choose its kernels by what an earlier task found. */
+ * before the body is called, so a CUDA body can choose its kernels by what an earlier task found.
+ */
 typedef struct {
     sluice_array *array;
     sluice_box box;
@@ -105,6 +106,10 @@ SLUICE_API sluice_status sluice_sequence_report(sluice_sequence *sequence, sluic
 
 /* How many streams of a card its later tasks spread over, unless the settings fix that. */
 SLUICE_API void sluice_sequence_use_streams(sluice_sequence *sequence, int streams);
+
+/* Has a lone card fetch tiles this long before its tasks need them, and not the usual 0.1 s. It is
+ * for work that needs much of its input in bursts. */
+SLUICE_API void sluice_sequence_look_ahead(sluice_sequence *sequence, double seconds);
 
 /* Submissions block while the window is full. They return the sequence's status so far, and one
  * that is refused fails the sequence, so it is enough to check the wait. */
