@@ -5,7 +5,12 @@
 #include <math.h>
 #include <sched.h>
 
-static const double crowded_link_share = 0.55; /* of its rate, when it is busy both ways */
+static const double crowded_link_share = 0.5; /* of its rate, when it is busy both ways */
+
+/* Factors of an estimate that a copy was slower or faster than. They balance at one slow in ten. */
+static const double after_slower = 1.04, after_faster = 0.9956;
+
+static const int64_t least_timed_bytes = MIB / 2;
 
 /* A frame that takes longer, or does not come, has no more use for a quiet link. */
 static const double longest_frame_seconds = 1.5e-4;
@@ -26,32 +31,63 @@ static bool meets_a_frame(const device *card, double from, double until) {
     return false;
 }
 
+/* A failure is for that copy's own mover to report. */
+static bool is_over(const gated_copy *copy, const device *card) {
+    bool done = true;
+    if (copy->event)
+        card->backend->event_poll(card->self, copy->event, &done);
+    return done;
+}
+
+/* While copies wait for each other, the time from one end to the next is what a copy takes. */
+static void await_oldest(link_gate *gate, const device *card) {
+    const gated_copy *oldest = &gate->latest[gate->copies % GATED_COPIES];
+    double before = gate->seen_to_end;
+    gate->seen_to_end = 0;
+    if (is_over(oldest, card))
+        return;
+    card->backend->event_wait(card->self, oldest->event);
+    gate->seen_to_end = sluice_seconds();
+    if (before > 0 && oldest->bytes >= least_timed_bytes)
+        gate->seconds_per_byte *=
+            gate->seen_to_end - before > gate->seconds_per_byte * (double)oldest->bytes
+                ? after_slower
+                : after_faster;
+}
+
+static bool would_meet_a_frame(const link_gate *gate, const device *card, int64_t bytes,
+                               double now) {
+    const gated_copy *ahead = &gate->latest[(gate->copies + 1) % GATED_COPIES];
+    double alone = now + gate->seconds_per_byte * (double)bytes;
+    return meets_a_frame(card, now, alone) ||
+           (meets_a_frame(card, now, alone + gate->seconds_per_byte * (double)ahead->bytes) &&
+            !is_over(ahead, card));
+}
+
 /* Waking a thread takes as long as a copy, so movers spin here, as they do on their events. */
 void gate_enter(link_gate *gate, const device *card, int64_t bytes) {
     while (pthread_mutex_trylock(&gate->turn) != 0)
         sched_yield();
-    void *oldest = gate->events[gate->copies % GATED_COPIES];
-    if (oldest) /* a failure is reported by that copy's own mover */
-        card->backend->event_wait(card->self, oldest);
-    double seconds = (double)bytes / (crowded_link_share * card->hardware.link_rate);
+    if (gate->seconds_per_byte == 0)
+        gate->seconds_per_byte = 1 / (crowded_link_share * card->hardware.link_rate);
+    await_oldest(gate, card);
     double began = sluice_seconds();
     double now = began;
-    double start = fmin(gate->clear_at, now + (GATED_COPIES - 1) * gate->latest_seconds);
     double patience =
         fmin(longest_hold_seconds, gate->patience + held_share * (now - gate->patience_at));
-    while (now - began < patience && meets_a_frame(card, now, fmax(start, now) + seconds)) {
+    for (; now - began < patience && would_meet_a_frame(gate, card, bytes, now);
+         now = sluice_seconds()) {
+        gate->seen_to_end = 0;
         sched_yield();
-        now = sluice_seconds();
     }
     gate->patience = patience - (now - began);
     gate->patience_at = began;
-    gate->clear_at = fmax(start, now) + seconds;
-    gate->latest_seconds = seconds;
+    gate->latest[gate->copies % GATED_COPIES].bytes = bytes;
 }
 
 sluice_status gate_leave(link_gate *gate, const device *card, void *stream) {
     const backend *driver = card->backend;
-    void **event = &gate->events[gate->copies++ % GATED_COPIES];
+    void **event = &gate->latest[gate->copies++ % GATED_COPIES].event;
     sluice_status status = *event ? SLUICE_OK : driver->event_create(card->self, false, event);
     if (status == SLUICE_OK)
         status = driver->record(card->self, stream, *event);
@@ -61,6 +97,6 @@ sluice_status gate_leave(link_gate *gate, const device *card, void *stream) {
 
 void gate_close(link_gate *gate, const device *card) {
     for (int i = 0; i < GATED_COPIES; i++)
-        if (gate->events[i])
-            card->backend->event_destroy(card->self, gate->events[i]);
+        if (gate->latest[i].event)
+            card->backend->event_destroy(card->self, gate->latest[i].event);
 }

@@ -1,5 +1,5 @@
 /* A frame that crosses a busy link takes several times as long. So beside a lane, copies enter the
- * link through a gate, a few at a time, and none that would still be there when a frame is due. */
+ * link through a gate, two at a time, and none that would still be there when a frame is due. */
 #ifndef SLUICE_GATE_H
 #define SLUICE_GATE_H
 
@@ -7,7 +7,10 @@
 
 #include <pthread.h>
 
-enum { GATED_COPIES = 2, MOST_GATED_LANES = 32 };
+enum {
+    GATED_COPIES = 2, /* one is on the link, and one ready behind it */
+    MOST_GATED_LANES = 32
+};
 
 /* What a lane announces. `devices` has a bit for each entry that names its card, or is 0. */
 typedef struct {
@@ -15,13 +18,18 @@ typedef struct {
     _Atomic double due;
 } frame_notice;
 
+typedef struct {
+    void *event;
+    int64_t bytes;
+} gated_copy;
+
 /* For one direction of one device's link. */
 typedef struct {
     pthread_mutex_t turn;
-    void *events[GATED_COPIES]; /* after the latest copies */
+    gated_copy latest[GATED_COPIES];
     int64_t copies;
-    double clear_at,
-        latest_seconds;           /* expected: when those are over, and what the last one takes */
+    double seconds_per_byte; /* that nine copies in ten stay within; 0 until it is first needed */
+    double seen_to_end;      /* when the copy before the oldest was, or 0 if that was missed */
     double patience, patience_at; /* how long copies may still be held, as of when */
 } link_gate;
 
