@@ -33,7 +33,8 @@ static sluice_lane_call call_for(const sluice_lane *lane, int stage_index, int64
                  .threads = 1,
                  .stream = lane->engine.stream,
                  .state = lane->engine.states[stage_index]},
-        .blocks = lane->blocks};
+        .blocks = lane->blocks,
+        .loop.receipts = buffers->receipts};
 }
 
 static sluice_status launch_stages(const sluice_lane *lane, int64_t slot) {
@@ -158,7 +159,9 @@ static sluice_status run_frame(sluice_lane *lane, const frame_slot *slot, double
     }
     buffers->counts[0] = slot->number;
     buffers->counts[1] = lane->engine.frames_run;
-    buffers->receipts->ticket = 0;
+    for (int i = 0; i < lane->blocks; i++)
+        buffers->receipts[i] =
+            (sluice_lane_receipt){.number = slot->number, .frames_run = lane->engine.frames_run};
     double began = sluice_seconds();
     const lane_support *support = lane->device->backend->lanes;
     SLUICE_TRY(support->replay && slot->graph ? support->replay(lane->engine.stream, slot->graph)

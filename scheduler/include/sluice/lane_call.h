@@ -26,14 +26,17 @@ SLUICE_DOORBELL_PART sluice_doorbell_ticket(uint64_t bell) {
     return bell >> (SLUICE_DOORBELL_SLOT_BITS + SLUICE_DOORBELL_LEASE_BITS);
 }
 
-/* Each block of a persistent kernel has its own, on a cache line of its own. */
+/* Each block has its own, on a line of the card's cache: reads of one line over the link take
+ * turns.
+ */
 typedef struct {
-    uint64_t ticket; /* of the last frame that it has done */
+    uint64_t ticket; /* of the last frame that a persistent block has done */
     int64_t frames_run;
-    int64_t padding[6];
+    int64_t number; /* of the frame that a graph is to run */
+    int64_t padding[13];
 } sluice_lane_receipt;
 
-/* For a persistent kernel. The pointers are as the card sees them. */
+/* A kernel that runs one frame has only the receipts. The pointers are as the card sees them. */
 typedef struct {
     const uint64_t *doorbell; /* NULL: run one frame and end */
     uint64_t *relay; /* in the card's memory: the doorbell as the first block last saw it */

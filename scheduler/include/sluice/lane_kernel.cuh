@@ -100,8 +100,9 @@ __device__ inline uint64_t await_relay(const sluice_lane_loop &loop, uint64_t do
 
 template <typename Function>
 __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
-    run_once(Function function, const char *input, char *output, const int64_t *counts) {
-    function(frame_of(input, output, counts[0], counts[1]));
+    run_once(Function function, const char *input, char *output, const sluice_lane_receipt *receipts) {
+    const sluice_lane_receipt *own = receipts + blockIdx.x;
+    function(frame_of(input, output, own->number, own->frames_run));
 }
 
 /* Blocks need not agree on the last frame of a lease: in the next, each goes on from its receipt.
@@ -144,13 +145,12 @@ sluice_status sluice_lane_launch(const sluice_call *call, const Function &functi
     cudaStream_t stream = static_cast<cudaStream_t>(call->stream);
     const char *input = static_cast<const char *>(call->tiles[SLUICE_LANE_INPUT].data);
     char *output = static_cast<char *>(call->tiles[SLUICE_LANE_OUTPUT].data);
-    const int64_t *counts = static_cast<const int64_t *>(call->tiles[SLUICE_LANE_COUNTS].data);
     if (whole->loop.doorbell)
         sluice_lane_parts::run_for_lease<<<whole->blocks, SLUICE_LANE_BLOCK, 0, stream>>>(
             function, input, output, whole->loop);
     else
         sluice_lane_parts::run_once<<<whole->blocks, SLUICE_LANE_BLOCK, 0, stream>>>(
-            function, input, output, counts);
+            function, input, output, whole->loop.receipts);
     cudaError_t error = cudaGetLastError();
     if (error == cudaSuccess)
         return SLUICE_OK;
