@@ -16,9 +16,9 @@ void launcher_init(device *owner) {
         compute_stream *stream = &self->streams[i];
         list_init(&stream->flights);
         if (is_card(owner))
-            snprintf(stream->lane.name, sizeof stream->lane.name, "%s stream %d", owner->name, i);
+            snprintf(stream->row.name, sizeof stream->row.name, "%s stream %d", owner->name, i);
         else
-            snprintf(stream->lane.name, sizeof stream->lane.name, "%s", owner->name);
+            snprintf(stream->row.name, sizeof stream->row.name, "%s", owner->name);
     }
 }
 
@@ -66,7 +66,7 @@ static void count_task(device *owner, compute_stream *stream, const step *over, 
     if (task->cost.int8_ops > 0 && !task->forgoes_int8)
         owner->counters.int8_flops += task->cost.flops;
     estimate_learn(owner, task, seconds);
-    trace_add(owner->context, &stream->lane, over->order,
+    trace_add(owner->context, &stream->row, over->order,
               (sluice_span){.name = task->operation->name,
                             .kind = SLUICE_SPAN_TASK,
                             .device = owner->index,
@@ -79,7 +79,7 @@ void launcher_complete(device *owner, compute_stream *stream, step *over, double
     const transfer *copy = over->transfer;
     if (!over->failed && copy)
         trace_add(
-            owner->context, &stream->lane, over->order,
+            owner->context, &stream->row, over->order,
             transfer_span(copy, owner, start, end, box_volume(&copy->box) * copy->element_bytes));
     else if (!over->failed)
         count_task(owner, stream, over, start, end);

@@ -21,7 +21,7 @@ typedef struct {
     list flights; /* oldest first */
     double queued_seconds;
     stream_state *states;
-    trace_row lane;
+    trace_row row;
 } compute_stream;
 
 typedef struct {

@@ -174,7 +174,7 @@ static void report(mover *self, slot *over) {
     double now = sluice_seconds();
     if (!over->failed)
         transfer_count(context, job, bytes);
-    trace_add(context, &self->lane, carried->order,
+    trace_add(context, &self->row, carried->order,
               transfer_span(job, self->pool->device, over->started, now, bytes));
     pool_claim_closed(self->pool, job->way, bytes, now);
     failure_keep(&carried->failed, over->failed);

@@ -23,7 +23,7 @@ struct mover {
     mover_pool *pool;
     pthread_t thread;
     direction prefers;
-    trace_row lane;
+    trace_row row;
     failure *broken;
 
     char *pages;

@@ -69,7 +69,7 @@ sluice_status pool_start(mover_pool *pool) {
         mover *made = record_new(sizeof *made);
         /* Two in five serve downloads first. Each takes the other way's work when it has none. */
         *made = (mover){.pool = pool, .prefers = pool->started % 5 % 2 ? DOWNWARD : UPWARD};
-        snprintf(made->lane.name, sizeof made->lane.name, "%s %s %d", pool->device->name,
+        snprintf(made->row.name, sizeof made->row.name, "%s %s %d", pool->device->name,
                  pool->for_files ? "file mover" : "mover", pool->started);
         status = thread_start(&made->thread, "sluice-mover", &cpus, mover_run, made);
         if (status == SLUICE_OK)

@@ -68,8 +68,9 @@ __device__ inline uint64_t last_bell(const sluice_lane_loop &loop) {
     return (~uint64_t{0} << SLUICE_DOORBELL_LEASE_BITS | loop.lease) << SLUICE_DOORBELL_SLOT_BITS;
 }
 
-/* These two give the doorbell once it names a new frame, or 0 when the lease is over. Only one block
- * watches it, since reads of one word over the link take turns and would double the latency. */
+/* These two give the doorbell once it names a new frame, or 0 when the lease is over. Only one
+ * block watches it, since reads of one word over the link take turns and would double the latency.
+ */
 __device__ inline uint64_t await_doorbell(const sluice_lane_loop &loop, uint64_t done,
                                           uint64_t began) {
     for (uint64_t relayed = 0; nanoseconds() - began < loop.lease_nanoseconds;) {
@@ -100,7 +101,8 @@ __device__ inline uint64_t await_relay(const sluice_lane_loop &loop, uint64_t do
 
 template <typename Function>
 __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
-    run_once(Function function, const char *input, char *output, const sluice_lane_receipt *receipts) {
+    run_once(Function function, const char *input, char *output,
+             const sluice_lane_receipt *receipts) {
     const sluice_lane_receipt *own = receipts + blockIdx.x;
     function(frame_of(input, output, own->number, own->frames_run));
 }
@@ -120,7 +122,8 @@ __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
     }
     for (;;) {
         if (threadIdx.x == 0)
-            bell = blockIdx.x == 0 ? await_doorbell(loop, done, began) : await_relay(loop, done, began);
+            bell = blockIdx.x == 0 ? await_doorbell(loop, done, began)
+                                   : await_relay(loop, done, began);
         __syncthreads();
         if (bell == 0)
             return;

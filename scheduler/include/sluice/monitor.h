@@ -58,9 +58,9 @@ typedef enum {
     SLUICE_SPAN_WRITE
 } sluice_span_kind;
 
-/* Spans on one lane (a stream or a mover) do not overlap. Strings live as long as the context. */
+/* Spans on one stream or mover do not overlap. Strings live as long as the context. */
 typedef struct {
-    const char *lane; /* such as "cuda:0 stream 1" or "cuda:0 mover 3" */
+    const char *lane; /* the stream or mover, such as "cuda:0 stream 1"; not a sluice_lane */
     const char *name; /* the operation's, or "upload", "download", "copy", "read" or "write" */
     sluice_span_kind kind;
     int device;
