@@ -32,7 +32,7 @@ static sluice_lane_call call_for(const sluice_lane *lane, int stage_index, int64
                  .workspace_bytes = stage->workspace_bytes,
                  .threads = 1,
                  .stream = lane->engine.stream,
-                 .state = lane->engine.states[stage_index]},
+                 .state = lane->engine.stage_states[stage_index]},
         .blocks = lane->blocks,
         .loop.receipts = buffers->receipts};
 }
@@ -187,11 +187,9 @@ static sluice_status open_stream(sluice_lane *lane) {
     SLUICE_TRY(lane->is_shielded ? driver->lanes->urgent_stream_create(card->self, &engine->stream)
                                  : driver->stream_create(card->self, &engine->stream));
     SLUICE_TRY(driver->event_create(card->self, false, &engine->event));
-    for (int i = 0; i < lane->settings.stage_count && driver->kind == SLUICE_CUDA; i++) {
-        const sluice_operation *operation = lane->settings.stages[i].operation;
-        if (operation->create_state)
-            SLUICE_TRY(operation->create_state(engine->stream, &engine->states[i]));
-    }
+    for (int i = 0; i < lane->settings.stage_count && driver->kind == SLUICE_CUDA; i++)
+        SLUICE_TRY(states_find(&engine->states, engine->stream, lane->settings.stages[i].operation,
+                               &engine->stage_states[i]));
     return SLUICE_OK;
 }
 
@@ -264,9 +262,7 @@ void engine_close(sluice_lane *lane) {
     for (int i = 0; i < lane->settings.depth; i++)
         if (lane->queue.slots[i].graph)
             driver->lanes->graph_destroy(lane->queue.slots[i].graph);
-    for (int i = 0; i < lane->settings.stage_count; i++)
-        if (engine->states[i] && lane->settings.stages[i].operation->destroy_state)
-            lane->settings.stages[i].operation->destroy_state(engine->states[i]);
+    states_destroy(&engine->states);
     if (engine->stream)
         driver->stream_destroy(owner->self, engine->stream);
     if (engine->event)

@@ -9,12 +9,8 @@ static void *copy_of(const void *original, size_t bytes) {
     return bytes > 0 ? memcpy(record_new(bytes), original, bytes) : NULL;
 }
 
-static void *zeros(size_t bytes) {
-    return memset(record_new(bytes), 0, bytes);
-}
-
 static sluice_lane *lane_new(device *owner, const sluice_lane_settings *settings) {
-    sluice_lane *lane = zeros(sizeof *lane);
+    sluice_lane *lane = memset(record_new(sizeof *lane), 0, sizeof *lane);
     sluice_lane_stage *stages = copy_of(settings->stages, settings->stage_count * sizeof *stages);
     for (int i = 0; i < settings->stage_count; i++)
         stages[i].arguments = copy_of(stages[i].arguments, stages[i].argument_bytes);
@@ -23,7 +19,6 @@ static sluice_lane *lane_new(device *owner, const sluice_lane_settings *settings
     lane->settings.stages = stages;
     lane->info = (sluice_lane_info){.device = owner->index, .core = -1};
     lane->process = getpid();
-    lane->engine.states = zeros(settings->stage_count * sizeof(void *));
     queue_open(&lane->queue, settings->depth);
     return lane;
 }
@@ -32,7 +27,6 @@ static void lane_free(sluice_lane *lane) {
     for (int i = 0; i < lane->settings.stage_count; i++)
         free((void *)lane->settings.stages[i].arguments);
     free((void *)lane->settings.stages);
-    free((void *)lane->engine.states);
     free(lane->buffers.tiles);
     queue_close(&lane->queue);
     free(lane);

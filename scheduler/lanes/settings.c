@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_PARTS = 64, MOST_MULTIPROCESSORS = 1024 };
+enum { MOST_STATES = 64, MOST_MULTIPROCESSORS = 1024 };
 
 /* Small enough that the sum over all slots and parts cannot overflow. */
 #define MOST_PART_BYTES (1024 * GIB)
@@ -44,7 +44,7 @@ static sluice_status check_part(const char *name, const sluice_extent *extent) {
 }
 
 static sluice_status check_stages(const sluice_lane_settings *settings) {
-    SLUICE_TRY(check_range("stage_count", settings->stage_count, 1, MOST_PARTS));
+    SLUICE_TRY(check_range("stage_count", settings->stage_count, 1, MOST_STAGES));
     if (settings->mode == SLUICE_LANE_PERSISTENT && settings->stage_count > 1)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "a persistent lane has one stage, not %d: join them, or use graphs",
@@ -71,7 +71,7 @@ sluice_status lane_check_settings(const sluice_lane_settings *settings) {
     SLUICE_TRY(check_time("watchdog", settings->watchdog));
     SLUICE_TRY(check_part("input", &settings->input));
     SLUICE_TRY(check_part("output", &settings->output));
-    SLUICE_TRY(check_range("state_count", settings->state_count, 0, MOST_PARTS));
+    SLUICE_TRY(check_range("state_count", settings->state_count, 0, MOST_STATES));
     if (settings->state_count > 0 && !settings->states)
         return sluice_fail(SLUICE_ERROR_INPUT, "a lane has a state_count but no states");
     for (int i = 0; i < settings->state_count; i++)

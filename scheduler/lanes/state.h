@@ -7,6 +7,8 @@
 #include <sluice/lane_call.h>
 #include <stdatomic.h>
 
+enum { MOST_STAGES = 64 };
+
 typedef struct {
     list in_order; /* among the free slots, or the frames that have yet to be reported */
     list in_line;  /* among the frames that wait to start */
@@ -49,7 +51,8 @@ typedef struct {
 /* Only the lane's thread uses this while the lane is open. */
 typedef struct {
     void *partition, *stream, *event;
-    void **states; /* for each stage */
+    stream_state *states;
+    void *stage_states[MOST_STAGES];
     int64_t frames_run;
     uint64_t lease;
     double leased_at; /* INFINITY while no kernel polls */

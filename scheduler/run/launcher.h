@@ -5,12 +5,11 @@
 
 #include "../graph/step.h"
 #include "../trace.h"
+#include "states.h"
 
 #include <sluice/task.h>
 
 enum { DEFAULT_STREAMS = 2, KEPT_GAPS = 16 };
-
-typedef struct stream_state stream_state;
 
 typedef struct {
     double from, until;

@@ -26,27 +26,6 @@ struct flight {
     bool is_recorded;
 };
 
-struct stream_state {
-    stream_state *next;
-    const sluice_operation *made_by;
-    void *state;
-};
-
-static sluice_status state_for(compute_stream *stream, const sluice_operation *operation,
-                               void **state) {
-    stream_state *known = stream->states;
-    while (known && known->made_by->create_state != operation->create_state)
-        known = known->next;
-    if (!known) {
-        SLUICE_TRY(operation->create_state(stream->handle, state));
-        known = record_new(sizeof *known);
-        *known = (stream_state){.next = stream->states, .made_by = operation, .state = *state};
-        stream->states = known;
-    }
-    *state = known->state;
-    return SLUICE_OK;
-}
-
 static sluice_status enqueue_work(device *card, const flight *new) {
     compute_stream *stream = &card->launcher.streams[new->stream];
     const transfer *copy = new->step->transfer;
@@ -58,8 +37,8 @@ static sluice_status enqueue_work(device *card, const flight *new) {
     call.stream = stream->handle;
     if (call.workspace)
         call.workspace = (char *)call.workspace + new->stream * task->workspace_slice;
-    if (card->backend->kind == SLUICE_CUDA && task->operation->create_state)
-        SLUICE_TRY(state_for(stream, task->operation, &call.state));
+    if (card->backend->kind == SLUICE_CUDA)
+        SLUICE_TRY(states_find(&stream->states, stream->handle, task->operation, &call.state));
     return card->backend->launch(card->self, stream->handle, task->operation, &call);
 }
 
@@ -223,13 +202,7 @@ static void close_streams(device *card) {
     launcher *self = &card->launcher;
     for (compute_stream *stream = self->streams; stream < self->streams + self->stream_count;
          stream++) {
-        while (stream->states) {
-            stream_state *gone = stream->states;
-            stream->states = gone->next;
-            if (gone->made_by->destroy_state)
-                gone->made_by->destroy_state(gone->state);
-            free(gone);
-        }
+        states_destroy(&stream->states);
         if (stream->handle)
             driver->stream_destroy(card->self, stream->handle);
         stream->handle = NULL;

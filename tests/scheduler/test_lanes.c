@@ -4,6 +4,7 @@
 #include <harness.h>
 #include <math.h>
 #include <pthread.h>
+#include <sluice/tile_blas.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,82 @@ static void stages_run_in_order(void) {
     tally_pass(one, 20);
     ASSERT_OK(sluice_lane_close(one->lane));
     CU_ASSERT_EQUAL(sluice_context_totals(context).tasks, 40);
+}
+
+enum { EDGE = 48, CELLS = EDGE * EDGE };
+static int handles_made, handles_destroyed;
+
+static sluice_status make_handle(void *stream, void **handle) {
+    handles_made++;
+    return sluice_card_blas_create(stream, handle);
+}
+
+static void destroy_handle(void *handle) {
+    handles_destroyed++;
+    sluice_card_blas_destroy(handle);
+}
+
+/* The arguments name a tile, and the one that gets its product with the weights. */
+static sluice_dots dots_of(const sluice_call *call) {
+    const int *tiles = call->arguments;
+    return (sluice_dots){.type = SLUICE_F64,
+                         .rows = EDGE,
+                         .columns = EDGE,
+                         .depth = EDGE,
+                         .scale = 1,
+                         .a = call->tiles[tiles[0]].data,
+                         .b = call->tiles[SLUICE_LANE_STATE].data,
+                         .out = call->tiles[tiles[1]].data,
+                         .a_pitch = EDGE,
+                         .b_pitch = EDGE,
+                         .out_pitch = EDGE};
+}
+
+static sluice_status weigh_on_host(const sluice_call *call) {
+    const sluice_dots dots = dots_of(call);
+    SLUICE_TRY(sluice_host_dots_begin());
+    sluice_host_dots(&dots);
+    sluice_host_dots_end();
+    return SLUICE_OK;
+}
+
+static sluice_status weigh_on_card(const sluice_call *call) {
+    const sluice_dots dots = dots_of(call);
+    return sluice_card_dots(&dots, call);
+}
+
+/* The weights double each row and turn it by one place. */
+static void stages_share_a_library_handle(void) {
+    static const sluice_operation weighing = {"weigh", weigh_on_host, weigh_on_card, make_handle,
+                                              destroy_handle};
+    static const int first[] = {SLUICE_LANE_INPUT, SLUICE_LANE_STATE + 1};
+    static const int second[] = {SLUICE_LANE_STATE + 1, SLUICE_LANE_OUTPUT};
+    static double weights[CELLS], frame[CELLS];
+    for (int i = 0; i < EDGE; i++)
+        weights[i * EDGE + (i + 1) % EDGE] = 2;
+    sluice_lane_settings settings = sluice_lane_settings_default();
+    settings.input = settings.output = (sluice_extent){SLUICE_F64, 2, {EDGE, EDGE}};
+    settings.stages = (sluice_lane_stage[]){{&weighing, first, sizeof first, 0},
+                                            {&weighing, second, sizeof second, 0}};
+    settings.states = (sluice_lane_state[]){{settings.input, weights}, {settings.input, NULL}};
+    settings.stage_count = settings.state_count = 2;
+    settings.watchdog = 120;
+    ASSERT_OK(sluice_lane_open(context, &settings, &one->lane));
+    for (int number = 0; number < 20; number++) {
+        sluice_lane_result result;
+        for (int i = 0; i < CELLS; i++)
+            frame[i] = number + i;
+        ASSERT_OK(sluice_lane_send(one->lane, sluice_seconds(), frame));
+        ASSERT_OK(sluice_lane_take(one->lane, INFINITY, &result));
+        CU_ASSERT_EQUAL_FATAL(result.outcome, SLUICE_LANE_ANSWERED);
+        int wrong = 0;
+        for (int i = 0; i < CELLS; i++)
+            wrong += ((const double *)result.output)[i] != 4 * frame[i - i % EDGE + (i + 2) % EDGE];
+        CU_ASSERT_EQUAL(wrong, 0);
+    }
+    CU_ASSERT_EQUAL(handles_made, kind_of(one) == SLUICE_CUDA);
+    ASSERT_OK(sluice_lane_close(one->lane));
+    CU_ASSERT_EQUAL(handles_destroyed, handles_made);
 }
 
 static void latency_counts_from_when_a_frame_is_due(void) {
@@ -220,6 +297,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(every_mode_and_isolation_gives_the_same_results),
         TEST_CASE(stages_run_in_order),
+        TEST_CASE(stages_share_a_library_handle),
         TEST_CASE(latency_counts_from_when_a_frame_is_due),
         TEST_CASE(a_full_queue_follows_its_policy),
         TEST_CASE(claims_are_filled_in_place),
