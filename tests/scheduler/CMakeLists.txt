@@ -29,8 +29,12 @@ sluice_test_program(test_pinning test_pinning.c)
 sluice_test(test_pinning scheduler test_pinning)
 
 sluice_test_program(test_lanes test_lanes.c)
-target_link_libraries(test_lanes PRIVATE task_fixtures Threads::Threads)
+target_link_libraries(test_lanes PRIVATE task_fixtures)
 sluice_test_on_devices(test_lanes scheduler)
+
+sluice_test_program(test_lanes_beside test_lanes_beside.c)
+target_link_libraries(test_lanes_beside PRIVATE task_fixtures Threads::Threads)
+sluice_test_on_devices(test_lanes_beside scheduler)
 
 sluice_test_program(test_lane_limits test_lane_limits.c)
 target_link_libraries(test_lane_limits PRIVATE task_fixtures)

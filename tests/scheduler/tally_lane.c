@@ -96,3 +96,9 @@ void tally_pass(tally_lane *self, int frames) {
         CU_ASSERT_EQUAL(tally_take(self), SLUICE_LANE_ANSWERED);
     }
 }
+
+sluice_latency_summary tally_summary(const tally_lane *self) {
+    static sluice_latencies latencies;
+    sluice_lane_latencies(self->lane, &latencies);
+    return sluice_latencies_summarise(&latencies);
+}

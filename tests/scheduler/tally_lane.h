@@ -32,4 +32,6 @@ sluice_lane_outcome tally_take(tally_lane *self);
 /* Sends and takes frames in turn. */
 void tally_pass(tally_lane *self, int frames);
 
+sluice_latency_summary tally_summary(const tally_lane *self);
+
 #endif

@@ -1,29 +1,17 @@
-/* Lanes on any device: results, order, queues, and other work beside them. */
+/* Lanes on any device: results, order and queues. */
 #include "tally_lane.h"
 
 #include <harness.h>
 #include <math.h>
-#include <pthread.h>
 #include <sluice/tile_blas.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { LANES = 4, FRAMES = 150 };
 
 static sluice_context *context;
-static tally_lane lanes[LANES];
-static tally_lane *const one = lanes;
+static tally_lane only;
+static tally_lane *const one = &only;
 
 static void open_lane(tally_lane *self) {
     ASSERT_OK(sluice_lane_open(context, &self->settings, &self->lane));
-}
-
-static sluice_latency_summary summary_of(const tally_lane *self) {
-    static sluice_latencies latencies;
-    sluice_lane_latencies(self->lane, &latencies);
-    return sluice_latencies_summarise(&latencies);
 }
 
 static sluice_device_kind kind_of(const tally_lane *self) {
@@ -46,8 +34,8 @@ static void every_mode_and_isolation_gives_the_same_results(void) {
             CU_ASSERT_EQUAL(strstr(info.reason, "partition") != NULL, falls_back);
             CU_ASSERT_EQUAL(info.multiprocessors, info.isolation == SLUICE_LANE_PARTITION ? 8 : 0);
             tally_pass(one, 20);
-            CU_ASSERT_EQUAL(summary_of(one).frames, 20);
-            CU_ASSERT_EQUAL(summary_of(one).missed, 0);
+            CU_ASSERT_EQUAL(tally_summary(one).frames, 20);
+            CU_ASSERT_EQUAL(tally_summary(one).missed, 0);
             ASSERT_OK(sluice_lane_close(one->lane));
         }
     }
@@ -152,9 +140,9 @@ static void latency_counts_from_when_a_frame_is_due(void) {
         tally_take(one);
         CU_ASSERT(sluice_seconds() >= due);
         tally_take(one);
-        CU_ASSERT(summary_of(one).maximum >= 1000);
-        CU_ASSERT_EQUAL(summary_of(one).missed, 1);
-        CU_ASSERT_EQUAL(summary_of(one).dropped, 0);
+        CU_ASSERT(tally_summary(one).maximum >= 1000);
+        CU_ASSERT_EQUAL(tally_summary(one).missed, 1);
+        CU_ASSERT_EQUAL(tally_summary(one).dropped, 0);
         ASSERT_OK(sluice_lane_close(one->lane));
     }
 }
@@ -167,8 +155,8 @@ static void overfill(sluice_lane_policy policy) {
     open_lane(one);
     for (int i = 0; i < 5; i++)
         ASSERT_OK(tally_send(one, sluice_seconds() + (i < 2 ? 1000 : 0)));
-    CU_ASSERT_EQUAL(summary_of(one).dropped, 2);
-    CU_ASSERT_EQUAL(summary_of(one).missed, 2);
+    CU_ASSERT_EQUAL(tally_summary(one).dropped, 2);
+    CU_ASSERT_EQUAL(tally_summary(one).missed, 2);
     CU_ASSERT_EQUAL(sluice_lane_describe(one->lane).free_slots, 0);
 }
 
@@ -207,81 +195,6 @@ static void claims_are_filled_in_place(void) {
     ASSERT_OK(sluice_lane_close(one->lane));
 }
 
-static void *produce(void *argument) {
-    tally_lane *self = argument;
-    double start = sluice_seconds();
-    for (int i = 0; i < FRAMES && tally_send(self, start + 5e-4 * i) == SLUICE_OK;)
-        i++;
-    sluice_lane_finish(self->lane);
-    return NULL;
-}
-
-typedef struct {
-    _Atomic bool stops;
-    _Atomic int products;
-    int64_t wrong;
-} bulk_work;
-
-/* Products of a matrix of ones and one of twos, with the card's memory given back after each. */
-static void *multiply(void *argument) {
-    const int64_t n = sluice_device_describe(context, 1).kind == SLUICE_CUDA ? 4096 : 160;
-    bulk_work *work = argument;
-    double *a = malloc(3 * n * n * sizeof *a), *b = a + n * n, *c = b + n * n;
-    for (int64_t i = 0; i < 2 * n * n; i++)
-        a[i] = i < n * n ? 1 : 2;
-    for (; !work->stops; work->products++) {
-        double alpha = work->products + 1;
-        work->wrong += sluice_dgemm(context, SLUICE_ROW_MAJOR, SLUICE_NO_TRANS, SLUICE_NO_TRANS, n,
-                                    n, n, alpha, a, n, b, n, 0, c, n) != SLUICE_OK;
-        for (int64_t i = 0; i < n * n; i++)
-            work->wrong += c[i] != 2 * alpha * (double)n;
-        sluice_context_trim(context);
-    }
-    free(a);
-    return NULL;
-}
-
-static void await_product(const bulk_work *work) {
-    for (int before = work->products; work->products == before;)
-        usleep(1000);
-}
-
-static void lanes_open_and_close_beside_bulk_work(void) {
-    configure_sims(context, (sluice_sim_behaviour){.max_delay_us = 200, .multiprocessors = 44});
-    static bulk_work work;
-    pthread_t bulk, producers[LANES];
-    pthread_create(&bulk, NULL, multiply, &work);
-    await_product(&work);
-    for (int i = 0; i < LANES; i++) {
-        tally_prepare(&lanes[i], i % 2);
-        lanes[i].settings.policy = i % 3;
-        open_lane(&lanes[i]);
-        CU_ASSERT_EQUAL(sluice_lane_describe(lanes[i].lane).multiprocessors,
-                        kind_of(one) == SLUICE_CPU ? 0 : 8);
-        for (int j = 0; j < i; j++) {
-            int core = sluice_lane_describe(lanes[j].lane).core;
-            CU_ASSERT(core < 0 || core != sluice_lane_describe(lanes[i].lane).core);
-        }
-    }
-    for (int i = 0; i < LANES; i++)
-        pthread_create(&producers[i], NULL, produce, &lanes[i]);
-    for (int frame = 0; frame <= FRAMES; frame++)
-        for (int i = 0; i < LANES; i++)
-            CU_ASSERT_EQUAL(tally_take(&lanes[i]) == SLUICE_LANE_ENDED, frame == FRAMES);
-    for (int i = 0; i < LANES; i++) {
-        pthread_join(producers[i], NULL);
-        CU_ASSERT_EQUAL(summary_of(&lanes[i]).frames, FRAMES);
-        CU_ASSERT_EQUAL(summary_of(&lanes[i]).dropped, FRAMES - lanes[i].answered);
-        CU_ASSERT(lanes[i].answered == FRAMES || lanes[i].settings.policy != SLUICE_LANE_WAIT);
-        await_product(&work);
-        ASSERT_OK(sluice_lane_close(lanes[i].lane));
-    }
-    await_product(&work);
-    work.stops = true;
-    pthread_join(bulk, NULL);
-    CU_ASSERT_EQUAL(work.wrong, 0);
-}
-
 static void a_card_refuses_a_persistent_kernel_that_does_not_poll(void) {
     tally_prepare(one, SLUICE_LANE_PERSISTENT);
     one->settings.stages = &one->stages[1];
@@ -301,7 +214,6 @@ int main(int argc, char **argv) {
         TEST_CASE(latency_counts_from_when_a_frame_is_due),
         TEST_CASE(a_full_queue_follows_its_policy),
         TEST_CASE(claims_are_filled_in_place),
-        TEST_CASE(lanes_open_and_close_beside_bulk_work),
         TEST_CASE(a_card_refuses_a_persistent_kernel_that_does_not_poll)};
     return run_in_context(argc, argv, &context, cases, sizeof cases / sizeof *cases);
 }
