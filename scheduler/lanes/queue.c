@@ -203,6 +203,10 @@ static sluice_lane_result next_result(sluice_lane *lane) {
 
 sluice_status sluice_lane_take(sluice_lane *lane, double seconds, sluice_lane_result *result) {
     frame_queue *queue = &lane->queue;
+    if (isnan(seconds)) {
+        *result = (sluice_lane_result){.outcome = SLUICE_LANE_NOT_YET};
+        return sluice_fail(SLUICE_ERROR_INPUT, "a result cannot be awaited for nan seconds");
+    }
     double until = sluice_seconds() + seconds;
     sluice_lane_release(lane);
     pthread_mutex_lock(&queue->mutex);

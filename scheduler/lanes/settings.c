@@ -62,6 +62,8 @@ static sluice_status check_stages(const sluice_lane_settings *settings) {
 }
 
 sluice_status lane_check_settings(const sluice_lane_settings *settings) {
+    if (!settings)
+        return sluice_fail(SLUICE_ERROR_INPUT, "a lane needs settings, which name its stages");
     SLUICE_TRY(check_range("depth", settings->depth, 1, SLUICE_LANE_MAX_DEPTH));
     SLUICE_TRY(check_range("policy", settings->policy, 0, SLUICE_LANE_WAIT));
     SLUICE_TRY(check_range("isolation", settings->isolation, 0, SLUICE_LANE_PLAIN));

@@ -195,6 +195,29 @@ static void claims_are_filled_in_place(void) {
     ASSERT_OK(sluice_lane_close(one->lane));
 }
 
+static void calls_out_of_turn_lose_nothing(void) {
+    tally_prepare(one, SLUICE_LANE_GRAPH);
+    open_lane(one);
+    sluice_lane_result result;
+    ASSERT_FAILS(sluice_lane_take(one->lane, NAN, &result), SLUICE_ERROR_INPUT, "nan seconds");
+    ASSERT_OK(sluice_lane_take(one->lane, -1, &result));
+    CU_ASSERT_EQUAL(result.outcome, SLUICE_LANE_NOT_YET);
+    ASSERT_FAILS(sluice_lane_send(one->lane, INFINITY, one->sums), SLUICE_ERROR_INPUT, "due at");
+    ASSERT_FAILS(sluice_lane_send(one->lane, 0, NULL), SLUICE_ERROR_INPUT, "no frame");
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(sluice_lane_submit(one->lane));
+        sluice_lane_release(one->lane);
+        ASSERT_OK(tally_send(one, -1));
+    }
+    for (int i = 0; i < 4; i++) {
+        sluice_lane_finish(one->lane);
+        CU_ASSERT_EQUAL(tally_take(one), i < 2 ? SLUICE_LANE_ANSWERED : SLUICE_LANE_ENDED);
+    }
+    CU_ASSERT_EQUAL(tally_summary(one).frames, 2);
+    CU_ASSERT_EQUAL(sluice_lane_describe(one->lane).free_slots, one->settings.depth);
+    ASSERT_OK(sluice_lane_close(one->lane));
+}
+
 static void a_card_refuses_a_persistent_kernel_that_does_not_poll(void) {
     tally_prepare(one, SLUICE_LANE_PERSISTENT);
     one->settings.stages = &one->stages[1];
@@ -214,6 +237,7 @@ int main(int argc, char **argv) {
         TEST_CASE(latency_counts_from_when_a_frame_is_due),
         TEST_CASE(a_full_queue_follows_its_policy),
         TEST_CASE(claims_are_filled_in_place),
+        TEST_CASE(calls_out_of_turn_lose_nothing),
         TEST_CASE(a_card_refuses_a_persistent_kernel_that_does_not_poll)};
     return run_in_context(argc, argv, &context, cases, sizeof cases / sizeof *cases);
 }

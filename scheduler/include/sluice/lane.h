@@ -92,7 +92,7 @@ SLUICE_API sluice_status sluice_lane_close(sluice_lane *lane);
 SLUICE_API sluice_status sluice_lane_claim(sluice_lane *lane, double due, void **input);
 
 /* Hands over the claimed slot, which must be full by now. The frame starts when it is due and those
- * before it have ended. After a claim that was dropped, it does nothing. */
+ * before it have ended. With no slot claimed, as after a drop, it does nothing. */
 SLUICE_API sluice_status sluice_lane_submit(sluice_lane *lane);
 
 /* Claims, copies a dense frame from host memory or the lane's card, and submits. */
