@@ -166,9 +166,9 @@ sluice_tile_estimate sluice_estimate_tile(const sluice_array *array, int device_
 
 int64_t sluice_budget_for(sluice_context *context, int device_index, int64_t tile_room) {
     context_lock(context);
-    int64_t budget = has_device(context, device_index)
-                         ? device_budget_for(context->devices[device_index], tile_room)
-                         : 0;
+    const device *target =
+        has_device(context, device_index) ? context->devices[device_index] : NULL;
+    int64_t budget = target ? device_budget_for(target, tile_room + target->set_aside) : 0;
     context_unlock(context);
     return budget;
 }

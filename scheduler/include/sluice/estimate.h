@@ -23,7 +23,7 @@ typedef struct {
 SLUICE_API sluice_tile_estimate sluice_estimate_tile(const sluice_array *array, int device_index,
                                                      const int64_t *shape, bool dense);
 
-/* The least budget that leaves `tile_room` bytes of it for tiles. */
+/* The least budget that leaves `tile_room` bytes of it for tiles, beside the open lanes. */
 SLUICE_API int64_t sluice_budget_for(sluice_context *context, int device_index, int64_t tile_room);
 
 #endif
