@@ -60,30 +60,29 @@ void device_check_room(device *card, double bytes) {
     card->arena.capacity = capacity_within(card, room_now(card));
 }
 
-/* Acquired tiles and pinned pages stay where they are. */
-static bool is_fixed_beyond(const device *owner, int64_t offset) {
+static bool is_acquired_beyond(const device *owner, int64_t offset) {
     FOR_EACH (link, &owner->arena.blocks) {
         const block *next = CONTAINER(link, block, by_address);
         if (next->buffer && next->buffer->pins > 0 && next->offset + next->bytes > offset)
             return true;
     }
-    return !is_card(owner) && pinning_reaches_beyond(owner->context, offset);
+    return false;
 }
 
-/* A card gives back only whole ranges of what it has backed, so all of its tiles leave. */
-static void shrink_to_capacity(device *owner) {
+static void give_back_beyond(device *owner, int64_t kept) {
     const unsigned look_microseconds = 500;
     sluice_context *context = owner->context;
     arena *memory = &owner->arena;
-    int64_t kept = is_card(owner) ? 0 : memory->capacity;
     context->window.is_paused = true;
     cache_evict_beyond(owner, kept);
-    while (memory->top > kept) {
+    while (memory->top > kept || context->pinning.under_way > 0) {
         context_unlock(context);
         usleep(look_microseconds);
         context_lock(context);
     }
-    memory->backed = owner->backend->shrink(owner->self, kept);
+    if (!is_card(owner))
+        pinning_undo_beyond(context, kept);
+    memory->backed = least(memory->backed, owner->backend->shrink(owner->self, kept));
     context->window.is_paused = false;
     window_advance(context);
 }
@@ -91,14 +90,24 @@ static void shrink_to_capacity(device *owner) {
 sluice_status device_set_aside(device *owner, int64_t bytes, const char *for_whom) {
     arena *memory = &owner->arena;
     int64_t left = room_now(owner) - bytes;
-    if (left < 0 || is_fixed_beyond(owner, left))
+    int64_t capacity = is_card(owner) ? capacity_within(owner, left) : left;
+    /* Memory goes back in the pieces in which it was backed or pinned, so a card's tiles all leave.
+     */
+    int64_t pinned_from = is_card(owner) ? INT64_MAX : pinning_start_beyond(owner->context, left);
+    int64_t kept = is_card(owner) ? 0 : least(capacity, pinned_from);
+    if (left < 0 || is_acquired_beyond(owner, kept))
         return fail_for_room(for_whom, owner, owner->set_aside + bytes);
-    memory->capacity = is_card(owner) ? capacity_within(owner, left) : left;
-    memory->peak = least(memory->top, memory->capacity);
+    if (waiting_tasks_need_more(owner, capacity))
+        return sluice_fail(SLUICE_ERROR_MEMORY,
+                           "%s needs %lld bytes on %s, which work under way counts on: open it "
+                           "before that work starts, or after it ends",
+                           for_whom, (long long)bytes, owner->name);
+    memory->capacity = capacity;
+    memory->peak = least(memory->top, capacity);
     owner->set_aside += bytes;
-    if (memory->top > memory->capacity ||
-        memory->backed > round_up(memory->capacity, owner->hardware.growth_unit))
-        shrink_to_capacity(owner);
+    if (memory->top > capacity || pinned_from != INT64_MAX ||
+        memory->backed > round_up(capacity, owner->hardware.growth_unit))
+        give_back_beyond(owner, kept);
     device_note_peak(owner);
     return SLUICE_OK;
 }

@@ -45,11 +45,11 @@ bool pinning_covers(const block *cached) {
     return true;
 }
 
-bool pinning_reaches_beyond(const sluice_context *context, int64_t offset) {
+int64_t pinning_start_beyond(const sluice_context *context, int64_t offset) {
     for (int64_t i = 0; i < context->pinning.count; i++)
         if (context->pinning.segments[i].is_tried && offset_of(context, i + 1) > offset)
-            return true;
-    return false;
+            return offset_of(context, i);
+    return INT64_MAX;
 }
 
 void pinning_note_traffic(device *card, const char *address, int64_t bytes) {
@@ -68,17 +68,26 @@ void pinning_note_traffic(device *card, const char *address, int64_t bytes) {
         return;
     part->is_tried = true;
     char *pages = host_of(context)->arena.base + start;
+    context->pinning.under_way++;
     context_unlock(context);
     bool is_pinned = card->backend->pin(card->self, pages, length);
     context_lock(context);
+    context->pinning.under_way--;
     part->pinned_by = is_pinned ? card : NULL;
 }
 
-void pinning_close(sluice_context *context) {
+void pinning_undo_beyond(sluice_context *context, int64_t offset) {
     for (int64_t i = 0; i < context->pinning.count; i++) {
         const device *card = context->pinning.segments[i].pinned_by;
+        if (offset_of(context, i) < offset)
+            continue;
         if (card)
             card->backend->unpin(card->self, host_of(context)->arena.base + offset_of(context, i));
+        context->pinning.segments[i] = (segment){0};
     }
+}
+
+void pinning_close(sluice_context *context) {
+    pinning_undo_beyond(context, 0);
     free(context->pinning.segments);
 }

@@ -17,11 +17,17 @@ typedef struct {
     segment *segments;
     int64_t count, bytes; /* each starts at an address that is a multiple of `bytes` */
     int64_t traffic;
+    int under_way; /* segments that are being pinned, with the lock let go */
 } pinning;
 
 /* Of a block of the host's arena. */
 bool pinning_covers(const block *cached);
-bool pinning_reaches_beyond(const sluice_context *context, int64_t offset);
+
+/* Where the first segment starts that may be pinned and ends beyond `offset`, or INT64_MAX. */
+int64_t pinning_start_beyond(const sluice_context *context, int64_t offset);
+
+/* For the segments that start at `offset` or later. Nothing may be using or pinning them. */
+void pinning_undo_beyond(sluice_context *context, int64_t offset);
 
 /* A mover of `card` has packed `bytes` from or to `address` in the host's arena. The lock is let go
  * if that makes it pin a segment. */

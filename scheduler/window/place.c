@@ -32,11 +32,10 @@ int64_t task_workspace_bytes(const item *task, const device *runner) {
 sluice_status fail_for_room(const char *name, const device *runner, int64_t bytes) {
     int64_t budget = device_budget_for(runner, bytes);
     if (budget <= runner->budget * runner->sharers)
-        return sluice_fail(
-            SLUICE_ERROR_MEMORY,
-            "%s needs %lld bytes on %s, and that much is not free: other programs or "
-            "acquired tiles hold it",
-            name, (long long)bytes, runner->name);
+        return sluice_fail(SLUICE_ERROR_MEMORY,
+                           "%s needs %lld bytes on %s, and that much is not free: other programs, "
+                           "lanes or acquired tiles hold it",
+                           name, (long long)bytes, runner->name);
     return sluice_fail(
         SLUICE_ERROR_INPUT, "%s does not fit on %s: the least %s that works is %lld bytes", name,
         runner->name, is_card(runner) ? "device-memory" : "host-memory", (long long)budget);
@@ -62,11 +61,42 @@ static bool has_bodies(const item *first, const device *runner) {
     return true;
 }
 
+static int64_t footprint(const item *task, const device *runner) {
+    return task_tile_bytes(task, runner) + task_workspace_bytes(task, runner);
+}
+
 static int64_t largest_footprint(const item *first, const device *runner) {
     int64_t bytes = 0;
     for (const item *task = first; task; task = next_task(task))
-        bytes = most(bytes, task_tile_bytes(task, runner) + task_workspace_bytes(task, runner));
+        bytes = most(bytes, footprint(task, runner));
     return bytes;
+}
+
+static bool would_lose_room(const list *items, const device *runner, int64_t capacity) {
+    for (const list *link = items->next; link != items; link = link->next) {
+        const item *task = CONTAINER(link, item, in_window);
+        bool is_meant = runner->computes ? task->devices >> runner->index & 1U
+                                         : task->devices == 1U << runner->index;
+        if (task->kind != ITEM_TASK || !is_meant || !has_body(runner, task->operation))
+            continue;
+        int64_t bytes = footprint(task, runner);
+        if (bytes > capacity && bytes <= runner->arena.capacity)
+            return true;
+    }
+    return false;
+}
+
+bool waiting_tasks_need_more(const device *runner, int64_t capacity) {
+    window *ahead = &runner->context->window;
+    FOR_EACH (link, &ahead->sequences)
+        if (would_lose_room(&CONTAINER(link, sluice_sequence, with_waiting_sequences)->waiting,
+                            runner, capacity))
+            return true;
+    FOR_EACH (link, &ahead->open_groups)
+        if (would_lose_room(&CONTAINER(link, sluice_sequence, with_open_groups)->group, runner,
+                            capacity))
+            return true;
+    return false;
 }
 
 typedef struct {

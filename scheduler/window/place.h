@@ -11,6 +11,9 @@ sluice_status place_group(sluice_context *context, item *first);
 int64_t task_tile_bytes(const item *task, const device *runner);
 int64_t task_workspace_bytes(const item *task, const device *runner);
 
+/* Whether a submitted task that fits on the device now would not with this capacity. */
+bool waiting_tasks_need_more(const device *runner, int64_t capacity);
+
 sluice_status fail_for_room(const char *name, const device *runner, int64_t bytes);
 
 #endif

@@ -40,6 +40,10 @@ sluice_test_program(test_lane_limits test_lane_limits.c)
 target_link_libraries(test_lane_limits PRIVATE task_fixtures)
 sluice_test(test_lane_limits scheduler test_lane_limits)
 
+sluice_test_program(test_lane_memory test_lane_memory.c)
+target_link_libraries(test_lane_memory PRIVATE task_fixtures)
+sluice_test(test_lane_memory scheduler test_lane_memory)
+
 sluice_test_program(test_latencies test_latencies.c)
 target_link_libraries(test_latencies PRIVATE sluice_common)
 sluice_test(test_latencies scheduler test_latencies)

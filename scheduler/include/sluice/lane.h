@@ -75,7 +75,8 @@ typedef struct {
  * watchdog of 10 s. */
 SLUICE_API sluice_lane_settings sluice_lane_settings_default(void);
 
-/* Waits for the tasks that are on the card to end, but not for those behind them. */
+/* Waits for the tasks that are on the card to end, but not for those behind them. It fails with
+ * SLUICE_ERROR_MEMORY if those need the memory that the lane would take. */
 SLUICE_API sluice_status sluice_lane_open(sluice_context *context,
                                           const sluice_lane_settings *settings, sluice_lane **lane);
 
