@@ -69,8 +69,7 @@ __device__ inline uint64_t last_bell(const sluice_lane_loop &loop) {
 }
 
 /* These two give the doorbell once it names a new frame, or 0 when the lease is over. Only one
- * block watches it, since reads of one word over the link take turns and would double the latency.
- */
+ * block watches it, since reads of one word over the link take turns, doubling the latency. */
 __device__ inline uint64_t await_doorbell(const sluice_lane_loop &loop, uint64_t done,
                                           uint64_t began) {
     for (uint64_t relayed = 0; nanoseconds() - began < loop.lease_nanoseconds;) {
@@ -107,8 +106,7 @@ __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
     function(frame_of(input, output, own->number, own->frames_run));
 }
 
-/* Blocks need not agree on the last frame of a lease: in the next, each goes on from its receipt.
- */
+/* Blocks need not agree on a lease's last frame: in the next, each goes on from its receipt. */
 template <typename Function>
 __global__ void __launch_bounds__(SLUICE_LANE_BLOCK)
     run_for_lease(Function function, const char *inputs, char *outputs, sluice_lane_loop loop) {
