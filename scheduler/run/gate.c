@@ -75,10 +75,9 @@ void gate_enter(link_gate *gate, const device *card, int64_t bytes) {
     double now = began;
     double patience =
         fmin(longest_hold_seconds, gate->patience + held_share * (now - gate->patience_at));
-    for (; now - began < patience && would_meet_a_frame(gate, card, bytes, now);
-         now = sluice_seconds()) {
-        gate->seen_to_end = 0;
+    while (now - began < patience && would_meet_a_frame(gate, card, bytes, now)) {
         sched_yield();
+        now = sluice_seconds();
     }
     gate->patience = patience - (now - began);
     gate->patience_at = began;
