@@ -66,6 +66,13 @@ sluice_status parse_real(const char *option, const char *text, double *value) {
                        option, text);
 }
 
+sluice_status parse_positive(const char *option, const char *text, const char *what,
+                             double *value) {
+    if (scan_reals(text, 1, value) == 1 && *value > 0)
+        return SLUICE_OK;
+    return sluice_fail(SLUICE_ERROR_INPUT, "%s is '%s'; give %s", option, text, what);
+}
+
 sluice_status parse_positive_list(const char *option, const char *text, int capacity,
                                   double *values, int *count) {
     *count = scan_reals(text, capacity, values);

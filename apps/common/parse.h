@@ -24,6 +24,9 @@ int scan_reals(const char *text, int capacity, double *values);
 /* A finite number. */
 sluice_status parse_real(const char *option, const char *text, double *value);
 
+/* A finite number above 0. `what` ends the message: "give seconds, such as 0.72". */
+sluice_status parse_positive(const char *option, const char *text, const char *what, double *value);
+
 /* From one to `capacity` finite numbers above 0, with commas between them. */
 sluice_status parse_positive_list(const char *option, const char *text, int capacity,
                                   double *values, int *count);

@@ -35,6 +35,9 @@ static void wrong_calls_are_refused(void) {
     ASSERT_REFUSED(2, SEEDED "--atlas bold.h5:/atlas", "--seed-label");
     ASSERT_REFUSED(2, SEEDED "--rate 0", "--rate", "'0'");
     ASSERT_REFUSED(2, SEEDED "--rate 1e-30", "1e-30 Hz");
+    ASSERT_REFUSED(2, SEEDED "--rate 0,5", "'0,5'", "give Hz above 0");
+    ASSERT_REFUSED(2, SEEDED "--deadline 5ms", "'5ms'", "give seconds above 0");
+    ASSERT_REFUSED(2, SEEDED "--tr 1e5", "TR of 100000 s", "bold.h5", "--rate");
     ASSERT_REFUSED(2, SEEDED "--depth 5000", "--depth", "4096");
     ASSERT_REFUSED(2, SEEDED "--when-full skip", "skip", "drop-newest");
     ASSERT_REFUSED(2, SEEDED "--detrend", "--detrend");

@@ -63,7 +63,8 @@ static sluice_status parse_number(compare_arguments *asked, int key, const char 
         asked->threshold = 0;
         return strcmp(text, "none") == 0
                    ? SLUICE_OK
-                   : parse_positive_list("--threshold", text, 1, &asked->threshold, &(int){0});
+                   : parse_positive("--threshold", text, "a number above 0, or none",
+                                    &asked->threshold);
     default:
         SLUICE_TRY(parse_real("--alpha", text, &asked->alpha));
         return asked->alpha > 0 && asked->alpha < 1

@@ -21,8 +21,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     export_arguments *asked = state->input;
     switch (key) {
     case OPTION_TR:
-        require_argument(state,
-                         parse_positive_list("--tr", text, 1, &asked->repetition_time, &(int){0}));
+        require_argument(state, parse_positive("--tr", text, "seconds above 0, such as 0.72",
+                                               &asked->repetition_time));
         return 0;
     case ARGP_KEY_ARG:
         take_only_input(state, text, &asked->name);

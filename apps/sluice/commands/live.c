@@ -15,8 +15,11 @@ static sluice_status settle_rate(replay *play, const live_arguments *asked) {
                        asked->shared.runs[0]);
     play->rate = asked->rate > 0 ? asked->rate : 1 / time;
     if (play->rate < lowest || play->rate > highest)
-        return REFUSAL("the rate would be %g Hz; give --rate from %g to %g", play->rate, lowest,
-                       highest);
+        return asked->rate > 0
+                   ? REFUSAL("--rate is %g Hz; give from %g to %g", play->rate, lowest, highest)
+                   : REFUSAL("with a TR of %g s, %s would be replayed at %g Hz; correct it with "
+                             "--tr, or give --rate from %g to %g",
+                             time, asked->shared.runs[0], play->rate, lowest, highest);
     if (play->settings.deadline == 0)
         play->settings.deadline = 1 / play->rate;
     return SLUICE_OK;

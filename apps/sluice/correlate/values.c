@@ -26,11 +26,6 @@ static sluice_status expect(bool is_right, correlate_option option, const char *
                                   option_name((uint64_t)1 << option), text, wanted);
 }
 
-static sluice_status parse_positive(correlate_option option, const char *text, double *value,
-                                    const char *wanted) {
-    return expect(scan_reals(text, 1, value) == 1 && *value > 0, option, text, wanted);
-}
-
 static bool are_counts(const double *numbers, int count) {
     for (int i = 0; i < count; i++)
         if (numbers[i] < 0 || numbers[i] > INT32_MAX || numbers[i] != floor(numbers[i]))
@@ -58,7 +53,7 @@ static sluice_status parse_cleaning(correlate_arguments *asked, correlate_option
     int64_t order = 1;
     switch (option) {
     case OPTION_TR:
-        return parse_positive(option, text, &cleaning->repetition_time, "seconds, such as 0.72");
+        return parse_positive("--tr", text, "seconds, such as 0.72", &cleaning->repetition_time);
     case OPTION_DETREND:
         SLUICE_TRY(text ? parse_integer("--detrend", text, 1, MAX_DETREND, &order) : SLUICE_OK);
         cleaning->detrend = (int)order;
@@ -76,12 +71,13 @@ static sluice_status parse_cleaning(correlate_arguments *asked, correlate_option
         cleaning->low_pass = pair[1];
         break;
     case OPTION_HIGH_PASS:
-        return parse_positive(option, text, &cleaning->high_pass, "Hz above 0, such as 0.01");
+        return parse_positive("--high-pass", text, "Hz above 0, such as 0.01",
+                              &cleaning->high_pass);
     case OPTION_LOW_PASS:
-        return parse_positive(option, text, &cleaning->low_pass, "Hz above 0, such as 0.1");
+        return parse_positive("--low-pass", text, "Hz above 0, such as 0.1", &cleaning->low_pass);
     case OPTION_FD_LIMIT:
-        return parse_positive(option, text, &choice->displacement_limit,
-                              "millimetres above 0, such as 0.5");
+        return parse_positive("--fd-limit", text, "millimetres above 0, such as 0.5",
+                              &choice->displacement_limit);
     case OPTION_FD_AROUND:
         SLUICE_TRY(expect(scan_reals(text, 2, pair) == 2 && are_counts(pair, 2), option, text,
                           "two numbers of frames, such as 1,2"));

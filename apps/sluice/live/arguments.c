@@ -33,9 +33,10 @@ static sluice_status parse_own(live_arguments *asked, int key, const char *text)
     int64_t count = 0;
     switch (key) {
     case KEY_RATE:
-        return parse_positive_list("--rate", text, 1, &asked->rate, &(int){0});
+        return parse_positive("--rate", text, "Hz above 0, such as 0.5 or 100", &asked->rate);
     case KEY_DEADLINE:
-        return parse_positive_list("--deadline", text, 1, &lane->deadline, &(int){0});
+        return parse_positive("--deadline", text, "seconds above 0, such as 0.005",
+                              &lane->deadline);
     case KEY_WHEN_FULL:
         status = parse_choice("--when-full", text, policy_names, COUNT_OF(policy_names), &choice);
         lane->policy = choice;
