@@ -1,6 +1,8 @@
 # What sluice and sluice-bench share.
 add_library(sluice_app_common STATIC
-    input_options.c page.c parse.c program.c replaceable.c runtime_options.c text.c units.c)
+    input_options.c page.c parse.c program.c replaceable.c runtime_options.c side_thread.c text.c
+    units.c)
 target_include_directories(sluice_app_common PUBLIC .)
-target_link_libraries(sluice_app_common PUBLIC sluice_datasets sluice_escape PkgConfig::JANSSON m)
+target_link_libraries(sluice_app_common
+    PUBLIC sluice_datasets sluice_escape PkgConfig::JANSSON Threads::Threads m)
 sluice_strict_warnings(sluice_app_common)

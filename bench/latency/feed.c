@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 /* A frame for the host is written in place, which keeps this thread out of the driver. */
@@ -46,35 +45,24 @@ static sluice_status check_results(feed *running) {
 }
 
 /* Finishing the lane ends the other thread too. */
-static void end_thread(feed *running, feed_thread *ending, sluice_status status) {
-    ending->status = status;
-    snprintf(ending->message, sizeof ending->message, "%s", sluice_last_error());
+static sluice_status run_sender(void *self) {
+    feed *running = self;
+    sluice_status status = send_frames(running);
     sluice_lane_finish(running->lane);
+    return status;
 }
 
-static void *run_sender(void *self) {
+static sluice_status run_checker(void *self) {
     feed *running = self;
-    end_thread(running, &running->sender, send_frames(running));
-    return NULL;
-}
-
-static void *run_checker(void *self) {
-    feed *running = self;
-    end_thread(running, &running->checker, check_results(running));
+    sluice_status status = check_results(running);
+    sluice_lane_finish(running->lane);
     running->measured = true;
-    return NULL;
-}
-
-static sluice_status start_thread(feed *running, feed_thread *starting, void *(*run)(void *)) {
-    int error = pthread_create(&starting->thread, NULL, run, running);
-    starting->started = error == 0;
-    return error ? sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error))
-                 : SLUICE_OK;
+    return status;
 }
 
 sluice_status feed_start(feed *running) {
-    SLUICE_TRY(start_thread(running, &running->sender, run_sender));
-    return start_thread(running, &running->checker, run_checker);
+    SLUICE_TRY(side_thread_start(&running->sender, run_sender, running));
+    return side_thread_start(&running->checker, run_checker, running);
 }
 
 void feed_ask_to_stop(feed *running) {
@@ -83,15 +71,10 @@ void feed_ask_to_stop(feed *running) {
 
 sluice_status feed_join(feed *running) {
     /* The checker's failure comes first, since it also gets the sender refused. */
-    const feed_thread *failed = NULL, *threads[] = {&running->sender, &running->checker};
-    for (int i = 0; i < 2; i++) {
-        if (threads[i]->started)
-            pthread_join(threads[i]->thread, NULL);
-        if (threads[i]->status != SLUICE_OK)
-            failed = threads[i];
-    }
-    if (failed)
-        return sluice_fail(failed->status, "lane %d: %s", running->index + 1, failed->message);
+    sluice_status status = side_thread_join(SLUICE_OK, &running->checker);
+    status = side_thread_join(status, &running->sender);
+    if (status != SLUICE_OK)
+        return sluice_fail(status, "lane %d: %s", running->index + 1, sluice_last_error());
     if (running->checker.started && running->reported != running->sent)
         return sluice_fail(SLUICE_ERROR_DEVICE,
                            "lane %d reported %" PRId64 " of %" PRId64 " frames", running->index + 1,

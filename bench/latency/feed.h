@@ -3,19 +3,12 @@
 #define BENCH_LATENCY_FEED_H
 
 #include "camera.h"
+#include "side_thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* Between frames, and also their deadline. */
 #define FRAME_SECONDS 1e-3
-
-typedef struct {
-    pthread_t thread;
-    bool started;
-    sluice_status status;
-    char message[512];
-} feed_thread;
 
 typedef struct {
     /* Set before the start, with the rest zero. */
@@ -31,7 +24,7 @@ typedef struct {
     int64_t sent_late; /* that were handed over after they were due */
 
     int64_t sent, reported; /* of all frames */
-    feed_thread sender, checker;
+    side_thread sender, checker;
     atomic_bool stopping;
     atomic_bool measured; /* the last of `frames` has been reported, or never will be */
 } feed;

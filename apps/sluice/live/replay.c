@@ -1,10 +1,10 @@
 #include "replay.h"
 
 #include "cursor.h"
+#include "side_thread.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <sizes.h>
 #include <sluice/estimate.h>
 #include <string.h>
@@ -56,8 +56,6 @@ sluice_status replay_open_lane(replay *play, const sluice_live_maps *maps) {
 typedef struct {
     const replay *play;
     row_cursor frames;
-    sluice_status status;
-    char message[MAX_MESSAGE];
 } sender;
 
 static sluice_status send_all(const replay *play, row_cursor *frames) {
@@ -71,13 +69,12 @@ static sluice_status send_all(const replay *play, row_cursor *frames) {
     return SLUICE_OK;
 }
 
-static void *send_frames(void *argument) {
+static sluice_status send_frames(void *argument) {
     sender *own = argument;
-    own->status = send_all(own->play, &own->frames);
-    snprintf(own->message, sizeof own->message, "%s", sluice_last_error());
+    sluice_status status = send_all(own->play, &own->frames);
     row_cursor_release(&own->frames);
     sluice_lane_finish(own->play->lane);
-    return NULL;
+    return status;
 }
 
 static sluice_status keep_latency(replay *play, row_cursor *cursors,
@@ -144,17 +141,14 @@ sluice_status replay_run(replay *play) {
         play->slowest[span] = NAN;
     sender other = {.play = play,
                     .frames = {.array = play->frames, .access = SLUICE_READ, .batch_bytes = batch}};
-    pthread_t thread;
-    int error = pthread_create(&thread, NULL, send_frames, &other);
-    if (error)
-        return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));
+    side_thread sending;
+    SLUICE_TRY(side_thread_start(&sending, send_frames, &other));
     sluice_status status = take_all(play, cursors);
     for (int i = 0; i < count; i++)
         row_cursor_release(&cursors[i]);
     sluice_lane_finish(play->lane);
-    pthread_join(thread, NULL);
-    SLUICE_TRY(status);
+    SLUICE_TRY(side_thread_join(status, &sending));
     sluice_lane_latencies(play->lane, &play->latencies);
     play->info = sluice_lane_describe(play->lane);
-    return other.status == SLUICE_OK ? SLUICE_OK : sluice_fail(other.status, "%s", other.message);
+    return SLUICE_OK;
 }
