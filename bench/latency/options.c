@@ -11,7 +11,7 @@ const char *const frame_source_names[FRAME_SOURCE_COUNT] = {"host", "card"};
 static const char *const lane_count_names[MAX_LANES] = {"1", "2", "3", "4"};
 static const char *const bulk_names[BULK_CHOICE_COUNT] = {"off", "on"};
 
-enum { DEFAULT_FRAMES = 2500, DEFAULT_DEPTH = 64, MAX_MULTIPROCESSORS = 1024 };
+enum { DEFAULT_FRAMES = 2500, DEFAULT_DEPTH = 64 };
 
 enum {
     KEY_LANES = 0x100,
@@ -61,7 +61,7 @@ static sluice_status parse_value(int key, const char *text, latency_options *opt
     case KEY_DEPTH:
         return parse_integer("--depth", text, 1, SLUICE_LANE_MAX_DEPTH, &options->depth);
     case KEY_MULTIPROCESSORS:
-        return parse_integer("--multiprocessors", text, 1, MAX_MULTIPROCESSORS,
+        return parse_integer("--multiprocessors", text, 1, SLUICE_LANE_MAX_MULTIPROCESSORS,
                              &options->multiprocessors);
     default:
         return shape_parse(text, &options->shape);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_STATES = 64, MOST_MULTIPROCESSORS = 1024 };
+enum { MOST_STATES = 64 };
 
 /* Small enough that the sum over all slots and parts cannot overflow. */
 #define MOST_PART_BYTES (1024 * GIB)
@@ -68,7 +68,8 @@ sluice_status lane_check_settings(const sluice_lane_settings *settings) {
     SLUICE_TRY(check_range("policy", settings->policy, 0, SLUICE_LANE_WAIT));
     SLUICE_TRY(check_range("isolation", settings->isolation, 0, SLUICE_LANE_PLAIN));
     SLUICE_TRY(check_range("mode", settings->mode, 0, SLUICE_LANE_PERSISTENT));
-    SLUICE_TRY(check_range("multiprocessors", settings->multiprocessors, 1, MOST_MULTIPROCESSORS));
+    SLUICE_TRY(check_range("multiprocessors", settings->multiprocessors, 1,
+                           SLUICE_LANE_MAX_MULTIPROCESSORS));
     SLUICE_TRY(check_time("deadline", settings->deadline));
     SLUICE_TRY(check_time("watchdog", settings->watchdog));
     SLUICE_TRY(check_part("input", &settings->input));

@@ -24,8 +24,6 @@ enum {
     KEY_MULTIPROCESSORS
 };
 
-enum { MAX_MULTIPROCESSORS = 1024 };
-
 static sluice_status parse_own(live_arguments *asked, int key, const char *text) {
     sluice_lane_settings *lane = &asked->lane;
     sluice_status status = SLUICE_OK;
@@ -55,7 +53,8 @@ static sluice_status parse_own(live_arguments *asked, int key, const char *text)
         lane->depth = (int)count;
         break;
     default:
-        status = parse_integer("--multiprocessors", text, 1, MAX_MULTIPROCESSORS, &count);
+        status =
+            parse_integer("--multiprocessors", text, 1, SLUICE_LANE_MAX_MULTIPROCESSORS, &count);
         lane->multiprocessors = (int)count;
     }
     return status;

@@ -8,6 +8,7 @@
 #include <sluice/task.h>
 
 #define SLUICE_LANE_MAX_DEPTH 4096
+#define SLUICE_LANE_MAX_MULTIPROCESSORS 1024
 
 typedef struct sluice_lane sluice_lane;
 
