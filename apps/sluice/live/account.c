@@ -5,11 +5,25 @@
 
 #include <inttypes.h>
 
+static void summarise_blank_maps(const replay *play, summary *said) {
+    for (int seed = 0; seed < play->study->asked->seed_count; seed++) {
+        int64_t count = play->blank_maps[seed];
+        json_object_set_new(json_array_get(json_object_get(said->fields, "seeds"), seed),
+                            "constant_windows", json_integer(count));
+        if (count > 0)
+            summary_line(said, "",
+                         "%s is constant or not finite in %" PRId64
+                         " of them, so its map is 0 there",
+                         play->seed_names[seed], count);
+    }
+}
+
 static void summarise_maps(const replay *play, summary *said) {
     const analysis *study = play->study;
     bool fisher_z = is_given(study->asked, ONLY(FISHER_Z));
     summary_line(said, "windows", "%" PRId64 " of %" PRId64 " frames%s", play->map_count,
                  study->asked->windows.length, fisher_z ? ", as Fisher z" : "");
+    summarise_blank_maps(play, said);
     if (play->map_count < study->window_count)
         summary_line(said, "", "%" PRId64 " more have no map for the dropped frames, and are NaN",
                      study->window_count - play->map_count);
@@ -30,7 +44,7 @@ static void summarise_lane(const replay *play, summary *said) {
                  isolation_names[info->isolation]);
     if (info->core >= 0)
         snprintf(core, sizeof core, "core %d", info->core);
-    summary_line(said, "lane", "%s%s, %s, %d slots, %s when full", device.name, card, core,
+    summary_line(said, "lane", "%s%s, %s, depth %d, %s when full", device.name, card, core,
                  settings->depth, policy_names[settings->policy]);
     if (info->multiprocessors > 0)
         summary_line(said, "", "%d multiprocessors of its own", info->multiprocessors);

@@ -90,6 +90,13 @@ static sluice_status keep_latency(replay *play, row_cursor *cursors,
     return SLUICE_OK;
 }
 
+static bool is_blank(const float *map, int64_t rows) {
+    for (int64_t row = 0; row < rows; row++)
+        if (map[row] != 0)
+            return false;
+    return true;
+}
+
 /* NULL `maps` are kept as NaN. */
 static sluice_status keep_maps(replay *play, row_cursor *cursors, int64_t window,
                                const float *maps) {
@@ -97,8 +104,10 @@ static sluice_status keep_maps(replay *play, row_cursor *cursors, int64_t window
     for (int seed = 0; seed < play->study->asked->seed_count; seed++) {
         void *kept = NULL;
         SLUICE_TRY(row_cursor_move(&cursors[FIRST_MAP_CURSOR + seed], window, &kept));
-        if (maps)
+        if (maps) {
             memcpy(kept, maps + seed * SLUICE_LIVE_PITCH(rows), rows * sizeof *maps);
+            play->blank_maps[seed] += is_blank(kept, rows);
+        }
         for (int64_t row = 0; !maps && row < rows; row++)
             ((float *)kept)[row] = NAN;
     }
@@ -131,6 +140,7 @@ sluice_status replay_run(replay *play) {
     int64_t batch = least(4 * MIB, host_room(play) / (BATCHES * (count + 1L)));
     row_cursor *cursors = NULL;
     JOB_ALLOCATE(play->study->run, cursors, count);
+    JOB_ALLOCATE(play->study->run, play->blank_maps, play->study->asked->seed_count);
     for (int i = 0; i < count; i++) {
         sluice_array *array = i == LATENCY_CURSOR   ? play->latency
                               : i == DROPPED_CURSOR ? play->dropped

@@ -21,6 +21,7 @@ typedef struct {
 
     /* What came of it. */
     int64_t map_count, first_map, last_map; /* the windows that have one */
+    int64_t *blank_maps;                    /* of each seed: those that are 0 everywhere */
     double slowest[LATENCY_SPANS];          /* in equal spans of the frames; NaN: none answered */
     sluice_latencies latencies;
     sluice_lane_info info;

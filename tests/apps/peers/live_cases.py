@@ -101,6 +101,16 @@ def test_faults_count_only_within_their_windows():
         assert_close(maps[:, start], alone)
 
 
+def test_windows_without_a_seed_are_counted():
+    bold = scanner(3, 3, 3, 40)
+    bold[1, 1, 1, :12], bold[..., 30] = 5, np.nan
+    write("bold.h5", bold=bold)
+    words = "bold.h5 --seed-voxel 1,1,1 --seed-voxel 2,2,2 --window 6 --report page.html"
+    said, _ = live(words, FAST)
+    assert [seed["constant_windows"] for seed in said["seeds"]] == [7 + 6, 6]
+    assert "seed-voxel 1,1,1 is constant or not finite in 13 of them" in read_page()
+
+
 def test_the_rate_the_statistics_and_the_export():
     save("bold.nii", scanner(5, 4, 3, 30).astype("f4"), LIKE, tr=0.125)
     words = "bold.nii --seed-voxel 1,1,1 --window 4"
