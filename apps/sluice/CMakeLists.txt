@@ -130,6 +130,7 @@ add_library(sluice_program_parts STATIC
     live/cursor.c
     live/replay.c
     live/report.c
+    live/room.c
     parameters/file.c
     parameters/lines.c
     parameters/listing.c

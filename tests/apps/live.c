@@ -18,6 +18,7 @@ static void the_maps_are_those_of_correlate(void) {
     prepare_folder();
     json_t *said = SUCCEED_AS_JSON(SEEDED "--rate 5000 --json --report page.html");
     CU_ASSERT(has_fields(said, "{'frames': 60, 'dropped_frames': 0, 'windows': 51}"));
+    CU_ASSERT(has_fields(json_object_get(said, "lane"), "{'depth': 60}"));
     SUCCEED("sluice correlate bold.h5 --seed-voxel 4,4,3 --window 10 -o whole.h5");
     CU_ASSERT(relative_difference(read_grid("out.h5", "/maps/window_seed"),
                                   read_grid("whole.h5", "/maps/window_seed")) < 1e-5);
@@ -39,6 +40,7 @@ static void wrong_calls_are_refused(void) {
     ASSERT_REFUSED(2, SEEDED "--deadline 5ms", "'5ms'", "give seconds above 0");
     ASSERT_REFUSED(2, SEEDED "--tr 1e5", "TR of 100000 s", "bold.h5", "--rate");
     ASSERT_REFUSED(2, SEEDED "--depth 5000", "--depth", "4096");
+    ASSERT_REFUSED(2, SEEDED "--depth 4096 --host-memory 1M", "host-memory", "a smaller --depth");
     ASSERT_REFUSED(2, SEEDED "--when-full skip", "skip", "drop-newest");
     ASSERT_REFUSED(2, SEEDED "--detrend", "--detrend");
     ASSERT_REFUSED(2, "sluice live rows.h5 --regions --seed-label 1 --window 5 -o out.h5",

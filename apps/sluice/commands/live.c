@@ -5,6 +5,7 @@
 #include "live/account.h"
 #include "live/arguments.h"
 #include "live/report.h"
+#include "live/room.h"
 
 static sluice_status settle_rate(replay *play, const live_arguments *asked) {
     const double lowest = 1e-4, highest = 1e9;
@@ -56,7 +57,7 @@ static sluice_status run_lane(replay *play, const sluice_live_seed *seeds) {
                                    .seeds = seeds,
                                    .seed_count = study->asked->seed_count,
                                    .fisher_z = is_given(study->asked, ONLY(FISHER_Z))};
-    SLUICE_TRY(replay_open_lane(play, &maps));
+    SLUICE_TRY(open_lane_with_room(play, &maps));
     job_end_phase(study->run, "prepare");
     sluice_status status = job_show_progress(study->run, PROGRESS_FRAMES, (double)frames_of(play));
     return tidy_after(status == SLUICE_OK ? replay_run(play) : status, close_lane, play->lane);

@@ -1,57 +1,16 @@
 #include "replay.h"
 
 #include "cursor.h"
+#include "room.h"
 #include "side_thread.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <sizes.h>
-#include <sluice/estimate.h>
 #include <string.h>
 
 /* Seconds from the first frame's reading until it is due, in which the slots fill. */
 static const double head_start = 0.02;
 
 enum { LATENCY_CURSOR, DROPPED_CURSOR, FIRST_MAP_CURSOR };
-
-enum { BATCHES = 4 }; /* that there is room for, of each cursor */
-
-static int64_t host_room(const replay *play) {
-    return sluice_device_describe(job_context(play->study->run), 0).tile_room;
-}
-
-/* Refuses a lane that leaves the cursors no room. */
-static sluice_status open_with_room(replay *play, const sluice_live_maps *maps) {
-    sluice_context *context = job_context(play->study->run);
-    int64_t row_bytes = most(4 * KIB, maps->rows * sluice_type_size(maps->type));
-    int64_t needed = BATCHES * row_bytes * (FIRST_MAP_CURSOR + maps->seed_count + 1);
-    int64_t before = host_room(play);
-    sluice_status status = sluice_live_open(context, maps, &play->settings, &play->lane);
-    if (status == SLUICE_ERROR_INPUT)
-        return REFUSAL("%s; beside it, the replay needs %" PRId64 " bytes of host-memory",
-                       sluice_last_error(), 2 * needed); /* half of a small budget is for tiles */
-    int64_t left = host_room(play);
-    if (status != SLUICE_OK || left >= needed)
-        return status;
-    SLUICE_TRY(sluice_lane_close(play->lane));
-    return REFUSAL("the lane leaves the replay no room: the least host-memory that works is "
-                   "%" PRId64 " bytes",
-                   sluice_budget_for(context, 0, before - left + needed));
-}
-
-/* Half a second of frames rides out a slow write. Fewer will do if the budget is short. */
-sluice_status replay_open_lane(replay *play, const sluice_live_maps *maps) {
-    enum { FEWEST = 2, USUAL = 8, MOST = 256 };
-    int *depth = &play->settings.depth;
-    if (*depth > 0)
-        return open_with_room(play, maps);
-    *depth = (int)fmax(USUAL, fmin(play->rate / 2, MOST));
-    for (;; *depth = (int)most(FEWEST, *depth / 2)) {
-        sluice_status status = open_with_room(play, maps);
-        if (status != SLUICE_ERROR_INPUT || *depth == FEWEST)
-            return status;
-    }
-}
 
 typedef struct {
     const replay *play;
@@ -136,8 +95,7 @@ static sluice_status take_all(replay *play, row_cursor *cursors) {
 
 sluice_status replay_run(replay *play) {
     int count = FIRST_MAP_CURSOR + play->study->asked->seed_count;
-    /* Small, since the slots must cover the time that one takes to fetch or to put away. */
-    int64_t batch = least(4 * MIB, host_room(play) / (BATCHES * (count + 1L)));
+    int64_t batch = batch_bytes_of(play);
     row_cursor *cursors = NULL;
     JOB_ALLOCATE(play->study->run, cursors, count);
     JOB_ALLOCATE(play->study->run, play->blank_maps, play->study->asked->seed_count);

@@ -35,9 +35,6 @@ static inline int64_t span_count(const replay *play) {
     return frames_of(play) < LATENCY_SPANS ? frames_of(play) : LATENCY_SPANS;
 }
 
-/* Settles the depth, if that is 0. The caller closes the lane. */
-sluice_status replay_open_lane(replay *play, const sluice_live_maps *maps);
-
 /* Sends every frame, and gathers the results. */
 sluice_status replay_run(replay *play);
 
