@@ -101,6 +101,18 @@ def test_faults_count_only_within_their_windows():
         assert_close(maps[:, start], alone)
 
 
+def test_correlate_gives_up_a_faulty_voxel_for_the_whole_run():
+    bold = scanner(3, 3, 3, 20)
+    members = np.indices(bold.shape[:3])[0] == 0
+    bold[0, 0, 0, 19] = np.nan
+    write("bold.h5", bold=bold, seed=members.astype("u1"))
+    words = "bold.h5 --seed-mask bold.h5:/seed --window 5"
+    rows = bold.reshape(-1, 20)
+    assert_close(live(words, FAST)[1]["maps/window_seed"], seed_maps(rows, members.ravel(), 5))
+    rows[0] = np.nan
+    assert_close(correlate(words)[1]["maps/window_seed"], seed_maps(rows, members.ravel(), 5))
+
+
 def test_windows_without_a_seed_are_counted():
     bold = scanner(3, 3, 3, 40)
     bold[1, 1, 1, :12], bold[..., 30] = 5, np.nan
