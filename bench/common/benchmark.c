@@ -77,11 +77,34 @@ static sluice_status survey(benchmark *bench) {
     return SLUICE_OK;
 }
 
+static sluice_status open_plot(const char *path, const char *mode, FILE **image) {
+    *image = fopen(path, mode);
+    return *image ? SLUICE_OK
+                  : sluice_fail(SLUICE_ERROR_INPUT, "cannot create %s: %s", path, strerror(errno));
+}
+
+/* An earlier plot stays as it is, in case the run is interrupted. */
+static sluice_status try_plot(const char *path) {
+    FILE *image = NULL;
+    SLUICE_TRY(open_plot(path, "a", &image));
+    fclose(image);
+    return SLUICE_OK;
+}
+
+static sluice_status save_plot(const benchmark *bench) {
+    const char *path = bench->options->plot;
+    FILE *image = NULL;
+    SLUICE_TRY(open_plot(path, "w", &image));
+    plot_write(image, bench->document, bench->metric);
+    bool failed = ferror(image);
+    if (fclose(image) != 0 || failed)
+        return sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
+    return SLUICE_OK;
+}
+
 static sluice_status run_and_write(benchmark *bench, const workload *work, void *self) {
-    const char *plot_path = bench->options->plot;
-    FILE *image = plot_path ? fopen(plot_path, "w") : NULL;
-    if (plot_path && !image)
-        return sluice_fail(SLUICE_ERROR_INPUT, "cannot create %s: %s", plot_path, strerror(errno));
+    if (bench->options->plot)
+        SLUICE_TRY(try_plot(bench->options->plot));
     sluice_status status = work->run(bench, self);
     if (status == SLUICE_OK && bench->failure_count > 0)
         status =
@@ -93,13 +116,7 @@ static sluice_status run_and_write(benchmark *bench, const workload *work, void 
         json_dumpf(bench->document, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
         putchar('\n');
     }
-    if (!image)
-        return status;
-    plot_write(image, bench->document, &work->metric);
-    bool failed = ferror(image);
-    if ((fclose(image) != 0 || failed) && status == SLUICE_OK)
-        return sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s", plot_path, strerror(errno));
-    return status;
+    return bench->options->plot ? first_failure(status, save_plot(bench)) : status;
 }
 
 sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self) {

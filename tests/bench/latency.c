@@ -2,6 +2,7 @@
 #include "checks.h"
 #include "results.h"
 
+#include <signal.h>
 #include <string.h>
 
 #define SMALL "sluice-bench latency --frames 30 --size 192 --repeat 1 "
@@ -63,11 +64,23 @@ static void frames_can_be_on_a_card_if_there_is_one(void) {
     assert_frames_are_accounted_for(row, 1);
 }
 
+static void sigint_spares_an_earlier_plot(void) {
+    enter_empty_folder();
+    SUCCEED(SMALL "--lanes 1 --mode plain --bulk off --plot p.svg && cp p.svg kept.svg");
+    pid_t process = shell_start(
+        "exec sluice-bench latency --bulk off --frames 99999 --json --plot p.svg", false);
+    CU_ASSERT_FATAL(shell_await("Microseconds"));
+    kill(process, SIGINT);
+    CU_ASSERT_EQUAL(shell_finish()->status, -SIGINT);
+    SUCCEED("cmp p.svg kept.svg");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(each_combination_has_a_row),
         TEST_CASE(one_row_can_be_chosen),
         TEST_CASE(frames_can_be_on_a_card_if_there_is_one),
+        TEST_CASE(sigint_spares_an_earlier_plot),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);
