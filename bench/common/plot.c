@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { MARGIN = 20, LINE = 22, BAR = 16, TITLE = 40, AXIS = 44, BARS_WIDTH = 560, VALUES = 130 };
-enum { LETTER_WIDTH = 7 };
+enum { LETTER_WIDTH = 7, REMARKS = 200 };
 
 /* Okabe-Ito, which colour-blind readers can tell apart. */
 static const char row_colour[] = "#56b4e9", first_row_colour[] = "#0072b2",
@@ -76,14 +76,21 @@ static void draw_label(const canvas *plot, const json_t *bar) {
     fputs("</text>", plot->image);
 }
 
+static void draw_absence(const canvas *plot, const json_t *bar) {
+    const char *why = get_flag(bar, "refused")  ? "refused"
+                      : get_flag(bar, "failed") ? "failed"
+                                                : "not a timing";
+    fprintf(plot->image, "<text x='%d' y='%d' fill='#5d6878'>%s</text>\n", plot->left + 6,
+            plot->top + BAR - 1, why);
+}
+
 static void draw_bar(canvas *plot, const json_t *bar) {
     FILE *image = plot->image;
     int baseline = plot->top + BAR - 1;
     draw_label(plot, bar);
     double value = get_figure(bar, plot->metric->key);
     if (isnan(value)) {
-        fprintf(image, "<text x='%d' y='%d' fill='#5d6878'>%s</text>\n", plot->left + 6, baseline,
-                json_object_get(bar, "refused") ? "refused" : "not a timing");
+        draw_absence(plot, bar);
     } else {
         fprintf(image,
                 "<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>"
@@ -121,6 +128,17 @@ static double place_of_quantile(const canvas *plot, const json_t *bar, size_t in
     return plot->left + (isnan(value) ? BARS_WIDTH : log10(value / plot->least) * plot->scale);
 }
 
+/* The rate of the work beside the frames, and the frames that were lost. */
+static void draw_remarks(const canvas *plot, const json_t *bar) {
+    double rate = get_figure(bar, "tflops"), dropped = get_figure(bar, "dropped");
+    fprintf(plot->image, "<text x='%d' y='%d'>", plot->left + BARS_WIDTH + 6, plot->top + BAR - 1);
+    if (rate > 0)
+        fprintf(plot->image, "%.*f TFLOP/s%s", decimals_for(rate), rate, dropped > 0 ? ", " : "");
+    if (dropped > 0)
+        fprintf(plot->image, "%.0f dropped", dropped);
+    fputs("</text>\n", plot->image);
+}
+
 /* Nested boxes, each taller than the one around it, and a mark at the median. */
 static void draw_spread(canvas *plot, const json_t *bar) {
     draw_label(plot, bar);
@@ -136,10 +154,9 @@ static void draw_spread(canvas *plot, const json_t *bar) {
     if (count > 0)
         fprintf(plot->image, "<path d='M%.1f %.1fv%d' stroke='%s' stroke-width='1.5'/>",
                 place_of_quantile(plot, bar, boxes), middle - BAR / 2.0, BAR, peer_colour);
-    if (get_figure(bar, "dropped") > 0)
-        fprintf(plot->image, "<text x='%d' y='%d'>%.0f dropped</text>", plot->left + BARS_WIDTH + 6,
-                plot->top + BAR - 1, get_figure(bar, "dropped"));
-    fputc('\n', plot->image);
+    else if (isnan(get_figure(bar, "tflops")))
+        draw_absence(plot, bar);
+    draw_remarks(plot, bar);
     plot->top += LINE;
 }
 
@@ -203,7 +220,7 @@ void plot_write(FILE *image, const json_t *document, const plot_metric *metric) 
                    .left = MARGIN + (int)letters * LETTER_WIDTH,
                    .top = MARGIN + LINE};
     fit_spreads(&plot, problems);
-    int width = plot.left + BARS_WIDTH + VALUES;
+    int width = plot.left + BARS_WIDTH + (plot.decades > 0 ? REMARKS : VALUES);
     fprintf(image,
             "%s xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='Liberation Sans, Arial, sans-serif' font-size='12' fill='#1c2430'>\n"

@@ -64,6 +64,16 @@ static void frames_can_be_on_a_card_if_there_is_one(void) {
     assert_frames_are_accounted_for(row, 1);
 }
 
+static void the_plot_explains_rows_with_no_frames(void) {
+    const char *command = SMALL "--lanes 1 --mode plain --bulk on --host-memory 8M --plot p.svg";
+    enter_empty_folder();
+    SUCCEED("%s", command);
+    ASSERT_HAS(SUCCEED("cat p.svg"), ">refused<",
+               strcmp(tested_devices(), "sim") ? " TFLOP/s" : ">not a timing<");
+    CU_ASSERT_EQUAL(shell("%s --no-sweep", command)->status, 1);
+    ASSERT_HAS(SUCCEED("cat p.svg"), ">failed<");
+}
+
 static void sigint_spares_an_earlier_plot(void) {
     enter_empty_folder();
     SUCCEED(SMALL "--lanes 1 --mode plain --bulk off --plot p.svg && cp p.svg kept.svg");
@@ -80,6 +90,7 @@ int main(int argc, char **argv) {
         TEST_CASE(each_combination_has_a_row),
         TEST_CASE(one_row_can_be_chosen),
         TEST_CASE(frames_can_be_on_a_card_if_there_is_one),
+        TEST_CASE(the_plot_explains_rows_with_no_frames),
         TEST_CASE(sigint_spares_an_earlier_plot),
     };
     shell_set_up(argc, argv);
