@@ -7,7 +7,6 @@
 #include <sluice/monitor.h>
 #include <stdlib.h>
 
-static const double enough_seconds = 0.5;
 enum { ENOUGH_CALLS = 50 };
 
 sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *result) {
@@ -17,7 +16,7 @@ sluice_status time_calls(timed_call *call, void *self, int repeat, json_t *resul
     do {
         SLUICE_TRY(call(self, &times[count]));
         total += times[count++];
-    } while (repeat ? count < repeat : total < enough_seconds && count < ENOUGH_CALLS);
+    } while (repeat ? count < repeat : total < ENOUGH_SECONDS && count < ENOUGH_CALLS);
 
     json_t *calls = json_array();
     for (int i = 0; i < count; i++)

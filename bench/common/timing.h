@@ -8,6 +8,9 @@
 
 enum { MAX_REPEAT = 1000 };
 
+/* Of calls, for a row without --repeat. */
+#define ENOUGH_SECONDS 0.5
+
 /* Below this, one more measurement costs little. */
 #define CHEAP_SECONDS 1.0
 

@@ -54,11 +54,11 @@ static sluice_status verify_and_rate(const latency_row *run, sluice_context *con
 
 sluice_status measure_bulk_alone(void *self, sluice_context *context, json_t *row) {
     latency_row *run = self;
-    int calls = run->options->common.repeat ? run->options->common.repeat : CALLS_ALONE;
+    int repeat = run->options->common.repeat;
     sluice_context_open_cards(context);
     SLUICE_TRY(warm_up(run, context));
     stretch done = {0};
-    while (done.calls < calls)
+    while (repeat ? done.calls < repeat : done.calls < CALLS_ALONE || done.seconds < ENOUGH_SECONDS)
         SLUICE_TRY(multiply(run, context, &done));
     SLUICE_TRY(verify_and_rate(run, context, done, row));
     run->alone_tflops = get_figure(row, "tflops");

@@ -50,6 +50,17 @@ static void one_row_can_be_chosen(void) {
     CU_ASSERT_PTR_NULL(strstr(table, "2 partition"));
 }
 
+static void short_products_alone_are_timed_for_half_a_second(void) {
+    json_t *said =
+        SUCCEED_AS_JSON("sluice-bench latency --frames 1 --size 16 --lanes 1 --mode plain "
+                        "--bulk on --json");
+    const json_t *alone = row_of(said, 0);
+    double teraflop = 2e-12 * 16 * 16 * 16 * (double)integer_field(alone, "products");
+    CU_ASSERT(integer_field(alone, "products") >= 3);
+    if (get_flag(alone, "is_timing")) /* on a machine of any speed */
+        CU_ASSERT(teraflop / real_field(alone, "tflops") > 0.499);
+}
+
 static void frames_can_be_on_a_card_if_there_is_one(void) {
     const char *command = SMALL "--memory card --lanes 1 --mode partition,persistent --bulk off";
     enter_empty_folder();
@@ -89,6 +100,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(each_combination_has_a_row),
         TEST_CASE(one_row_can_be_chosen),
+        TEST_CASE(short_products_alone_are_timed_for_half_a_second),
         TEST_CASE(frames_can_be_on_a_card_if_there_is_one),
         TEST_CASE(the_plot_explains_rows_with_no_frames),
         TEST_CASE(sigint_spares_an_earlier_plot),
