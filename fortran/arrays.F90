@@ -15,7 +15,7 @@ module sluice_arrays
     integer(c_int), parameter, public :: SLUICE_F32 = 0, SLUICE_F64 = 1, SLUICE_C64 = 2, &
         SLUICE_C128 = 3, SLUICE_U8 = 4, SLUICE_I32 = 5, SLUICE_I64 = 6
     integer(c_int), parameter, public :: SLUICE_READ = 1, SLUICE_WRITE = 2, SLUICE_READ_WRITE = 3, &
-        SLUICE_ACCUMULATE = 4
+        SLUICE_ACCUMULATE = 4, SLUICE_MEMO = 8
 
     type, bind(c), public :: sluice_array
         type(c_ptr) :: handle = c_null_ptr

@@ -8,8 +8,9 @@ module sluice_tasks
     private
     public :: sluice_body, sluice_operation_of, sluice_call_tile, sluice_sequence_create, &
         sluice_sequence_wait, sluice_sequence_destroy, sluice_sequence_context, &
-        sluice_sequence_report, sluice_sequence_use_streams, sluice_submit, sluice_flush, &
-        sluice_evict, sluice_spill, sluice_discard, sluice_group_begin, sluice_group_end
+        sluice_sequence_scratch, sluice_sequence_report, sluice_sequence_use_streams, &
+        sluice_sequence_look_ahead, sluice_submit, sluice_flush, sluice_evict, sluice_spill, &
+        sluice_discard, sluice_group_begin, sluice_group_end
 
     integer(c_int32_t), parameter, public :: SLUICE_ANY_DEVICE = -1
 
@@ -27,13 +28,14 @@ module sluice_tasks
         type(c_ptr) :: arguments, workspace
         integer(c_int64_t) :: workspace_bytes
         integer(c_int) :: threads
-        type(c_ptr) :: stream, state
+        type(c_ptr) :: stream, state, marks, forgoes_int8
     end type
 
     type, bind(c), public :: sluice_cost
         real(c_double) :: flops = 0, bytes = 0
         logical(c_bool) :: single_precision = .false.
         integer(c_int64_t) :: cpu_workspace = 0, cuda_workspace = 0
+        real(c_double) :: int8_ops = 0
     end type
 
     type, bind(c), public :: sluice_operand
@@ -43,6 +45,9 @@ module sluice_tasks
         logical(c_bool) :: dense = .false.
         complex(c_double_complex) :: beta = 0
         type(sluice_array) :: in = sluice_array()
+        logical(c_bool) :: on_host = .false.
+        type(c_ptr) :: memo_kind = c_null_ptr
+        integer(c_int64_t) :: memo_bytes = 0
     end type
 
     type, bind(c), public :: c_operation
@@ -86,6 +91,12 @@ module sluice_tasks
             integer(c_int), value :: streams
         end subroutine
 
+        subroutine sluice_sequence_look_ahead(sequence, seconds) bind(c)
+            import
+            type(sluice_sequence), value :: sequence
+            real(c_double), value :: seconds
+        end subroutine
+
         subroutine sluice_group_begin(sequence, devices) bind(c)
             import
             type(sluice_sequence), value :: sequence
@@ -117,6 +128,14 @@ module sluice_tasks
         integer(c_int) function c_destroy(sequence) bind(c, name='sluice_sequence_destroy')
             import
             type(sluice_sequence), value :: sequence
+        end function
+
+        integer(c_int) function c_sequence_scratch(sequence, extent, array) &
+            bind(c, name='sluice_sequence_scratch')
+            import
+            type(sluice_sequence), value :: sequence
+            type(sluice_extent), intent(in) :: extent
+            type(sluice_array), intent(inout) :: array
         end function
 
         integer(c_int) function c_report(sequence, status) bind(c, name='sluice_sequence_report')
@@ -209,6 +228,15 @@ contains
         integer, intent(out), optional :: stat
         call settle(c_destroy(sequence), stat)
         sequence = sluice_sequence()
+    end subroutine
+
+    ! It is row-major, since a view with its axes reversed would be the caller's to destroy.
+    subroutine sluice_sequence_scratch(sequence, extent, array, stat)
+        type(sluice_sequence), intent(in) :: sequence
+        type(sluice_extent), intent(in) :: extent
+        type(sluice_array), intent(out) :: array
+        integer, intent(out), optional :: stat
+        call settle(c_sequence_scratch(sequence, extent, array), stat)
     end subroutine
 
     subroutine sluice_sequence_report(sequence, status, stat)

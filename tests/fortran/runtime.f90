@@ -128,7 +128,7 @@ contains
         real(c_double), target :: values(rows, columns)
         real(c_double) :: expected(rows, columns)
         type(sluice_operation), save :: scaling
-        type(sluice_array) :: array, spare
+        type(sluice_array) :: array, spare, passing
         type(sluice_sequence) :: sequence
         type(sluice_context) :: owner
         type(sluice_tile_estimate) :: estimate
@@ -162,6 +162,16 @@ contains
         call sluice_sequence_wait(sequence)
         call expect(maxval(abs(values - expected)) < 1e-12, 'the result of two passes')
         call check_monitor(context, 4*3 + 2*2)
+
+        expected = values
+        call sluice_sequence_look_ahead(sequence, 0.5d0)
+        call sluice_sequence_scratch(sequence, sluice_array_extent(array), passing)
+        call sluice_copy_async(sequence, 'N', array, passing)
+        call submit_pass(spare, array, 20, weights(0, 0))
+        call sluice_copy_async(sequence, 'N', passing, array)
+        call sluice_flush(sequence, array)
+        call sluice_sequence_wait(sequence)
+        call expect(maxval(abs(values - expected)) <= 0, 'a copy through the scratch of a sequence')
 
         call sluice_submit(sequence, scaling, operands(array, spare, [1, 1], [2, 2]), &
             sluice_cost(), weights(1, -1), stat=stat)

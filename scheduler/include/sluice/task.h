@@ -61,9 +61,9 @@ typedef struct {
     sluice_box box;
     sluice_access access;
     bool dense; /* the tile must have no gaps between its rows */
-    bool on_host;
     sluice_scalar beta;
     sluice_array *in;
+    bool on_host;
     const void *memo_kind; /* any address that tells it from other memos */
     int64_t memo_bytes;
 } sluice_operand;
