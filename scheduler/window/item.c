@@ -15,9 +15,14 @@ static item *item_new(item_kind kind, int operand_count, const void *arguments,
         (int64_t)(marks_at + (size_t)operand_count * sizeof(int64_t *)), alignof(max_align_t));
     char *memory = record_new(arguments_at + argument_bytes);
     item *made = (item *)memory;
-    *made = (item){
-        .kind = kind, .tiles = (sluice_tile *)(memory + tiles_at), .marks = (int64_t **)(memory + marks_at), .operand_count = operand_count};
-    made->call = (sluice_call){.tiles = made->tiles, .tile_count = operand_count, .marks = made->marks, .forgoes_int8 = &made->forgoes_int8};
+    *made = (item){.kind = kind,
+                   .tiles = (sluice_tile *)(memory + tiles_at),
+                   .marks = (int64_t **)(memory + marks_at),
+                   .operand_count = operand_count};
+    made->call = (sluice_call){.tiles = made->tiles,
+                               .tile_count = operand_count,
+                               .marks = made->marks,
+                               .forgoes_int8 = &made->forgoes_int8};
     if (argument_bytes > 0)
         made->call.arguments = memcpy(memory + arguments_at, arguments, argument_bytes);
     return made;
@@ -61,8 +66,11 @@ static sluice_status take_operand(const sluice_context *context, item *owner, in
     if (!array || array->root->context != context)
         return sluice_fail(SLUICE_ERROR_INPUT, "the array is NULL or of another context");
     operand *own = &owner->operands[index];
-    *own = (operand){
-        .item = owner, .root = array->root, .access = given->access, .dense = given->dense, .on_host = given->on_host};
+    *own = (operand){.item = owner,
+                     .root = array->root,
+                     .access = given->access,
+                     .dense = given->dense,
+                     .on_host = given->on_host};
     owner->marks[index] = NULL;
     SLUICE_TRY(array_box(array, box, &own->box));
     memcpy(own->axes, array->to_root.axes, sizeof own->axes);

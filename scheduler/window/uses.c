@@ -46,7 +46,8 @@ static bool flushes(const use *which) {
 }
 
 static bool only_reads(const use *which) {
-    return is_of_addend(which) || which->of->access == SLUICE_READ || which->of->access == SLUICE_MEMO || flushes(which);
+    sluice_access access = which->of->access;
+    return is_of_addend(which) || access == SLUICE_READ || access == SLUICE_MEMO || flushes(which);
 }
 
 static bool conflicts_with_older(const use *own) {
@@ -93,7 +94,8 @@ int64_t uses_distance(buffer *holder) {
                                                 : holder->next_use > now;
     if (!known) {
         const use *next = earliest_use(array, &holder->box, false);
-        bool is_read = next && (is_of_addend(next) || operand_reads(next->of) || next->of->access == SLUICE_MEMO);
+        bool is_read = next && (is_of_addend(next) || operand_reads(next->of) ||
+                                next->of->access == SLUICE_MEMO);
         holder->next_use = is_read ? next->of->item->order : NEVER_USED;
         holder->uses_seen = array->uses_changed;
     }
