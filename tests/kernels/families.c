@@ -244,6 +244,13 @@ static double a_near(element e, double exponent) {
     return ldexp(positive(e, 1), e.of_b ? (int)(-0.9 * exponent) : (int)exponent);
 }
 
+/* It takes the most moduli, with which the unit of the odd entry is at its smallest. */
+static double zero_line_against_tiny(element e, double exponent) {
+    if (e.line != odd_line(e.lines))
+        return ldexp(pairs(e, 0.1), e.of_b ? (int)exponent + 4 : 20);
+    return e.of_b ? copysign(1.05, plain(e)) * exp2(exponent) / sqrt((double)e.length) : 0;
+}
+
 const family families[] = {
     {"p = 0", spread, 0, ALL_OF_IT, AT_LENGTH},
     {"p = 0.5", spread, 0.5, ALL_OF_IT},
@@ -312,6 +319,8 @@ const family families[] = {
     {"results near 2^-886", results_near, -886, ALL_OF_IT},
     {"A near 2^890", a_near, 890, ALL_OF_IT},
     {"A near 2^-899", a_near, -899, ALL_OF_IT},
+    {"zero line, norm of 2^-898", zero_line_against_tiny, -898},
+    {"zero line, norm of 2^-900", zero_line_against_tiny, -900},
     {"results near overflow", results_near, 1024},
     {"one line overflows", one_line_overflows, 1023},
     {"results near underflow", results_near, -1020},

@@ -18,7 +18,7 @@ enum {
     SAMPLED_LINES = BUNDLE,
     PARTNERS = 8, /* of each sampled line, in the other panel */
     TRIAL_PAIRS = SAMPLED_LINES * PARTNERS,
-    WIDEST_EXPONENT = 900, /* of a line's norm, either way */
+    WIDEST_EXPONENT = 898, /* of a norm, either way: against a line of zeros, units stay normal */
     DEPTH_GROUP = 128,     /* residues are padded to this, and permuted within it */
     LINE_GROUP = 16,       /* and their lines to this */
     CONVERTED_LINES = 4,   /* by a unit */
