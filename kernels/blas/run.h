@@ -16,6 +16,7 @@ typedef struct {
     uint32_t devices;
     sluice_gemm_plan product;
     int8_stage int8;
+    int64_t longest_run; /* of a sweep's tiles in one product: a power of two */
 
     /* Of all stages so far. */
     sluice_blas_forecast forecast;
@@ -31,7 +32,7 @@ static inline void submit(const blas_run *run, work job) {
 /* How many of a sweep's tiles, from number `first` on and before `end`, one product should span.
  * Runs are aligned, so that their residues serve again. */
 static inline int64_t tiles_at_once(const blas_run *run, int64_t first, int64_t end) {
-    int64_t count = run->int8.is_open ? DEEP_RUN : 1;
+    int64_t count = run->longest_run;
     while (first % count != 0 || (count > 1 && first + count > end))
         count /= 2;
     return count;

@@ -83,6 +83,60 @@ static void any_budget_that_serves_native_arithmetic_is_kept(void) {
     CU_ASSERT(share > 0);
 }
 
+static void free_all(dense *x, int count) {
+    for (int i = 0; i < count; i++)
+        free(x[i].data);
+}
+
+/* One product of a sweep spans several tiles, which these budgets hold only with luck. */
+static void a_sweep_keeps_any_budget_that_serves_native_arithmetic(void) {
+    enum { ORDER = 330, COLUMNS = 70 };
+    const char *budgets[] = {"32K", "70K", "150K", "400K", "700K"};
+    uint64_t seed = 1;
+    dense a = dense_random(SLUICE_F64, ORDER, ORDER, false, 0, &seed);
+    dense b = dense_random(SLUICE_F64, ORDER, COLUMNS, false, 0, &seed);
+    for (int64_t i = 0; i < ORDER; i++)
+        *dense_f64(a, i, i) = ORDER;
+    for (int i = 0; i < 5 * 3; i++) {
+        sluice_routine routine = (sluice_routine[]){SLUICE_TRSM, SLUICE_POTRF, SLUICE_GETRF}[i % 3];
+        dense x[2][2];
+        int64_t pivots[ORDER];
+        sluice_status status[2];
+        for (int in_int8 = 0; in_int8 < 2; in_int8++) {
+            sluice_context *context =
+                open_context(devices, "math", in_int8 ? "int8" : "native", "tile", "32",
+                             "device-memory", budgets[i / 3], NULL);
+            x[in_int8][0] = dense_clone(a);
+            x[in_int8][1] = dense_clone(b);
+            status[in_int8] = sluice_blas_run(
+                context, &(sluice_blas_call){.routine = routine,
+                                             .type = SLUICE_F64,
+                                             .layout = SLUICE_COL_MAJOR,
+                                             .side = SLUICE_LEFT,
+                                             .uplo = SLUICE_LOWER,
+                                             .trans_a = SLUICE_NO_TRANS,
+                                             .diag = SLUICE_NON_UNIT,
+                                             .m = ORDER,
+                                             .n = routine == SLUICE_TRSM ? COLUMNS : ORDER,
+                                             .alpha = one,
+                                             .a = x[in_int8][0].data,
+                                             .lda = ORDER,
+                                             .b = x[in_int8][1].data,
+                                             .ldb = ORDER,
+                                             .pivots = pivots});
+            close_int8(context);
+        }
+        CU_ASSERT_EQUAL(status[1], status[0]);
+        for (int operand = 0; operand < 2; operand++)
+            CU_ASSERT(dense_distance(x[1][operand], x[0][operand]) <=
+                      1e-13 * dense_norm(x[0][operand]));
+        free_all(x[0], 2);
+        free_all(x[1], 2);
+    }
+    free(a.data);
+    free(b.data);
+}
+
 enum { N = 160 };
 
 static dense integers(uint64_t seed) {
@@ -95,11 +149,6 @@ static void assert_product(dense c, dense a, dense b) {
     dense expected = dense_product(a, b);
     CU_ASSERT(dense_distance(c, expected) == 0);
     free(expected.data);
-}
-
-static void free_all(dense *x, int count) {
-    for (int i = 0; i < count; i++)
-        free(x[i].data);
 }
 
 static void the_callers_memory_may_change_between_calls(void) {
@@ -251,13 +300,15 @@ static void a_fault_is_reported_and_the_next_product_is_right(void) {
 
 int main(int argc, char **argv) {
     devices = devices_to_test(argc, argv);
-    static const test_case cases[] = {TEST_CASE(every_layout_shape_and_factor_is_exact),
-                                      TEST_CASE(single_precision_stays_native),
-                                      TEST_CASE(any_budget_that_serves_native_arithmetic_is_kept),
-                                      TEST_CASE(the_callers_memory_may_change_between_calls),
-                                      TEST_CASE(an_operand_may_change_within_a_chain),
-                                      TEST_CASE(one_array_may_be_both_operands_either_way_round),
-                                      TEST_CASE(reproducible_runs_give_the_same_bits),
-                                      TEST_CASE(a_fault_is_reported_and_the_next_product_is_right)};
+    static const test_case cases[] = {
+        TEST_CASE(every_layout_shape_and_factor_is_exact),
+        TEST_CASE(single_precision_stays_native),
+        TEST_CASE(any_budget_that_serves_native_arithmetic_is_kept),
+        TEST_CASE(a_sweep_keeps_any_budget_that_serves_native_arithmetic),
+        TEST_CASE(the_callers_memory_may_change_between_calls),
+        TEST_CASE(an_operand_may_change_within_a_chain),
+        TEST_CASE(one_array_may_be_both_operands_either_way_round),
+        TEST_CASE(reproducible_runs_give_the_same_bits),
+        TEST_CASE(a_fault_is_reported_and_the_next_product_is_right)};
     return RUN_TESTS(cases);
 }

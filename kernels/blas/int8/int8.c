@@ -97,8 +97,10 @@ bool int8_takes(sluice_context *context, int device, const int64_t *shape) {
                most_time_share * native;
 }
 
-static bool has_room(sluice_context *context, const int8_stage *stage, const work *job,
-                     const int64_t *shape) {
+bool int8_stage_takes(sluice_context *context, const int8_stage *stage, const work *job) {
+    const int64_t shape[] = {job->c.shape[ROWS], job->c.shape[COLUMNS], depth_of(job)};
+    if (!int8_takes(context, stage->device, shape))
+        return false;
     int64_t bytes = int8_estimate_block(context, stage->device, shape).workspace_bytes +
                     int8_panel_bytes(shape[ROWS], shape[DEPTH]) +
                     int8_panel_bytes(shape[COLUMNS], shape[DEPTH]);
@@ -136,9 +138,9 @@ bool int8_try_submit(sluice_sequence *sequence, const int8_stage *stage, work jo
                                 .sums_apart = (double)whole[ROWS] * (double)whole[COLUMNS] <
                                               least_unsplit_area};
     job = arguments.native.job;
-    const int64_t shape[] = {job.c.shape[ROWS], job.c.shape[COLUMNS], depth_of(&job)};
-    if (!int8_takes(context, stage->device, shape) || !has_room(context, stage, &job, shape))
+    if (!int8_stage_takes(context, stage, &job))
         return false;
+    const int64_t shape[] = {job.c.shape[ROWS], job.c.shape[COLUMNS], depth_of(&job)};
     arguments.library_workspace = tile_cost(job).cuda_workspace;
     int64_t words = EVIDENCE_WORDS + shape[ROWS] + shape[COLUMNS];
 

@@ -6,11 +6,10 @@
 
 #include "../work.h"
 
-enum {
-    USUAL_DEEPEST_PANEL = 1 << 16,
-    DEEP_RUN =
-        4 /* tiles of a sweep that one product spans, since rebuilding costs as much for one */
-};
+enum { USUAL_DEEPEST_PANEL = 1 << 16 };
+
+/* The most tiles of a sweep that one product spans. Rebuilding costs as much for one. */
+enum { DEEP_RUN = 4 };
 
 /* What the products of one stage share. */
 typedef struct {
@@ -32,6 +31,9 @@ bool int8_takes(sluice_context *context, int device, const int64_t *shape);
 
 /* Opens a stage that has its other fields. `sequence` is NULL if nothing will be submitted. */
 sluice_status int8_open(int8_stage *stage, sluice_sequence *sequence, bool on_cuda);
+
+/* Whether an open stage takes this GEMM tile, and has room for it. */
+bool int8_stage_takes(sluice_context *context, const int8_stage *stage, const work *job);
 
 /* Submits the tile's tasks if the stage takes it, and says whether it did. */
 bool int8_try_submit(sluice_sequence *sequence, const int8_stage *stage, work job);

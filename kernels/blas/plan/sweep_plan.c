@@ -150,12 +150,17 @@ static choice choose_for(const blas_run *run, const work *job, const survey *see
     return made;
 }
 
+/* Along the depth of its products. */
+static int64_t step_of(const work *job, sweep_tiles tiles) {
+    return job->routine == SLUICE_GETRF ? tiles.columns : tiles.rows;
+}
+
 /* Residues must not crowd out the tiles that are used again, unless they are asked for. */
 static bool gains_from_int8(const blas_run *run, const work *job, sweep_tiles tiles) {
     if (!int8_is_open_to(run->context, job))
         return false;
     bool is_lu = job->routine == SLUICE_GETRF;
-    int64_t edge = is_lu ? tiles.columns : tiles.rows;
+    int64_t edge = step_of(job, tiles);
     int64_t steps = divide_up(job->c.shape[is_lu ? COLUMNS : ROWS], edge);
     if (int8_is_demanded(run->context))
         return steps > 1;
@@ -166,6 +171,20 @@ static bool gains_from_int8(const blas_run *run, const work *job, sweep_tiles ti
                 (double)matrix_estimate(corner_of(job->c, tiles.rows, edge), tiles.device).bytes;
     return steps > DEEP_RUN && bytes <= (double)tiles.room &&
            int8_takes(run->context, tiles.device, deepest);
+}
+
+/* The tiles were chosen to fit one at a time, so several must fit with their residues. */
+static int64_t longest_run(const blas_run *run, const work *job, sweep_tiles tiles) {
+    int64_t count = run->int8.is_open ? DEEP_RUN : 1;
+    for (; count > 1; count /= 2) {
+        int64_t depth = count * step_of(job, tiles);
+        matrix a = corner_of(is_triangular(job->routine) ? job->a : job->c, tiles.rows, depth);
+        work update = work_gemm(one, a, corner_of(job->c, depth, tiles.columns), one,
+                                corner_of(job->c, tiles.rows, tiles.columns));
+        if (int8_stage_takes(run->context, &run->int8, &update))
+            break;
+    }
+    return count;
 }
 
 sluice_status sweep_choose_tiles(blas_run *run, const work *job, sweep_tiles *tiles) {
@@ -188,6 +207,7 @@ sluice_status sweep_choose_tiles(blas_run *run, const work *job, sweep_tiles *ti
         SLUICE_TRY(survey_open_int8(run, uses_cards ? &seen.cards : &seen.host, job));
         uses_host = !uses_cards;
     }
+    run->longest_run = longest_run(run, job, *tiles);
     uint32_t devices = (uses_cards ? seen.cards.mask : 0) | (uses_host ? seen.host.mask : 0);
     return survey_conclude(run, &seen, job, devices, best->seconds);
 }
