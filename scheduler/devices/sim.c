@@ -412,6 +412,9 @@ sluice_status sluice_sim_configure(sluice_context *context, int device_index,
     card->behaviour = *behaviour;
     card->behaviour.max_delay_us = (int)most(0, behaviour->max_delay_us);
     pthread_mutex_unlock(&card->mutex);
+    hardware *rates = &context->devices[device_index]->hardware;
+    if (behaviour->int8_speedup > 0)
+        rates->int8_rate = behaviour->int8_speedup * rates->flop_rate[0];
     context_unlock(context);
     return SLUICE_OK;
 }

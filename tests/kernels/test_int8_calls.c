@@ -298,6 +298,42 @@ static void a_fault_is_reported_and_the_next_product_is_right(void) {
     }
 }
 
+/* Of native's. Nothing runs, so the matrices are never touched. */
+static double time_expected_in_auto(int64_t m, int64_t n, int64_t k, double int8_speedup) {
+    dense x[] = {dense_unset(m, k, false), dense_unset(k, n, false), dense_unset(m, n, false)};
+    const sluice_blas_call call = {.routine = SLUICE_GEMM,
+                                   .type = SLUICE_F64,
+                                   .layout = SLUICE_COL_MAJOR,
+                                   .trans_a = SLUICE_NO_TRANS,
+                                   .trans_b = SLUICE_NO_TRANS,
+                                   .m = m,
+                                   .n = n,
+                                   .k = k,
+                                   .alpha = one,
+                                   .a = x[0].data,
+                                   .lda = m,
+                                   .b = x[1].data,
+                                   .ldb = k,
+                                   .c = x[2].data,
+                                   .ldc = m};
+    sluice_blas_forecast forecasts[2];
+    for (int in_auto = 0; in_auto < 2; in_auto++) {
+        sluice_context *context = open_context("sim", "math", in_auto ? "auto" : "native", NULL);
+        configure_sims(context, (sluice_sim_behaviour){.int8_speedup = int8_speedup});
+        ASSERT_OK(sluice_blas_predict(context, &call, &forecasts[in_auto]));
+        ASSERT_OK(sluice_context_destroy(context));
+    }
+    free_all(x, 3);
+    return forecasts[1].seconds / forecasts[0].seconds;
+}
+
+static void auto_plans_for_int8_units_only_where_they_gain_and_the_guard_is_cheap(void) {
+    CU_ASSERT(time_expected_in_auto(3000, 3000, 8000, 50) < 0.92);
+    CU_ASSERT(time_expected_in_auto(3000, 3000, 8000, 14) == 1);
+    CU_ASSERT(time_expected_in_auto(3000, 3000, 200, 50) == 1);
+    CU_ASSERT(time_expected_in_auto(1400, 1400, 8000, 50) == 1);
+}
+
 int main(int argc, char **argv) {
     devices = devices_to_test(argc, argv);
     static const test_case cases[] = {
@@ -309,6 +345,7 @@ int main(int argc, char **argv) {
         TEST_CASE(an_operand_may_change_within_a_chain),
         TEST_CASE(one_array_may_be_both_operands_either_way_round),
         TEST_CASE(reproducible_runs_give_the_same_bits),
+        TEST_CASE(auto_plans_for_int8_units_only_where_they_gain_and_the_guard_is_cheap),
         TEST_CASE(a_fault_is_reported_and_the_next_product_is_right)};
     return RUN_TESTS(cases);
 }

@@ -16,6 +16,7 @@ static const double guard_latency_seconds = 1e-4;
  * which data that it turns away will lose. */
 static const double most_time_share = 0.85;
 static const double most_guard_share = 0.03;
+static const double most_share_with_survey = 0.05;
 
 /* Their addresses name the memos of a tile, for each axis that its lines may lie along. */
 static const char survey_kinds[2], residue_kinds[2];
@@ -75,11 +76,27 @@ int64_t int8_panel_bytes(int64_t lines, int64_t depth) {
     return residue_bytes(lines, depth) + survey_bytes(lines, depth);
 }
 
-double int8_panel_seconds(sluice_context *context, int device, int64_t lines, int64_t depth) {
+static double pass_seconds(sluice_context *context, int device, int64_t lines, int64_t depth,
+                           double bytes_each) {
     static const sluice_operation pass_over_memory = {.name = "int8 conversion"};
-    const sluice_cost cost = {.bytes = (double)lines * (double)depth *
-                                       (2 * sizeof(double) + FEWEST_MODULI)};
+    const sluice_cost cost = {.bytes = (double)lines * (double)depth * bytes_each};
     return sluice_estimate_task(context, device, &pass_over_memory, &cost);
+}
+
+double int8_panel_seconds(sluice_context *context, int device, int64_t lines, int64_t depth) {
+    return pass_seconds(context, device, lines, depth, 2 * sizeof(double) + FEWEST_MODULI);
+}
+
+static double native_seconds(sluice_context *context, int device, const int64_t *shape) {
+    const sluice_cost cost = gemm_cost(SLUICE_F64, shape[ROWS], shape[COLUMNS], shape[DEPTH]);
+    return sluice_estimate_task(context, device, tile_operation(SLUICE_GEMM, SLUICE_F64), &cost);
+}
+
+bool int8_guard_is_cheap(sluice_context *context, int device, const int64_t *shape) {
+    double survey =
+        pass_seconds(context, device, shape[ROWS] + shape[COLUMNS], shape[DEPTH], sizeof(double));
+    return guard_latency_seconds + survey <
+           most_share_with_survey * native_seconds(context, device, shape);
 }
 
 bool int8_takes(sluice_context *context, int device, const int64_t *shape) {
@@ -87,9 +104,7 @@ bool int8_takes(sluice_context *context, int device, const int64_t *shape) {
         return false;
     if (int8_is_demanded(context))
         return true;
-    const sluice_cost cost = gemm_cost(SLUICE_F64, shape[ROWS], shape[COLUMNS], shape[DEPTH]);
-    double native =
-        sluice_estimate_task(context, device, tile_operation(SLUICE_GEMM, SLUICE_F64), &cost);
+    double native = native_seconds(context, device, shape);
     return guard_latency_seconds < most_guard_share * native &&
            int8_estimate_block(context, device, shape).seconds +
                    int8_panel_seconds(context, device, least(shape[ROWS], shape[COLUMNS]),

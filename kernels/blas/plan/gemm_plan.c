@@ -218,7 +218,8 @@ static choice choose_in_int8(gemm_problem problem, const survey *seen, const cre
         !int8_takes(problem.context, members->smallest, whole))
         return none;
     bool is_demanded = int8_is_demanded(problem.context);
-    if (!is_demanded && seen->stays_on_cards && !seen->has_room_for_residues)
+    if (!is_demanded && ((seen->stays_on_cards && !seen->has_room_for_residues) ||
+                         !int8_guard_is_cheap(problem.context, members->smallest, whole)))
         return none;
     /* Where operands stay on the cards, the model's transfers do not happen. */
     rivals to_beat = {most_int8_time * native_seconds, most_refused_time * native_seconds};

@@ -20,6 +20,7 @@ typedef struct {
     sluice_sim_fault fault;
     int64_t fault_after; /* so many operations of the fault's kind succeed first */
     int multiprocessors; /* that lanes can partition, in groups of 8 */
+    double int8_speedup; /* if not 0, planners expect so many INT8 operations for one in f64 */
 } sluice_sim_behaviour;
 
 SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device_index,
