@@ -83,6 +83,7 @@ static sluice_status device_open(sluice_context *context, const entry *wanted) {
         made->near = locality_of_card(made->hardware.pci_address);
     device_set_budget(made);
     launcher_init(made);
+    gates_open(made);
     context->devices[context->device_count++] = made;
     context->computing_cards += is_card(made) && made->computes;
     context->has_sim |= wanted->kind == SLUICE_SIM;
@@ -236,8 +237,7 @@ void devices_close(sluice_context *context) {
     pinning_close(context);
     for (int i = context->device_count - 1; i >= 0; i--) {
         device *gone = context->devices[i];
-        for (direction way = UPWARD; way <= DOWNWARD; way++)
-            gate_close(&gone->gates[way], gone);
+        gates_close(gone);
         cache_drop_workspace(gone);
         arena_close(&gone->arena);
         estimate_forget(gone);

@@ -1,6 +1,7 @@
 #include "gate.h"
 
 #include "../runtime.h"
+#include "transfer.h"
 
 #include <math.h>
 #include <sched.h>
@@ -10,7 +11,9 @@ static const double crowded_link_share = 0.5; /* of its rate, when it is busy bo
 /* Factors of an estimate that a copy was slower or faster than. They balance at one slow in ten. */
 static const double after_slower = 1.04, after_faster = 0.9956;
 
+/* Copies are timed only if they are long, and were looked at just before they ended. */
 static const int64_t least_timed_bytes = MIB / 2;
+static const double timing_error_seconds = 2e-5;
 
 /* A frame that takes longer, or does not come, has no more use for a quiet link. */
 static const double longest_frame_seconds = 1.5e-4;
@@ -18,6 +21,34 @@ static const double longest_frame_seconds = 1.5e-4;
 /* However many frames there are, copies are held for no more than this share of the time. */
 static const double held_share = 1.0 / 3;
 static const double longest_hold_seconds = 1e-3;
+
+void gates_open(device *card) {
+    for (link_gate *gate = card->gates; gate <= card->gates + DOWNWARD; gate++) {
+        *gate =
+            (link_gate){.turn = PTHREAD_MUTEX_INITIALIZER,
+                        .seconds_per_byte = 1 / (crowded_link_share * card->hardware.link_rate)};
+        list_init(&gate->waiting);
+    }
+}
+
+void gates_close(device *card) {
+    for (link_gate *gate = card->gates; gate <= card->gates + DOWNWARD; gate++)
+        for (int i = 0; i < GATED_COPIES; i++)
+            if (gate->on_link[i].event)
+                card->backend->event_destroy(card->self, gate->on_link[i].event);
+}
+
+/* After a failure, waits for the rows that were enqueued: their memory is about to be used again.
+ */
+static void enqueue(const device *card, link_copy *copy) {
+    const backend *driver = card->backend;
+    copy->failed =
+        failure_from(card_copy(card, copy->stream, copy->job, &copy->box, &copy->to, &copy->from));
+    sluice_status recorded = driver->record(card->self, copy->stream, copy->event);
+    if (copy->failed && recorded == SLUICE_OK)
+        driver->event_wait(card->self, copy->event);
+    failure_note(&copy->failed, recorded);
+}
 
 static bool meets_a_frame(const device *card, double from, double until) {
     const frame_notice *notices = card->context->frame_notices;
@@ -31,71 +62,104 @@ static bool meets_a_frame(const device *card, double from, double until) {
     return false;
 }
 
-/* A failure is for that copy's own mover to report. */
-static bool is_over(const gated_copy *copy, const device *card) {
-    bool done = true;
-    if (copy->event)
-        card->backend->event_poll(card->self, copy->event, &done);
-    return done;
-}
-
 /* While copies wait for each other, the time from one end to the next is what a copy takes. */
-static void await_oldest(link_gate *gate, const device *card) {
-    const gated_copy *oldest = &gate->latest[gate->copies % GATED_COPIES];
-    double before = gate->seen_to_end;
-    gate->seen_to_end = 0;
-    if (is_over(oldest, card))
-        return;
-    card->backend->event_wait(card->self, oldest->event);
-    gate->seen_to_end = sluice_seconds();
-    if (before > 0 && oldest->bytes >= least_timed_bytes)
+static void note_end(link_gate *gate, gated_copy *over, double now) {
+    bool is_timed = now - gate->seen_busy < timing_error_seconds;
+    if (is_timed && gate->seen_to_start > 0 && over->bytes >= least_timed_bytes)
         gate->seconds_per_byte *=
-            gate->seen_to_end - before > gate->seconds_per_byte * (double)oldest->bytes
-                ? after_slower
-                : after_faster;
+            now - gate->seen_to_start > gate->seconds_per_byte * (double)over->bytes ? after_slower
+                                                                                     : after_faster;
+    gate->seen_to_start = is_timed ? now : 0;
+    gate->seen_busy = 0;
+    over->bytes = 0;
 }
 
-static bool would_meet_a_frame(const link_gate *gate, const device *card, int64_t bytes,
-                               double now) {
-    const gated_copy *ahead = &gate->latest[(gate->copies + 1) % GATED_COPIES];
-    double alone = now + gate->seconds_per_byte * (double)bytes;
-    return meets_a_frame(card, now, alone) ||
-           (meets_a_frame(card, now, alone + gate->seconds_per_byte * (double)ahead->bytes) &&
-            !is_over(ahead, card));
+/* A copy's failure is for its own mover to report. */
+static int64_t bytes_on_link(link_gate *gate, const device *card, double now) {
+    int64_t bytes = 0;
+    for (int i = 0; i < GATED_COPIES; i++) {
+        gated_copy *copy = &gate->on_link[(gate->copies + i) % GATED_COPIES];
+        bool done = false;
+        if (copy->bytes > 0 && bytes == 0)
+            card->backend->event_poll(card->self, copy->event, &done);
+        if (done)
+            note_end(gate, copy, now);
+        bytes += copy->bytes;
+    }
+    if (bytes > 0)
+        gate->seen_busy = now;
+    else
+        gate->seen_to_start = 0;
+    return bytes;
+}
+
+static void update_patience(link_gate *gate, double now) {
+    double change = (held_share - gate->is_holding) * (now - gate->visited);
+    gate->patience =
+        fmax(-longest_hold_seconds, fmin(longest_hold_seconds, gate->patience + change));
+    gate->visited = now;
+    gate->is_holding = false;
+}
+
+/* Says whether it did. */
+static bool admit_next(link_gate *gate, const device *card) {
+    const backend *driver = card->backend;
+    double now = sluice_seconds();
+    update_patience(gate, now);
+    link_copy *next = CONTAINER(gate->waiting.next, link_copy, at_gate);
+    int64_t bytes = box_volume(&next->box) * next->job->element_bytes;
+    double seconds = gate->seconds_per_byte * (double)(bytes + bytes_on_link(gate, card, now));
+    gated_copy *own = &gate->on_link[gate->copies % GATED_COPIES];
+    if (own->bytes > 0)
+        return false;
+    gate->is_holding = gate->patience > 0 && meets_a_frame(card, now, now + seconds);
+    if (gate->is_holding)
+        return false;
+    list_remove(&next->at_gate);
+    enqueue(card, next);
+    /* With no event to follow it by, it only counts as over too soon. */
+    if ((own->event || driver->event_create(card->self, false, &own->event) == SLUICE_OK) &&
+        driver->record(card->self, next->stream, own->event) == SLUICE_OK)
+        own->bytes = bytes;
+    gate->copies++;
+    next->is_enqueued = true;
+    return true;
+}
+
+static void visit_gates(device *card) {
+    for (link_gate *gate = card->gates; gate <= card->gates + DOWNWARD; gate++) {
+        if (pthread_mutex_trylock(&gate->turn) != 0)
+            continue;
+        while (!list_empty(&gate->waiting) && admit_next(gate, card))
+            continue;
+        pthread_mutex_unlock(&gate->turn);
+    }
 }
 
 /* Waking a thread takes as long as a copy, so movers spin here, as they do on their events. */
-void gate_enter(link_gate *gate, const device *card, int64_t bytes) {
+void link_send(device *card, link_copy *copy) {
+    copy->is_enqueued = card->shielded_lanes == 0;
+    if (copy->is_enqueued) {
+        enqueue(card, copy);
+        return;
+    }
+    link_gate *gate = &card->gates[copy->job->to.device == card ? UPWARD : DOWNWARD];
     while (pthread_mutex_trylock(&gate->turn) != 0)
         sched_yield();
-    if (gate->seconds_per_byte == 0)
-        gate->seconds_per_byte = 1 / (crowded_link_share * card->hardware.link_rate);
-    await_oldest(gate, card);
-    double began = sluice_seconds();
-    double now = began;
-    double patience =
-        fmin(longest_hold_seconds, gate->patience + held_share * (now - gate->patience_at));
-    while (now - began < patience && would_meet_a_frame(gate, card, bytes, now)) {
-        sched_yield();
-        now = sluice_seconds();
-    }
-    gate->patience = patience - (now - began);
-    gate->patience_at = began;
-    gate->latest[gate->copies % GATED_COPIES].bytes = bytes;
-}
-
-sluice_status gate_leave(link_gate *gate, const device *card, void *stream) {
-    const backend *driver = card->backend;
-    void **event = &gate->latest[gate->copies++ % GATED_COPIES].event;
-    sluice_status status = *event ? SLUICE_OK : driver->event_create(card->self, false, event);
-    if (status == SLUICE_OK)
-        status = driver->record(card->self, stream, *event);
+    list_append(&gate->waiting, &copy->at_gate);
     pthread_mutex_unlock(&gate->turn);
-    return status;
+    visit_gates(card);
 }
 
-void gate_close(link_gate *gate, const device *card) {
-    for (int i = 0; i < GATED_COPIES; i++)
-        if (gate->latest[i].event)
-            card->backend->event_destroy(card->self, gate->latest[i].event);
+sluice_status link_await(device *card, link_copy *copy) {
+    if (card->shielded_lanes > 0)
+        visit_gates(card);
+    while (!copy->is_enqueued) {
+        sched_yield();
+        visit_gates(card);
+    }
+    sluice_status status = failure_raise(copy->failed);
+    failure_release(copy->failed);
+    copy->failed = NULL;
+    return status;
 }

@@ -1,8 +1,10 @@
 /* A frame that crosses a busy link takes several times as long. So beside a lane, copies enter the
- * link through a gate, two at a time, and none that would still be there when a frame is due. */
+ * link through a gate, two at a time, and none that would still be there when a frame is due. A
+ * mover leaves its copy at the gate and goes on packing. Whichever comes by next lets it in. */
 #ifndef SLUICE_GATE_H
 #define SLUICE_GATE_H
 
+#include "../base/rows.h"
 #include "../graph/step.h"
 
 #include <pthread.h>
@@ -18,25 +20,44 @@ typedef struct {
     _Atomic double due;
 } frame_notice;
 
+/* A copy to or from a card, and the event that is to follow it in its stream. */
+typedef struct {
+    list at_gate;
+    const struct transfer *job;
+    sluice_box box;
+    place to, from;
+    void *stream, *event;
+    _Atomic bool is_enqueued;
+    failure *failed; /* to enqueue it */
+} link_copy;
+
 typedef struct {
     void *event;
-    int64_t bytes;
+    int64_t bytes; /* 0 once it has been seen to be over */
 } gated_copy;
 
 /* For one direction of one device's link. */
 typedef struct {
     pthread_mutex_t turn;
-    gated_copy latest[GATED_COPIES];
+    list waiting;
+    gated_copy on_link[GATED_COPIES];
     int64_t copies;
-    double seconds_per_byte; /* that nine copies in ten stay within; 0 until it is first needed */
-    double seen_to_end;      /* when the copy before the oldest was, or 0 if that was missed */
-    double patience, patience_at; /* how long copies may still be held, as of when */
+    double seconds_per_byte; /* that nine copies in ten stay within */
+    double seen_busy;        /* when the oldest copy on the link last was */
+    double seen_to_start;    /* when it was seen to, or 0 if that was missed */
+    double patience;         /* how long copies may still be held */
+    double visited;
+    bool is_holding;
 } link_gate;
 
-/* These need no lock. A copy is enqueued between entering and leaving, with the card current. */
-void gate_enter(link_gate *gate, const device *card, int64_t bytes);
-sluice_status gate_leave(link_gate *gate, const device *card, void *stream);
+void gates_open(device *card);
+void gates_close(device *card);
 
-void gate_close(link_gate *gate, const device *card);
+/* These need no lock, and the card must be the thread's device. The copy is enqueued at once unless
+ * a lane is open. It must stay where it is until it has been awaited. */
+void link_send(device *card, link_copy *copy);
+
+/* Waits until it is in its stream. After a failure, none of it is under way. */
+sluice_status link_await(device *card, link_copy *copy);
 
 #endif

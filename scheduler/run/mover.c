@@ -195,7 +195,8 @@ static void report(mover *self, slot *over) {
  */
 static bool has_arrived(const mover *self, slot *oldest) {
     const device *owner = self->pool->device;
-    if (oldest->must_deliver || oldest->failed)
+    if (oldest->must_deliver || oldest->failed ||
+        (oldest->in_stream && (!oldest->copy.is_enqueued || oldest->copy.failed)))
         return false;
     bool done = true;
     if (oldest->in_stream)

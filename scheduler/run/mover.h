@@ -3,6 +3,7 @@
 #define SLUICE_MOVER_H
 
 #include "../trace.h"
+#include "gate.h"
 #include "transfer.h"
 
 enum { MAX_RING = 3 };
@@ -12,6 +13,7 @@ typedef struct {
     void *event;
     step *step;
     sluice_box claim, piece;
+    link_copy copy;
     bool in_stream; /* its event has yet to be seen */
     bool must_deliver;
     place staged; /* where the piece is in host memory */

@@ -32,41 +32,39 @@ static sluice_status use_store(mover *self, const endpoint *end, const sluice_bo
     return (writing ? array->store.write : array->store.read)(array->store.self, &request);
 }
 
-/* After a failure, waits for the rows that were enqueued: their memory is about to be used again.
- */
-static sluice_status enqueue(const mover *self, device *card, void *event, const slot *through,
-                             const place *to, const place *from) {
-    const transfer *job = through->step->transfer;
-    void *stream = self->ports[card->index].stream;
-    link_gate *gate =
-        card->shielded_lanes > 0 ? &card->gates[job->to.device == card ? UPWARD : DOWNWARD] : NULL;
-    if (gate)
-        gate_enter(gate, card, box_volume(&through->piece) * job->element_bytes);
-    sluice_status status = card_copy(card, stream, job, &through->piece, to, from);
-    sluice_status left = gate ? gate_leave(gate, card, stream) : SLUICE_OK;
-    status = status != SLUICE_OK ? status : left;
-    sluice_status recorded = card->backend->record(card->self, stream, event);
-    if (status != SLUICE_OK && recorded == SLUICE_OK)
-        card->backend->event_wait(card->self, event);
-    return status != SLUICE_OK ? status : recorded;
+static void send_on(const mover *self, device *card, void *event, slot *through, const place *to,
+                    const place *from) {
+    through->copy = (link_copy){.job = through->step->transfer,
+                                .box = through->piece,
+                                .to = *to,
+                                .from = *from,
+                                .stream = self->ports[card->index].stream,
+                                .event = event};
+    link_send(card, &through->copy);
 }
 
+static sluice_status await_on(device *card, slot *through) {
+    SLUICE_TRY(link_await(card, &through->copy));
+    return card->backend->event_wait(card->self, through->copy.event);
+}
+
+/* A failure is found when the piece is finished. */
 static sluice_status send(mover *self, slot *through, const place *to, const place *from) {
     through->in_stream = true;
-    return enqueue(self, self->pool->device, through->event, through, to, from);
+    send_on(self, self->pool->device, through->event, through, to, from);
+    return SLUICE_OK;
 }
 
-static sluice_status fetch_from_other_card(mover *self, const slot *through, const place *to,
+static sluice_status fetch_from_other_card(mover *self, slot *through, const place *to,
                                            const place *from) {
     device *other = through->step->transfer->from.device;
     const device *own = self->pool->device;
     other->backend->enter(other->self);
     sluice_status status = mover_open_port(self, other);
-    void *event = self->ports[other->index].event;
-    if (status == SLUICE_OK)
-        status = enqueue(self, other, event, through, to, from);
-    if (status == SLUICE_OK)
-        status = other->backend->event_wait(other->self, event);
+    if (status == SLUICE_OK) {
+        send_on(self, other, self->ports[other->index].event, through, to, from);
+        status = await_on(other, through);
+    }
     own->backend->enter(own->self);
     return status;
 }
@@ -155,9 +153,8 @@ static sluice_status deliver_triangle(mover *self, const slot *through) {
 }
 
 sluice_status piece_finish(mover *self, slot *through) {
-    const device *owner = self->pool->device;
     if (through->in_stream)
-        SLUICE_TRY(owner->backend->event_wait(owner->self, through->event));
+        SLUICE_TRY(await_on(self->pool->device, through));
     if (!through->must_deliver)
         return SLUICE_OK;
     return through->step->transfer->triangle ? deliver_triangle(self, through)
