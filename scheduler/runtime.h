@@ -87,7 +87,7 @@ struct sluice_context {
     int64_t slot_bytes;
     scratch_queue scratch;
     pinning pinning;
-    frame_notice frame_notices[MOST_GATED_LANES];
+    frame_notice frame_notices[MOST_NOTICES];
     int64_t stored_arrays, next_array_id;
 
     pthread_mutex_t lane_changes; /* held, before `mutex`, while a lane opens or closes */

@@ -79,7 +79,7 @@ static uint32_t count_shield(const sluice_lane *lane, int change) {
 static void raise_shield(sluice_lane *lane) {
     frame_notice *notices = lane->device->context->frame_notices;
     uint32_t entries = count_shield(lane, 1);
-    for (int i = 0; i < MOST_GATED_LANES && entries && !lane->notice; i++) {
+    for (int i = 0; i < MOST_NOTICES && entries && !lane->notice; i++) {
         if (notices[i].devices == 0) {
             lane->notice = &notices[i];
             notices[i].due = INFINITY;

@@ -15,9 +15,6 @@ static const double after_slower = 1.04, after_faster = 0.9956;
 static const int64_t least_timed_bytes = MIB / 2;
 static const double timing_error_seconds = 2e-5;
 
-/* A frame that takes longer, or does not come, has no more use for a quiet link. */
-static const double longest_frame_seconds = 1.5e-4;
-
 /* However many frames there are, copies are held for no more than this share of the time. */
 static const double held_share = 1.0 / 3;
 static const double longest_hold_seconds = 1e-3;
@@ -48,18 +45,6 @@ static void enqueue(const device *card, link_copy *copy) {
     if (copy->failed && recorded == SLUICE_OK)
         driver->event_wait(card->self, copy->event);
     failure_note(&copy->failed, recorded);
-}
-
-static bool meets_a_frame(const device *card, double from, double until) {
-    const frame_notice *notices = card->context->frame_notices;
-    for (const frame_notice *lane = notices; lane < notices + MOST_GATED_LANES; lane++) {
-        if (!(lane->devices >> card->index & 1U))
-            continue;
-        double due = lane->due;
-        if (due < until && from < due + longest_frame_seconds)
-            return true;
-    }
-    return false;
 }
 
 /* While copies wait for each other, the time from one end to the next is what a copy takes. */
@@ -101,19 +86,23 @@ static void update_patience(link_gate *gate, double now) {
     gate->is_holding = false;
 }
 
+static bool holds(link_gate *gate, const device *card, double now, double seconds) {
+    gate->is_holding = gate->patience > 0 && frame_is_near(card, now, seconds);
+    return gate->is_holding;
+}
+
 /* Says whether it did. */
 static bool admit_next(link_gate *gate, const device *card) {
     const backend *driver = card->backend;
     double now = sluice_seconds();
     update_patience(gate, now);
+    if (holds(gate, card, now, driver_call_seconds))
+        return false;
     link_copy *next = CONTAINER(gate->waiting.next, link_copy, at_gate);
     int64_t bytes = box_volume(&next->box) * next->job->element_bytes;
     double seconds = gate->seconds_per_byte * (double)(bytes + bytes_on_link(gate, card, now));
     gated_copy *own = &gate->on_link[gate->copies % GATED_COPIES];
-    if (own->bytes > 0)
-        return false;
-    gate->is_holding = gate->patience > 0 && meets_a_frame(card, now, now + seconds);
-    if (gate->is_holding)
+    if (own->bytes > 0 || holds(gate, card, now, seconds))
         return false;
     list_remove(&next->at_gate);
     enqueue(card, next);
@@ -151,6 +140,13 @@ void link_send(device *card, link_copy *copy) {
     visit_gates(card);
 }
 
+static sluice_status take_failure(link_copy *copy) {
+    sluice_status status = failure_raise(copy->failed);
+    failure_release(copy->failed);
+    copy->failed = NULL;
+    return status;
+}
+
 sluice_status link_await(device *card, link_copy *copy) {
     if (card->shielded_lanes > 0)
         visit_gates(card);
@@ -158,8 +154,19 @@ sluice_status link_await(device *card, link_copy *copy) {
         sched_yield();
         visit_gates(card);
     }
-    sluice_status status = failure_raise(copy->failed);
-    failure_release(copy->failed);
-    copy->failed = NULL;
-    return status;
+    if (copy->failed)
+        return take_failure(copy);
+    await_gap_in_frames(card, driver_call_seconds);
+    return card->backend->event_wait(card->self, copy->event);
+}
+
+sluice_status link_poll(const device *card, link_copy *copy, bool *done) {
+    bool is_enqueued = copy->is_enqueued;
+    *done = is_enqueued && copy->failed;
+    if (*done)
+        return take_failure(copy);
+    if (!is_enqueued ||
+        (card->shielded_lanes > 0 && frame_is_near(card, sluice_seconds(), driver_call_seconds)))
+        return SLUICE_OK;
+    return card->backend->event_poll(card->self, copy->event, done);
 }

@@ -5,20 +5,11 @@
 #define SLUICE_GATE_H
 
 #include "../base/rows.h"
-#include "../graph/step.h"
+#include "notices.h"
 
 #include <pthread.h>
 
-enum {
-    GATED_COPIES = 2, /* one is on the link, and one ready behind it */
-    MOST_GATED_LANES = 32
-};
-
-/* What a lane announces. `devices` has a bit for each entry that names its card, or is 0. */
-typedef struct {
-    _Atomic uint32_t devices;
-    _Atomic double due;
-} frame_notice;
+enum { GATED_COPIES = 2 }; /* one is on the link, and one ready behind it */
 
 /* A copy to or from a card, and the event that is to follow it in its stream. */
 typedef struct {
@@ -57,7 +48,10 @@ void gates_close(device *card);
  * a lane is open. It must stay where it is until it has been awaited. */
 void link_send(device *card, link_copy *copy);
 
-/* Waits until it is in its stream. After a failure, none of it is under way. */
+/* After a failure too, none of the copy is under way. */
 sluice_status link_await(device *card, link_copy *copy);
+
+/* The same, if that needs no wait. */
+sluice_status link_poll(const device *card, link_copy *copy, bool *done);
 
 #endif

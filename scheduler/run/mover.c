@@ -194,14 +194,11 @@ static void report(mover *self, slot *over) {
 /* An upload that has arrived is reported before the next is packed, since a kernel may wait for it.
  */
 static bool has_arrived(const mover *self, slot *oldest) {
-    const device *owner = self->pool->device;
-    if (oldest->must_deliver || oldest->failed ||
-        (oldest->in_stream && (!oldest->copy.is_enqueued || oldest->copy.failed)))
+    if (oldest->must_deliver || oldest->failed)
         return false;
     bool done = true;
     if (oldest->in_stream)
-        failure_note(&oldest->failed,
-                     owner->backend->event_poll(owner->self, oldest->event, &done));
+        failure_note(&oldest->failed, link_poll(self->pool->device, &oldest->copy, &done));
     oldest->in_stream = !done;
     return done;
 }

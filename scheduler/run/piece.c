@@ -43,11 +43,6 @@ static void send_on(const mover *self, device *card, void *event, slot *through,
     link_send(card, &through->copy);
 }
 
-static sluice_status await_on(device *card, slot *through) {
-    SLUICE_TRY(link_await(card, &through->copy));
-    return card->backend->event_wait(card->self, through->copy.event);
-}
-
 /* A failure is found when the piece is finished. */
 static sluice_status send(mover *self, slot *through, const place *to, const place *from) {
     through->in_stream = true;
@@ -63,7 +58,7 @@ static sluice_status fetch_from_other_card(mover *self, slot *through, const pla
     sluice_status status = mover_open_port(self, other);
     if (status == SLUICE_OK) {
         send_on(self, other, self->ports[other->index].event, through, to, from);
-        status = await_on(other, through);
+        status = link_await(other, &through->copy);
     }
     own->backend->enter(own->self);
     return status;
@@ -154,7 +149,7 @@ static sluice_status deliver_triangle(mover *self, const slot *through) {
 
 sluice_status piece_finish(mover *self, slot *through) {
     if (through->in_stream)
-        SLUICE_TRY(await_on(self->pool->device, through));
+        SLUICE_TRY(link_await(self->pool->device, &through->copy));
     if (!through->must_deliver)
         return SLUICE_OK;
     return through->step->transfer->triangle ? deliver_triangle(self, through)

@@ -97,6 +97,12 @@ static flight *flight_new(launcher *self) {
     return memset(record_new(sizeof(flight)), 0, sizeof(flight));
 }
 
+/* A long task may be many launches, and loses nothing by starting them right after a frame. */
+static double enqueuing_seconds(const flight *new) {
+    const double longest = 6e-4;
+    return fmax(driver_call_seconds, fmin(longest, new->expected_seconds / 16));
+}
+
 static void launch(device *card, step *next) {
     launcher *self = &card->launcher;
     flight *awaited[SLUICE_MAX_STREAMS] = {0};
@@ -118,6 +124,7 @@ static void launch(device *card, step *next) {
     bool skipped = !launcher_admits(next);
 
     context_unlock(card->context);
+    await_gap_in_frames(card, enqueuing_seconds(new));
     sluice_status status = enqueue(card, new, awaited, skipped);
     context_lock(card->context);
 
@@ -166,6 +173,7 @@ static bool land_oldest(device *card, compute_stream *stream) {
     double start = 0;
     double end = 0;
     context_unlock(card->context);
+    await_gap_in_frames(card, driver_call_seconds);
     sluice_status status =
         oldest->is_recorded ? driver->event_poll(card->self, oldest->ended, &done) : SLUICE_OK;
     if (done && oldest->is_recorded && status == SLUICE_OK) {
