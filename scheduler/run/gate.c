@@ -15,6 +15,9 @@ static const double after_slower = 1.04, after_faster = 0.9956;
 static const int64_t least_timed_bytes = MIB / 2;
 static const double timing_error_seconds = 2e-5;
 
+/* For copies that slow down on their way, as the other direction starts. */
+static const double margin_seconds = 8e-5;
+
 /* However many frames there are, copies are held for no more than this share of the time. */
 static const double held_share = 1.0 / 3;
 static const double longest_hold_seconds = 1e-3;
@@ -102,7 +105,7 @@ static bool admit_next(link_gate *gate, const device *card) {
     int64_t bytes = box_volume(&next->box) * next->job->element_bytes;
     double seconds = gate->seconds_per_byte * (double)(bytes + bytes_on_link(gate, card, now));
     gated_copy *own = &gate->on_link[gate->copies % GATED_COPIES];
-    if (own->bytes > 0 || holds(gate, card, now, seconds))
+    if (own->bytes > 0 || holds(gate, card, now, seconds + margin_seconds))
         return false;
     list_remove(&next->at_gate);
     enqueue(card, next);
