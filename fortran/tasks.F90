@@ -36,6 +36,7 @@ module sluice_tasks
         logical(c_bool) :: single_precision = .false.
         integer(c_int64_t) :: cpu_workspace = 0, cuda_workspace = 0
         real(c_double) :: int8_ops = 0
+        integer(c_int64_t) :: memo_workspace = 0
     end type
 
     type, bind(c), public :: sluice_operand

@@ -149,8 +149,8 @@ sluice_status item_for_task(sluice_context *context, const sluice_task *task, it
                            "%s: a task has at most %d operands and 1 MiB of arguments",
                            operation->name, MAX_OPERANDS);
     if (!is_amount(cost->flops) || !is_amount(cost->bytes) || !is_amount(cost->int8_ops) ||
-        least(cost->cpu_workspace, cost->cuda_workspace) < 0 ||
-        most(cost->cpu_workspace, cost->cuda_workspace) > GIB << 20)
+        least(least(cost->cpu_workspace, cost->cuda_workspace), cost->memo_workspace) < 0 ||
+        most(most(cost->cpu_workspace, cost->cuda_workspace), cost->memo_workspace) > GIB << 20)
         return sluice_fail(
             SLUICE_ERROR_INPUT,
             "%s: a cost is finite and not negative, and a workspace at most 2^50 bytes",

@@ -63,6 +63,7 @@ struct item {
     device *device;
     double expected_seconds;
     bool forgoes_int8;
+    bool lacks_memos; /* there was no room for them */
     ready_queue *hold_queue;
 
     sluice_tile *tiles;
@@ -108,6 +109,10 @@ void item_free(item *over);
 
 static inline bool scalar_is(sluice_scalar value, double real) {
     return value.re == real && value.im == 0;
+}
+
+static inline bool operand_is_left_out(const operand *of) {
+    return of->access == SLUICE_MEMO && of->item->lacks_memos;
 }
 
 static inline bool operand_writes(const operand *of) {

@@ -13,7 +13,7 @@ int64_t task_tile_bytes(const item *task, const device *runner) {
     for (int i = 0; i < task->operand_count; i++) {
         const operand *used = &task->operands[i];
         if (used->access == SLUICE_MEMO)
-            bytes += used->memo_key.bytes;
+            bytes += task->lacks_memos ? 0 : used->memo_key.bytes;
         else if (!(used->on_host && is_card(runner)) &&
                  !used_in_place(used->root, runner, &used->box, used->dense))
             bytes += tile_bytes(used->root, &used->box, used->dense);
@@ -25,7 +25,8 @@ int64_t task_workspace_bytes(const item *task, const device *runner) {
     /* A sim runs the CPU body under the pressure that a card would be under. */
     sluice_device_kind kind = runner->backend->kind;
     return round_up(most(kind == SLUICE_CUDA ? 0 : task->cost.cpu_workspace,
-                         kind == SLUICE_CPU ? 0 : task->cost.cuda_workspace),
+                         kind == SLUICE_CPU ? 0 : task->cost.cuda_workspace) +
+                        (task->lacks_memos ? 0 : task->cost.memo_workspace),
                     BLOCK_ALIGNMENT);
 }
 

@@ -68,10 +68,10 @@ static void find_buffer(operand *used, device *runner) {
         used->buffer->pins++;
     } else if (should_start_partial(used, runner)) {
         used->sum = STARTS_PARTIAL;
-    } else if (used->access == SLUICE_MEMO) {
-        used->buffer = memo_find(used->root, runner, &used->box, &used->memo_key);
-    } else {
+    } else if (used->access != SLUICE_MEMO) {
         used->buffer = cache_find(used->root, memory_for(used, runner), &used->box, used->dense);
+    } else if (!operand_is_left_out(used)) {
+        used->buffer = memo_find(used->root, runner, &used->box, &used->memo_key);
     }
 }
 
@@ -89,7 +89,8 @@ static int64_t bytes_of(const operand *used) {
 static operand *largest_without_buffer(item *task) {
     operand *largest = NULL;
     FOR_OPERANDS (used, task)
-        if (!used->buffer && (!largest || bytes_of(used) > bytes_of(largest)))
+        if (!used->buffer && !operand_is_left_out(used) &&
+            (!largest || bytes_of(used) > bytes_of(largest)))
             largest = used;
     return largest;
 }
@@ -158,6 +159,8 @@ static void fetch_operands(item *task) {
     window *ahead = &task->sequence->context->window;
     FOR_OPERANDS (used, task) {
         sluice_tile *tile = &task->tiles[used - task->operands];
+        if (operand_is_left_out(used))
+            continue;
         if (used->access == SLUICE_MEMO) {
             used->memo = memo_share(used->buffer->memo);
             task->marks[used - task->operands] = &used->memo->mark;
@@ -182,6 +185,8 @@ static void fetch_operands(item *task) {
 
 static void access_operands(item *task, step *user) {
     FOR_OPERANDS (used, task) {
+        if (operand_is_left_out(used))
+            continue;
         bool reads = needs_fetch(used) || used->sum == CONTINUES_PARTIAL;
         bool writes = operand_writes(used) || used->memo;
         hazards_access(&used->buffer->hazards, &used->box,
@@ -236,6 +241,13 @@ static void expect_on(device *runner, item *task, step *launch) {
     launch->expected_end = runner->last_progress + runner->backlog;
 }
 
+static bool has_memos(item *task) {
+    FOR_OPERANDS (used, task)
+        if (used->access == SLUICE_MEMO && !operand_is_left_out(used))
+            return true;
+    return false;
+}
+
 static sluice_status plan_task_on(device *runner, item *task) {
     sluice_context *context = runner->context;
     if (!has_body(runner, task->operation))
@@ -243,7 +255,12 @@ static sluice_status plan_task_on(device *runner, item *task) {
                            task->operation->name, runner->name);
     SLUICE_TRY(launcher_start(runner));
     buffer *workspace = NULL;
-    SLUICE_TRY(reserve(task, runner, &workspace));
+    sluice_status reserved = reserve(task, runner, &workspace);
+    if (reserved != SLUICE_OK && has_memos(task)) {
+        task->lacks_memos = true;
+        reserved = reserve(task, runner, &workspace);
+    }
+    SLUICE_TRY(reserved);
     context->window.transfer_seconds = 0;
     fetch_operands(task);
 

@@ -298,6 +298,20 @@ static void a_fault_is_reported_and_the_next_product_is_right(void) {
     }
 }
 
+/* The first product leaves the card with about the room that a native one needs. */
+static void blocks_run_natively_when_another_program_takes_the_room(void) {
+    const char *lists[] = {"sim", "sim,cpu"};
+    for (int i = 0; i < 2; i++) {
+        sluice_context *context =
+            open_context(lists[i], "math", "int8", "tile", "128", "host-memory", "256K", NULL);
+        if (i == 0)
+            ASSERT_OK(check_product(context, &(product_case){400, 400, 20, .alpha = 1}, 0));
+        configure_sims(context, (sluice_sim_behaviour){.fault = SLUICE_SIM_FAIL_GROWTH});
+        ASSERT_OK(check_product(context, &(product_case){256, 256, 128, .alpha = 1, .beta = 2}, 0));
+        CU_ASSERT(close_int8(context) == 0);
+    }
+}
+
 /* Of native's. Nothing runs, so the matrices are never touched. */
 static double time_expected_in_auto(int64_t m, int64_t n, int64_t k, double int8_speedup) {
     dense x[] = {dense_unset(m, k, false), dense_unset(k, n, false), dense_unset(m, n, false)};
@@ -346,6 +360,7 @@ int main(int argc, char **argv) {
         TEST_CASE(one_array_may_be_both_operands_either_way_round),
         TEST_CASE(reproducible_runs_give_the_same_bits),
         TEST_CASE(auto_plans_for_int8_units_only_where_they_gain_and_the_guard_is_cheap),
+        TEST_CASE(blocks_run_natively_when_another_program_takes_the_room),
         TEST_CASE(a_fault_is_reported_and_the_next_product_is_right)};
     return RUN_TESTS(cases);
 }

@@ -469,6 +469,35 @@ static void a_memo_lasts_until_its_box_is_written_or_its_room_needed(void) {
     rig_close(r);
 }
 
+static sluice_status note_room(const sluice_call *call) {
+    **(int64_t *const *)call->arguments = call->workspace_bytes;
+    return !call->tiles[0].data == !call->marks[0] &&
+                   !call->marks[0] == (call->workspace_bytes < 4096)
+               ? SLUICE_OK
+               : SLUICE_ERROR_INPUT;
+}
+
+static void a_task_runs_without_memos_that_have_no_room(void) {
+    static const sluice_operation noting = {.name = "note", .cpu = note_room};
+    rig *r = rig_open(open_context("sim", "device-memory", "1M", NULL));
+    int64_t workspace = 0;
+    int64_t *where = &workspace;
+    for (int fits = 0; fits < 2; fits++) {
+        sluice_operand memo = all_of(r->y, SLUICE_MEMO);
+        memo.memo_bytes = fits ? 8 : 1 << 20;
+        sluice_submit(r->sequence,
+                      &(sluice_task){.operation = &noting,
+                                     .operands = &memo,
+                                     .operand_count = 1,
+                                     .arguments = &where,
+                                     .argument_bytes = sizeof where,
+                                     .cost = {.cpu_workspace = 512, .memo_workspace = 4096}});
+        ASSERT_OK(sluice_sequence_wait(r->sequence));
+        CU_ASSERT_EQUAL(workspace, fits ? 512 + 4096 : 512);
+    }
+    rig_close(r);
+}
+
 static sluice_status note_address(const sluice_call *call) {
     **(void **const *)call->arguments = call->tiles[0].data;
     return *tile_element(call->tiles, LENGTH - 1) == 1 ? SLUICE_OK : SLUICE_ERROR_INPUT;
@@ -520,6 +549,7 @@ int main(void) {
         TEST_CASE(a_failed_acquire_spoils_nothing_more),
         TEST_CASE(destroying_scratch_waits_for_its_tasks),
         TEST_CASE(a_memo_lasts_until_its_box_is_written_or_its_room_needed),
+        TEST_CASE(a_task_runs_without_memos_that_have_no_room),
         TEST_CASE(an_operand_on_the_host_is_there_before_the_body),
         TEST_CASE(a_fold_sees_and_changes_its_line)};
     return RUN_TESTS(cases);

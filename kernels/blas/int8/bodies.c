@@ -20,6 +20,11 @@ static const work *work_in(const sluice_call *call) {
     return &((const int8_arguments *)call->arguments)->native.job;
 }
 
+/* Other programs, or acquired tiles, may have taken the room that the plan counted on. */
+static bool has_memos(const sluice_call *call) {
+    return call->tiles[OPERAND_MEMOS].data != NULL;
+}
+
 /* OpenBLAS splits every long sum. */
 static bool sums_apart(executor where) {
     return !where.on_card || ((const int8_arguments *)where.call->arguments)->sums_apart;
@@ -53,6 +58,8 @@ static sluice_status try_panels(executor where) {
     const sluice_call *call = where.call;
     int64_t depth = depth_of(work_in(call));
     double *findings = call->tiles[OPERAND_FINDINGS].data;
+    if (!has_memos(call))
+        return run_units(where, &forgo_trial_kernel, &(trial){.found = (evidence *)findings}, 1);
     trial given = {.stretch_length = stretch_length(depth),
                    .stretch_count = divide_up(depth, stretch_length(depth)),
                    .sums_apart = sums_apart(where),
@@ -154,7 +161,7 @@ static sluice_status multiply(executor where) {
     const int8_arguments *arguments = call->arguments;
     int count = guard_count_moduli(call->tiles[OPERAND_EVIDENCE].data, depth_of(work_in(call)),
                                    sums_apart(where));
-    if (count > 0 && (where.on_card || arguments->is_demanded))
+    if (count > 0 && has_memos(call) && (where.on_card || arguments->is_demanded))
         return multiply_residues(where, moduli_of(count));
     *call->forgoes_int8 = true;
     /* With the workspace of a native task, the library takes the same kernel. */

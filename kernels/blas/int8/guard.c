@@ -70,8 +70,10 @@ int guard_count_moduli(const evidence *found, int64_t depth, bool sums_apart) {
     for (int i = 0; i < TRIAL_PAIRS; i++)
         if (found->pairs[i].absolute > 0)
             pairs[count++] = &found->pairs[i];
+    if (count < FEWEST_PAIRS)
+        return 0;
     double overlap = least_overlap(found, (double)depth);
-    if (count < FEWEST_PAIRS || overlap == 0 || !results_are_in_range(found))
+    if (overlap == 0 || !results_are_in_range(found))
         return 0;
     double native = native_variance(pairs, count);
     /* Roundings may conspire in a line that no sample has. With the fewest moduli, they then lose

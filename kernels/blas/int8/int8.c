@@ -45,8 +45,7 @@ sluice_status int8_open(int8_stage *stage, sluice_sequence *sequence, bool on_cu
 
 static sluice_cost trial_cost(const int64_t *shape) {
     return (sluice_cost){.bytes = 2.0 * TRIAL_PAIRS * sizeof(double) * (double)shape[DEPTH],
-                         .cpu_workspace = trial_workspace(shape),
-                         .cuda_workspace = trial_workspace(shape)};
+                         .memo_workspace = trial_workspace(shape)};
 }
 
 /* With the fewest moduli, as most data need. Writing the sums hides behind the arithmetic. */
@@ -55,8 +54,7 @@ static sluice_cost product_cost(const int64_t *shape) {
     cost.int8_ops = FEWEST_MODULI * cost.flops;
     cost.bytes = (double)shape[ROWS] * (double)shape[COLUMNS] *
                  (1.5 * FEWEST_MODULI * sizeof(int32_t) + 2 * sizeof(double));
-    cost.cpu_workspace = round_up(sums_bytes(shape), 256);
-    cost.cuda_workspace += cost.cpu_workspace;
+    cost.memo_workspace = round_up(sums_bytes(shape), 256);
     return cost;
 }
 
@@ -68,7 +66,7 @@ int8_block_estimate int8_estimate_block(sluice_context *context, int device, con
                    sluice_estimate_task(context, device, &int8_product_operation, &product),
         .guard_seconds = guard_latency_seconds,
         .workspace_bytes =
-            most(guard.cuda_workspace, product.cuda_workspace) +
+            most(guard.memo_workspace, product.cuda_workspace + product.memo_workspace) +
             (int64_t)sizeof(double) * (EVIDENCE_WORDS + shape[ROWS] + shape[COLUMNS]) + 2 * KIB};
 }
 

@@ -116,6 +116,7 @@ typedef struct {
 } rebuilding;
 
 extern const team_kernel tally_parts_kernel, sum_up_lines_kernel, take_samples_kernel,
-    try_stretches_kernel, conclude_trial_kernel, convert_lines_kernel, rebuild_entries_kernel;
+    try_stretches_kernel, conclude_trial_kernel, forgo_trial_kernel, convert_lines_kernel,
+    rebuild_entries_kernel;
 
 #endif

@@ -103,4 +103,12 @@ ELEMENTAL void conclude_trial(const trial *given, int64_t unit) {
 }
 TEAM_KERNEL(conclude_trial, trial);
 
+/* The guard turns away a product that has no pairs. */
+ELEMENTAL void forgo_trial(const trial *given, int64_t unit) {
+    (void)unit;
+    FOR_SHARE (pair, TRIAL_PAIRS)
+        given->found->pairs[pair].absolute = 0;
+}
+TEAM_KERNEL(forgo_trial, trial);
+
 #endif

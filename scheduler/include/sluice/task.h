@@ -38,7 +38,8 @@ typedef struct {
     double bytes; /* moved through the device's memory */
     bool single_precision;
     int64_t cpu_workspace, cuda_workspace; /* bytes */
-    double int8_ops; /* if not 0, the flops are done as this many operations on INT8 units */
+    double int8_ops;        /* if not 0, the flops are done as this many operations on INT8 units */
+    int64_t memo_workspace; /* more bytes on any device, which a task gets only with its memos */
 } sluice_cost;
 
 /* A written operand may not overlap another operand of its task.
@@ -51,7 +52,8 @@ typedef struct {
  *
  * SLUICE_MEMO means memo_bytes of the device's memory, for something that bodies derive from the
  * box. Tasks there that name the same box and memo_kind have it in turn, until the box is written
- * or evicted or the room is needed. It is never copied: the next task gets a new one.
+ * or evicted or the room is needed. It is never copied: the next task gets a new one. A task that
+ * finds no room for all of its memos runs with none, and their tiles' data and marks are NULL.
  *
  * A small operand that is only read may be `on_host`. Its tile is then in host memory, and whole
  * before the body is called, so a CUDA body can choose its kernels by what an earlier task found.
