@@ -55,11 +55,13 @@ if(NOT CMAKE_CUDA_COMPILER)
 endif()
 
 set(architectures all-major)
-if(CMAKE_VERSION VERSION_LESS 3.23) # which is the first to know all-major
+if(CUDAToolkit_VERSION VERSION_LESS 13) # whose oldest lack __grid_constant__ and __dp4a
+    set(architectures 70-real 80-real 90)
+elseif(CMAKE_VERSION VERSION_LESS 3.23) # which is the first to know all-major
     set(architectures OFF)
 endif()
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
-    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures")
+    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
 endif()
 if(NOT architectures AND CMAKE_CUDA_ARCHITECTURES STREQUAL "OFF")
     add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-arch=all-major>)
