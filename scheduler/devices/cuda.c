@@ -165,9 +165,9 @@ static double attribute(enum cudaDeviceAttr which, int ordinal) {
 }
 
 /* For each multiprocessor and cycle. Only the first card of a generation for data centres has more
- * than the usual units. */
+ * than the usual units. Volta and B300 are much slower. */
 static double int8_width(const struct cudaDeviceProp *card_is) {
-    if (card_is->major == 10 && card_is->minor > 0)
+    if ((card_is->major == 7 && card_is->minor < 5) || (card_is->major == 10 && card_is->minor > 0))
         return 512;
     return card_is->minor == 0 && card_is->major >= 8 && card_is->major <= 10
                ? 4096 << (card_is->major - 8)
