@@ -465,7 +465,7 @@ static void a_memo_lasts_until_its_box_is_written_or_its_room_needed(void) {
     sluice_context_reset_counters(r->context);
     for (int turn = 0; turn < 4; turn++)
         CU_ASSERT(recall_y(r, &kinds[turn % 2], most_of_the_card, 1));
-    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_from_device, 4 * BYTES); /* x alone */
+    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_from_device, 4L * BYTES); /* x alone */
     rig_close(r);
 }
 
@@ -524,7 +524,7 @@ static void an_operand_on_the_host_is_there_before_the_body(void) {
         ASSERT_OK(sluice_sequence_wait(r->sequence));
     }
     CU_ASSERT_PTR_EQUAL(seen, r->values[0]);
-    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_from_device, 2 * BYTES);
+    CU_ASSERT_EQUAL(sluice_context_totals(r->context).bytes_from_device, 2L * BYTES);
     read.access = SLUICE_READ_WRITE;
     CU_ASSERT_EQUAL(sluice_submit(r->sequence, &task), SLUICE_ERROR_INPUT);
     rig_close(r);

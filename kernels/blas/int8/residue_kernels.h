@@ -47,7 +47,7 @@ ELEMENTAL void convert_lines(const conversion *given, int64_t unit) {
     int64_t inner = by_groups ? given->depth_units : given->line_units;
     int64_t group = (by_groups ? unit % inner : unit / inner) * DEPTH_GROUP;
     int64_t first_line = (by_groups ? unit / inner : unit % inner) * CONVERTED_LINES;
-    FOR_SHARE (i, CONVERTED_LINES * GROUP_CHUNKS) {
+    FOR_SHARE (i, (int64_t)CONVERTED_LINES * GROUP_CHUNKS) {
         int64_t line = first_line + i / GROUP_CHUNKS;
         int64_t chunk = i % GROUP_CHUNKS;
         if (line >= x->count)

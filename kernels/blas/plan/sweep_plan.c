@@ -167,7 +167,7 @@ static bool gains_from_int8(const blas_run *run, const work *job, sweep_tiles ti
     const int64_t deepest[] = {tiles.rows, tiles.columns, DEEP_RUN * edge};
     double bytes = RESIDUE_COPIES * resident_bytes(job, tiles.device);
     if (is_lu)
-        bytes = (double)(steps + 2 * RESIDUE_COPIES * DEEP_RUN) *
+        bytes = ((double)steps + 2.0 * RESIDUE_COPIES * DEEP_RUN) *
                 (double)matrix_estimate(corner_of(job->c, tiles.rows, edge), tiles.device).bytes;
     return steps > DEEP_RUN && bytes <= (double)tiles.room &&
            int8_takes(run->context, tiles.device, deepest);

@@ -58,6 +58,7 @@ typedef struct {
  * A small operand that is only read may be `on_host`. Its tile is then in host memory, and whole
  * before the body is called, so a CUDA body can choose its kernels by what an earlier task found.
  */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): callers may give fields in order
 typedef struct {
     sluice_array *array;
     sluice_box box;
