@@ -12,10 +12,11 @@ typedef struct {
     bool on_int8; /* real f64 calls, long enough for that arithmetic */
 } trial_settings;
 
+/* A card that is named twice has half of the budget for each entry, and residues must still fit. */
 static const trial_settings settings[] = {{"auto", "auto", 40, 24},  {"7", "auto", 30, 48},
                                           {"16", "48K", 70, 24},     {"auto", "200K", 150, 8},
                                           {"290", "auto", 330, 1},   {"80", "auto", 200, 4, true},
-                                          {"67", "1M", 220, 3, true}};
+                                          {"67", "2M", 220, 3, true}};
 
 dense trial_matrix(trial *t, int64_t rows, int64_t columns) {
     bool by_rows =
