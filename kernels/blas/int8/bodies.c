@@ -8,6 +8,7 @@
 
 enum { SURVEYED = 1 }; /* a survey's mark; that of residues is their count of moduli */
 
+/* Not run_teams(): that would make the core library need OpenMP. */
 static sluice_status run_units(executor where, const team_kernel *kernel, const void *parameters,
                                int64_t units) {
     if (where.on_card)
