@@ -23,7 +23,9 @@ void await_gap_in_frames(const device *card, double seconds) {
     if (card->shielded_lanes == 0)
         return;
     double now = sluice_seconds();
-    for (double until = now + seconds + longest_frame_seconds;
-         now < until && frame_is_near(card, now, seconds); now = sluice_seconds())
+    double until = now + seconds + longest_frame_seconds;
+    while (now < until && frame_is_near(card, now, seconds)) {
         sched_yield();
+        now = sluice_seconds();
+    }
 }
