@@ -7,6 +7,7 @@ option(SLUICE_GRIDS "Build the FFT and Poisson library, which the programs need"
 option(SLUICE_CONNECTOME "Build the connectivity library, which the programs need"
     ${SLUICE_PROGRAMS})
 option(SLUICE_TISSUE "Build the wound-healing library, which the programs need" ${SLUICE_PROGRAMS})
+option(SLUICE_MPI "Use MPI and ScaLAPACK if they are there" ON)
 option(SLUICE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_WERROR "Make warnings in the source, but not in the tests, errors" OFF)
 set(SLUICE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
@@ -15,6 +16,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Fortran.cmake)
+include(cmake/Mpi.cmake)
 
 add_library(sluice SHARED)
 add_library(Sluice::sluice ALIAS sluice)
@@ -24,6 +26,10 @@ sluice_link_as_c(sluice)
 add_subdirectory(scheduler)
 add_subdirectory(kernels)
 add_subdirectory(dropin)
+
+if(MPI_C_FOUND)
+    add_subdirectory(cluster)
+endif()
 
 if(SLUICE_PROGRAMS)
     add_subdirectory(datasets)

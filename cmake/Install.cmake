@@ -60,12 +60,13 @@ sluice_install_library(sluice_datasets datasets "HDF5 datasets as arrays" REQUIR
 sluice_install_library(sluice_grids grids "FFT and Poisson solvers" REQUIRES sluice)
 sluice_install_library(sluice_connectome connectome "Brain connectivity" REQUIRES sluice)
 sluice_install_library(sluice_tissue tissue "Wound healing" REQUIRES sluice)
+sluice_install_library(sluice_mpi mpi "Ranks from MPI" REQUIRES sluice)
 sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)
 sluice_install_library(sluice_fortran_grids fortran_grids "FFT and Poisson solvers for Fortran"
     REQUIRES "sluice-fortran sluice-grids")
 sluice_install_headers(sluice)
-foreach(library sluice_grids sluice_connectome sluice_tissue)
+foreach(library sluice_grids sluice_connectome sluice_tissue sluice_mpi)
     if(TARGET ${library})
         sluice_install_headers(${library})
     endif()

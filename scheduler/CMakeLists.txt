@@ -1,5 +1,5 @@
 target_sources(sluice PRIVATE
-    context.c monitor.c settings.c sweep.c trace.c
+    context.c monitor.c ranks.c settings.c sweep.c trace.c
     base/boxmap.c base/flat_file.c base/machine.c base/record.c base/rows.c base/status.c
     devices/cpu.c devices/devices.c devices/sim.c
     graph/hazard.c graph/step.c

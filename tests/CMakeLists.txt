@@ -29,9 +29,28 @@ function(sluice_test_on_devices program label)
     endforeach()
 endfunction()
 
+if(TARGET sluice_mpi)
+    add_library(test_ranks_support STATIC support/ranks_harness.c)
+    target_link_libraries(test_ranks_support PUBLIC test_support sluice_mpi MPI::MPI_C)
+endif()
+# The command that starts N ranks is ${launch_ranks} N PROGRAM...
+set(launch_ranks env SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/support/launch.sh)
+
+# sluice_test_on_ranks(PROGRAM LABEL RANKS N... [DEVICES LIST]) runs a program on each count of ranks.
+function(sluice_test_on_ranks program label)
+    cmake_parse_arguments(PARSE_ARGV 2 on "" DEVICES RANKS)
+    foreach(count ${on_RANKS})
+        string(JOIN _ name ${program} ${count} ${on_DEVICES})
+        sluice_test(${name} ${label} ${launch_ranks} ${count} $<TARGET_FILE:${program}> ${on_DEVICES})
+    endforeach()
+endfunction()
+
 add_subdirectory(scheduler)
 add_subdirectory(kernels)
 add_subdirectory(dropin)
+if(TARGET sluice_mpi)
+    add_subdirectory(cluster)
+endif()
 if(TARGET sluice_grids)
     add_subdirectory(fft)
     add_subdirectory(flow)

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
 # Stores, sweeps, lanes, products in bodies, the test device, datasets and the models are for C.
-unbound_headers='store|sweep|lane|lane_call|latencies|sim|tile_blas|parameters'
+unbound_headers='store|sweep|lane|lane_call|latencies|sim|tile_blas|parameters|ranks|mpi'
 for header in "$SOURCE"/{datasets,kernels/{connectome,flow,tissue}}/include/sluice/*.h; do
     unbound_headers+="|$(basename "$header" .h)"
 done

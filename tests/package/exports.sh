@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 install_at "$scratch/prefix"
 cd "prefix/$LIBDIR"
-for library in libsluice.so libsluice_{connectome,datasets,grids,tissue}.so; do
+for library in libsluice.so libsluice_{connectome,datasets,grids,mpi,tissue}.so; do
     [[ ! -e $library ]] || exported_by "$library"
 done | sort >"$scratch/exported"
 declared_in "$scratch"/prefix/include/sluice/*.h | diff - "$scratch/exported" ||
