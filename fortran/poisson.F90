@@ -39,6 +39,8 @@ module sluice_poisson_plans
         real(c_double) :: shift
         type(sluice_array) :: coefficient, mask
         integer(c_int) :: method
+        type(c_ptr) :: ranks = c_null_ptr
+        integer(c_int64_t) :: slab(2) = 0
     end type
 
     type, bind(c), public :: sluice_face_value

@@ -3,7 +3,7 @@
 #ifndef SLUICE_POISSON_H
 #define SLUICE_POISSON_H
 
-#include <sluice/array.h>
+#include <sluice/ranks.h>
 
 typedef enum {
     SLUICE_POISSON_AUTO, /* direct, unless there is a coefficient or a mask */
@@ -12,7 +12,7 @@ typedef enum {
 } sluice_poisson_method;
 
 /* What is zero or NULL takes its default. Lists and messages follow the order of the grid's axes.
- * The library keeps no pointer or array from here. */
+ * The library keeps no pointer or array from here, but the ranks. */
 typedef struct {
     sluice_extent grid; /* f32 or f64, with 2 or 3 axes */
     /* The first axis is the fastest in memory, as in Fortran, and not the last. An array that is
@@ -30,6 +30,14 @@ typedef struct {
      * and k are ignored, and their u is 0. */
     sluice_array *mask;
     sluice_poisson_method method;
+    /* With ranks, which must outlive the plan, creating and solving are collective, and only the
+     * direct solver runs on more than one. Every rank gives the same problem and options, for the
+     * whole grid, but its own `slab`: planes across the slowest axis. The slabs follow each other
+     * in the order of the ranks, and may be uneven or empty. f, u and the values on the other axes'
+     * faces then have the slab's shape, and an empty slab's are ignored, as are the values on a
+     * face that the slab does not touch. All get the same status and outcome. */
+    sluice_ranks *ranks;
+    sluice_portion slab;
 } sluice_poisson_problem;
 
 /* On a Dirichlet face, u there. On a Neumann face, the derivative of u along the outward normal. */
