@@ -5,8 +5,9 @@ module sluice_contexts
     implicit none
     private
     public :: sluice_settings_default, sluice_settings_set, sluice_settings_read_environment, &
-        sluice_context_create, sluice_context_destroy, sluice_context_settings, &
-        sluice_context_open_cards, sluice_context_trim, sluice_context_cpu_reason
+        sluice_settings_share_node, sluice_context_create, sluice_context_destroy, &
+        sluice_context_settings, sluice_context_open_cards, sluice_context_trim, &
+        sluice_context_cpu_reason
 
     integer(c_int), parameter, public :: SLUICE_AUTO = -1, SLUICE_MAX_DEVICES = 32, &
         SLUICE_MAX_STREAMS = 32
@@ -25,6 +26,7 @@ module sluice_contexts
         logical :: reproducible = .false., timeline = .false.
         integer(c_int) :: math = SLUICE_MATH_AUTO
         character(:), allocatable :: trace
+        integer(c_int) :: node_ranks = 0, node_rank = 0
     end type
 
     type, bind(c), public :: c_settings
@@ -33,6 +35,7 @@ module sluice_contexts
         logical(c_bool) :: reproducible, timeline
         integer(c_int) :: math
         type(c_ptr) :: trace
+        integer(c_int) :: node_ranks, node_rank
     end type
 
     ! Settings for C, with the strings that they point to.
@@ -62,6 +65,11 @@ module sluice_contexts
             character(kind=c_char), intent(in) :: name(*)
             type(c_ptr), value :: value
         end function
+
+        subroutine c_share_node(settings) bind(c, name='sluice_settings_share_node')
+            import
+            type(c_settings), intent(inout) :: settings
+        end subroutine
 
         integer(c_int) function c_read(settings) bind(c, name='sluice_settings_read_environment')
             import
@@ -99,7 +107,7 @@ contains
         lent%c = c_settings(lent%c%devices, settings%device_memory, settings%host_memory, &
             settings%streams, settings%movers, settings%threads, settings%tile, &
             logical(settings%reproducible, c_bool), logical(settings%timeline, c_bool), &
-            settings%math, c_null_ptr)
+            settings%math, c_null_ptr, settings%node_ranks, settings%node_rank)
         if (allocated(settings%devices)) then
             lent%devices = trim(settings%devices)//c_null_char
             lent%c%devices = c_loc(lent%devices)
@@ -114,7 +122,8 @@ contains
         type(c_settings), intent(in) :: c
         type(sluice_settings) :: settings
         settings = sluice_settings(null(), c%device_memory, c%host_memory, c%streams, c%movers, &
-            c%threads, c%tile, logical(c%reproducible), logical(c%timeline), c%math, null())
+            c%threads, c%tile, logical(c%reproducible), logical(c%timeline), c%math, null(), &
+            c%node_ranks, c%node_rank)
         if (c_associated(c%devices)) call copy_text(c%devices, settings%devices)
         if (c_associated(c%trace)) call copy_text(c%trace, settings%trace)
     end function
@@ -132,6 +141,14 @@ contains
         text = trim(value)//c_null_char
         call lend(settings, lent)
         call settle(c_set(lent%c, trim(name)//c_null_char, c_loc(text)), stat)
+        settings = settings_from(lent%c)
+    end subroutine
+
+    subroutine sluice_settings_share_node(settings)
+        type(sluice_settings), intent(inout) :: settings
+        type(lent_settings), target :: lent
+        call lend(settings, lent)
+        call c_share_node(lent%c)
         settings = settings_from(lent%c)
     end subroutine
 

@@ -153,6 +153,12 @@ sluice_status settings_check(const sluice_settings *settings) {
             SLUICE_ERROR_INPUT,
             "math is %d: give SLUICE_MATH_NATIVE, SLUICE_MATH_AUTO or SLUICE_MATH_INT8",
             (int)settings->math);
+    if (settings->node_ranks < 0 || settings->node_rank < 0 ||
+        settings->node_rank >= most(1, settings->node_ranks))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "node_rank is %d and node_ranks is %d: give a rank from 0 to one less "
+                           "than their number",
+                           settings->node_rank, settings->node_ranks);
     for (const setting *which = table; which < table_end; which++)
         if (which->kind == SIZE || which->kind == COUNT)
             SLUICE_TRY(check_range(which, which->name,

@@ -30,6 +30,8 @@ typedef struct {
     bool timeline;         /* keep spans for sluice_timeline_copy(); `trace` implies it */
     sluice_math math;      /* the arithmetic of real FP64 products */
     const char *trace;     /* Chrome trace that sluice_context_destroy() writes, or NULL */
+    int node_ranks;        /* a launcher's processes that share this node; 0 without a launcher */
+    int node_rank;         /* this one among them, from 0 */
 } sluice_settings;
 
 SLUICE_API sluice_settings sluice_settings_default(void);
@@ -41,6 +43,12 @@ SLUICE_API sluice_status sluice_settings_set(sluice_settings *settings, const ch
 
 /* Applies the SLUICE_* variables that are set and not empty. */
 SLUICE_API sluice_status sluice_settings_read_environment(sluice_settings *settings);
+
+/* Sets `node_ranks` and `node_rank` from the variables of Open MPI, MPICH, Intel MPI or a Slurm
+ * step, if there are any. It needs no MPI and is not collective. The context then takes this rank's
+ * share of the node's cores, cards and memory. For a rank that works while the others wait, set
+ * them to 1 and 0. */
+SLUICE_API void sluice_settings_share_node(sluice_settings *settings);
 
 /* NULL settings are the defaults plus the environment. Listed devices are opened here; with "auto",
  * cards are opened when work is first worth it. In a forked child the context starts afresh, on the
