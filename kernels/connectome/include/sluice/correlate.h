@@ -14,10 +14,13 @@ typedef struct {
     /* If given, a pair's value is the standard deviation of its r or z over these windows, as
      * numpy.std gives it. A row that is constant within a window has r = 0 there. */
     const sluice_windows *variability;
+    /* If given, calls are collective. Every rank has the whole of the same series, and computes its
+     * own rows: those that sluice_correlate_portion() gives it. */
+    sluice_ranks *ranks;
 } sluice_pairs;
 
-/* `matrix` is an f32 array of rows x columns, of any size. With `fisher_z`, the diagonal of rows
- * against themselves is 0. */
+/* `matrix` is an f32 array of own rows x columns, of any size; a rank that has none may give NULL.
+ * With `fisher_z`, the diagonal of rows against themselves is 0. */
 SLUICE_API sluice_status sluice_correlate_dense(const sluice_pairs *pairs, sluice_array *matrix);
 
 typedef enum {
@@ -35,10 +38,17 @@ typedef struct {
     bool absolute;  /* select by magnitude; the values keep their signs */
 } sluice_selection;
 
-/* The caller gives the sink with indptr, or the two maps, or all four, in host memory. */
+/* The own rows of rank `index` among `parts`. The blocks follow each other, have about as many
+ * pairs each, and may be empty. `selection` is NULL for a dense matrix. */
+SLUICE_API sluice_portion sluice_correlate_portion(int64_t rows, const sluice_selection *selection,
+                                                   int parts, int index);
+
+/* The caller gives the sink with indptr, or the two maps, or all four, in host memory. The sink
+ * gets the edges of the own rows. The maps, the count and the cut are of all rows, on every rank.
+ */
 typedef struct {
     const sluice_sparse_sink *sink; /* of f32 */
-    int64_t *indptr;                /* rows + 1 */
+    int64_t *indptr;                /* own rows + 1, from 0 */
     int64_t *degree;  /* of each row: its edges in both triangles; not for top-k or a covariance */
     double *strength; /* the sum of their values, or of their magnitudes if `absolute` */
     int64_t count;    /* set by the call: the edges kept */
@@ -49,7 +59,8 @@ typedef struct {
 SLUICE_API sluice_status sluice_correlate(const sluice_pairs *pairs,
                                           const sluice_selection *selection, sluice_edges *edges);
 
-/* How many edges that would keep. For a threshold it is an estimate from a sample of rows. */
+/* How many edges that would keep in all. For a threshold it is an estimate from a sample of rows.
+ * It is never collective. */
 SLUICE_API sluice_status sluice_correlate_estimate(const sluice_pairs *pairs,
                                                    const sluice_selection *selection,
                                                    int64_t *count);

@@ -3,7 +3,7 @@
 #ifndef SLUICE_SERIES_H
 #define SLUICE_SERIES_H
 
-#include <sluice/array.h>
+#include <sluice/ranks.h>
 
 typedef enum { SLUICE_PEARSON, SLUICE_SPEARMAN, SLUICE_COVARIANCE } sluice_measure;
 
@@ -32,6 +32,9 @@ typedef struct {
     /* Matrices by region need f64, and so do windows, since a row may vary far less within one than
      * it does over the run. Calls that work in f32 then make a copy, which the series keeps. */
     bool in_double;
+    /* If given, the call is collective, and all give the same runs. Each rank reads and cleans only
+     * its part of the rows, and gets the others' parts, so that all have the whole series. */
+    sluice_ranks *ranks;
 } sluice_series_source;
 
 typedef struct sluice_series sluice_series;
