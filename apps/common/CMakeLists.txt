@@ -1,8 +1,11 @@
 # What sluice and sluice-bench share.
 add_library(sluice_app_common STATIC
-    input_options.c page.c parse.c program.c replaceable.c runtime_options.c side_thread.c text.c
-    units.c)
-target_include_directories(sluice_app_common PUBLIC .)
+    input_options.c launch.c page.c parse.c program.c replaceable.c runtime_options.c side_thread.c
+    text.c units.c)
+target_include_directories(sluice_app_common PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/cluster)
+if(TARGET sluice_mpi)
+    add_dependencies(sluice_app_common sluice_mpi)
+endif()
 target_link_libraries(sluice_app_common
     PUBLIC sluice_datasets sluice_escape PkgConfig::JANSSON Threads::Threads m)
 sluice_strict_warnings(sluice_app_common)

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "launch.h"
 #include "text.h"
 
 #include <errno.h>
@@ -175,10 +176,14 @@ int program_main(const char *name, const subcommand_table *table, int argc, char
 
     sluice_status status = keep_command_line(argc, argv);
     if (status == SLUICE_OK)
+        status = launch_join();
+    if (status == SLUICE_OK)
         status = subcommand_dispatch(table, argc, argv);
     free(command_line);
-    if (status == SLUICE_OK)
+    if (status == SLUICE_OK) {
+        launch_leave();
         return EXIT_SUCCESS;
+    }
     print_message("%s", sluice_last_error());
     return status == SLUICE_ERROR_INPUT || status == SLUICE_ERROR_SINGULAR ? EXIT_BAD_INPUT
                                                                            : EXIT_FAILURE;

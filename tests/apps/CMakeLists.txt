@@ -57,6 +57,17 @@ function(peer_test name)
         sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
         ${CMAKE_CURRENT_SOURCE_DIR}/peers/cross_check.py $<TARGET_FILE:sluice_program> ${ARGN})
 endfunction()
+# ranks_test(NAME DEVICES...) runs peers/ranks_NAME_cases.py on each list, if this build has MPI.
+function(ranks_test name)
+    if(NOT TARGET sluice_mpi)
+        return()
+    endif()
+    foreach(devices ${ARGN})
+        peer_test(apps.ranks_${name}.${devices} ${devices} ranks_${name}_cases)
+        set_property(TEST apps.ranks_${name}.${devices} APPEND PROPERTY ENVIRONMENT
+            SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE})
+    endforeach()
+endfunction()
 foreach(devices cpu sim cuda:0)
     peer_test(apps.correlate_numpy.${devices} ${devices})
     peer_test(apps.fibres_peers.${devices} ${devices} fibre_cases)

@@ -1,6 +1,7 @@
 #include "beside.h"
 #include "destinations.h"
 #include "interrupt.h"
+#include "launch.h"
 #include "program.h"
 #include "state.h"
 #include "text.h"
@@ -13,6 +14,15 @@
 
 sluice_context *job_context(const job *run) {
     return run->context;
+}
+
+sluice_ranks *job_ranks(const job *run) {
+    return run->ranks;
+}
+
+void job_keep_to_first_rank(job *run, const char *what) {
+    launch_keep_to_first_rank(what);
+    run->ranks = NULL;
 }
 
 summary *job_summary(job *run) {
@@ -28,6 +38,8 @@ sluice_output *job_output(const job *run) {
 }
 
 static sluice_status start_beside_output(job *run) {
+    if (sluice_ranks_index(run->ranks) > 0)
+        run->options.xdmf = run->options.report = run->options.settings.trace = NULL;
     if (run->options.xdmf)
         SLUICE_TRY(
             create_file("the XDMF file beside the output", run->options.xdmf,
@@ -169,7 +181,9 @@ static void print_summary(job *run) {
     summary_line(&run->said, "time", "%s%s%s", format_duration(seconds).text,
                  run->goal > 0 ? ", " : "",
                  run->goal > 0 ? progress_rate(run->measure, run->goal / seconds).text : "");
-    summary_print(&run->said, run->options.json);
+    summary_field(&run->said, "ranks", json_integer(sluice_ranks_count(run->ranks)));
+    if (sluice_ranks_index(run->ranks) == 0)
+        summary_print(&run->said, run->options.json);
 }
 
 static sluice_status commit_report(job *run) {
@@ -222,6 +236,9 @@ sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **a
     job run = {.name = argv[0], .start = sluice_seconds()};
     SLUICE_TRY(
         parse_command_line(kind->parser, arguments, kind->abilities, argc, argv, &run.options));
+    run.ranks = launch_ranks();
+    if (!(kind->abilities & SPREADS))
+        job_keep_to_first_rank(&run, run.name);
     if (kind->abilities & WRITES_XDMF)
         name_xdmf(&run);
     interrupt_catch();

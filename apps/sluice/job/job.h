@@ -10,6 +10,7 @@
 #include "summary.h"
 #include "tidying.h"
 
+#include <sluice/ranks.h>
 #include <sluice/results.h>
 
 typedef struct job job;
@@ -22,6 +23,14 @@ typedef struct {
 
 /* `arguments` holds the defaults, and is the parser's input. */
 sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **argv);
+
+/* Under a launcher, the work of a kind that SPREADS is called on all of these. NULL on one machine.
+ * The first prints the summary, so what it says must be of the whole job. */
+sluice_ranks *job_ranks(const job *run);
+
+/* Before the start, on every rank: this mode, which `what` names in a note, cannot spread. Only the
+ * first rank returns, to go on as on one machine. */
+void job_keep_to_first_rank(job *run, const char *what);
 
 /* Before the start: finds the dataset of `rank` axes that `name` means. `role`, such as "A", labels
  * it in messages and in the summary. */
@@ -122,7 +131,8 @@ sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid);
 void job_skip_xdmf(job *run);
 
 /* From now until the output is complete. The summary gives the rate in the same measure. While the
- * goal is not known it is 0, and a later call gives it. */
+ * goal is not known it is 0, and a later call gives it. Every rank gives the whole job's goal, and
+ * tells only what it has done itself. */
 sluice_status job_show_progress(job *run, progress_measure measure, double goal);
 
 /* How much of a goal in patches, cell-steps or frames is done. */

@@ -18,6 +18,7 @@ typedef struct spared_file {
 struct job {
     const char *name; /* such as "sluice gemm" */
     common_options options;
+    sluice_ranks *ranks;
     double start;
     double phase_seconds; /* of those that have ended */
     summary said;

@@ -19,7 +19,9 @@ def main(program, devices, cases="cases"):
     for module in "h5py", "nibabel", "scipy":
         if not importlib.util.find_spec(module):
             skip(f"there is no {module}")
-    needs_samples = not cases.startswith(("compare_", "ensemble_", "heal_", "flow_", "live_"))
+    needs_samples = not cases.startswith(
+        ("compare_", "ensemble_", "heal_", "flow_", "live_", "ranks_")
+    )
     if needs_samples and not os.path.isdir(os.environ.get("SLUICE_SAMPLE_DATA", "") + "/nitime"):
         skip("SLUICE_SAMPLE_DATA has no images")
     os.environ["PATH"] = os.path.dirname(os.path.abspath(program)) + os.pathsep + os.environ["PATH"]

@@ -1,6 +1,7 @@
 """Runs `sluice` in the current folder, and compares what it wrote."""
 
 import json
+import os
 import subprocess
 
 import h5py
@@ -11,10 +12,23 @@ from scipy import sparse
 TOLERANCE = 1e-5
 
 
-def run(command, *words):
+def launcher(ranks):
+    """The words that start a program on that many ranks, or with no launcher for None."""
+    script = os.path.join(os.path.dirname(__file__), "../../support/launch.sh")
+    return ["timeout", "120", script, str(ranks)] if ranks else []
+
+
+def attempt(*words, ranks=None):
+    """Runs `sluice` with just these words, and returns the process, with its output as text."""
+    call = [*launcher(ranks), "sluice", *" ".join(map(str, words)).split()]
+    return subprocess.run(call, capture_output=True, text=True)
+
+
+def run(command, *words, ranks=None):
     """Returns the summary, and the output as a dictionary of arrays."""
     call = ["sluice", command, *" ".join(map(str, words)).split(), "-o", "out.h5", "--force"]
-    said = subprocess.run([*call, "--json"], check=True, stdout=subprocess.PIPE).stdout
+    call = [*launcher(ranks), *call, "--json"]
+    said = subprocess.run(call, check=True, stdout=subprocess.PIPE).stdout
     parts = {}
 
     def read(path, part):
