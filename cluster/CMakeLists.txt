@@ -4,3 +4,7 @@ set_target_properties(sluice_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION
 target_include_directories(sluice_mpi PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(sluice_mpi PUBLIC sluice PRIVATE sluice_common MPI::MPI_C)
 sluice_strict_warnings(sluice_mpi)
+
+if(SCALAPACK_LIBRARY)
+    add_subdirectory(scalapack)
+endif()

@@ -1,13 +1,18 @@
+# What libsluice_scalapack uses too.
+add_library(sluice_dropin_common STATIC messages.c trimmer.c)
+set_target_properties(sluice_dropin_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(sluice_dropin_common PUBLIC
+    . $<TARGET_PROPERTY:sluice,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(sluice_dropin_common PUBLIC Threads::Threads)
+sluice_strict_warnings(sluice_dropin_common)
+
 # The drop-in links only the C library, and loads libsluice and OpenBLAS through its run path.
 add_library(sluice_blas_parts OBJECT
-    arguments.c choice.c dispatch.c engine.c hosts.c messages.c objects.c options.c
-    renamed_names.c route.c trimmer.c)
+    arguments.c choice.c dispatch.c engine.c hosts.c objects.c options.c renamed_names.c route.c)
 set_target_properties(sluice_blas_parts PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(sluice_blas_parts PUBLIC
-    . $<TARGET_PROPERTY:sluice,INTERFACE_INCLUDE_DIRECTORIES>)
 # A program's xerbla may throw through these frames.
 target_compile_options(sluice_blas_parts PUBLIC -funwind-tables)
-target_link_libraries(sluice_blas_parts PUBLIC sluice_common Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sluice_blas_parts PUBLIC sluice_common sluice_dropin_common ${CMAKE_DL_LIBS})
 sluice_strict_warnings(sluice_blas_parts)
 
 # sluice_dropin(NAME INTEGER_BITS RUNTIME) builds a drop-in that loads the library target RUNTIME.

@@ -1,6 +1,7 @@
 #include "dispatch.h"
 
 #include "arguments.h"
+#include "clock.h"
 #include "engine.h"
 #include "library.h"
 #include "messages.h"

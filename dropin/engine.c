@@ -224,7 +224,8 @@ sluice_status engine_run(const sluice_blas_call *call, double bytes, work_done *
     sluice_status status = library.sluice_blas_run(guest.context, call);
     if (done)
         describe_work(guest.context, before, done);
-    trimmer_end_call(guest.context);
+    bool has_cards = library.sluice_device_count(guest.context) > 1;
+    trimmer_end_call(guest.context, has_cards ? library.sluice_context_trim : NULL);
     if (status != SLUICE_OK && status != SLUICE_ERROR_INPUT && status != SLUICE_ERROR_SINGULAR)
         abandon(guest.context);
     leave(&guest, RUNNING + (int)call->routine);

@@ -40,7 +40,4 @@ extern sluice_library library;
 /* Says why, the first time that it fails. */
 bool library_load(void);
 
-/* The clock of sluice_seconds(), without loading anything. */
-double seconds_now(void);
-
 #endif

@@ -1,9 +1,10 @@
 #include "trimmer.h"
 
-#include "library.h"
+#include "clock.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 static const double idle_seconds = 1;
@@ -12,8 +13,9 @@ static const double least_held = 0x1p26; /* less is not worth taking again */
 
 typedef struct {
     pthread_mutex_t mutex;
-    sluice_context *holder; /* of card memory; NULL once that is given back */
-    double largest_bytes;   /* of a call since then */
+    sluice_context *holder; /* of memory; NULL once that is given back */
+    trimming *give_back;
+    double largest_bytes; /* of a call since then */
     double last_end;
     int calls;
     bool is_watching;
@@ -22,7 +24,7 @@ typedef struct {
 static trimmer state = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 static void trim(void) {
-    library.sluice_context_trim(state.holder);
+    state.give_back(state.holder);
     state.holder = NULL;
     state.largest_bytes = 0;
 }
@@ -68,12 +70,12 @@ void trimmer_begin_call(sluice_context *context, double bytes) {
     pthread_mutex_unlock(&state.mutex);
 }
 
-void trimmer_end_call(sluice_context *context) {
-    bool has_cards = library.sluice_device_count(context) > 1;
+void trimmer_end_call(sluice_context *context, trimming *give_back) {
     pthread_mutex_lock(&state.mutex);
     state.calls--;
     state.last_end = seconds_now();
-    if (has_cards) {
+    if (give_back) {
+        state.give_back = give_back;
         state.holder = context;
         state.is_watching = state.is_watching || start_watching();
     }

@@ -1,0 +1,38 @@
+/* Which of a factor's elements go from which process to which, for a panel of the product. Each
+ * process needs the lines that go with its own part of C. A message is a set of such lines by a set
+ * of depths, so the two axes are routed apart. */
+#ifndef SCALAPACK_ROUTES_H
+#define SCALAPACK_ROUTES_H
+
+#include "product.h"
+
+/* Ranges of local indices, as MPI takes them. */
+typedef struct {
+    int *starts, *lengths;
+    int count;
+} runs;
+
+/* Along one axis. Both lists are by the other process's place along a side of the grid. */
+typedef struct {
+    runs *leaving;  /* in this process's part of the factor */
+    runs *arriving; /* in its panel */
+    int leaving_count, arriving_count;
+} axis_routes;
+
+/* The depths from `first` to `end`: those that the process at `owner` has of A, or EVERYONE's. */
+typedef struct {
+    int64_t first, end;
+    int owner;
+} panel;
+
+int64_t panel_depth(const cyclic_product *product, panel wanted);
+
+sluice_status route_lines(const cyclic_product *product, int side, axis_routes *routes);
+
+/* All others need the same depths, so there is one list of those that leave. */
+sluice_status route_depths(const cyclic_product *product, int side, panel wanted,
+                           axis_routes *routes);
+
+void routes_free(axis_routes *routes);
+
+#endif
