@@ -1,12 +1,13 @@
 /* A file under a temporary name. O_TMPFILE would leave nothing behind a SIGKILL, but NFS and most
  * cluster file systems lack it, and HDF5 cannot open a file that has no name. */
+#include "new_file.h"
+
 #include "text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <sluice/datasets.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ struct sluice_new_file {
     bool force, replaces;
     struct stat replaced;
     char path[PATH_MAX]; /* where a symbolic link leads, if it is one */
-    char temporary[PATH_MAX + 16];
+    char temporary[TEMPORARY_BYTES];
 };
 
 static sluice_status refuse_existing(const char *path) {
@@ -103,6 +104,18 @@ sluice_status sluice_new_file_create(const char *path, bool force, sluice_new_fi
     else
         free(created);
     return status;
+}
+
+sluice_new_file *new_file_join(const char *temporary) {
+    sluice_new_file *joined = calloc(1, sizeof *joined);
+    if (!joined)
+        return NULL;
+    APPEND(joined->temporary, "%s", temporary);
+    joined->descriptor = open(temporary, O_RDWR | O_CLOEXEC);
+    if (joined->descriptor >= 0)
+        return joined;
+    free(joined);
+    return NULL;
 }
 
 int sluice_new_file_descriptor(const sluice_new_file *file) {

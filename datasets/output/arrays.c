@@ -4,7 +4,6 @@
 #include "objects.h"
 #include "text.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +15,7 @@ enum { MIN_WRITE_BEHIND_BYTES = 16 << 10 };
 typedef struct {
     sluice_output *output;
     sluice_flat_file flat; /* with a descriptor of its own, should it outlive the output */
+    bool is_spool;         /* which need never reach the disk */
     int64_t stretch_count;
     file_stretch stretches[];
 } output_array;
@@ -38,16 +38,21 @@ static void write_behind(const sluice_flat_file *flat, const sluice_box *box) {
                         SYNC_FILE_RANGE_WRITE);
 }
 
-static sluice_status write_part(sluice_output *output, const sluice_flat_file *flat,
-                                const sluice_store_request *request) {
+static sluice_status write_in_turn(sluice_output *output, const sluice_flat_file *flat,
+                                   const sluice_store_request *request) {
     pthread_mutex_lock(&output->writing);
     sluice_status status = sluice_flat_file_write(flat, request);
     pthread_mutex_unlock(&output->writing);
-    if (status == SLUICE_OK)
-        write_behind(flat, &request->box);
-    else
+    if (status != SLUICE_OK)
         output->failed = true;
     return status;
+}
+
+sluice_status output_write_box(sluice_output *output, const sluice_flat_file *flat,
+                               const sluice_store_request *request) {
+    SLUICE_TRY(write_in_turn(output, flat, request));
+    write_behind(flat, &request->box);
+    return SLUICE_OK;
 }
 
 static sluice_status serve(const output_array *array, const sluice_store_request *request,
@@ -62,8 +67,12 @@ static sluice_status serve(const output_array *array, const sluice_store_request
             continue;
         sluice_store_request part = request_part(request, &flat.extent, &box);
         flat.offset = stretch->origin;
-        SLUICE_TRY(writing ? write_part(array->output, &flat, &part)
-                           : sluice_flat_file_read(&flat, &part));
+        if (!writing)
+            SLUICE_TRY(sluice_flat_file_read(&flat, &part));
+        else if (array->is_spool)
+            SLUICE_TRY(write_in_turn(array->output, &flat, &part));
+        else
+            SLUICE_TRY(output_write_box(array->output, &flat, &part));
     }
     return SLUICE_OK;
 }
@@ -83,18 +92,19 @@ static void close_array(void *self) {
     free(array);
 }
 
-sluice_status output_open_array(sluice_output *output, sluice_context *context,
+sluice_status output_open_array(sluice_output *output, sluice_context *context, int descriptor,
                                 const sluice_extent *stored, const file_stretch *stretches,
                                 int64_t stretch_count, sluice_array **array) {
     output_array *made = malloc(sizeof *made + stretch_count * sizeof *stretches);
     if (!made)
         return out_of_memory();
-    int descriptor = fcntl(sluice_new_file_descriptor(output->file), F_DUPFD_CLOEXEC, 0);
-    if (descriptor < 0) {
+    int own = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (own < 0) {
         free(made);
-        return sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s", output->path, strerror(errno));
+        return output_fail_to_write(output);
     }
-    *made = (output_array){output, {descriptor, 0, *stored, output->path}, stretch_count};
+    bool is_spool = descriptor != sluice_new_file_descriptor(output->file);
+    *made = (output_array){output, {own, 0, *stored, output->path}, is_spool, stretch_count};
     memcpy(made->stretches, stretches, stretch_count * sizeof *stretches);
     output->holders++;
     sluice_store store = {
@@ -104,17 +114,42 @@ sluice_status output_open_array(sluice_output *output, sluice_context *context,
     return array_over_store(context, stored, &store, output->order == SLUICE_ORDER_FORTRAN, array);
 }
 
+static sluice_status lay_out(sluice_output *output, const sluice_extent *extent,
+                             new_dataset *added) {
+    SLUICE_TRY(stored_extent(output, added->path, extent, &added->extent));
+    int64_t bytes = stored_bytes(&added->extent);
+    output->has_short_array |= bytes < ALIGNMENT && !output_is_shared(output);
+    return output_edit(output, bytes, add_dataset, added);
+}
+
+static sluice_status open_laid_out(sluice_output *output, sluice_context *context,
+                                   const new_dataset *added, sluice_array **array) {
+    int64_t bytes = stored_bytes(&added->extent);
+    struct {
+        int64_t offset, bytes;
+    } place = {added->offset, bytes};
+    SLUICE_TRY(sluice_ranks_broadcast(output->ranks, 0, &place, sizeof place));
+    if (place.bytes != bytes)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the ranks differ on the size of %s:%s",
+                           output->path, added->path);
+    const file_stretch whole = {0, added->extent.shape[0], place.offset};
+    return output_open_array(output, context, sluice_new_file_descriptor(output->file),
+                             &added->extent, &whole, 1, array);
+}
+
 sluice_status sluice_output_add(sluice_output *output, sluice_context *context, const char *dataset,
                                 const sluice_extent *extent, sluice_array **array) {
     *array = NULL;
     new_dataset added = {.path = dataset};
-    SLUICE_TRY(stored_extent(output, dataset, extent, &added.extent));
-    int64_t bytes = stored_bytes(&added.extent);
-    output->has_short_array |= bytes < ALIGNMENT;
-    SLUICE_TRY(output_edit(output, bytes, add_dataset, &added));
-    const file_stretch whole = {0, added.extent.shape[0], added.offset};
-    sluice_status status = output_open_array(output, context, &added.extent, &whole, 1, array);
-    if (status != SLUICE_OK)
+    sluice_status own = lay_out(output, extent, &added);
+    sluice_status status = sluice_ranks_agree(output->ranks, own);
+    if (status == SLUICE_OK)
+        status = sluice_ranks_agree(output->ranks, open_laid_out(output, context, &added, array));
+    if (status == SLUICE_OK)
+        return SLUICE_OK;
+    if (own == SLUICE_OK && output_is_edited_here(output))
         output->failed = true; /* the file has a dataset that nothing can fill */
+    sluice_array_destroy(*array);
+    *array = NULL;
     return status;
 }

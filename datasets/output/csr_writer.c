@@ -1,45 +1,31 @@
 /* A matrix's first entries wait in memory, and a matrix that ends there is stored contiguously.
  * A larger one grows by chunks that HDF5 gives out and does not fill; its pieces are arrays over
  * their addresses. */
+#include "csr_writer.h"
+
 #include "attributes.h"
 #include "boxes.h"
 #include "objects.h"
 #include "text.h"
 
 #include <inttypes.h>
-#include <sluice/results.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* In entries. Chunks are as long as they can be while the last wastes little, because HDF5 finds
  * a chunk's address by walking all of those before it. */
 enum { MAX_WAITING = 256 << 10, MIN_CHUNK = 64 << 10, MAX_CHUNK = 4 << 20, CHUNKS_AT_FIRST = 8 };
 
-enum { INDICES, DATA, PARTS, INDEX_BYTES_PER_CHUNK = 256 };
+enum { INDEX_BYTES_PER_CHUNK = 256 };
 static const char *const part_names[PARTS] = {"indices", "data"};
-
-typedef struct {
-    sluice_type type;
-    char *waiting;
-    file_stretch *stretches; /* of the latest piece */
-    int64_t stretch_count;
-} part;
-
-struct sluice_csr_writer {
-    sluice_output *output;
-    char *group;
-    sluice_csr_form form;
-    part parts[PARTS];
-    int64_t count; /* of the entries before the latest piece */
-    int64_t piece; /* its length, while it is laid out */
-    int64_t chunk; /* 0 while the entries wait */
-    const int64_t *indptr;
-};
 
 static void free_writer(sluice_csr_writer *writer) {
     for (int i = 0; i < PARTS; i++) {
         free(writer->parts[i].waiting);
         free(writer->parts[i].stretches);
+        if (writer->parts[i].spool >= 0)
+            close(writer->parts[i].spool);
     }
     output_release(writer->output);
     free(writer->group);
@@ -64,9 +50,8 @@ static bool is_valid(const sluice_csr_form *form) {
            form->columns <= INT32_MAX && (!form->upper || form->rows == form->columns);
 }
 
-sluice_status sluice_csr_writer_create(sluice_output *output, const char *group,
-                                       const sluice_csr_form *form, sluice_csr_writer **writer) {
-    *writer = NULL;
+static sluice_status start_writer(sluice_output *output, const char *group,
+                                  const sluice_csr_form *form, sluice_csr_writer **writer) {
     if (!is_valid(form))
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s:%s needs a type of f32, f64, i32 or i64, fewer than 2^31 columns, "
@@ -75,21 +60,30 @@ sluice_status sluice_csr_writer_create(sluice_output *output, const char *group,
     sluice_csr_writer *made = malloc(sizeof *made);
     if (!made)
         return out_of_memory();
-    *made = (sluice_csr_writer){.output = output,
-                                .group = strdup(group),
-                                .form = *form,
-                                .parts = {{.type = SLUICE_I32}, {.type = form->type}}};
+    *made = (sluice_csr_writer){
+        .output = output,
+        .group = strdup(group),
+        .form = *form,
+        .parts = {{.type = SLUICE_I32, .spool = -1}, {.type = form->type, .spool = -1}}};
     output->holders++;
+    *writer = made;
     bool complete = made->group;
-    for (int i = 0; i < PARTS; i++) {
+    for (int i = 0; i < PARTS && !output_is_shared(output); i++) {
         made->parts[i].waiting = malloc(MAX_WAITING * sluice_type_size(made->parts[i].type));
         complete &= made->parts[i].waiting != NULL;
     }
-    sluice_status status = complete ? output_edit(output, 0, add_group, made) : out_of_memory();
-    if (status == SLUICE_OK)
-        *writer = made;
-    else
-        free_writer(made);
+    return complete ? output_edit(output, 0, add_group, made) : out_of_memory();
+}
+
+sluice_status sluice_csr_writer_create(sluice_output *output, const char *group,
+                                       const sluice_csr_form *form, sluice_csr_writer **writer) {
+    *writer = NULL;
+    sluice_status status =
+        sluice_ranks_agree(output->ranks, start_writer(output, group, form, writer));
+    if (status != SLUICE_OK && *writer) {
+        free_writer(*writer);
+        *writer = NULL;
+    }
     return status;
 }
 
@@ -170,7 +164,7 @@ static sluice_status lay_out_piece(sluice_output *output, hid_t file, void *data
     sluice_csr_writer *writer = data;
     SCOPED_ID group = H5Gopen2(file, writer->group, H5P_DEFAULT);
     for (int i = 0; i < PARTS; i++) {
-        if (writer->parts[i].waiting)
+        if (!writer->parts[i].stretches)
             SLUICE_TRY(start_chunks(writer, group, i));
         SLUICE_TRY(grow_part(writer, group, i));
     }
@@ -187,12 +181,15 @@ static sluice_status reserve_piece(sluice_csr_writer *writer) {
     return output_edit(writer->output, chunks * chunk_bytes, lay_out_piece, writer);
 }
 
-static sluice_status open_piece(const sluice_csr_writer *writer, sluice_context *context,
-                                const part *of, sluice_array **array) {
+static sluice_status open_piece(const sluice_csr_writer *writer, sluice_context *context, part *of,
+                                sluice_array **array) {
     const sluice_extent extent = {of->type, 1, {writer->piece}};
+    if (output_is_shared(writer->output))
+        return csr_spool_piece(writer, context, of, array);
     if (writer->chunk)
-        return output_open_array(writer->output, context, &extent, of->stretches, of->stretch_count,
-                                 array);
+        return output_open_array(writer->output, context,
+                                 sluice_new_file_descriptor(writer->output->file), &extent,
+                                 of->stretches, of->stretch_count, array);
     return sluice_array_wrap(context, &extent,
                              of->waiting + writer->count * sluice_type_size(of->type), NULL,
                              SLUICE_READ_WRITE, array);
@@ -206,7 +203,7 @@ static sluice_status add_piece(sluice_csr_writer *writer, sluice_context *contex
     if (writer->piece < 1 || writer->piece > MAX_ELEMENTS - writer->count)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s cannot grow by %" PRId64 " entries",
                            writer->output->path, writer->group, writer->piece);
-    if (writer->count + writer->piece > MAX_WAITING)
+    if (writer->count + writer->piece > MAX_WAITING && !output_is_shared(writer->output))
         SLUICE_TRY(reserve_piece(writer));
     SLUICE_TRY(open_piece(writer, context, &writer->parts[INDICES], indices));
     return open_piece(writer, context, &writer->parts[DATA], data);
@@ -228,39 +225,82 @@ sluice_status sluice_csr_writer_extend(void *self, sluice_context *context, int6
     return status;
 }
 
+/* Adds a part whole and contiguous, as its one stretch. */
+static sluice_status add_small_part(sluice_csr_writer *writer, hid_t group, int which) {
+    part *of = &writer->parts[which];
+    new_dataset entries = {
+        .path = part_names[which], .extent = {of->type, 1, {writer->count}}, .values = of->waiting};
+    SLUICE_TRY(add_dataset(writer->output, group, &entries));
+    of->stretches = malloc(sizeof *of->stretches);
+    if (!of->stretches)
+        return out_of_memory();
+    of->stretches[of->stretch_count++] = (file_stretch){0, writer->count, entries.offset};
+    return SLUICE_OK;
+}
+
 static sluice_status add_rest(sluice_output *output, hid_t file, void *data) {
-    const sluice_csr_writer *writer = data;
+    sluice_csr_writer *writer = data;
     SCOPED_ID group = H5Gopen2(file, writer->group, H5P_DEFAULT);
-    for (int i = 0; i < PARTS && !writer->chunk; i++) {
-        const part *of = &writer->parts[i];
-        new_dataset entries = {
-            .path = part_names[i], .extent = {of->type, 1, {writer->count}}, .values = of->waiting};
-        SLUICE_TRY(add_dataset(output, group, &entries));
-    }
+    for (int i = 0; i < PARTS && !writer->chunk; i++)
+        SLUICE_TRY(add_small_part(writer, group, i));
     new_dataset indptr = {.path = "indptr",
                           .extent = {SLUICE_I64, 1, {writer->form.rows + 1}},
                           .values = writer->indptr};
-    return add_dataset(output, group, &indptr);
+    SLUICE_TRY(add_dataset(output, group, &indptr));
+    writer->indptr_origin = indptr.offset;
+    return SLUICE_OK;
 }
 
 static sluice_status write_rest(sluice_csr_writer *writer) {
-    int64_t rows = writer->form.rows;
-    if (!indptr_rises(writer->indptr, rows, writer->count))
+    int64_t waiting_bytes = writer->chunk ? 0 : writer->count * entry_bytes(writer);
+    return output_edit(writer->output,
+                       (writer->form.rows + 1) * (int64_t)sizeof(int64_t) + waiting_bytes, add_rest,
+                       writer);
+}
+
+sluice_status csr_lay_out_whole(sluice_csr_writer *writer, int64_t total) {
+    writer->count = 0;
+    writer->piece = total;
+    if (total > MAX_WAITING)
+        SLUICE_TRY(reserve_piece(writer));
+    writer->count = total;
+    return write_rest(writer);
+}
+
+static sluice_status check_rows(const sluice_csr_writer *writer, int64_t rows,
+                                const int64_t *indptr) {
+    if (rows < 0 || !indptr_rises(indptr, rows, writer->count))
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "the indptr of %s:%s does not rise from 0 to its %" PRId64 " entries",
                            writer->output->path, writer->group, writer->count);
-    int64_t waiting_bytes = writer->chunk ? 0 : writer->count * entry_bytes(writer);
-    return output_edit(writer->output, (rows + 1) * (int64_t)sizeof(int64_t) + waiting_bytes,
-                       add_rest, writer);
+    return SLUICE_OK;
 }
 
-sluice_status sluice_csr_writer_finish(sluice_csr_writer *writer, const int64_t *indptr) {
+static sluice_status finish(sluice_csr_writer *writer, int64_t rows, const int64_t *indptr) {
+    sluice_ranks *ranks = writer->output->ranks;
+    SLUICE_TRY(sluice_ranks_agree(ranks, check_rows(writer, rows, indptr)));
+    int64_t all_rows = rows;
+    SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_SUM, SLUICE_I64, &all_rows, 1));
+    if (all_rows != writer->form.rows)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s has %" PRId64 " rows, but was given %" PRId64,
+                           writer->output->path, writer->group, writer->form.rows, all_rows);
+    if (output_is_shared(writer->output))
+        return csr_join_spools(writer, rows, indptr);
     writer->indptr = indptr;
-    sluice_status status = write_rest(writer);
+    return write_rest(writer);
+}
+
+sluice_status sluice_csr_writer_finish_rows(sluice_csr_writer *writer, int64_t rows,
+                                            const int64_t *indptr) {
+    sluice_status status = finish(writer, rows, indptr);
     if (status != SLUICE_OK)
         writer->output->failed = true;
     free_writer(writer);
     return status;
+}
+
+sluice_status sluice_csr_writer_finish(sluice_csr_writer *writer, const int64_t *indptr) {
+    return sluice_csr_writer_finish_rows(writer, writer->form.rows, indptr);
 }
 
 void sluice_csr_writer_abandon(sluice_csr_writer *writer) {

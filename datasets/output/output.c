@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -41,34 +42,60 @@ static sluice_status fail_for_room(const sluice_output *output, int64_t bytes, i
                        error == EFBIG ? "raise ulimit -f" : "free some space");
 }
 
-sluice_status sluice_output_check_room(const sluice_output *output, int64_t bytes) {
-    int64_t free_bytes = free_bytes_of(sluice_new_file_descriptor(output->file));
-    bytes = least(most(bytes, 0), INT64_MAX / 2) + METADATA_ROOM;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)(output->end + bytes) > limit.rlim_cur)
-        return fail_for_room(output, bytes, EFBIG);
-    return free_bytes >= 0 && bytes > free_bytes ? fail_for_room(output, bytes, ENOSPC) : SLUICE_OK;
+/* What an earlier reservation holds beyond `end`. */
+static int64_t spare_bytes_of(int descriptor, int64_t end) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? most(status.st_blocks * S_BLKSIZE - end, 0) : 0;
 }
 
-/* Makes room for `bytes` and for HDF5's own writes, which it survives badly if they fail. What can
- * be known is asked first: a doomed fallocate() fills the disk for a while, and one past the limit
- * on file sizes raises SIGXFSZ. */
-sluice_status sluice_output_reserve(const sluice_output *output, int64_t bytes) {
-    SLUICE_TRY(sluice_output_check_room(output, bytes));
-    int descriptor = sluice_new_file_descriptor(output->file), result;
-    bytes += METADATA_ROOM;
+static sluice_status check_room_after(const sluice_output *output, int descriptor, int64_t end,
+                                      int64_t bytes) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)(end + bytes) > limit.rlim_cur)
+        return fail_for_room(output, bytes, EFBIG);
+    int64_t free_bytes = free_bytes_of(descriptor);
+    bool is_full = free_bytes >= 0 && bytes > free_bytes + spare_bytes_of(descriptor, end);
+    return is_full ? fail_for_room(output, bytes, ENOSPC) : SLUICE_OK;
+}
+
+/* What can be known is asked first: a doomed fallocate() fills the disk for a while, and one past
+ * the limit on file sizes raises SIGXFSZ. */
+sluice_status output_take_room(const sluice_output *output, int descriptor, int64_t end,
+                               int64_t bytes) {
+    SLUICE_TRY(check_room_after(output, descriptor, end, bytes));
+    int result;
     do
-        result = fallocate(descriptor, 0, output->end, bytes);
+        result = fallocate(descriptor, 0, end, bytes);
     while (result != 0 && errno == EINTR);
     if (result != 0 && errno == EOPNOTSUPP)
-        result = ftruncate(descriptor, output->end + bytes);
+        result = ftruncate(descriptor, end + bytes);
     return result == 0 ? SLUICE_OK : fail_for_room(output, bytes, errno);
 }
 
-/* Only what fills a page starts on one, so that small results make small files. */
-static hid_t aligned_file_access(void) {
+/* HDF5 survives it badly if its own writes fail. */
+static int64_t with_metadata(int64_t bytes) {
+    return least(most(bytes, 0), INT64_MAX / 2) + METADATA_ROOM;
+}
+
+sluice_status sluice_output_check_room(const sluice_output *output, int64_t bytes) {
+    if (!output_is_edited_here(output))
+        return SLUICE_OK;
+    return check_room_after(output, sluice_new_file_descriptor(output->file), output->end,
+                            with_metadata(bytes));
+}
+
+sluice_status sluice_output_reserve(const sluice_output *output, int64_t bytes) {
+    if (!output_is_edited_here(output))
+        return SLUICE_OK;
+    return output_take_room(output, sluice_new_file_descriptor(output->file), output->end,
+                            with_metadata(bytes));
+}
+
+/* Only what fills a page starts on one, so that small results make small files. Among ranks
+ * everything does, so that no record of HDF5's lies near enough to reach another's elements. */
+static hid_t aligned_file_access(const sluice_output *output) {
     hid_t access = hdf5_file_access();
-    H5Pset_alignment(access, ALIGNMENT, ALIGNMENT);
+    H5Pset_alignment(access, output_is_shared(output) ? 1 : ALIGNMENT, ALIGNMENT);
     H5Pset_small_data_block_size(access, 0);
     return access;
 }
@@ -76,6 +103,11 @@ static hid_t aligned_file_access(void) {
 sluice_status output_fail_in_hdf5(sluice_output *output) {
     output->failed = true;
     return sluice_fail(SLUICE_ERROR_IO, "cannot write %s (HDF5: %s)", output->path, hdf5_cause());
+}
+
+sluice_status output_fail_to_write(sluice_output *output) {
+    output->failed = true;
+    return sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s", output->path, strerror(errno));
 }
 
 static bool find_end(sluice_output *output) {
@@ -98,7 +130,7 @@ static bool close_in_hdf5(sluice_output *output) {
 
 static sluice_status edit_in_hdf5(sluice_output *output, output_editor *edit, void *data) {
     if (output->hdf5 < 0) {
-        SCOPED_ID access = aligned_file_access();
+        SCOPED_ID access = aligned_file_access(output);
         output->hdf5 = H5Fopen(sluice_output_temporary(output), H5F_ACC_RDWR, access);
     }
     if (output->hdf5 < 0)
@@ -109,6 +141,8 @@ static sluice_status edit_in_hdf5(sluice_output *output, output_editor *edit, vo
 }
 
 sluice_status output_edit(sluice_output *output, int64_t bytes, output_editor *edit, void *data) {
+    if (!output_is_edited_here(output))
+        return SLUICE_OK;
     SLUICE_TRY(sluice_output_reserve(output, bytes));
     pthread_mutex_lock(&output->writing);
     hdf5_lock();
@@ -131,7 +165,7 @@ static sluice_status write_root(sluice_output *output, hid_t file, void *data) {
 }
 
 static sluice_status create_in_hdf5(sluice_output *output) {
-    SCOPED_ID access = aligned_file_access();
+    SCOPED_ID access = aligned_file_access(output);
     output->hdf5 = H5Fcreate(sluice_output_temporary(output), H5F_ACC_TRUNC, H5P_DEFAULT, access);
     return output->hdf5 >= 0 ? SLUICE_OK : output_fail_in_hdf5(output);
 }
@@ -154,13 +188,18 @@ sluice_status sluice_output_create(const char *path, const sluice_output_options
     *output = NULL;
     sluice_output *created = malloc(sizeof *created);
     if (!created)
-        return out_of_memory();
+        return sluice_ranks_agree(options->ranks, out_of_memory());
     *created = (sluice_output){.path = strdup(path),
                                .order = options->order,
+                               .ranks = options->ranks,
                                .hdf5 = H5I_INVALID_HID,
                                .holders = 1,
                                .writing = PTHREAD_MUTEX_INITIALIZER};
-    sluice_status status = created->path ? start_file(created, *options) : out_of_memory();
+    sluice_status status = created->path ? SLUICE_OK : out_of_memory();
+    if (status == SLUICE_OK && output_is_edited_here(created))
+        status = start_file(created, *options);
+    if (output_is_shared(created))
+        status = output_share(created, status);
     if (status == SLUICE_OK)
         *output = created;
     else
@@ -182,17 +221,24 @@ static sluice_status complete_file(sluice_output *output) {
     return sluice_new_file_commit(file);
 }
 
+static sluice_status complete_own_part(sluice_output *output) {
+    if (output->holders > 1)
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s still has an array or a writer; end that first",
+                           output->path);
+    if (output->failed)
+        return sluice_fail(SLUICE_ERROR_IO, "%s is not kept, because a write to it has failed",
+                           output->path);
+    /* Rank 0's own sync reaches no other node's cache. */
+    if (!output_is_edited_here(output) && fsync(sluice_new_file_descriptor(output->file)) != 0)
+        return output_fail_to_write(output);
+    return SLUICE_OK;
+}
+
 sluice_status sluice_output_commit(sluice_output *output) {
-    sluice_status status;
-    if (output->holders > 1) {
-        status = sluice_fail(SLUICE_ERROR_INPUT,
-                             "%s still has an array or a writer; end that first", output->path);
-    } else if (output->failed) {
-        status = sluice_fail(SLUICE_ERROR_IO, "%s is not kept, because a write to it has failed",
-                             output->path);
-    } else {
-        status = complete_file(output);
-    }
+    sluice_status status = sluice_ranks_agree(output->ranks, complete_own_part(output));
+    if (status == SLUICE_OK)
+        status = sluice_ranks_agree(
+            output->ranks, output_is_edited_here(output) ? complete_file(output) : SLUICE_OK);
     sluice_output_abandon(output);
     return status;
 }

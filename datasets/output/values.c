@@ -13,6 +13,8 @@ enum { MAX_LISTED = 4096, STRING_OVERHEAD = 64 };
 
 sluice_status sluice_output_write(sluice_output *output, const char *dataset,
                                   const sluice_extent *extent, const void *values) {
+    if (!output_is_edited_here(output))
+        return SLUICE_OK;
     new_dataset added = {.path = dataset, .values = values};
     SLUICE_TRY(stored_extent(output, dataset, extent, &added.extent));
     void *reversed = NULL;
@@ -28,6 +30,8 @@ sluice_status sluice_output_write(sluice_output *output, const char *dataset,
 
 sluice_status sluice_output_write_strings(sluice_output *output, const char *dataset,
                                           const char *const *strings, int64_t count) {
+    if (!output_is_edited_here(output))
+        return SLUICE_OK;
     new_dataset added = {.path = dataset, .values = (const void *)strings, .of_strings = true};
     SLUICE_TRY(
         stored_extent(output, dataset, &(sluice_extent){SLUICE_U8, 1, {count}}, &added.extent));

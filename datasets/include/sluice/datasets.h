@@ -6,6 +6,7 @@
 #define SLUICE_DATASETS_H
 
 #include <sluice/array.h>
+#include <sluice/ranks.h>
 
 /* ---- Inputs ---- */
 
@@ -120,6 +121,10 @@ SLUICE_API void sluice_new_file_abandon(sluice_new_file *file);
 
 /* ---- HDF5 outputs ---- */
 
+/* Ranks can share an output, on a file system that all of them see. Its creation,
+ * sluice_output_add() and the commit are then collective, and fail on all if they fail on one.
+ * Values, attributes and room are rank 0's affair: on the others, those calls do nothing and
+ * succeed. The abandon is not collective, and on any rank it removes the file. */
 typedef struct sluice_output sluice_output;
 
 typedef struct {
@@ -127,6 +132,7 @@ typedef struct {
     bool force;          /* replace an existing file */
     const char *command; /* the root attribute `command`; NULL is "" */
     uint64_t seed;       /* the root attribute `seed` */
+    sluice_ranks *ranks; /* that share it, until its commit; NULL is this process alone */
 } sluice_output_options;
 
 /* A new HDF5 file, under the rules of sluice_new_file_create(). NULL options are all zeros. */
@@ -136,7 +142,8 @@ SLUICE_API sluice_status sluice_output_create(const char *path,
 
 /* Adds a dataset such as "/C" or "/state/u" as an array that can be written and read, and reserves
  * its space: a disk without room is SLUICE_ERROR_IO, with the size needed. The caller destroys the
- * array, and checks that status, before the commit or the abandon. */
+ * array, and checks that status, before the commit or the abandon. Each rank gets an array over the
+ * whole dataset, and writes and reads only boxes that no other rank writes. */
 SLUICE_API sluice_status sluice_output_add(sluice_output *output, sluice_context *context,
                                            const char *dataset, const sluice_extent *extent,
                                            sluice_array **array);

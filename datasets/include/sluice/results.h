@@ -18,7 +18,11 @@ typedef struct {
 typedef struct sluice_csr_writer sluice_csr_writer;
 
 /* Adds the group. Its entries follow in order, a piece at a time, and their total need not be
- * known. Finish or abandon the writer before the output's commit or abandon. */
+ * known. Finish or abandon the writer before the output's commit or abandon.
+ *
+ * Where ranks share the output, this and the finish are collective, and `form` is of the whole
+ * matrix. Each rank gives the entries of one block of rows, at its own pace. They wait on the
+ * output's disk until the finish, which needs room for them twice. */
 SLUICE_API sluice_status sluice_csr_writer_create(sluice_output *output, const char *group,
                                                   const sluice_csr_form *form,
                                                   sluice_csr_writer **writer);
@@ -32,6 +36,11 @@ SLUICE_API sluice_status sluice_csr_writer_extend(void *self, sluice_context *co
 
 /* `indptr` has rows + 1 values, from 0 to the number of entries. Frees `writer` in any case. */
 SLUICE_API sluice_status sluice_csr_writer_finish(sluice_csr_writer *writer, const int64_t *indptr);
+
+/* Likewise, of this rank's `rows` alone, which may be none: `indptr` has rows + 1 values, from 0 to
+ * this rank's number of entries. The blocks follow each other in the order of the ranks. */
+SLUICE_API sluice_status sluice_csr_writer_finish_rows(sluice_csr_writer *writer, int64_t rows,
+                                                       const int64_t *indptr);
 
 /* Frees `writer`; its output can no longer be committed. Keeps sluice_last_error(). NULL is fine.
  */
