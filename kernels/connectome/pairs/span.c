@@ -1,6 +1,7 @@
 /* The body of a span: it makes each block, and hands it to its use. */
 #include "pairing.h"
 
+#include <connectome/regions/pieces.h>
 #include <omp.h>
 #include <sizes.h>
 #include <sluice/tile_blas.h>
@@ -192,38 +193,45 @@ static sluice_status make_block(const span *run, const block *of) {
     return multiply(run, of, sides, run->series->shape[1]);
 }
 
-/* Each thread makes its own blocks with a core's product, and uses them from its cache. Neither
- * step can fail on the CPU. */
+/* On the CPU a piece is a band of rows, in one of `shares` runs of `in_turn` blocks. */
+typedef struct {
+    int threads;
+    int64_t band, shares, in_turn;
+} host_pieces;
+
+/* Each thread makes its own blocks with a core's product, and uses them from its cache. */
+static sluice_status make_band(executor where, const void *self, int64_t piece) {
+    const host_pieces *cut = self;
+    span own = span_of(where);
+    own.workspace += (cut->threads > 1 ? omp_get_thread_num() : 0) * own.layout.end;
+    for (int64_t j = piece % cut->shares; j < piece % cut->shares + cut->in_turn; j++) {
+        block of = block_at(&own, piece / cut->shares * cut->band, cut->band,
+                            j * own.use->work->tiles.block_columns);
+        if (of.columns > 0) {
+            SLUICE_TRY(make_block(&own, &of));
+            SLUICE_TRY(own.use->take(where, &of, own.use, own.use_tiles));
+        }
+    }
+    return SLUICE_OK;
+}
+
 static sluice_status span_on_host(const sluice_call *call) {
-    sluice_call alone = *call;
-    alone.threads = 1;
-    const span shared = span_of((executor){&alone, false});
-    const pair_tiles *tiles = &shared.use->work->tiles;
-    int64_t rows = shared.series[FIRST].shape[0], columns = shared.series[SECOND].shape[0];
+    const block_use *use = call->arguments;
+    const pair_tiles *tiles = &use->work->tiles;
+    int64_t rows = call->tiles[FIRST].shape[0], columns = call->tiles[SECOND].shape[0];
     int threads = host_team((int)least(call->threads, tiles->threads), rows * columns);
     int64_t across = divide_up(columns, tiles->block_columns);
-    int64_t in_turn = shared.use->goes_in_order ? across : 1, shares = across / in_turn;
+    int64_t in_turn = use->goes_in_order ? across : 1, shares = across / in_turn;
     int64_t bands = divide_up(rows, tiles->block_rows);
     if (bands * shares < 8 * (int64_t)threads)
         bands = round_up(bands, divide_up(threads, shares));
-    int64_t band = divide_up(rows, bands);
-    bands = divide_up(rows, band);
+    int64_t band = divide_up(rows, bands), count = divide_up(rows, band) * shares;
 
-    SLUICE_TRY(sluice_host_dots_begin());
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1)
-    for (int64_t i = 0; i < bands * shares; i++) {
-        span own = shared;
-        own.workspace += omp_get_thread_num() * own.layout.end;
-        for (int64_t j = i % shares; j < i % shares + in_turn; j++) {
-            block of = block_at(&own, i / shares * band, band, j * tiles->block_columns);
-            if (of.columns > 0) {
-                make_block(&own, &of);
-                own.use->take(own.where, &of, own.use, own.use_tiles);
-            }
-        }
-    }
-    sluice_host_dots_end();
-    return SLUICE_OK;
+    sluice_call team = *call;
+    team.threads = count > 1 ? threads : 1;
+    return run_pieces((executor){&team, false}, make_band,
+                      &(host_pieces){team.threads, band, shares, in_turn}, count,
+                      divide_up(rows * columns, count));
 }
 
 #if SLUICE_HAVE_CUDA
