@@ -72,40 +72,49 @@ static sluice_status select_edges(selecting *run, const pair_sample *sample, int
     return SLUICE_OK;
 }
 
-static sluice_status run_selection(const sluice_pairs *pairs, const sluice_selection *selection,
-                                   const pair_sample *sample, sluice_edges *edges) {
+static sluice_status run_selection(selecting *run, const sluice_pairs *pairs,
+                                   const sluice_selection *selection, const pair_sample *sample) {
+    const sluice_edges *edges = run->edges;
     int64_t rows = pairs->rows->info.rows;
-    selecting run = {.k = selection->rule == SLUICE_TOP_K ? least(selection->k, rows) : 0,
-                     .edges = edges};
-    pair_demand demand = {.is_upper = !run.k, .is_sparse = edges->sink || sample->bins};
+    run->k = selection->rule == SLUICE_TOP_K ? least(selection->k, rows) : 0;
+    pair_demand demand = {.own = own_rows(pairs, selection),
+                          .is_upper = !run->k,
+                          .is_sparse = edges->sink || sample->bins};
     demand.fixed_bytes = (edges->degree ? 16 * rows : 0) + (sample->bins ? 8 * HISTOGRAM_BINS : 0) +
-                         (demand.is_sparse ? least_list_bytes(rows, run.k) : 0);
-    sluice_status status = pairing_begin(pairs, &demand, &run.work);
+                         (demand.is_sparse ? least_list_bytes(rows, run->k) : 0);
+    sluice_status status = pairing_begin(pairs, &demand, &run->work);
     if (status == SLUICE_OK) {
-        run.rule =
-            (edge_rule){floor_of(selection->threshold), selection->absolute, reports_z(&run.work)};
+        run->rule =
+            (edge_rule){floor_of(selection->threshold), selection->absolute, reports_z(&run->work)};
         int64_t wanted = sample->bins ? edges_of_density(pairs->rows, selection->density) : 0;
-        status = outlet_close(&run, select_edges(&run, sample, wanted));
+        status = outlet_close(run, select_edges(run, sample, wanted));
     }
-    return pairing_end(&run.work, status);
+    return pairing_end(&run->work, status);
 }
 
-sluice_status sluice_correlate(const sluice_pairs *pairs, const sluice_selection *selection,
-                               sluice_edges *edges) {
+static sluice_status check_and_select(selecting *run, const sluice_pairs *pairs,
+                                      const sluice_selection *selection) {
+    sluice_edges *edges = run->edges;
     SLUICE_TRY(check_selection(pairs, selection));
     SLUICE_TRY(check_edges(pairs, selection, edges));
     edges->count = 0;
     edges->cut = NAN;
     if (edges->indptr)
-        memset(edges->indptr, 0, (pairs->rows->info.rows + 1) * sizeof *edges->indptr);
+        memset(edges->indptr, 0, (own_rows(pairs, selection).count + 1) * sizeof *edges->indptr);
     pair_sample sample = {0};
     sluice_status status = selection->rule == SLUICE_DENSITY
                                ? sample_pairs(pairs, selection->absolute, &sample)
                                : SLUICE_OK;
     if (status == SLUICE_OK)
-        status = run_selection(pairs, selection, &sample, edges);
+        status = run_selection(run, pairs, selection, &sample);
     free(sample.bins);
     return status;
+}
+
+sluice_status sluice_correlate(const sluice_pairs *pairs, const sluice_selection *selection,
+                               sluice_edges *edges) {
+    selecting run = {.edges = edges, .ranks = pairs->ranks};
+    return meet(&run, check_and_select(&run, pairs, selection));
 }
 
 static sluice_status estimate_above(const sluice_pairs *pairs, const sluice_selection *selection,

@@ -1,5 +1,6 @@
 /* A density. The edges above a floor that a sample puts a little too low are kept in scratch
- * arrays, histograms of their keys find the exact cut, and what passes it goes to the outlet. */
+ * arrays, histograms of their keys find the exact cut, and what passes it goes to the outlet. Ranks
+ * keep their own edges, and add up their histograms. */
 #include "selection.h"
 
 #include <array_parts.h>
@@ -59,9 +60,11 @@ static sluice_status fill_bins(candidates *held, const histogram_parameters *giv
     return sluice_sequence_report(work->sequence, sluice_array_destroy(bins));
 }
 
+typedef enum { OF_THIS_RANK, OF_ALL_RANKS } edge_scope;
+
 /* The key of the last edge that is wanted, and how many are wanted with that very key. */
-static sluice_status find_cut(candidates *held, uint32_t *key, int64_t *ties) {
-    const selecting *run = held->run;
+static sluice_status find_cut(candidates *held, edge_scope scope, uint32_t *key, int64_t *ties) {
+    selecting *run = held->run;
     bool is_bounded = run->work.rows->measure != SLUICE_COVARIANCE;
     histogram_parameters given = {.absolute = run->rule.absolute,
                                   .low = key_of(run->rule.floor, false),
@@ -74,6 +77,8 @@ static sluice_status find_cut(candidates *held, uint32_t *key, int64_t *ties) {
         while (given.shift < widest && (given.high - given.low) >> given.shift >= HISTOGRAM_BINS)
             given.shift++;
         SLUICE_TRY(fill_bins(held, &given));
+        if (scope == OF_ALL_RANKS)
+            SLUICE_TRY(meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, held->bins, HISTOGRAM_BINS));
         uint32_t bin = HISTOGRAM_BINS - 1;
         for (; bin > 0 && held->bins[bin] < *ties; bin--)
             *ties -= held->bins[bin];
@@ -126,7 +131,7 @@ static sluice_status keep_piece(void *self, const piece *edges) {
     /* The floor was far too low, as with many equal values. Later edges lose their ties. */
     uint32_t key = 0;
     int64_t ties = 0;
-    SLUICE_TRY(find_cut(held, &key, &ties));
+    SLUICE_TRY(find_cut(held, OF_THIS_RANK, &key, &ties));
     run->rule.floor = value_of_key(key);
     held->count = held->wanted;
     return SLUICE_OK;
@@ -145,22 +150,33 @@ static void drop_pieces(candidates *held) {
     held->count = 0;
 }
 
+/* The first `ties` edges at the cut stay, in the order of the rows and so of the ranks. */
+static sluice_status keep_ties(selecting *run, int64_t ties, edge_cut *cut) {
+    int64_t first = run->work.own.first, end = end_of_own_rows(&run->work), own = 0, earlier = 0;
+    for (int64_t row = first; row < end; row++)
+        own += run->counts[2 * row + 1];
+    SLUICE_TRY(sum_over_earlier_ranks(run, own, &earlier));
+    ties -= earlier;
+    for (int64_t row = first; ties > 0 && row < end; row++) {
+        cut->tie_row = row;
+        cut->tie_count = least(ties, run->counts[2 * row + 1]);
+        run->counts[2 * row] += cut->tie_count;
+        ties -= cut->tie_count;
+    }
+    return SLUICE_OK;
+}
+
 static sluice_status send_best(candidates *held) {
     selecting *run = held->run;
-    edge_cut cut = {.tie_row = INT64_MAX};
+    edge_cut cut = {0};
     int64_t ties = 0;
-    SLUICE_TRY(find_cut(held, &cut.key, &ties));
+    SLUICE_TRY(find_cut(held, OF_ALL_RANKS, &cut.key, &ties));
     run->edges->cut = value_of_key(cut.key);
     for (const kept_piece *kept = held->first; kept; kept = kept->next)
         if (kept->edges.data.array)
             submit_count(&run->work, &kept->edges, cut.key, run->rule.absolute, run->count_array);
     SLUICE_TRY(sluice_sequence_wait(run->work.sequence));
-    for (int64_t row = 0; ties > 0 && row < run->work.rows->info.rows; row++) {
-        cut.tie_row = row;
-        cut.tie_count = least(ties, run->counts[2 * row + 1]);
-        run->counts[2 * row] += cut.tie_count;
-        ties -= cut.tie_count;
-    }
+    SLUICE_TRY(keep_ties(run, ties, &cut));
     for (const kept_piece *kept = held->first; kept; kept = kept->next) {
         SLUICE_TRY(outlet_take(run, &kept->edges, cut));
         discard_piece(&run->work, &kept->edges);
@@ -185,7 +201,12 @@ static sluice_status search(candidates *held, const pair_sample *sample) {
     do {
         drop_pieces(held);
         run->rule.floor = floor_for(sample, share);
+        /* The ranks' samples may differ by rounding. */
+        SLUICE_TRY(meet_and_reduce(run, SLUICE_LEAST, SLUICE_F32, &run->rule.floor, 1));
         SLUICE_TRY(select_by_panels(run, keep_piece, held));
+        /* A rank that has raised its floor holds all that are wanted at or above it. */
+        SLUICE_TRY(meet_and_reduce(run, SLUICE_MOST, SLUICE_F32, &run->rule.floor, 1));
+        SLUICE_TRY(meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, &held->count, 1));
         share = next_margin * fmax(share, 8 / (double)most(1, sample->count));
     } while (held->count < held->wanted && run->rule.floor > -INFINITY);
     held->wanted = least(held->wanted, held->count);

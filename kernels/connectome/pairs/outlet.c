@@ -25,8 +25,9 @@ sluice_status outlet_open(selecting *run) {
 static sluice_status extend_sink(selecting *run, const piece *edges, int64_t count) {
     SLUICE_TRY(outflow_extend(&run->leaving, count));
     sluice_array_destroy(run->offsets);
-    return wrap_list(run->work.context, SLUICE_I64, run->edges->indptr + edges->layout.first_row,
-                     edges->rows, SLUICE_READ, &run->offsets);
+    const int64_t *starts = run->edges->indptr + (edges->layout.first_row - run->work.own.first);
+    return wrap_list(run->work.context, SLUICE_I64, starts, edges->rows, SLUICE_READ,
+                     &run->offsets);
 }
 
 sluice_status outlet_take(selecting *run, const piece *edges, edge_cut cut) {
@@ -35,7 +36,7 @@ sluice_status outlet_take(selecting *run, const piece *edges, edge_cut cut) {
     for (int64_t row = first; row < first + edges->rows; row++) {
         result->count += run->counts[2 * row];
         if (result->indptr)
-            result->indptr[row + 1] = result->count;
+            result->indptr[row - run->work.own.first + 1] = result->count;
     }
     if (result->count == before)
         return SLUICE_OK;
@@ -47,20 +48,19 @@ sluice_status outlet_take(selecting *run, const piece *edges, edge_cut cut) {
     return result->sink ? outflow_send(&run->leaving) : SLUICE_OK;
 }
 
-static void finish_maps(const selecting *run) {
+static sluice_status finish_maps(selecting *run) {
     sluice_edges *result = run->edges;
-    int64_t ends = 0;
-    for (int64_t row = 0; row < run->work.rows->info.rows; row++) {
-        int64_t degree = 0, strength = 0;
-        for (int i = 0; i < run->work.members.count; i++) {
-            degree += run->sums[i][2 * row];
-            strength += run->sums[i][2 * row + 1];
-        }
-        result->degree[row] = degree;
-        result->strength[row] = ldexp((double)strength, -STRENGTH_BITS);
-        ends += degree;
+    int64_t rows = run->work.rows->info.rows, *sums = run->sums[0], ends = 0;
+    for (int member = 1; member < run->work.members.count; member++)
+        for (int64_t i = 0; i < 2 * rows; i++)
+            sums[i] += run->sums[member][i];
+    SLUICE_TRY(meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, sums, 2 * rows));
+    for (int64_t row = 0; row < rows; row++) {
+        ends += result->degree[row] = sums[2 * row];
+        result->strength[row] = ldexp((double)sums[2 * row + 1], -STRENGTH_BITS);
     }
     result->count = ends / 2;
+    return SLUICE_OK;
 }
 
 sluice_status outlet_close(selecting *run, sluice_status status) {
@@ -73,8 +73,10 @@ sluice_status outlet_close(selecting *run, sluice_status status) {
     free(run->counts);
     for (int i = 0; i < run->work.members.count; i++)
         status = sluice_sequence_report(sequence, sluice_array_destroy(run->sum_arrays[i]));
-    if (status == SLUICE_OK && run->edges->degree)
-        finish_maps(run);
+    if (status == SLUICE_OK)
+        status = run->edges->degree
+                     ? finish_maps(run)
+                     : meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, &run->edges->count, 1);
     for (int i = 0; i < run->work.members.count; i++)
         free(run->sums[i]);
     return status;

@@ -68,6 +68,7 @@ sluice_status pairing_begin(const sluice_pairs *pairs, const pair_demand *demand
     *work = (pairing){.context = pairs->rows->context,
                       .rows = pairs->rows,
                       .columns = pairs->columns ? pairs->columns : pairs->rows,
+                      .own = demand->own,
                       .fisher_z = pairs->fisher_z,
                       .is_upper = demand->is_upper};
     if (pairs->variability) {

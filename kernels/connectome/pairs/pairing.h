@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     sluice_context *context;
     sluice_series *rows, *columns;
+    sluice_portion own; /* the rows that this rank computes */
     bool fisher_z;
     bool is_upper;
     window_table windows; /* of a variability; else its count is 0 */
@@ -33,14 +34,22 @@ typedef struct {
     sluice_sequence *sequence;
 } pairing;
 
-/* The room that a use of the blocks needs. */
+/* The rows that a use of the blocks takes, and the room that it needs. */
 typedef struct {
+    sluice_portion own;
     bool is_upper;
     bool is_sparse; /* it has lists of edges, and wants about half of the room for them */
     int64_t pair_bytes, fixed_bytes;
 } pair_demand;
 
 sluice_status check_pairs(const sluice_pairs *pairs);
+
+/* `selection` is NULL for a dense matrix. */
+sluice_portion own_rows(const sluice_pairs *pairs, const sluice_selection *selection);
+
+static inline int64_t end_of_own_rows(const pairing *work) {
+    return work->own.first + work->own.count;
+}
 
 /* Of pairs that were checked. End it whatever the result. */
 sluice_status pairing_begin(const sluice_pairs *pairs, const pair_demand *demand, pairing *work);

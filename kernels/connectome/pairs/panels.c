@@ -158,7 +158,7 @@ static int64_t rows_that_should_fit(const panel_lists *lists, int64_t first, dou
     }
     if (rows > work->tiles.block_rows)
         rows -= rows % work->tiles.block_rows;
-    return least(least(rows, work->tiles.panel_rows), all - first);
+    return least(least(rows, work->tiles.panel_rows), end_of_own_rows(work) - first);
 }
 
 /* A short first panel shows how dense the edges are. It is not worth a pass over the link. */
@@ -166,8 +166,8 @@ static int64_t rows_of_first_panel(const panel_lists *lists) {
     const pairing *work = &lists->run->work;
     bool is_streamed =
         work->members.smallest > 0 && 2 * array_bytes(work->rows->values) > work->spare_room;
-    int64_t rows = rows_that_should_fit(lists, 0, 0);
-    bool may_overflow = !lists->run->k && rows * work->rows->info.rows > lists->capacity;
+    int64_t first = work->own.first, rows = rows_that_should_fit(lists, first, 0);
+    bool may_overflow = !lists->run->k && rows * (work->rows->info.rows - first) > lists->capacity;
     return may_overflow && !is_streamed ? least(rows, most(PROBE_ROWS, work->tiles.block_rows))
                                         : rows;
 }
@@ -192,11 +192,11 @@ static sluice_status read_counts(const panel_lists *lists, const piece *edges, i
 
 static sluice_status run_panels(panel_lists *lists, piece_taker *take, void *self) {
     const pairing *work = &lists->run->work;
-    int64_t all = work->rows->info.rows, started = 0, finished = 0, next_row = 0;
+    int64_t end = end_of_own_rows(work), started = 0, finished = 0, next_row = work->own.first;
     int64_t known_rows = rows_of_first_panel(lists); /* of a panel that runs alone; or 0 */
     double share = 0;
-    while (next_row < all || finished < started) {
-        while (next_row < all && started - finished < (known_rows ? 1 : lists->slot_count)) {
+    while (next_row < end || finished < started) {
+        while (next_row < end && started - finished < (known_rows ? 1 : lists->slot_count)) {
             int64_t rows = known_rows ? known_rows : rows_that_should_fit(lists, next_row, share);
             if (started > finished)
                 continue_panel(lists, started - 1, ALL_SPANS);
@@ -242,11 +242,13 @@ static sluice_status tally(executor where, const block *of, const block_use *use
 void tally_by_panels(selecting *run) {
     const pairing *work = &run->work;
     const block_use use = {.take = tally, .work = work, .rule = run->rule};
-    int64_t all = work->rows->info.rows, rows = work->tiles.panel_rows;
-    for (int64_t turn = 0; turn * rows < all; turn++) {
-        panel part = {use,         {all_of(sums_for(run, turn), SLUICE_READ_WRITE)},
-                      turn * rows, least(rows, all - turn * rows),
-                      turn,        0};
+    int64_t end = end_of_own_rows(work), rows = work->tiles.panel_rows;
+    for (int64_t turn = 0, first = work->own.first; first < end; turn++, first += rows) {
+        panel part = {.use = use,
+                      .operands = {all_of(sums_for(run, turn), SLUICE_READ_WRITE)},
+                      .first_row = first,
+                      .rows = least(rows, end - first),
+                      .turn = turn};
         submit_spans(&part, ALL_SPANS);
     }
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 static pair_tiles fitted_to(const pairing *work, pair_tiles tiles) {
     int64_t columns = round_up(work->columns->info.rows, COLUMN_UNIT);
-    tiles.panel_rows = least(tiles.panel_rows, work->rows->info.rows);
+    tiles.panel_rows = least(tiles.panel_rows, most(1, work->own.count));
     tiles.block_rows = least(tiles.block_rows, tiles.panel_rows);
     while (tiles.span_columns / 2 >= columns)
         tiles.span_columns /= 2;
@@ -79,7 +79,7 @@ static pair_tiles best_tiles(const pairing *work, int device) {
     }
     /* Half of each block on the diagonal is wasted. */
     while (work->is_upper && tiles.block_rows > tiles.block_columns / 8 &&
-           16 * tiles.block_rows > work->rows->info.rows)
+           16 * tiles.block_rows > work->rows->info.rows - work->own.first)
         tiles.block_rows /= 2;
     int64_t tile = sluice_context_settings(work->context)->tile;
     if (tile != SLUICE_AUTO) {
@@ -103,10 +103,12 @@ static int64_t least_room(const void *self, int device) {
 
 sluice_status plan_pairing(pairing *work, const pair_demand *demand) {
     const problem posed = {work, demand};
-    double pairs = (double)work->rows->info.rows * (double)work->columns->info.rows;
+    double rows = (double)work->own.count, columns = (double)work->columns->info.rows;
+    if (work->is_upper)
+        columns -= (double)work->own.first + rows / 2;
     whole_call call = {.name = "a correlation",
                        .operation = &span_operation,
-                       .cost = cost_of_pairs(work, work->is_upper ? pairs / 2 : pairs),
+                       .cost = cost_of_pairs(work, rows * columns),
                        .cells = INT64_MAX,
                        .task_count = 16,
                        .least_room = least_room,

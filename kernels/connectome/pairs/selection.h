@@ -11,6 +11,8 @@ typedef struct {
     edge_rule rule;
     int64_t k; /* 0 unless it is a top-k */
     sluice_edges *edges;
+    sluice_ranks *ranks;
+    bool all_have_failed;
 
     int64_t *counts; /* two for each row: see count_parameters */
     sluice_array *count_array;
@@ -23,6 +25,17 @@ typedef struct {
 static inline sluice_array *sums_for(const selecting *run, int64_t turn) {
     return run->sum_arrays[turn % run->work.members.count];
 }
+
+/* ---- meetings.c ---- */
+
+/* A rank that fails goes straight to the call's last meeting. The others take that for whichever is
+ * their next, learn of the failure there, and meet no more. */
+sluice_status meet(selecting *run, sluice_status status);
+
+/* Each of these is a meeting. */
+sluice_status meet_and_reduce(selecting *run, sluice_reduction reduction, sluice_type type,
+                              void *values, int64_t count);
+sluice_status sum_over_earlier_ranks(selecting *run, int64_t own, int64_t *sum);
 
 /* ---- panels.c ---- */
 
@@ -44,7 +57,8 @@ sluice_status outlet_open(selecting *run);
 /* Sends a piece to the sink and the maps. A row has as many edges as its first count. */
 sluice_status outlet_take(selecting *run, const piece *edges, edge_cut cut);
 
-/* Waits for the sink and finishes the maps. Returns the first failure. */
+/* Waits for the sink, and adds up the count and the maps of all ranks. Returns the first failure.
+ */
 sluice_status outlet_close(selecting *run, sluice_status status);
 
 /* ---- density.c and sample.c ---- */

@@ -157,9 +157,9 @@ static void submit_run(const preparation *work, const run_state *run) {
         sluice_discard(pass->sequence, run->centred, &step.in.box);
 }
 
-static sluice_status run_pass(preparation *work) {
+static sluice_status run_pass(preparation *work, sluice_portion own) {
     sluice_series *series = work->series;
-    slab_demand demand = {.in = work->runs->bold};
+    slab_demand demand = {.in = work->runs->bold, .rows = &own};
     int64_t longest = 0;
     for (const run_state *run = work->runs; run < work->runs + series->run_count; run++) {
         longest = most(longest, run->span.recorded);
@@ -200,14 +200,12 @@ static sluice_status prepare(preparation *work, const sluice_series_source *sour
     }
     SLUICE_TRY(wrap_list(series->context, SLUICE_F64, series->spreads, series->info.rows,
                          SLUICE_READ_WRITE, &work->spreads));
-    SLUICE_TRY(run_pass(work));
-    series_count_dead_rows(series);
-    return SLUICE_OK;
+    return run_pass(work, series_part_of(series, source->ranks, sluice_ranks_index(source->ranks)));
 }
 
-sluice_status sluice_series_create(sluice_context *context, const sluice_series_source *source,
+/* Destroy `series` whatever the result. */
+static sluice_status make_own_part(sluice_context *context, const sluice_series_source *source,
                                    sluice_series **series) {
-    *series = NULL;
     sluice_extent extent = {0};
     SLUICE_TRY(measure_source(source, &extent));
     preparation work = {.runs = calloc(source->run_count, sizeof *work.runs)};
@@ -219,5 +217,17 @@ sluice_status sluice_series_create(sluice_context *context, const sluice_series_
         close_run(&work.runs[i]);
     free(work.runs);
     sluice_array_destroy(work.spreads);
-    return series_hand_over(work.series, status, series);
+    *series = work.series;
+    return status;
+}
+
+sluice_status sluice_series_create(sluice_context *context, const sluice_series_source *source,
+                                   sluice_series **series) {
+    sluice_series *made = NULL;
+    sluice_status status = sluice_ranks_agree(source->ranks, make_own_part(context, source, &made));
+    if (status == SLUICE_OK)
+        status = series_share(made, source->ranks);
+    if (status == SLUICE_OK)
+        series_count_dead_rows(made);
+    return series_hand_over(made, status, series);
 }

@@ -42,6 +42,12 @@ sluice_status series_new(sluice_context *context, sluice_measure measure,
 /* Gives `made` to the caller, or destroys it if `status` is a failure. Returns that. */
 sluice_status series_hand_over(sluice_series *made, sluice_status status, sluice_series **series);
 
+/* The rows that rank `index` cleans. */
+sluice_portion series_part_of(const sluice_series *series, const sluice_ranks *ranks, int index);
+
+/* Collective. Each rank has made the values and spreads of its part, and gets the others'. */
+sluice_status series_share(sluice_series *series, sluice_ranks *ranks);
+
 /* Once the spreads are known. */
 void series_count_dead_rows(sluice_series *series);
 

@@ -66,12 +66,13 @@ static int64_t least_room(const void *self, int device) {
 
 sluice_status slab_pass_begin(sluice_context *context, const slab_demand *demand, slab_pass *pass) {
     const int64_t *shape = sluice_array_extent(demand->in)->shape;
-    *pass = (slab_pass){.rows = shape[0]};
+    const sluice_portion part = demand->rows ? *demand->rows : (sluice_portion){0, shape[0]};
+    *pass = (slab_pass){.rows = part.first + part.count, .end = part.first};
     whole_call call = {.name = "a time series",
                        .operation = &standardise_operation,
-                       .cost = {.flops = (double)shape[0] * demand->row_flops,
-                                .bytes = (double)shape[0] * (double)demand->row_bytes},
-                       .cells = shape[0] * shape[1],
+                       .cost = {.flops = (double)part.count * demand->row_flops,
+                                .bytes = (double)part.count * (double)demand->row_bytes},
+                       .cells = part.count * shape[1],
                        .task_count = 1,
                        .in = demand->in,
                        .least_room = least_room,
@@ -91,7 +92,7 @@ sluice_status slab_pass_begin(sluice_context *context, const slab_demand *demand
 
 bool slab_pass_next(slab_pass *pass) {
     pass->first = pass->end;
-    pass->end = least(pass->rows, pass->first + pass->slab_rows);
+    pass->end = least(pass->rows, round_up(pass->first + 1, pass->slab_rows));
     if (pass->first == pass->end)
         return false;
     slab_pass_rejoin(pass);

@@ -9,15 +9,17 @@
 
 typedef struct {
     sluice_array *in;
-    int64_t row_bytes;   /* of the tiles and the workspace that a row takes */
-    int64_t fixed_bytes; /* of those that every task takes */
+    const sluice_portion *rows; /* NULL: all of its rows */
+    int64_t row_bytes;          /* of the tiles and the workspace that a row takes */
+    int64_t fixed_bytes;        /* of those that every task takes */
     double row_flops;
 } slab_demand;
 
 typedef struct {
     sluice_sequence *sequence;
     crew members;
-    int64_t rows, slab_rows;
+    int64_t rows; /* where the last slab ends */
+    int64_t slab_rows;
     int64_t first, end; /* of the current slab */
 } slab_pass;
 
