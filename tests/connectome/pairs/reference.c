@@ -114,11 +114,17 @@ sluice_array *array_of(sluice_context *context, table values, sluice_type type, 
 }
 
 sluice_series *series_of(sluice_context *context, table values, sluice_measure measure) {
+    return series_on_ranks(context, values, measure, NULL);
+}
+
+sluice_series *series_on_ranks(sluice_context *context, table values, sluice_measure measure,
+                               sluice_ranks *ranks) {
     void *memory = NULL;
     sluice_run run = {.bold = array_of(context, values, SLUICE_F64, false, &memory)};
     sluice_series *series = NULL;
     ASSERT_OK(sluice_series_create(
-        context, &(sluice_series_source){&run, 1, measure, values.columns % 4 == 0}, &series));
+        context, &(sluice_series_source){&run, 1, measure, values.columns % 4 == 0, ranks},
+        &series));
     ASSERT_OK(sluice_array_destroy(run.bold));
     free(memory);
     return series;

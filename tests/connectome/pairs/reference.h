@@ -35,5 +35,7 @@ sluice_array *array_of(sluice_context *context, table values, sluice_type type, 
 
 /* Of one run with no cleaning. It is in f64 if its number of frames is a multiple of 4. */
 sluice_series *series_of(sluice_context *context, table values, sluice_measure measure);
+sluice_series *series_on_ranks(sluice_context *context, table values, sluice_measure measure,
+                               sluice_ranks *ranks);
 
 #endif

@@ -7,25 +7,6 @@
 
 static const char *devices;
 
-static double fraction(uint64_t *state) {
-    return (double)(1 + random_below(state, 1000)) / 1000;
-}
-
-static void check_every_rule(uint64_t *state, const sluice_pairs *pairs, table expected,
-                             bool has_maps) {
-    sluice_selection selection = {.threshold = 1.2 * fraction(state) - 0.3,
-                                  .k = 1 + random_below(state, 1 + expected.rows) /
-                                               (random_below(state, 3) ? 10 : 1),
-                                  .density = pow(fraction(state), 3),
-                                  .absolute = random_below(state, 2)};
-    for (int rule = SLUICE_THRESHOLD; rule <= SLUICE_DENSITY; rule++) {
-        selection.rule = (sluice_selection_rule)rule;
-        check_selection(pairs, &selection, expected);
-        if (has_maps && rule != SLUICE_TOP_K)
-            check_maps(pairs, &selection, expected);
-    }
-}
-
 static void random_problems_agree_with_f64(void) {
     static const char *const budgets[] = {"512K", "3M", "1G"}, *const tiles[] = {"37", "128",
                                                                                  "auto"};
