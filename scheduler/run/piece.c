@@ -44,10 +44,9 @@ static void send_on(const mover *self, device *card, void *event, slot *through,
 }
 
 /* A failure is found when the piece is finished. */
-static sluice_status send(mover *self, slot *through, const place *to, const place *from) {
+static void send(mover *self, slot *through, const place *to, const place *from) {
     through->in_stream = true;
     send_on(self, self->pool->device, through->event, through, to, from);
-    return SLUICE_OK;
 }
 
 static sluice_status fetch_from_other_card(mover *self, slot *through, const place *to,
@@ -71,8 +70,10 @@ static sluice_status start_upload(mover *self, slot *through) {
     place source = {0};
     if (!job->from.stored)
         source = place_of(job, &job->from, piece);
-    if (job->is_direct)
-        return send(self, through, &to, &source);
+    if (job->is_direct) {
+        send(self, through, &to, &source);
+        return SLUICE_OK;
+    }
 
     if (job->from.stored || is_card(job->from.device)) {
         place staged = packed(job->is_reordered ? self->spare : through->memory, &job->from, piece);
@@ -83,16 +84,17 @@ static sluice_status start_upload(mover *self, slot *through) {
     place in_slot = packed(through->memory, &job->to, piece);
     if (source.data != in_slot.data)
         place_copy(piece, job->element_bytes, &in_slot, &source);
-    return send(self, through, &to, &in_slot);
+    send(self, through, &to, &in_slot);
+    return SLUICE_OK;
 }
 
-static sluice_status start_download(mover *self, slot *through) {
+static void start_download(mover *self, slot *through) {
     const transfer *job = through->step->transfer;
     place from = place_of(job, &job->from, &through->piece);
     through->must_deliver = !job->is_direct;
     through->staged = job->is_direct ? place_of(job, &job->to, &through->piece)
                                      : packed(through->memory, &job->from, &through->piece);
-    return send(self, through, &through->staged, &from);
+    send(self, through, &through->staged, &from);
 }
 
 static sluice_status start_on_host(mover *self, slot *through) {
@@ -113,7 +115,10 @@ sluice_status piece_start(mover *self, slot *through) {
     through->in_stream = through->must_deliver = false;
     if (is_card(job->to.device))
         return start_upload(self, through);
-    return is_card(job->from.device) ? start_download(self, through) : start_on_host(self, through);
+    if (!is_card(job->from.device))
+        return start_on_host(self, through);
+    start_download(self, through);
+    return SLUICE_OK;
 }
 
 static sluice_status deliver(mover *self, const slot *through, const sluice_box *piece) {
