@@ -41,7 +41,8 @@ static sluice_status track_by_voxel(track_study *study) {
     const sluice_csr_form form = {study->tracking.seed_count, tracks->target_count, SLUICE_I32,
                                   false};
     JOB_ALLOCATE(study->run, tracks->indptr, form.rows + 1);
-    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, tracks->indptr, track_into, study));
+    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, form.rows, tracks->indptr, track_into,
+                                study));
     job_summarise_result(study->run, "/matrix", 2, (int64_t[]){form.rows, form.columns},
                          "sparse i32");
     if (form.rows != form.columns || memcmp(seeds, tracks->targets, form.rows * sizeof *seeds) != 0)

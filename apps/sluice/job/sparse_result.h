@@ -9,8 +9,9 @@
 
 typedef sluice_status sparse_filling(const sluice_sparse_sink *sink, void *data);
 
-/* `fill` also sets `indptr`. */
+/* Collective. `fill` gives this rank's block of rows, and sets their `indptr`, from 0. */
 sluice_status job_write_sparse(job *run, const char *group, const sluice_csr_form *form,
-                               const int64_t *indptr, sparse_filling *fill, void *data);
+                               int64_t own_rows, const int64_t *indptr, sparse_filling *fill,
+                               void *data);
 
 #endif
