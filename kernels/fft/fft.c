@@ -1,5 +1,6 @@
 /* The calls, and the checks of their arguments. */
-#include "plan.h"
+#include "on_ranks.h"
+#include "passes.h"
 
 #include <array_parts.h>
 #include <sluice/fft.h>
@@ -63,23 +64,32 @@ static sluice_status refuse_overlap(void) {
                        "the input and the output overlap, and are not the same complex array");
 }
 
-sluice_status sluice_fft_arrays(sluice_context *context, sluice_direction direction,
-                                sluice_array *in, sluice_array *out) {
+static sluice_status take_problem(sluice_context *context, sluice_direction direction,
+                                  sluice_array *in, sluice_array *out, fft_problem *problem) {
+    *problem = (fft_problem){
+        .context = context, .in = in, .out = out, .inverse = direction == SLUICE_INVERSE};
     if (!context || !in || !out)
         return sluice_fail(SLUICE_ERROR_INPUT, "a transform's context or array is NULL");
     if (direction != SLUICE_FORWARD && direction != SLUICE_INVERSE)
         return sluice_fail(SLUICE_ERROR_INPUT, "%d is not a direction", (int)direction);
-    fft_problem problem = {
-        .context = context, .in = in, .out = out, .inverse = direction == SLUICE_INVERSE};
-    SLUICE_TRY(check_types(&problem));
-    SLUICE_TRY(take_shapes(&problem));
+    SLUICE_TRY(check_types(problem));
+    SLUICE_TRY(take_shapes(problem));
     if (!sluice_array_is_writable(out))
         return sluice_fail(SLUICE_ERROR_INPUT, "the output of a transform is read-only");
-    if (sluice_array_overlaps(in, out) && !sluice_array_same(in, out))
-        return refuse_overlap();
-    fft_plan plan;
-    SLUICE_TRY(fft_plan_for(&problem, &plan));
-    return fft_run(&problem, &plan);
+    return sluice_array_overlaps(in, out) && !sluice_array_same(in, out) ? refuse_overlap()
+                                                                         : SLUICE_OK;
+}
+
+sluice_status sluice_fft_on_ranks(sluice_context *context, sluice_ranks *ranks,
+                                  sluice_direction direction, sluice_array *in, sluice_array *out) {
+    fft_problem problem;
+    SLUICE_TRY(sluice_ranks_agree(ranks, take_problem(context, direction, in, out, &problem)));
+    return sluice_ranks_count(ranks) > 1 ? fft_run_on_ranks(&problem, ranks) : fft_run(&problem);
+}
+
+sluice_status sluice_fft_arrays(sluice_context *context, sluice_direction direction,
+                                sluice_array *in, sluice_array *out) {
+    return sluice_fft_on_ranks(context, NULL, direction, in, out);
 }
 
 static uintptr_t end_of(const sluice_array *array, const void *data) {

@@ -1,8 +1,8 @@
 #include "outline.h"
 
-#include <math.h>
+#include "spread.h"
 
-enum { LEAST_SPLIT_FACTOR = 16 };
+#include <math.h>
 
 static const int64_t long_host_line_bytes = 4 * MIB;
 
@@ -19,6 +19,35 @@ static axis_order memory_order(const sluice_array *array, const sluice_box *box)
         strides[d] = sluice_array_stride(array, d) > 0 ? sluice_array_stride(array, d) : guess;
     }
     return order_of(box, strides);
+}
+
+int64_t even_factor(int64_t length) {
+    int64_t factor = (int64_t)sqrt((double)length);
+    while (length % factor != 0)
+        factor--;
+    return factor;
+}
+
+int fft_halved_axis(const fft_problem *problem, const fft_plan *plan) {
+    int last = rank_of(problem) - 1;
+    bool halves = problem->is_halved && !plan->is_split && length_of(&plan->points, last) > 1;
+    return halves ? last : NO_AXIS;
+}
+
+fft_plan fft_blank_plan(const fft_problem *problem, bool is_split) {
+    const sluice_array *spectrum = is_real(problem->out) ? problem->in : problem->out;
+    fft_plan plan = {.is_split = is_split,
+                     .has_scratch = problem->spread || is_real(problem->out),
+                     .points = problem->points,
+                     .order = memory_order(spectrum, &problem->points)};
+    if (is_split) {
+        int64_t length = volume_of(&problem->points), factor = even_factor(length);
+        plan.has_scratch |= problem->is_halved || sluice_array_same(problem->in, problem->out);
+        plan.points = (sluice_box){.hi = {factor, length / factor, 1}};
+        plan.order = (axis_order){{2, 0, 1}};
+    }
+    plan.middle = halved_on(plan.points, fft_halved_axis(problem, &plan));
+    return plan;
 }
 
 /* Puts the set that has the halved axis first, or last for an inverse. */
@@ -71,10 +100,7 @@ static fft_step step_for(const fft_problem *problem, const fft_plan *plan, unsig
 /* Gives `plan` a pass for each set of axes, with the smallest tiles and chunks. */
 static void add_passes(const planner *self, fft_plan *plan, unsigned *sets, int count) {
     const fft_problem *problem = self->problem;
-    int last = rank_of(problem) - 1;
-    bool halves = problem->is_halved && !plan->is_split && length_of(&plan->points, last) > 1;
-    int halved = halves ? last : NO_AXIS;
-    plan->middle = halved_on(plan->points, halved);
+    int halved = fft_halved_axis(problem, plan);
     plan->pass_count = count;
     move_halved_to_its_end(sets, count, halved, problem->inverse);
     fft_role middle = plan->has_scratch ? MIDDLE : OUTPUT;
@@ -93,21 +119,13 @@ static void add_passes(const planner *self, fft_plan *plan, unsigned *sets, int 
             *latest = (fft_stage){step_for(problem, plan, stages[s], halved), middle, middle, 1};
         }
     }
-    bool overwrites = sluice_array_same(problem->in, problem->out) && !plan->is_split;
+    bool overwrites = sluice_array_same(problem->in, problem->out) && !plan->has_scratch;
     first->from = overwrites ? OUTPUT : INPUT;
     first->step.rows = plan->is_split ? length_of(&plan->points, 0) : 0;
     first->step.is_one_sided = plan->is_split && problem->is_halved && problem->inverse;
     latest->to = OUTPUT;
     latest->step.scale = problem->inverse ? 1 / (double)volume_of(&plan->points) : 1;
     plan->has_scratch &= latest != first;
-}
-
-/* The largest divisor that is not over the square root. */
-static int64_t even_factor(int64_t length) {
-    int64_t factor = (int64_t)sqrt((double)length);
-    while (length % factor != 0)
-        factor--;
-    return factor;
 }
 
 /* On the CPU, the parts of a long line stay in cache and go to all cores. A halved line needs more
@@ -125,16 +143,12 @@ static bool prefers_split(const planner *self, int64_t factor) {
 
 static int outline_line(const planner *self, const fft_plan *whole, fft_plan *plans) {
     const fft_problem *problem = self->problem;
-    int64_t length = volume_of(&problem->points), factor = even_factor(length);
+    int64_t factor = even_factor(volume_of(&problem->points));
     plans[0] = plans[1] = *whole;
     if (factor == 1)
         return 1;
     fft_plan *split = &plans[!prefers_split(self, factor)];
-    *split = (fft_plan){.is_split = true,
-                        .has_scratch =
-                            problem->is_halved || sluice_array_same(problem->in, problem->out),
-                        .points = {.hi = {factor, length / factor, 1}},
-                        .order = {{2, 0, 1}}};
+    *split = fft_blank_plan(problem, true);
     add_passes(self, split, (unsigned[]){1U << 1, 1U << 0}, 2);
     return 2;
 }
@@ -147,12 +161,42 @@ static bool prefers_two_passes(const planner *self, const fft_plan *whole, int s
     return is_capped || (is_large && !(self->in_place[INPUT] && self->in_place[OUTPUT]));
 }
 
+/* Gives the tiles the largest share of the middle that a rank has in each pass. */
+static void add_spread_passes(const planner *self, fft_plan *plan, unsigned *sets, int count,
+                              int passes_before) {
+    const fft_spread *spread = self->problem->spread;
+    add_passes(self, plan, sets, count);
+    plan->passes_before = passes_before;
+    for (int p = 0; p < count; p++) {
+        sluice_box share =
+            p < passes_before ? fft_share_before(spread, 0, 0) : fft_share_after(spread, 0);
+        plan->passes[p].tiles.whole = fft_pass_over(&plan->passes[p], &share).whole;
+    }
+}
+
+/* Each side of the exchange transforms the axis that the other cuts. A third axis goes first,
+ * unless it is halved and so must come last. */
+static int outline_spread(const planner *self, fft_plan *plans) {
+    const fft_problem *problem = self->problem;
+    plans[0] = plans[1] = fft_blank_plan(problem, rank_of(problem) == 1);
+    int other = FFT_AXES - problem->spread->before - problem->spread->after;
+    unsigned first = 1U << problem->spread->after, last = 1U << problem->spread->before;
+    unsigned third = length_of(&plans->points, other) > 1 ? 1U << other : 0;
+    bool is_late = problem->inverse && other == fft_halved_axis(problem, plans);
+    add_spread_passes(self, &plans[0],
+                      (unsigned[]){is_late ? first : first | third, is_late ? last | third : last},
+                      2, 1);
+    if (!third)
+        return 1;
+    add_spread_passes(self, &plans[1], (unsigned[]){first, third, last}, 3, is_late ? 1 : 2);
+    return 2;
+}
+
 int fft_outline(const planner *self, fft_plan *plans) {
     const fft_problem *problem = self->problem;
-    const sluice_array *spectrum = is_real(problem->out) ? problem->in : problem->out;
-    fft_plan blank = {.has_scratch = is_real(problem->out),
-                      .points = problem->points,
-                      .order = memory_order(spectrum, &problem->points)};
+    if (problem->spread)
+        return outline_spread(self, plans);
+    fft_plan blank = fft_blank_plan(problem, false);
     unsigned each[FFT_AXES] = {0};
     int long_axes = 0;
     for (int i = FFT_AXES - 1; i >= 0; i--)

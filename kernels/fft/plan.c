@@ -1,5 +1,6 @@
 /* Takes the fewest passes that fit, then the largest chunks and tiles that are worth having. */
 #include "outline.h"
+#include "spread.h"
 
 enum { TILES_IN_FLIGHT = 4, TILE_ALIGNMENT = 256, WORKSPACE_SHARE = 4 };
 enum { LEAST_ROW_BYTES = 2048, USUAL_COLUMNS = 52 };
@@ -22,6 +23,16 @@ fft_step fft_step_on(const fft_stage *stage, const sluice_box *tile) {
     step.box = common_part(step.box, tile);
     step.batch = least(step.batch, volume_on(&step.box, ~step.axes));
     return step;
+}
+
+cutting fft_pass_over(const fft_pass *pass, const sluice_box *box) {
+    cutting tiles = pass->tiles;
+    for (int d = 0; d < FFT_AXES; d++)
+        if (!has_axis(pass->axes, d)) {
+            tiles.whole.lo[d] = box->lo[d];
+            tiles.whole.hi[d] = box->hi[d];
+        }
+    return tiles;
 }
 
 static int64_t stage_workspace(const planner *self, const fft_stage *stage,
@@ -53,11 +64,17 @@ static int64_t pass_tile_bytes(const planner *self, const fft_plan *plan, const 
     return bytes + (plan->is_split ? TILE_ALIGNMENT : 0); /* a halved line has two tiles */
 }
 
+/* The pass has one part in so many of the device's room. */
+static int64_t room_divisor(const planner *self, const fft_plan *plan, const fft_pass *pass) {
+    return self->device == 0 && pass < plan->passes + plan->passes_before ? SHARE_BESIDE_ROUNDS : 1;
+}
+
 static int64_t room_needed(const planner *self, const fft_plan *plan, int64_t tiles_in_flight) {
     int64_t room = 0;
     for (const fft_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++)
-        room = most(room, tiles_in_flight * pass_tile_bytes(self, plan, pass) +
-                              pass_workspace(self, pass));
+        room = most(room, room_divisor(self, plan, pass) *
+                              (tiles_in_flight * pass_tile_bytes(self, plan, pass) +
+                               pass_workspace(self, pass)));
     return room;
 }
 
@@ -80,19 +97,21 @@ static int64_t host_batch(int64_t member_bytes, bool takes_columns) {
 }
 
 static void grow_chunks(const planner *self, const fft_plan *plan, fft_stage *stage,
-                        int64_t allowance) {
+                        const sluice_box *whole, int64_t allowance) {
     fft_step *step = &stage->step;
+    sluice_box box = common_part(step->box, whole);
+    int64_t members = volume_on(&box, ~step->axes);
     int64_t member_bytes = volume_on(&step->box, step->axes) * self->element_bytes[MIDDLE];
     if (self->device == 0) {
         stage->lanes = plan->devices.info.cores;
         bool takes_columns = plan->is_split || !has_axis(step->axes, plan->order.axes[X]);
-        step->batch = least(host_batch(member_bytes, takes_columns),
-                            divide_up(volume_on(&step->box, ~step->axes), stage->lanes));
-        stage->lanes = least(stage->lanes, volume_on(&step->box, ~step->axes));
+        step->batch =
+            least(host_batch(member_bytes, takes_columns), divide_up(members, stage->lanes));
+        stage->lanes = least(stage->lanes, members);
     } else {
         step->batch = most(1, card_chunk_bytes / member_bytes);
     }
-    while (step->batch * stage->lanes > 1 && stage_workspace(self, stage, &step->box) > allowance)
+    while (step->batch * stage->lanes > 1 && stage_workspace(self, stage, whole) > allowance)
         *(step->batch > 1 ? &step->batch : &stage->lanes) /= 2;
 }
 
@@ -135,18 +154,19 @@ static void grow_tiles(const planner *self, const fft_plan *plan, fft_pass *pass
 
 static void grow(const planner *self, fft_plan *plan) {
     int64_t room = plan->devices.info.tile_room;
-    bool is_cached = plan->pass_count > 1 && (plan->has_scratch || !self->in_place[OUTPUT]);
+    bool is_cached = !self->problem->spread && plan->pass_count > 1 &&
+                     (plan->has_scratch || !self->in_place[OUTPUT]);
     int64_t middle_bytes = is_cached ? volume_of(&plan->middle) * self->element_bytes[MIDDLE] : 0;
     /* Smaller tiles are worth it if all of the middle can then stay. Half is left for gaps. */
     int64_t beside_middle = (room - middle_bytes) / 2;
     bool keeps_all = is_cached && plan->devices.count == 1 &&
                      beside_middle >= most(room / 16, room_needed(self, plan, TILES_IN_FLIGHT));
-    int64_t share = keeps_all ? beside_middle : room;
     for (fft_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        int64_t share = (keeps_all ? beside_middle : room) / room_divisor(self, plan, pass);
         int64_t allowance =
             least(share / WORKSPACE_SHARE, share - pass_tile_bytes(self, plan, pass));
         for (int s = 0; s < pass->stage_count; s++)
-            grow_chunks(self, plan, &pass->stages[s], allowance);
+            grow_chunks(self, plan, &pass->stages[s], &pass->tiles.whole, allowance);
         grow_tiles(self, plan, pass, share);
     }
     int64_t spare = room - 2 * room_needed(self, plan, TILES_IN_FLIGHT);

@@ -5,6 +5,9 @@
 #include "step.h"
 
 #include <crew_choice.h>
+#include <sluice/ranks.h>
+
+typedef struct fft_spread fft_spread;
 
 typedef struct {
     sluice_context *context;
@@ -12,6 +15,7 @@ typedef struct {
     bool inverse, single;
     bool is_halved; /* the complex side has n / 2 + 1 frequencies on the last axis */
     sluice_box points;
+    const fft_spread *spread; /* NULL if one process does all of it */
 } fft_problem;
 
 /* The middle holds what lies between two steps. It is the output, or else a scratch array. */
@@ -38,6 +42,7 @@ typedef struct {
     axis_order order;   /* of the middle */
     int64_t kept_bytes; /* of the middle, that each device has room for between passes */
     int pass_count;
+    int passes_before; /* the ranks exchange the middle; 0 if they do not */
     fft_pass passes[FFT_AXES];
 } fft_plan;
 
@@ -46,8 +51,8 @@ sluice_status fft_plan_for(const fft_problem *problem, fft_plan *plan);
 /* The stage's task on one of its pass's tiles. */
 fft_step fft_step_on(const fft_stage *stage, const sluice_box *tile);
 
-/* Returns once the output has been flushed. */
-sluice_status fft_run(const fft_problem *problem, const fft_plan *plan);
+/* The pass's tiles within a box of the middle that is whole along its axes. */
+cutting fft_pass_over(const fft_pass *pass, const sluice_box *box);
 
 static inline bool is_real(const sluice_array *array) {
     sluice_type type = sluice_array_extent(array)->type;

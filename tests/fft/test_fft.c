@@ -9,6 +9,7 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 static const char *devices;
+static const int64_t longest[] = {600, 48, 14};
 
 static bool has_card(void) {
     return strcmp(devices, "cpu") != 0;
@@ -44,28 +45,6 @@ static void any_size_in_both_precisions(void) {
     ASSERT_OK(sluice_context_destroy(context));
 }
 
-static layout random_layout(uint64_t *seed) {
-    layout made = {0};
-    made.order = (int)random_below(seed, 6);
-    made.ghosts = (int)random_below(seed, 3);
-    made.gap = random_below(seed, 6) == 0;
-    made.stored = random_below(seed, 4) == 0;
-    made.memory = (memory_kind)random_below(seed, 3);
-    return made;
-}
-
-static trial random_trial(uint64_t *seed) {
-    static const int64_t longest[] = {600, 48, 14};
-    trial t = {.rank = 1 + (int)random_below(seed, 3)};
-    t.form = (fft_form)random_below(seed, FORM_COUNT);
-    t.single = random_below(seed, 2);
-    for (int d = 0; d < t.rank; d++)
-        t.shape[d] = 1 + random_below(seed, longest[t.rank - 1]);
-    t.in = random_layout(seed);
-    t.out = random_layout(seed);
-    return t;
-}
-
 static void any_layout_memory_and_tile(void) {
     static const char *const tiles[] = {"auto", "3", "8"};
     uint64_t seed = 1;
@@ -73,7 +52,7 @@ static void any_layout_memory_and_tile(void) {
         sluice_context *context = open_context(devices, "tile", tiles[i], NULL);
         configure_sims(context, (sluice_sim_behaviour){.seed = seed, .max_delay_us = 20});
         for (int k = 0; k < 80; k++) {
-            trial t = random_trial(&seed);
+            trial t = random_trial(&seed, longest);
             ASSERT_OK(trial_run(context, &t));
         }
         ASSERT_OK(sluice_context_destroy(context));
@@ -105,7 +84,7 @@ static void the_least_budget_works_and_so_do_larger_ones(void) {
     uint64_t seed = 2;
     sluice_context *tiny = open_small_card(256);
     for (int i = 0; i < (strstr(devices, "cuda") ? 16 : 100); i++) {
-        trial t = random_trial(&seed);
+        trial t = random_trial(&seed, longest);
         ASSERT_FAILS(trial_run(tiny, &t), SLUICE_ERROR_INPUT, "least device-memory that works is");
         int64_t least = strtoll(strstr(sluice_last_error(), "works is") + 8, NULL, 10);
         for (int64_t budget = least; budget < 10 * least; budget *= 3) {

@@ -128,16 +128,34 @@ static sluice_array *array_of(sluice_context *context, operand *of) {
     return array;
 }
 
-static sluice_status call(sluice_context *context, sluice_direction direction, operand *in,
-                          operand *out) {
-    if (!in->given.stored && !out->given.stored)
+static sluice_status call(sluice_context *context, sluice_ranks *ranks, sluice_direction direction,
+                          operand *in, operand *out) {
+    if (!ranks && !in->given.stored && !out->given.stored)
         return sluice_fft(context, direction, &in->extent, first_placed(in), in->strides,
                           &out->extent, first_placed(out), out->strides);
     sluice_array *from = array_of(context, in), *to = in == out ? NULL : array_of(context, out);
-    sluice_status status = sluice_fft_arrays(context, direction, from, to ? to : from);
+    sluice_status status =
+        ranks ? sluice_fft_on_ranks(context, ranks, direction, from, to ? to : from)
+              : sluice_fft_arrays(context, direction, from, to ? to : from);
     ASSERT_OK(sluice_array_destroy(from));
     ASSERT_OK(sluice_array_destroy(to));
     return status;
+}
+
+/* Takes over what the other ranks wrote. No byte may have changed on two of them. */
+static void merge_copies(sluice_ranks *ranks, operand *out) {
+    size_t count = (size_t)sluice_ranks_count(ranks);
+    char *all = malloc(count * out->bytes);
+    ASSERT_OK(sluice_ranks_gather(ranks, out->memory, (int64_t)out->bytes, all));
+    bool has_two_writers = false;
+    for (size_t i = 0; i < out->bytes; i++)
+        for (size_t rank = 0, writers = 0; rank < count; rank++)
+            if (all[rank * out->bytes + i] != out->before[i]) {
+                out->memory[i] = all[rank * out->bytes + i];
+                has_two_writers |= ++writers > 1;
+            }
+    CU_ASSERT(!has_two_writers);
+    free(all);
 }
 
 static exact root_of_unity(int64_t power, int64_t length, bool inverse) {
@@ -209,19 +227,44 @@ sluice_status trial_run(sluice_context *context, const trial *t) {
     operand sides[] = {operand_open(t, t->in, from_real, t->form == IRFFT, 1),
                        operand_open(t, t->out, t->form == IRFFT, t->form == RFFT, 2)};
     operand *in = sides, *out = sides + !in_place;
-    exact *expected = expected_of(t, in, out, inverse);
+    bool checks = sluice_ranks_index(t->ranks) == 0;
+    exact *expected = checks ? expected_of(t, in, out, inverse) : NULL;
     for (operand *side = in; side <= out; side++)
         lend(context, side);
-    sluice_status status = call(context, inverse ? SLUICE_INVERSE : SLUICE_FORWARD, in, out);
+    sluice_status status =
+        call(context, t->ranks, inverse ? SLUICE_INVERSE : SLUICE_FORWARD, in, out);
     for (operand *side = in; side <= out; side++)
         take_back(context, side);
-    if (status == SLUICE_OK)
+    if (status == SLUICE_OK && t->ranks)
+        merge_copies(t->ranks, out);
+    if (status == SLUICE_OK && checks)
         check_result(t, out, expected, inverse);
     for (operand *side = sides; side < sides + 2; side++) {
-        CU_ASSERT(memcmp(side->memory, side->before, side->bytes) == 0);
+        CU_ASSERT((side == out && !checks) || memcmp(side->memory, side->before, side->bytes) == 0);
         free(side->memory);
         free(side->before);
     }
     free(expected);
     return status;
+}
+
+static layout random_layout(uint64_t *seed) {
+    layout made = {0};
+    made.order = (int)random_below(seed, 6);
+    made.ghosts = (int)random_below(seed, 3);
+    made.gap = random_below(seed, 6) == 0;
+    made.stored = random_below(seed, 4) == 0;
+    made.memory = (memory_kind)random_below(seed, 3);
+    return made;
+}
+
+trial random_trial(uint64_t *seed, const int64_t *longest) {
+    trial t = {.rank = 1 + (int)random_below(seed, 3)};
+    t.form = (fft_form)random_below(seed, FORM_COUNT);
+    t.single = random_below(seed, 2);
+    for (int d = 0; d < t.rank; d++)
+        t.shape[d] = 1 + random_below(seed, longest[t.rank - 1]);
+    t.in = random_layout(seed);
+    t.out = random_layout(seed);
+    return t;
 }

@@ -33,10 +33,14 @@ typedef struct {
     int rank;
     int64_t shape[3];
     layout in, out;
+    sluice_ranks *ranks; /* each has its own copy of both arrays */
 } trial;
 
 /* Returns the call's status. If it is SLUICE_OK, asserts that the result is right, and that the
  * input and the unused elements are as they were. */
 sluice_status trial_run(sluice_context *context, const trial *t);
+
+/* Of any form, precision and layouts, with lengths up to `longest[rank - 1]`. */
+trial random_trial(uint64_t *seed, const int64_t *longest);
 
 #endif

@@ -12,7 +12,7 @@
 #ifndef SLUICE_FFT_H
 #define SLUICE_FFT_H
 
-#include <sluice/array.h>
+#include <sluice/ranks.h>
 
 typedef enum { SLUICE_FORWARD, SLUICE_INVERSE } sluice_direction;
 
@@ -25,5 +25,15 @@ SLUICE_API sluice_status sluice_fft(sluice_context *context, sluice_direction di
 /* The same on arrays, such as files. Returns once `out` has been flushed. */
 SLUICE_API sluice_status sluice_fft_arrays(sluice_context *context, sluice_direction direction,
                                            sluice_array *in, sluice_array *out);
+
+/* The same as a collective call. Every rank gives the whole of both arrays, such as datasets in
+ * shared files. It reads only a part of `in`, and writes only a part of `out`; their budgets and
+ * devices may differ. All get the same status, once all have flushed. */
+SLUICE_API sluice_status sluice_fft_on_ranks(sluice_context *context, sluice_ranks *ranks,
+                                             sluice_direction direction, sluice_array *in,
+                                             sluice_array *out);
+
+/* Whether ranks share the transform of so many points. If not, the first does all of it. */
+SLUICE_API bool sluice_fft_spreads(const sluice_extent *signal);
 
 #endif
