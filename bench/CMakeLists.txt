@@ -87,6 +87,14 @@ add_library(sluice_bench_parts STATIC
     latency/feed.c
     latency/options.c
     latency/rows.c
+    pdgemm/blacs.c
+    pdgemm/ceiling.c
+    pdgemm/command.c
+    pdgemm/host_blas.c
+    pdgemm/nvblas.c
+    pdgemm/options.c
+    pdgemm/peers.c
+    pdgemm/product.c
     poisson/command.c
     poisson/fields.c
     poisson/residual.c
@@ -105,7 +113,8 @@ target_include_directories(sluice_bench_parts PUBLIC . common)
 # The program carries the peers' scripts, so that it works wherever it is copied.
 sluice_embed(sluice_bench_parts
     correlate_peers.py flow_peer.py grid_peers.py heal_peer.py peer_timing.py tckgen_peer.py)
-target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>)
+target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>
+    BENCH_NVBLAS="libnvblas.so$<$<BOOL:${SLUICE_HAVE_CUDA}>:.${CUDAToolkit_VERSION_MAJOR}>")
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_tissue
         sluice_common
@@ -122,3 +131,12 @@ target_link_libraries(sluice-bench PRIVATE sluice_bench_parts)
 add_dependencies(sluice-bench sluice_program) # which `--file` runs
 sluice_strict_warnings(sluice-bench)
 sluice_link_as_c(sluice-bench)
+
+if(TARGET sluice_scalapack)
+    add_library(sluice_bench_blacs MODULE pdgemm/blacs_module.c)
+    target_include_directories(sluice_bench_blacs PRIVATE common)
+    target_link_libraries(sluice_bench_blacs PRIVATE
+        sluice_scalapack sluice_common ${SCALAPACK_LIBRARY} MPI::MPI_C)
+    sluice_strict_warnings(sluice_bench_blacs)
+    add_dependencies(sluice-bench sluice_bench_blacs)
+endif()

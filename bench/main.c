@@ -6,6 +6,7 @@
 #include "gemm/command.h"
 #include "heal/command.h"
 #include "latency/command.h"
+#include "pdgemm/command.h"
 #include "poisson/command.h"
 #include "program.h"
 #include "tasks/command.h"
@@ -17,6 +18,7 @@ int main(int argc, char **argv) {
         {"blas", "Level 3, GEMV, Cholesky and LU, beside cuBLAS, cuSOLVER and cuBLASXt",
          blas_command},
         {"chain", "Ten dependent products that stay on the card", chain_command},
+        {"pdgemm", "Matrix products on ranks, beside stock ScaLAPACK", pdgemm_command},
         {"poisson", "Direct and multigrid Poisson solves, beside CuPy and SciPy", poisson_command},
         {"fft", "Complex and real Fourier transforms, beside cuFFT and SciPy", fft_command},
         {"correlate", "Correlations between voxels, beside PyTorch and NumPy", correlate_command},

@@ -2,6 +2,7 @@
 
 #include "cleanup.h"
 #include "figures.h"
+#include "launch.h"
 #include "parse.h"
 #include "program.h"
 #include "text.h"
@@ -77,7 +78,7 @@ static sluice_status survey(benchmark *bench) {
     return SLUICE_OK;
 }
 
-static sluice_status open_plot(const char *path, const char *mode, FILE **image) {
+static sluice_status open_stream(const char *path, const char *mode, FILE **image) {
     *image = fopen(path, mode);
     return *image ? SLUICE_OK
                   : sluice_fail(SLUICE_ERROR_INPUT, "cannot create %s: %s", path, strerror(errno));
@@ -86,7 +87,7 @@ static sluice_status open_plot(const char *path, const char *mode, FILE **image)
 /* An earlier plot stays as it is, in case the run is interrupted. */
 static sluice_status try_plot(const char *path) {
     FILE *image = NULL;
-    SLUICE_TRY(open_plot(path, "a", &image));
+    SLUICE_TRY(open_stream(path, "a", &image));
     fclose(image);
     return SLUICE_OK;
 }
@@ -94,7 +95,7 @@ static sluice_status try_plot(const char *path) {
 static sluice_status save_plot(const benchmark *bench) {
     const char *path = bench->options->plot;
     FILE *image = NULL;
-    SLUICE_TRY(open_plot(path, "w", &image));
+    SLUICE_TRY(open_stream(path, "w", &image));
     plot_write(image, bench->document, bench->metric);
     bool failed = ferror(image);
     if (fclose(image) != 0 || failed)
@@ -103,6 +104,8 @@ static sluice_status save_plot(const benchmark *bench) {
 }
 
 static sluice_status run_and_write(benchmark *bench, const workload *work, void *self) {
+    if (sluice_ranks_index(bench->ranks) > 0)
+        return work->run(bench, self);
     if (bench->options->plot)
         SLUICE_TRY(try_plot(bench->options->plot));
     sluice_status status = work->run(bench, self);
@@ -119,13 +122,33 @@ static sluice_status run_and_write(benchmark *bench, const workload *work, void 
     return bench->options->plot ? first_failure(status, save_plot(bench)) : status;
 }
 
+sluice_status benchmark_fix_settings(benchmark_options *options, sweep *points) {
+    sweep_options *lists = &options->sweep;
+    lists->no_sweep = true;
+    if (!lists->maths)
+        lists->maths = 1U << SLUICE_MATH_NATIVE;
+    SLUICE_TRY(sweep_expand(lists, points));
+    if (points->count > 1)
+        return REFUSAL("on ranks there is no sweep; give one --devices, and one value a setting");
+    sweep_export(points->points);
+    return SLUICE_OK;
+}
+
 sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self) {
+    if (!work->spreads)
+        launch_keep_to_first_rank(work->name);
     SLUICE_TRY(check_replaceable(&plot_kind, options->plot, replacing_cure));
     SLUICE_TRY(check_replaceable(&trace_kind, options->trace, replacing_cure));
+    FILE *nowhere = NULL;
+    if (sluice_ranks_index(launch_ranks()) > 0)
+        SLUICE_TRY(open_stream("/dev/null", "w", &nowhere));
     benchmark bench = {.options = options,
+                       .ranks = launch_ranks(),
                        .metric = &work->metric,
                        .outlives_failures = work->outlives_failures,
-                       .table.stream = options->json ? stderr : stdout,
+                       .table.stream = nowhere         ? nowhere
+                                       : options->json ? stderr
+                                                       : stdout,
                        .document =
                            json_pack("{s:s, s:o, s:s, s:{}, s:[]}", "workload", work->name,
                                      "command", json_text(program_command_line()), "sluice_version",
@@ -134,6 +157,8 @@ sluice_status benchmark_run(const workload *work, const benchmark_options *optio
     if (status == SLUICE_OK)
         status = run_and_write(&bench, work, self);
     json_decref(bench.document);
+    if (nowhere)
+        fclose(nowhere);
     return status;
 }
 
@@ -224,7 +249,7 @@ sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
                                                   sweep_label(point).text, "settings", described,
                                                   "shell", sweep_shell_line(point).text,
                                                   "automatic", automatic, "is_timing", is_timing));
-    sluice_settings traced = *settings;
+    sluice_settings traced = settings ? *settings : sluice_settings_default();
     char trace[PATH_MAX];
     if (bench->options->trace) {
         traced.trace = trace;
@@ -233,7 +258,8 @@ sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
             return SLUICE_ERROR_INPUT;
         }
     }
-    sluice_status status = measure_in_context(traced, row, measure, self);
+    sluice_status status =
+        settings ? measure_in_context(traced, row, measure, self) : measure(self, NULL, row);
     if (status == SLUICE_ERROR_INPUT && !automatic && !bench->options->sweep.no_sweep) {
         json_object_set_new(row, "refused", json_true());
         json_object_set_new(row, "note", json_text(sluice_last_error()));

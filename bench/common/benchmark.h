@@ -7,6 +7,8 @@
 #include "plot.h"
 #include "table.h"
 
+#include <sluice/ranks.h>
+
 typedef struct {
     sweep_options sweep;
     int repeat; /* for time_calls() */
@@ -20,8 +22,9 @@ extern const struct argp benchmark_argp;
 typedef struct {
     const benchmark_options *options;
     const plot_metric *metric;
-    machine machine;
-    table table; /* on standard output, or standard error with --json */
+    sluice_ranks *ranks;
+    machine machine; /* this rank's share of it */
+    table table;     /* on standard output, or standard error with --json; the first rank's alone */
     json_t *document;
     json_t *problem;          /* the latest */
     const sweep_point *point; /* of the latest row */
@@ -35,7 +38,12 @@ typedef struct {
     plot_metric metric;
     sluice_status (*run)(benchmark *bench, void *self);
     bool outlives_failures; /* a row that fails gets a note, and fails the run only at its end */
+    bool spreads;           /* every rank runs it; otherwise the first does, with its whole node */
 } workload;
+
+/* For a workload that calls pdgemm_, whose one context takes its settings from the environment:
+ * refuses a sweep, and exports the one point. Its arithmetic is native by default. */
+sluice_status benchmark_fix_settings(benchmark_options *options, sweep *points);
 
 /* Surveys the machine, runs the workload, and writes the JSON and the plot: after a failure too,
  * with what was measured up to it. */
@@ -59,9 +67,9 @@ void benchmark_begin_table(benchmark *bench, const table_column *columns, const 
  * no rate. SLUICE_ERROR_INPUT means that the settings cannot run the problem. */
 typedef sluice_status row_function(void *self, sluice_context *context, json_t *row);
 
-/* Measures and prints a row in a context of its own, which is gone on return. `row` holds what the
- * workload knows beforehand, and is taken over. A refusal fails the run only if the row is
- * automatic or nothing is swept. */
+/* Measures and prints a row in a context of its own, which is gone on return; with no `settings`
+ * there is none. `row` holds what the workload knows beforehand, and is taken over. A refusal fails
+ * the run only if the row is automatic or nothing is swept. */
 sluice_status benchmark_row(benchmark *bench, const sweep_point *point,
                             const sluice_settings *settings, json_t *row, row_function *measure,
                             void *self);

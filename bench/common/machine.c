@@ -4,6 +4,7 @@
 #include "text.h"
 #include "units.h"
 
+#include <sizes.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,7 @@ static int add_card(const sluice_device_info *device, machine *found, json_t *de
 }
 
 static sluice_status survey_set(const char *list, int set, machine *found, json_t *devices) {
-    sluice_settings settings = sluice_settings_default();
+    sluice_settings settings = own_share();
     settings.devices = list;
     sluice_context *context = NULL;
     SLUICE_TRY(sluice_context_create(&settings, &context));
@@ -74,4 +75,9 @@ sluice_status machine_require_room(const machine *found, int64_t bytes, const ch
         return SLUICE_OK;
     return sluice_fail(SLUICE_ERROR_INPUT, "the operands take %s, and the host has %s; %s",
                        format_bytes(bytes).text, format_bytes(found->host_bytes).text, cure);
+}
+
+sluice_status machine_require_room_on_ranks(const machine *found, int64_t bytes) {
+    return machine_require_room(found, bytes * most(own_share().node_ranks, 1),
+                                "give a smaller size, or more nodes");
 }

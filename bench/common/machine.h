@@ -31,9 +31,12 @@ bool machine_has_cpu_alone(const machine *found);
 /* Refuses operands of `bytes` that the host cannot hold, with `cure` in the message. */
 sluice_status machine_require_room(const machine *found, int64_t bytes, const char *cure);
 
+/* The same, if each rank of this node has `bytes`. */
+sluice_status machine_require_room_on_ranks(const machine *found, int64_t bytes);
+
 /* For the work that is outside the timing. */
 static inline sluice_status create_cpu_context(sluice_context **context) {
-    sluice_settings settings = sluice_settings_default();
+    sluice_settings settings = own_share();
     settings.devices = "cpu";
     return sluice_context_create(&settings, context);
 }

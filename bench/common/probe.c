@@ -151,6 +151,26 @@ static sluice_status apply_matrix(const factor *by, probe *vector) {
     return failed ? sluice_fail(SLUICE_ERROR_MEMORY, "no memory to verify a result") : SLUICE_OK;
 }
 
+static sluice_status apply_on_ranks(const factor *by, probe *vector) {
+    const cyclic_layout *layout = by->layout;
+    int rank = sluice_ranks_index(layout->ranks), to = is_transposed(by), from = !to;
+    int64_t length = vector->length;
+    for (int64_t i = 0; i < length; i++)
+        for (int part = 0; part < PROBE_PARTS && cyclic_has(layout, from, rank, i); part++) {
+            double *values = vector->re + part * length;
+            values[cyclic_count(layout, from, rank, i)] = values[i];
+        }
+    SLUICE_TRY(apply_matrix(by, vector));
+    for (int64_t i = length - 1; i >= 0; i--)
+        for (int part = 0; part < PROBE_PARTS; part++) {
+            double *values = vector->re + part * length;
+            values[i] =
+                cyclic_has(layout, to, rank, i) ? values[cyclic_count(layout, to, rank, i)] : 0;
+        }
+    return sluice_ranks_reduce(layout->ranks, SLUICE_SUM, SLUICE_F64, vector->re,
+                               PROBE_PARTS * length);
+}
+
 static sluice_status interchange(const factor *by, probe *vector) {
     int64_t count = by->matrix->rows;
     for (int64_t step = 0; step < count; step++) {
@@ -168,6 +188,12 @@ static sluice_status interchange(const factor *by, probe *vector) {
         }
     }
     return SLUICE_OK;
+}
+
+static sluice_status apply(const factor *by, probe *vector) {
+    if (by->form == INTERCHANGES)
+        return interchange(by, vector);
+    return by->layout ? apply_on_ranks(by, vector) : apply_matrix(by, vector);
 }
 
 /* None is near zero, so that every column counts. */
@@ -189,8 +215,7 @@ sluice_status probe_add_product(const factor *factors, probe *sum) {
         count++;
     sluice_status status = SLUICE_OK;
     while (count-- > 0 && status == SLUICE_OK)
-        status = (factors[count].form == INTERCHANGES ? interchange : apply_matrix)(&factors[count],
-                                                                                    &vector);
+        status = apply(&factors[count], &vector);
     if (status == SLUICE_OK)
         add_probe(sum, &vector);
     probe_destroy(&vector);

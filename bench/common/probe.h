@@ -4,6 +4,7 @@
 #ifndef BENCH_PROBE_H
 #define BENCH_PROBE_H
 
+#include "cyclic.h"
 #include "generated.h"
 
 typedef enum { WHOLE, TRIANGULAR, UNIT_TRIANGULAR, SYMMETRIC, HERMITIAN, INTERCHANGES } matrix_form;
@@ -11,9 +12,10 @@ typedef enum { WHOLE, TRIANGULAR, UNIT_TRIANGULAR, SYMMETRIC, HERMITIAN, INTERCH
 typedef struct {
     const generated *matrix; /* NULL ends a product */
     matrix_form form;
-    sluice_uplo triangle;   /* that holds the form */
-    sluice_transpose trans; /* 0 is SLUICE_NO_TRANS */
-    const int64_t *pivots;  /* of INTERCHANGES, as LAPACK has them, for the rows of `matrix` */
+    sluice_uplo triangle;        /* that holds the form */
+    sluice_transpose trans;      /* 0 is SLUICE_NO_TRANS */
+    const int64_t *pivots;       /* of INTERCHANGES, as LAPACK has them, for the rows of `matrix` */
+    const cyclic_layout *layout; /* if `matrix` is one rank's part; the check is then collective */
 } factor;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "sweep.h"
 
+#include "launch.h"
 #include "program.h"
 #include "text.h"
 
@@ -199,13 +200,36 @@ void sweep_add_native(const sweep_options *options, bool has_card, sweep *expand
     points[1].math = SLUICE_MATH_NATIVE;
 }
 
-sluice_settings sweep_settings(const sweep_point *point) {
+sluice_settings whole_node(sluice_settings settings) {
+    settings.node_ranks = settings.node_ranks > 0;
+    settings.node_rank = 0;
+    return settings;
+}
+
+sluice_settings own_share(void) {
     sluice_settings settings = sluice_settings_default();
+    sluice_settings_share_node(&settings);
+    return launch_ranks() ? settings : whole_node(settings);
+}
+
+sluice_settings sweep_settings(const sweep_point *point) {
+    sluice_settings settings = own_share();
     settings.devices = point->devices;
     settings.math = point->math;
     for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++)
         *setting_field(&settings, setting) = point->values[setting];
     return settings;
+}
+
+void sweep_export(const sweep_point *point) {
+    setenv("SLUICE_DEVICES", point->devices, 1);
+    setenv("SLUICE_MATH", math_names[point->math], 1);
+    for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++) {
+        char number[32];
+        snprintf(number, sizeof number, "%" PRId64, point->values[setting]);
+        setenv(setting_table[setting].variable,
+               point->values[setting] == SLUICE_AUTO ? "auto" : number, 1);
+    }
 }
 
 static void append_word(sweep_text *line, const char *name, const char *value) {

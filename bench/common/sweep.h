@@ -64,7 +64,16 @@ sluice_status sweep_expand(const sweep_options *options, sweep *expanded);
 /* In a default sweep on a card, adds the first point again in the arithmetic of the peers. */
 void sweep_add_native(const sweep_options *options, bool has_card, sweep *expanded);
 
+/* The defaults, for this rank's share of its node. */
+sluice_settings own_share(void);
+
+/* For a rank that works while the others wait. */
+sluice_settings whole_node(sluice_settings settings);
+
 sluice_settings sweep_settings(const sweep_point *point);
+
+/* Puts the point in this process's SLUICE_* variables. */
+void sweep_export(const sweep_point *point);
 
 typedef struct {
     char text[1024];

@@ -1,6 +1,7 @@
 #include "tally.h"
 
 #include "figures.h"
+#include "program.h"
 
 #include <sizes.h>
 #include <sluice/monitor.h>
@@ -25,6 +26,17 @@ void tally_call(row_tally *tally, sluice_context *context, double seconds) {
             tally->card_seconds += seconds;
         }
     }
+}
+
+sluice_status tally_merge(row_tally *tally, sluice_ranks *ranks, json_t *row) {
+    double *sums[] = {&tally->bytes_to_device, &tally->bytes_from_device, &tally->card_busy_seconds,
+                      &tally->card_seconds,    &tally->cpu_flops,         &tally->int8_flops,
+                      &tally->flops,           &tally->bytes_read,        &tally->bytes_sent};
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_SUM, SLUICE_F64, sums[i], 1));
+    set_count(row, "bytes_sent", llround(tally->bytes_sent / tally->calls));
+    SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_MOST, SLUICE_I64, &tally->peak_device_bytes, 1));
+    return sluice_ranks_reduce(ranks, SLUICE_MOST, SLUICE_I64, &tally->peak_host_bytes, 1);
 }
 
 void tally_set_figures(const row_tally *tally, double flops, json_t *row) {

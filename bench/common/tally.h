@@ -3,7 +3,7 @@
 #define BENCH_TALLY_H
 
 #include <jansson.h>
-#include <sluice/context.h>
+#include <sluice/ranks.h>
 
 typedef struct {
     double seconds;
@@ -12,11 +12,15 @@ typedef struct {
     double cpu_flops, int8_flops, flops;
     int64_t peak_device_bytes, peak_host_bytes;
     double bytes_read;
+    double bytes_sent; /* to other ranks; the caller adds them */
     int calls;
 } row_tally;
 
 /* Adds the context's counters, which were reset before a call that took `seconds`. */
 void tally_call(row_tally *tally, sluice_context *context, double seconds);
+
+/* Makes it that of all ranks, and sets the "bytes_sent" in a call. */
+sluice_status tally_merge(row_tally *tally, sluice_ranks *ranks, json_t *row);
 
 /* Sets the bytes that a call of `flops` moved in a row that has its "seconds", and if it is a
  * timing, its rates. */

@@ -50,3 +50,16 @@ double start_clock(void) {
     omp_pause_resource_all(omp_pause_soft);
     return sluice_seconds();
 }
+
+sluice_status start_together(sluice_ranks *ranks, double *clock) {
+    start_clock();
+    SLUICE_TRY(sluice_ranks_agree(ranks, SLUICE_OK));
+    *clock = sluice_seconds();
+    return SLUICE_OK;
+}
+
+sluice_status stop_together(sluice_ranks *ranks, sluice_status status, double *clock) {
+    *clock = sluice_seconds() - *clock;
+    SLUICE_TRY(sluice_ranks_agree(ranks, status));
+    return sluice_ranks_reduce(ranks, SLUICE_MOST, SLUICE_F64, clock, 1);
+}

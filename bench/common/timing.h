@@ -3,8 +3,7 @@
 #define BENCH_TIMING_H
 
 #include <jansson.h>
-#include <sluice/status.h>
-#include <stdint.h>
+#include <sluice/ranks.h>
 
 enum { MAX_REPEAT = 1000 };
 
@@ -38,5 +37,10 @@ sluice_status keep_calling(timed_call *call, void *self, double seconds, stretch
 
 /* sluice_seconds(), once this thread's OpenMP team has stopped spinning. */
 double start_clock(void);
+
+/* From when all ranks are ready until the last has finished. `clock` ends as that time in seconds,
+ * and is the same on all, as is the status. */
+sluice_status start_together(sluice_ranks *ranks, double *clock);
+sluice_status stop_together(sluice_ranks *ranks, sluice_status status, double *clock);
 
 #endif
