@@ -8,11 +8,13 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 struct sluice_new_file {
@@ -106,16 +108,48 @@ sluice_status sluice_new_file_create(const char *path, bool force, sluice_new_fi
     return status;
 }
 
-sluice_new_file *new_file_join(const char *temporary) {
-    sluice_new_file *joined = calloc(1, sizeof *joined);
-    if (!joined)
-        return NULL;
-    APPEND(joined->temporary, "%s", temporary);
-    joined->descriptor = open(temporary, O_RDWR | O_CLOEXEC);
-    if (joined->descriptor >= 0)
-        return joined;
-    free(joined);
-    return NULL;
+/* An NFS client writes back whole pages of its cache, over what other nodes have put in them.
+ * Direct writes carry only their own bytes, and there they need no alignment. The parallel file
+ * systems keep their clients' caches coherent. */
+bool write_exact_bytes(int descriptor) {
+    struct statfs disk;
+    return fstatfs(descriptor, &disk) == 0 &&
+           (disk.f_type != NFS_SUPER_MAGIC || fcntl(descriptor, F_SETFL, O_DIRECT) == 0);
+}
+
+static sluice_status join(int rank, const char *path, const char *temporary,
+                          sluice_new_file **file) {
+    int descriptor = open(temporary, O_RDWR | O_CLOEXEC);
+    if (descriptor < 0)
+        return sluice_fail(errno == ENOENT ? SLUICE_ERROR_INPUT : SLUICE_ERROR_IO,
+                           "rank %d cannot open %s, which rank 0 has made: %s; %s must be on a "
+                           "file system that all ranks share, under the same name",
+                           rank, temporary, strerror(errno), path);
+    if (!(*file = calloc(1, sizeof **file))) {
+        close(descriptor);
+        return out_of_memory();
+    }
+    (*file)->descriptor = descriptor;
+    APPEND((*file)->temporary, "%s", temporary);
+    return SLUICE_OK;
+}
+
+sluice_status new_file_share(sluice_ranks *ranks, const char *path, sluice_new_file **file) {
+    int rank = sluice_ranks_index(ranks);
+    char temporary[TEMPORARY_BYTES] = "";
+    if (rank == 0)
+        APPEND(temporary, "%s", (*file)->temporary);
+    SLUICE_TRY(sluice_ranks_broadcast(ranks, 0, temporary, sizeof temporary));
+    sluice_status status = rank == 0 ? SLUICE_OK : join(rank, path, temporary, file);
+    if (status == SLUICE_OK && !write_exact_bytes((*file)->descriptor))
+        status = sluice_fail(SLUICE_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
+    return sluice_ranks_agree(ranks, status);
+}
+
+void new_file_leave(sluice_new_file *file) {
+    if (file)
+        close(file->descriptor);
+    free(file);
 }
 
 int sluice_new_file_descriptor(const sluice_new_file *file) {
