@@ -31,9 +31,13 @@ sluice_status table_writer_create(sluice_new_file *file, const char *path, char 
     return status;
 }
 
+static char separator_for(const char *path) {
+    return has_ending(path, ".tsv") ? '\t' : ',';
+}
+
 sluice_status sluice_table_writer_create(sluice_new_file *file, const char *path,
                                          sluice_table_writer **writer) {
-    return table_writer_create(file, path, has_ending(path, ".tsv") ? '\t' : ',', writer);
+    return table_writer_create(file, path, separator_for(path), writer);
 }
 
 static FILE *start_cell(sluice_table_writer *writer) {
@@ -96,4 +100,31 @@ sluice_status sluice_table_writer_finish(sluice_table_writer *writer) {
     sluice_status status = file_stream_close(&writer->to);
     free(writer);
     return status;
+}
+
+static sluice_status put_part(const file_stream *opened, sluice_table_part *put, const void *data) {
+    sluice_table_writer writer = {.to = *opened, .separator = separator_for(opened->path)};
+    char buffer[1 << 16]; /* a shared file may have no cache */
+    setvbuf(writer.to.stream, buffer, _IOFBF, sizeof buffer);
+    sluice_status status = put(&writer, data);
+    writer.to.is_part &= status == SLUICE_OK; /* its length would hide the cause */
+    sluice_status closed = file_stream_close(&writer.to);
+    return status == SLUICE_OK ? closed : status;
+}
+
+static sluice_status measure_part(const char *path, sluice_table_part *put, const void *data,
+                                  int64_t *bytes) {
+    file_stream counter;
+    SLUICE_TRY(file_stream_open_counter(path, bytes, &counter));
+    return put_part(&counter, put, data);
+}
+
+sluice_status sluice_table_write_parts(sluice_new_file *file, const char *path, sluice_ranks *ranks,
+                                       sluice_table_part *put, const void *data) {
+    int64_t bytes = 0;
+    if (sluice_ranks_count(ranks) > 1)
+        SLUICE_TRY(sluice_ranks_agree(ranks, measure_part(path, put, data, &bytes)));
+    file_stream part;
+    SLUICE_TRY(file_stream_open_part(file, path, ranks, bytes, &part));
+    return sluice_ranks_agree(ranks, put_part(&part, put, data));
 }

@@ -165,6 +165,18 @@ typedef struct sluice_tck_writer sluice_tck_writer;
 SLUICE_API sluice_status sluice_tck_writer_create(sluice_new_file *file, const char *path,
                                                   double step, sluice_tck_writer **writer);
 
+/* What one of several ranks will add. The parts follow each other in the order of the ranks. */
+typedef struct {
+    sluice_ranks *ranks;
+    int64_t streamlines, points; /* exactly, or its finish fails; one rank alone need not know */
+} sluice_tck_part;
+
+/* Likewise, and collective. Only rank 0 gives the file, on a file system that all share, and it
+ * commits that once all have finished. The other calls are not collective. */
+SLUICE_API sluice_status sluice_tck_writer_create_part(sluice_new_file *file, const char *path,
+                                                       double step, const sluice_tck_part *part,
+                                                       sluice_tck_writer **writer);
+
 /* `points` are `count` x 3, in millimetres. It is a sluice_streamline_visitor. */
 SLUICE_API sluice_status sluice_tck_writer_add(const float *points, int64_t count, void *writer);
 

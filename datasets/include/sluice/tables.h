@@ -115,4 +115,14 @@ SLUICE_API sluice_status sluice_table_end_row(sluice_table_writer *writer);
 /* Writes what is left, and frees `writer` in any case. NULL is fine. */
 SLUICE_API sluice_status sluice_table_writer_finish(sluice_table_writer *writer);
 
+/* Puts and ends one rank's rows, which may be none. Among several ranks it is called twice, first
+ * for their length. */
+typedef sluice_status sluice_table_part(sluice_table_writer *writer, const void *data);
+
+/* Collective. Writes a whole table, with each rank's rows after those of the one before. Only
+ * rank 0 gives the file, on a file system that all share. */
+SLUICE_API sluice_status sluice_table_write_parts(sluice_new_file *file, const char *path,
+                                                  sluice_ranks *ranks, sluice_table_part *put,
+                                                  const void *data);
+
 #endif
