@@ -39,7 +39,8 @@ sluice_status job_create_output(job *run, const char *path, uint64_t seed, bool 
     const sluice_output_options options = {.order = run->options.input.order,
                                            .force = force,
                                            .command = program_command_line(),
-                                           .seed = seed};
+                                           .seed = seed,
+                                           .ranks = run->ranks};
     interrupt_defer();
     sluice_status status = sluice_output_create(path, &options, output);
     interrupt_resume(status == SLUICE_OK ? sluice_output_temporary(*output) : NULL);
@@ -65,6 +66,9 @@ static sluice_status abandon(void *added) {
 }
 
 sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file) {
+    *file = NULL;
+    if (sluice_ranks_index(run->ranks) > 0)
+        return SLUICE_OK;
     SLUICE_TRY(job_check_destination(run, role, path));
     further_file *added = NULL;
     JOB_ALLOCATE(run, added, 1);
