@@ -100,6 +100,7 @@ add_library(sluice_program_parts STATIC
     heal/ensemble_account.c
     heal/ensemble_output.c
     heal/ensemble_plan.c
+    heal/ensemble_statistics.c
     heal/ensemble_tables.c
     heal/interval.c
     heal/names.c
@@ -176,9 +177,11 @@ add_library(sluice_program_parts STATIC
     solve/system.c
     track/account.c
     track/arguments.c
+    track/blocks.c
     track/by_region.c
     track/inputs.c
-    track/room.c)
+    track/room.c
+    track/streamlines.c)
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids sluice_tissue Threads::Threads

@@ -84,6 +84,8 @@ static sluice_status work(job *run, const void *arguments) {
     const heal_arguments *asked = arguments;
     heal_study *study = NULL;
     ensemble *members = NULL;
+    if (!asks_for_ensemble(&asked->members))
+        job_keep_to_first_rank(run, "a single world");
     SLUICE_TRY(prepare_study(run, asked, &study));
     summarise_study(study);
     if (asks_for_ensemble(&asked->members))
@@ -100,6 +102,7 @@ static sluice_status work(job *run, const void *arguments) {
 }
 
 sluice_status run_heal(int argc, char **argv) {
-    static const job_kind kind = {&heal_argp, READS_FILES | WRITES_FILE | WRITES_XDMF, work};
+    static const job_kind kind = {&heal_argp, READS_FILES | WRITES_FILE | WRITES_XDMF | SPREADS,
+                                  work};
     return tissue_job_main(&kind, argc, argv);
 }

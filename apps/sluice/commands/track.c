@@ -3,14 +3,14 @@
 #include "job/cards.h"
 #include "job/sparse_result.h"
 #include "report/visits.h"
-#include "text.h"
 #include "track/account.h"
+#include "track/blocks.h"
 #include "track/by_region.h"
 #include "track/inputs.h"
 #include "track/room.h"
+#include "track/streamlines.h"
 #include "voxels.h"
 
-#include <inttypes.h>
 #include <sluice/monitor.h>
 #include <string.h>
 
@@ -30,7 +30,7 @@ static sluice_status save_voxels(const track_study *study, const char *dataset,
 static sluice_status track_into(const sluice_sparse_sink *sink, void *data) {
     track_study *study = data;
     study->tracks.sink = sink;
-    sluice_status status = sluice_track(job_context(study->run), &study->tracking, &study->tracks);
+    sluice_status status = track_block(study);
     study->tracks.sink = NULL;
     return status;
 }
@@ -40,9 +40,9 @@ static sluice_status track_by_voxel(track_study *study) {
     const int64_t *seeds = study->tracking.seeds;
     const sluice_csr_form form = {study->tracking.seed_count, tracks->target_count, SLUICE_I32,
                                   false};
-    JOB_ALLOCATE(study->run, tracks->indptr, form.rows + 1);
-    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, form.rows, tracks->indptr, track_into,
-                                study));
+    JOB_ALLOCATE(study->run, tracks->indptr, study->rows.count + 1);
+    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, study->rows.count, tracks->indptr,
+                                track_into, study));
     job_summarise_result(study->run, "/matrix", 2, (int64_t[]){form.rows, form.columns},
                          "sparse i32");
     if (form.rows != form.columns || memcmp(seeds, tracks->targets, form.rows * sizeof *seeds) != 0)
@@ -64,38 +64,6 @@ static sluice_status count_streamlines(track_study *study) {
     return account_for_tracks(study, seconds);
 }
 
-typedef struct {
-    sluice_tck_writer *writer;
-    int64_t count;
-} tck_tally;
-
-static sluice_status add_streamline(const float *points, int64_t count, void *data) {
-    tck_tally *tally = data;
-    tally->count++;
-    return sluice_tck_writer_add(points, count, tally->writer);
-}
-
-static sluice_status finish_tck(void *writer) {
-    return sluice_tck_writer_finish(writer);
-}
-
-static sluice_status write_tck(const track_study *study) {
-    const char *path = study->asked->tck;
-    sluice_tracking first = study->tracking;
-    first.samples = study->asked->tck_samples;
-    tck_tally tally = {0};
-    SLUICE_TRY(sluice_tck_writer_create(study->tck, path, first.limits.step, &tally.writer));
-    sluice_status status =
-        sluice_track_streamlines(job_context(study->run), &first, add_streamline, &tally);
-    SLUICE_TRY(tidy_after(status, finish_tck, tally.writer));
-    summary *said = job_summary(study->run);
-    summary_line(said, "tck", "%s, with %" PRId64 " streamlines", path, tally.count);
-    summary_field(said, "tck", json_text(path));
-    summary_field(said, "tck_streamlines", json_integer(tally.count));
-    job_end_phase(study->run, "tck");
-    return SLUICE_OK;
-}
-
 static sluice_status work(job *run, const void *arguments) {
     const track_arguments *asked = arguments;
     track_study *study = NULL;
@@ -107,16 +75,18 @@ static sluice_status work(job *run, const void *arguments) {
     SLUICE_TRY(job_show_progress(run, PROGRESS_STREAMLINES, 0));
     SLUICE_TRY(read_study(study));
     double streamlines = (double)study->live_seeds * (double)asked->samples;
-    SLUICE_TRY(open_cards_meanwhile(run, streamlines * streamline_flops));
+    SLUICE_TRY(open_cards_meanwhile(run, streamlines * streamline_flops /
+                                             sluice_ranks_count(job_ranks(run))));
     SLUICE_TRY(check_room(study));
+    SLUICE_TRY(choose_block(study));
     job_end_phase(run, "prepare");
     SLUICE_TRY(job_show_progress(run, PROGRESS_STREAMLINES, streamlines));
     SLUICE_TRY(count_streamlines(study));
     job_end_phase(run, "track");
-    return asked->tck ? write_tck(study) : SLUICE_OK;
+    return asked->tck ? write_streamlines(study) : SLUICE_OK;
 }
 
 sluice_status run_track(int argc, char **argv) {
-    static const job_kind kind = {&track_argp, READS_FILES | WRITES_FILE, work};
+    static const job_kind kind = {&track_argp, READS_FILES | WRITES_FILE | SPREADS, work};
     return job_main(&kind, &(track_arguments){0}, argc, argv);
 }

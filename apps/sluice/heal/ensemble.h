@@ -26,7 +26,8 @@ sluice_status ensemble_plan(job *run, const ensemble_arguments *asked,
                             const sluice_tissue_setup *shared, int64_t ticks, ensemble **planned);
 
 /* After the start, with the arrays in `shared`: runs them with progress, and writes all of the
- * output, the tables of --csv, the summary's part and the report's. `seen` may be all zeros. */
+ * output, the tables of --csv, the summary's part and the report's. `seen` may be all zeros. It
+ * is collective. */
 sluice_status ensemble_run(job *run, const ensemble *planned, const sluice_tissue_setup *shared,
                            const observations *seen);
 

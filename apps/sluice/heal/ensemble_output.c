@@ -1,5 +1,6 @@
 #include "members.h"
 
+#include "state.h"
 #include "units.h"
 
 const char *const statistic_names[STATISTIC_COUNT] = {"mean", "low", "high"};
@@ -44,7 +45,9 @@ static sluice_status save_members(job *run, const ensemble_results *results) {
             sluice_output_write_list(to, "/members/misfit", SLUICE_F64, count, results->misfits));
     const int64_t shape[] = {count, plan->ticks + 1};
     job_summarise_result(run, "/members/series", 2, shape, "for each series");
-    return series_save_runs(&results->members, "/members/series", shape, true, to);
+    return series_save_runs(run, "/members/series",
+                            &(series_runs){&tissue_series, count, plan->ticks + 1,
+                                           results->own_members, results->members.rows, true});
 }
 
 static sluice_status save_combinations(job *run, const ensemble_results *results) {
@@ -61,18 +64,23 @@ static sluice_status save_combinations(job *run, const ensemble_results *results
         const char *group = NULL;
         SLUICE_TRY(job_format(run, &group, "/combinations/%s", statistic_names[statistic]));
         job_summarise_result(run, group, 2, shape, "for each series");
-        SLUICE_TRY(series_save_runs(&results->statistics[statistic], group, shape, false, to));
+        SLUICE_TRY(series_save_runs(run, group,
+                                    &(series_runs){&tissue_series, count, plan->ticks + 1,
+                                                   results->own_combinations,
+                                                   results->statistics[statistic].rows, false}));
     }
     return SLUICE_OK;
 }
 
-sluice_status save_ensemble(job *run, const ensemble_results *results) {
+sluice_status save_ensemble(const ensemble_results *results) {
+    job *run = results->run;
     const ensemble *plan = results->plan;
     for (int i = 0; i < plan->varied_count; i++) {
         SLUICE_TRY(save_setting(run, plan, &plan->varied[i], "/members", plan->seeds));
         SLUICE_TRY(save_setting(run, plan, &plan->varied[i], "/combinations", 1));
     }
-    SLUICE_TRY(series_save_times(&results->members, plan->ticks, job_output(run)));
+    if (results->own_members.count > 0)
+        SLUICE_TRY(series_save_times(&results->members, plan->ticks, job_output(run)));
     SLUICE_TRY(save_members(run, results));
     return save_combinations(run, results);
 }

@@ -2,6 +2,7 @@
 
 #include "job/beside.h"
 #include "parameters/listing.h"
+#include "state.h"
 
 #include <sluice/tables.h>
 #include <string.h>
@@ -45,24 +46,26 @@ static void put_course_names(sluice_table_writer *table, const ensemble *plan,
         }
 }
 
-static sluice_status write_courses(const ensemble_results *results, sluice_new_file *file,
-                                   const char *path) {
+static sluice_status put_own_courses(sluice_table_writer *table, const void *data) {
+    const ensemble_results *results = data;
     const ensemble *plan = results->plan;
-    const series_form *form = results->members.form;
-    sluice_table_writer *table = NULL;
-    SLUICE_TRY(sluice_table_writer_create(file, path, &table));
-    put_course_names(table, plan, form);
-    int64_t length = plan->ticks + 1, rows = plan->combinations * length;
-    for (int64_t row = 0; sluice_table_end_row(table) == SLUICE_OK && row < rows; row++) {
-        put_settings(table, plan, row / length);
+    const series_form *form = &tissue_series;
+    const sluice_portion own = results->own_combinations;
+    if (sluice_ranks_index(job_ranks(results->run)) == 0) {
+        put_course_names(table, plan, form);
+        SLUICE_TRY(sluice_table_end_row(table));
+    }
+    for (int64_t length = plan->ticks + 1, row = 0; row < own.count * length; row++) {
+        put_settings(table, plan, own.first + row / length);
         sluice_table_put_integer(table, row % length);
         sluice_table_put_f64(table, (double)(row % length) * form->tick_time);
         for (int column = 0; column < form->columns; column++)
             for (int statistic = 0; statistic < statistic_count(plan); statistic++)
                 sluice_table_put_f64(table,
                                      series_row(&results->statistics[statistic], row)[column]);
+        SLUICE_TRY(sluice_table_end_row(table));
     }
-    return sluice_table_writer_finish(table);
+    return SLUICE_OK;
 }
 
 static sluice_status write_members(const ensemble_results *results, sluice_new_file *file,
@@ -90,13 +93,16 @@ static void summarise_table(job *run, const char *path, int64_t rows) {
                     &(file_content){path, NULL, 1, &rows, "rows of a table", NULL});
 }
 
-sluice_status write_ensemble_tables(job *run, const ensemble_results *results,
+sluice_status write_ensemble_tables(const ensemble_results *results,
                                     const ensemble_tables *tables) {
+    job *run = results->run;
     const ensemble *plan = results->plan;
     if (!plan->csv)
         return SLUICE_OK;
     summarise_table(run, plan->csv, plan->combinations * (plan->ticks + 1));
     summarise_table(run, tables->members_path, plan->members);
-    SLUICE_TRY(write_courses(results, tables->courses, plan->csv));
-    return write_members(results, tables->members, tables->members_path);
+    SLUICE_TRY(sluice_table_write_parts(tables->courses, plan->csv, job_ranks(run), put_own_courses,
+                                        results));
+    return tables->members ? write_members(results, tables->members, tables->members_path)
+                           : SLUICE_OK;
 }

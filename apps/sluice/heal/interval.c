@@ -24,13 +24,16 @@ double interval_reach(int64_t count) {
     return sqrt((double)(count - 1)) * tan(below);
 }
 
-interval interval_of(const double *samples, int64_t count, int64_t stride, double reach) {
-    double mean = 0, squares = 0;
-    for (int64_t i = 0; i < count; i++) {
-        double step = samples[i * stride] - mean;
-        mean += step / (double)(i + 1);
-        squares += step * (samples[i * stride] - mean);
+void interval_add(double *means, double *squares, const double *samples, int64_t length,
+                  int64_t earlier) {
+    for (int64_t i = 0; i < length; i++) {
+        double step = samples[i] - means[i];
+        means[i] += step / (double)(earlier + 1);
+        squares[i] += step * (samples[i] - means[i]);
     }
+}
+
+interval interval_of(double mean, double squares, int64_t count, double reach) {
     double half = count > 1 ? reach * sqrt(squares / (double)(count * (count - 1))) : 0;
     return (interval){mean, mean - half, mean + half};
 }

@@ -11,7 +11,11 @@ typedef struct {
 /* How many standard errors the interval of `count` samples reaches; 0 for a single sample. */
 double interval_reach(int64_t count);
 
-/* Of samples that lie `stride` apart. Equal samples give exactly their value. */
-interval interval_of(const double *samples, int64_t count, int64_t stride, double reach);
+/* Welford's method for `length` quantities, which start from zeros: adds a sample of each to the
+ * `earlier` ones. Equal samples give exactly their value. */
+void interval_add(double *means, double *squares, const double *samples, int64_t length,
+                  int64_t earlier);
+
+interval interval_of(double mean, double squares, int64_t count, double reach);
 
 #endif

@@ -63,8 +63,9 @@ sluice_status report_world(job *run, const heal_course *course, const double *ro
 }
 
 typedef struct {
-    const reported_combination *members;
-    double mean, least, most; /* of their misfits */
+    int64_t number;
+    const char *label;
+    double mean, least, most; /* of its members' misfits */
     int line;                 /* in the plots, or -1 */
 } ranked_combination;
 
@@ -72,15 +73,14 @@ static int by_misfit(const void *first, const void *second) {
     const ranked_combination *a = first, *b = second;
     if (a->mean != b->mean)
         return a->mean < b->mean ? -1 : 1;
-    return (a->members > b->members) - (a->members < b->members);
+    return (a->number > b->number) - (a->number < b->number);
 }
 
 static void rank_combinations(const reported_ensemble *ensemble, ranked_combination *ranked) {
     for (int64_t i = 0; i < ensemble->combination_count; i++) {
-        const reported_combination *members = &ensemble->combinations[i];
-        ranked_combination entry = {members, 0, NAN, NAN, -1};
-        for (int64_t seed = 0; members->misfits && seed < ensemble->seed_count; seed++) {
-            double misfit = members->misfits[seed];
+        ranked_combination entry = {i, ensemble->labels[i], 0, NAN, NAN, -1};
+        for (int64_t seed = 0; ensemble->misfits && seed < ensemble->seed_count; seed++) {
+            double misfit = ensemble->misfits[i * ensemble->seed_count + seed];
             entry.mean += (isnan(misfit) ? INFINITY : misfit) / (double)ensemble->seed_count;
             entry.least = fmin(entry.least, misfit);
             entry.most = fmax(entry.most, misfit);
@@ -93,7 +93,7 @@ static void rank_combinations(const reported_ensemble *ensemble, ranked_combinat
 static void write_label(FILE *page, const ranked_combination *entry) {
     if (entry->line >= 0)
         draw_line_key(page, entry->line);
-    write_markup_text(page, *entry->members->label ? entry->members->label : "all members");
+    write_markup_text(page, *entry->label ? entry->label : "all members");
 }
 
 static void write_misfits(FILE *page, const reported_ensemble *ensemble,
@@ -133,22 +133,25 @@ sluice_status report_ensemble(job *run, const heal_course *course,
                               const reported_ensemble *ensemble) {
     FILE *page = NULL;
     SLUICE_TRY(begin_sections(run, &page));
-    if (!page)
+    bool is_wanted = page; /* only the first rank has one */
+    SLUICE_TRY(sluice_ranks_broadcast(job_ranks(run), 0, &is_wanted, sizeof is_wanted));
+    if (!is_wanted)
         return SLUICE_OK;
     int64_t count = ensemble->combination_count;
     ranked_combination *ranked = NULL;
     JOB_ALLOCATE(run, ranked, count);
     rank_combinations(ensemble, ranked);
-    bool has_misfits = ensemble->combinations->misfits, has_bands = ensemble->seed_count > 1;
+    bool has_misfits = ensemble->misfits, has_bands = ensemble->seed_count > 1;
     course_line lines[MAX_COURSE_LINES];
     int line_count = (int)least(count, MAX_COURSE_LINES);
     for (int line = 0; line < line_count; line++) {
         ranked_combination *entry =
             &ranked[has_misfits ? line : line * (count - 1) / most(line_count - 1, 1)];
-        const reported_combination *members = entry->members;
         entry->line = line;
-        lines[line] = (course_line){members->mean, has_bands ? members->low : NULL, members->high};
+        SLUICE_TRY(ensemble->fetch(ensemble->data, entry->number, &lines[line]));
     }
+    if (!page)
+        return SLUICE_OK;
     if (has_misfits)
         write_misfits(page, ensemble, ranked);
     begin_courses(page, course);

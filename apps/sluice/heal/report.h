@@ -4,6 +4,7 @@
 #define APPS_HEAL_REPORT_H
 
 #include "job/job.h"
+#include "report/time_course.h"
 
 #include <sluice/tissue.h>
 
@@ -38,20 +39,22 @@ sluice_status film_visit(film *frames, sluice_tissue *world);
 sluice_status report_world(job *run, const heal_course *course, const double *rows,
                            const film *frames);
 
-/* The members of an ensemble that differ only in their seeds. */
-typedef struct {
-    const char *label;               /* such as "treatment = rest, tnf.half_life = 2" */
-    const double *mean, *low, *high; /* each like the rows of one world */
-    const double *misfits;           /* one for each seed, or NULL without observations */
-} reported_combination;
+/* Gives the first rank a combination's mean, low and high, each like the rows of one world. With
+ * one seed the last two are NULL. */
+typedef sluice_status course_fetching(const void *data, int64_t combination, course_line *line);
 
+/* A combination is the members that differ only in their seeds. */
 typedef struct {
-    const reported_combination *combinations;
     int64_t combination_count, seed_count;
+    const char *const *labels; /* such as "treatment = rest, tnf.half_life = 2" */
+    const double *misfits;     /* of each member, or NULL without observations */
+    course_fetching *fetch;    /* called on every rank, for the few that are plotted */
+    const void *data;
     const char *interval; /* what low and high are, such as "the 95% interval of the mean" */
     const char *misfit;   /* what a misfit is, in a like phrase */
 } reported_ensemble;
 
+/* Collective. */
 sluice_status report_ensemble(job *run, const heal_course *course,
                               const reported_ensemble *ensemble);
 

@@ -62,17 +62,20 @@ int64_t series_bytes(const series_form *form, int64_t last_tick) {
     return (last_tick + 1) * series_width(form) * (int64_t)sizeof(double);
 }
 
-/* `extent` has an element for each row. */
-static sluice_status save_column(const time_series *series, int column, const char *group,
-                                 const sluice_extent *extent, sluice_output *output) {
-    int64_t rows = extent->shape[0] * (extent->rank == 2 ? extent->shape[1] : 1);
+static void store(void *values, sluice_type type, int64_t at, double value) {
+    if (type == SLUICE_I64)
+        ((int64_t *)values)[at] = (int64_t)value;
+    else
+        ((double *)values)[at] = value;
+}
+
+static sluice_status save_column(const time_series *series, int column, int64_t rows,
+                                 sluice_output *output) {
+    sluice_type type = is_whole(series->form, column) ? SLUICE_I64 : SLUICE_F64;
     for (int64_t row = 0; row < rows; row++)
-        if (extent->type == SLUICE_I64)
-            ((int64_t *)series->column)[row] = (int64_t)value_at(series, row, column);
-        else
-            ((double *)series->column)[row] = value_at(series, row, column);
-    const short_text dataset = dataset_of(series->form, group, column);
-    SLUICE_TRY(sluice_output_write(output, dataset.text, extent, series->column));
+        store(series->column, type, row, value_at(series, row, column));
+    const short_text dataset = dataset_of(series->form, GROUP, column);
+    SLUICE_TRY(sluice_output_write_list(output, dataset.text, type, rows, series->column));
     return column < 0
                ? SLUICE_OK
                : sluice_output_set_text(output, dataset.text, "unit", series->form->unit(column));
@@ -80,12 +83,9 @@ static sluice_status save_column(const time_series *series, int column, const ch
 
 static sluice_status save_up_to(const time_series *series, int end_column, int64_t last_tick,
                                 sluice_output *output) {
-    for (int column = TICK; column < end_column; column++) {
-        const sluice_extent extent = {
-            is_whole(series->form, column) ? SLUICE_I64 : SLUICE_F64, 1, {last_tick + 1}};
+    for (int column = TICK; column < end_column; column++)
         if (is_kept(series->form, column))
-            SLUICE_TRY(save_column(series, column, GROUP, &extent, output));
-    }
+            SLUICE_TRY(save_column(series, column, last_tick + 1, output));
     return SLUICE_OK;
 }
 
@@ -98,12 +98,33 @@ sluice_status series_save_times(const time_series *series, int64_t last_tick,
     return save_up_to(series, 0, last_tick, output);
 }
 
-sluice_status series_save_runs(const time_series *series, const char *group, const int64_t *shape,
-                               bool keeps_counts, sluice_output *output) {
-    for (int column = 0; column < series->form->columns; column++) {
-        bool whole = keeps_counts && is_whole(series->form, column);
-        const sluice_extent extent = {whole ? SLUICE_I64 : SLUICE_F64, 2, {shape[0], shape[1]}};
-        SLUICE_TRY(save_column(series, column, group, &extent, output));
+static sluice_status write_own_runs(const series_runs *runs, int column, sluice_array *array) {
+    const sluice_portion own = runs->own;
+    if (own.count == 0)
+        return SLUICE_OK;
+    const sluice_box box = {{own.first, 0}, {own.first + own.count, runs->length}};
+    sluice_tile tile;
+    sluice_hold *hold = NULL;
+    SLUICE_TRY(sluice_array_acquire(array, &box, SLUICE_WRITE, &tile, &hold));
+    const double *value = runs->rows + column;
+    for (int64_t i = 0; i < own.count; i++)
+        for (int64_t row = 0; row < runs->length; row++, value += runs->form->columns)
+            store(tile.data, tile.type, i * tile.strides[0] + row * tile.strides[1], *value);
+    sluice_array_release(hold);
+    return SLUICE_OK;
+}
+
+sluice_status series_save_runs(job *run, const char *group, const series_runs *runs) {
+    sluice_output *output = job_output(run);
+    for (int column = 0; column < runs->form->columns; column++) {
+        bool whole = runs->keeps_counts && is_whole(runs->form, column);
+        const sluice_extent extent = {
+            whole ? SLUICE_I64 : SLUICE_F64, 2, {runs->count, runs->length}};
+        const short_text dataset = dataset_of(runs->form, group, column);
+        sluice_array *array = NULL;
+        SLUICE_TRY(sluice_output_add(output, job_context(run), dataset.text, &extent, &array));
+        SLUICE_TRY(destroy_after(write_own_runs(runs, column, array), array));
+        SLUICE_TRY(sluice_output_set_text(output, dataset.text, "unit", runs->form->unit(column)));
     }
     return SLUICE_OK;
 }

@@ -43,12 +43,19 @@ sluice_status series_load(const time_series *series, int64_t last_tick, sluice_i
 sluice_status series_write_table(const time_series *series, int64_t last_tick,
                                  sluice_new_file *file, const char *path);
 
-/* For the rows of shape[0] runs in turn, of shape[1] ticks each: their ticks and times as /series,
- * and in `group` a dataset of that shape for each column. Means of counts are not kept as counts.
- */
+/* Only the ticks and the times. */
 sluice_status series_save_times(const time_series *series, int64_t last_tick,
                                 sluice_output *output);
-sluice_status series_save_runs(const time_series *series, const char *group, const int64_t *shape,
-                               bool keeps_counts, sluice_output *output);
+
+typedef struct {
+    const series_form *form;
+    int64_t count, length; /* the runs of all ranks, and the rows of each */
+    sluice_portion own;    /* of the runs */
+    const double *rows;    /* of each own run in turn */
+    bool keeps_counts;     /* as integers, which their means are not */
+} series_runs;
+
+/* Collective. Adds to `group` a dataset of count x length for each column. */
+sluice_status series_save_runs(job *run, const char *group, const series_runs *runs);
 
 #endif

@@ -1,5 +1,6 @@
 #include "by_region.h"
 
+#include "blocks.h"
 #include "correlate/regions.h"
 #include "voxels.h"
 
@@ -129,7 +130,7 @@ sluice_status track_by_region(track_study *study) {
     tracks->rule = asked->rule;
     SLUICE_TRY(spread_regions(study));
     JOB_ALLOCATE(study->run, tracks->region_counts, atlas->count * atlas->count);
-    SLUICE_TRY(sluice_track(job_context(study->run), &study->tracking, tracks));
+    SLUICE_TRY(track_block(study));
     for (int64_t at = 0; at < atlas->count * atlas->count; at++)
         tracks->entries += tracks->region_counts[at] > 0;
     SLUICE_TRY(asked->normalisation

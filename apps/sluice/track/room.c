@@ -42,7 +42,10 @@ static sluice_status check_demand(const track_study *study, const demand *each) 
     double seeds = (double)study->live_seeds, entries = seeds * each->entries;
     int64_t cells = study->cells + study->atlas.count * study->atlas.count;
     int64_t bytes = whole(entries * ENTRY_BYTES) + cells * (int64_t)sizeof(int64_t);
-    sluice_status status = sluice_output_check_room(job_output(study->run), bytes);
+    /* Among ranks, entries wait on the disk until all have their places. */
+    int64_t waiting =
+        sluice_ranks_count(job_ranks(study->run)) > 1 ? whole(entries * ENTRY_BYTES) : 0;
+    sluice_status status = sluice_output_check_room(job_output(study->run), bytes + waiting);
     if (status != SLUICE_OK && !asked->atlas)
         return sluice_fail(status,
                            "the matrix would have about %.0f entries: %s, or give fewer --seeds, "

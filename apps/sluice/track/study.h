@@ -26,8 +26,10 @@ typedef struct {
 
     const uint8_t *waypoint_masks[SLUICE_MAX_WAYPOINTS];
     sluice_tracking tracking;
-    int64_t live_seeds; /* that have a fibre */
-    sluice_tracks tracks;
+    int64_t live_seeds;   /* that have a fibre */
+    sluice_portion rows;  /* the seeds that this rank tracks */
+    sluice_tracks tracks; /* whose indptr is of those, and whose sums are of all ranks */
+    int64_t own_accepted, own_accepted_steps;
 } track_study;
 
 static inline bool has_fibre(const track_study *study, int64_t voxel) {
