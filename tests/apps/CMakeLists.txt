@@ -85,6 +85,8 @@ endforeach()
 peer_test(apps.flow_physics cpu flow_physics_cases)
 peer_test(apps.flow_refusals cpu flow_refusal_cases)
 peer_test(apps.track_peers cpu track_cases)
+ranks_test(track cpu sim cuda:0)
+ranks_test(heal cpu sim cuda:0)
 
 # Ten passes turn a spike of 4^10 into the binomial coefficients of 20.
 sluice_test(example_smooth apps
