@@ -42,7 +42,7 @@ static sluice_status write_sparse(const analysis *study, const sluice_pairs *pai
     const sluice_selection *selection = &study->asked->selection;
     const sluice_csr_form form = {study->rows, study->rows, SLUICE_F32,
                                   selection->rule != SLUICE_TOP_K};
-    return job_write_sparse(study->run, path, &form, edges->indptr, select_into,
+    return job_write_sparse(study->run, path, &form, form.rows, edges->indptr, select_into,
                             &(selecting){pairs, selection, edges});
 }
 
