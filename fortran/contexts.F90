@@ -7,7 +7,7 @@ module sluice_contexts
     public :: sluice_settings_default, sluice_settings_set, sluice_settings_read_environment, &
         sluice_settings_share_node, sluice_context_create, sluice_context_destroy, &
         sluice_context_settings, sluice_context_open_cards, sluice_context_trim, &
-        sluice_context_cpu_reason
+        sluice_context_bind_thread, sluice_context_cpu_reason
 
     integer(c_int), parameter, public :: SLUICE_AUTO = -1, SLUICE_MAX_DEVICES = 32, &
         SLUICE_MAX_STREAMS = 32
@@ -46,6 +46,11 @@ module sluice_contexts
 
     interface
         subroutine sluice_context_open_cards(context) bind(c)
+            import
+            type(sluice_context), value :: context
+        end subroutine
+
+        subroutine sluice_context_bind_thread(context) bind(c)
             import
             type(sluice_context), value :: context
         end subroutine

@@ -1,4 +1,5 @@
 #include "memory/cache.h"
+#include "node/node.h"
 #include "runtime.h"
 #include "settings.h"
 #include "window/window.h"
@@ -23,7 +24,7 @@ static void watch_forks(void) {
 /* Sets everything before `settings`, and opens the devices. */
 static sluice_status start(sluice_context *context, const char *devices) {
     const sluice_settings *settings = &context->settings;
-    machine_limits limits = machine_read_limits("");
+    machine_limits limits = node_limits(settings);
     memset(context, 0, offsetof(sluice_context, settings));
     context->mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     pthread_mutex_init(&context->lane_changes, NULL);
@@ -36,8 +37,9 @@ static sluice_status start(sluice_context *context, const char *devices) {
     context->host_memory = limits.memory;
     /* What is free changes from run to run, and a reproducible run's tiles follow the budget. */
     int64_t share = settings->reproducible ? limits.memory / 4 : limits.available_memory / 2;
-    context->host_budget = settings->host_memory == SLUICE_AUTO ? most(LEAST_HOST_BUDGET, share)
-                                                                : settings->host_memory;
+    context->host_budget = settings->host_memory == SLUICE_AUTO
+                               ? most(LEAST_HOST_BUDGET, share)
+                               : settings->host_memory / most(1, settings->node_ranks);
     context->is_auto = strcasecmp(devices, "auto") == 0;
     return devices_open_listed(context, context->is_auto ? "cpu" : devices);
 }
@@ -125,6 +127,10 @@ sluice_status sluice_context_destroy(sluice_context *context) {
 
 const sluice_settings *sluice_context_settings(const sluice_context *context) {
     return &context->settings;
+}
+
+void sluice_context_bind_thread(const sluice_context *context) {
+    thread_bind(pthread_self(), &context->allowed_cpus);
 }
 
 void sluice_context_open_cards(sluice_context *context) {

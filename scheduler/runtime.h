@@ -27,6 +27,7 @@ struct device {
     locality near;
     bool computes;
     int sharers;               /* entries in the list that name this card */
+    int ranks;                 /* of this node, which share its memory */
     int64_t budget, set_aside; /* the second is the part that lanes have */
     double room_checked;
 
@@ -80,7 +81,7 @@ struct sluice_context {
     char cpu_reason[256];
     double cpu_seconds_for_cards; /* expected, of CPU tasks that a card could have run */
 
-    cpu_mask allowed_cpus; /* of the thread that made it, whichever thread starts another */
+    cpu_mask allowed_cpus; /* of the thread that made it, or this rank's share */
     cpu_mask lane_cpus;    /* those of them that lanes have to themselves */
     int cores;
     int64_t host_memory, host_budget;

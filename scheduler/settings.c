@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "base/box.h"
+#include "node/share.h"
 
 #include <ctype.h>
 #include <stddef.h>
@@ -147,21 +148,32 @@ sluice_status sluice_settings_read_environment(sluice_settings *settings) {
     return SLUICE_OK;
 }
 
+static sluice_status check_node(const sluice_settings *settings) {
+    int ranks = settings->node_ranks;
+    if (ranks < 0 || ranks > MOST_NODE_RANKS || settings->node_rank < 0 ||
+        settings->node_rank >= most(1, ranks))
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "node_rank is %d and node_ranks is %d: give at most %d ranks, and "
+                           "count them from 0",
+                           settings->node_rank, ranks, MOST_NODE_RANKS);
+    int64_t least_budget = (int64_t)ranks * LEAST_HOST_BUDGET;
+    if (settings->host_memory != SLUICE_AUTO && settings->host_memory < least_budget)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "host-memory is %lld, which this node's %d ranks share, and the least "
+                           "that works is %lld bytes",
+                           (long long)settings->host_memory, ranks, (long long)least_budget);
+    return SLUICE_OK;
+}
+
 sluice_status settings_check(const sluice_settings *settings) {
     if ((unsigned)settings->math > SLUICE_MATH_INT8)
         return sluice_fail(
             SLUICE_ERROR_INPUT,
             "math is %d: give SLUICE_MATH_NATIVE, SLUICE_MATH_AUTO or SLUICE_MATH_INT8",
             (int)settings->math);
-    if (settings->node_ranks < 0 || settings->node_rank < 0 ||
-        settings->node_rank >= most(1, settings->node_ranks))
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "node_rank is %d and node_ranks is %d: give a rank from 0 to one less "
-                           "than their number",
-                           settings->node_rank, settings->node_ranks);
     for (const setting *which = table; which < table_end; which++)
         if (which->kind == SIZE || which->kind == COUNT)
             SLUICE_TRY(check_range(which, which->name,
                                    *(const int64_t *)((const char *)settings + which->offset)));
-    return SLUICE_OK;
+    return check_node(settings);
 }

@@ -49,29 +49,40 @@ static bool find_line(const char *folder, const char *name, const char *key, cha
     return found != NULL;
 }
 
-/* `otherwise` stands for a missing file, "max" and -1. */
-static int64_t find_number(const char *folder, const char *name, const char *key,
-                           int64_t otherwise) {
+int64_t machine_find_number(const char *folder, const char *name, const char *key,
+                            int64_t otherwise) {
     char text[LINE_BYTES];
     int64_t number = find_line(folder, name, key, text) ? strtoll(text, NULL, 10) : 0;
     return number > 0 ? number : otherwise;
 }
 
-static void apply_cgroup(const char *folder, machine_limits *limits) {
+static void apply_memory_limit(const char *folder, int ranks, machine_limits *limits) {
     static const char *const memory_files[] = {"memory.max", "memory.high",
                                                "memory.limit_in_bytes"};
+    const int64_t no_limit = INT64_MAX / 2;
+    int64_t memory = no_limit;
     for (size_t i = 0; i < sizeof memory_files / sizeof *memory_files; i++)
-        limits->memory = least(limits->memory, find_number(folder, memory_files[i], "", INT64_MAX));
-    int64_t quota =
-        find_number(folder, "cpu.max", "", find_number(folder, "cpu.cfs_quota_us", "", 0));
-    int64_t period =
-        find_number(folder, "cpu.max", " ", find_number(folder, "cpu.cfs_period_us", "", 0));
-    if (quota && period)
-        limits->cores = (int)least(limits->cores, divide_up(quota, period));
+        memory = least(memory, machine_find_number(folder, memory_files[i], "", no_limit));
+    if (memory == no_limit)
+        return;
+    int64_t used = machine_find_number(folder, "memory.stat", "total_rss ",
+                                       machine_find_number(folder, "memory.stat", "anon ", 0));
+    limits->memory = least(limits->memory, memory / ranks);
+    limits->available_memory = least(limits->available_memory, (memory - used) / ranks);
 }
 
-/* A Slurm task sits several levels below the job that holds the limit. */
-static void apply_hierarchy(const char *root, const char *key, const char *mount,
+static void apply_cgroup(const char *folder, int ranks, machine_limits *limits) {
+    apply_memory_limit(folder, ranks, limits);
+    int64_t quota = machine_find_number(folder, "cpu.max", "",
+                                        machine_find_number(folder, "cpu.cfs_quota_us", "", 0));
+    int64_t period = machine_find_number(folder, "cpu.max", " ",
+                                         machine_find_number(folder, "cpu.cfs_period_us", "", 0));
+    if (quota && period)
+        limits->cores = (int)least(limits->cores, most(1, divide_up(quota, period) / ranks));
+}
+
+/* A Slurm task sits several levels below the job that holds the limit, and may have its own. */
+static void apply_hierarchy(const char *root, const char *key, const char *mount, int ranks,
                             machine_limits *limits) {
     char group[LINE_BYTES];
     if (!find_line(root, "proc/self/cgroup", key, group))
@@ -79,7 +90,7 @@ static void apply_hierarchy(const char *root, const char *key, const char *mount
     for (;;) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s%s", root, mount, group);
-        apply_cgroup(folder, limits);
+        apply_cgroup(folder, strstr(group, "/task_") ? 1 : ranks, limits);
         char *last = strrchr(group, '/');
         if (!last)
             return;
@@ -87,18 +98,19 @@ static void apply_hierarchy(const char *root, const char *key, const char *mount
     }
 }
 
-machine_limits machine_read_limits(const char *root) {
-    int64_t ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    machine_limits limits = {.memory =
-                                 find_number(root, "proc/meminfo", "MemTotal:", ram / KIB) * KIB};
-    sched_getaffinity(0, sizeof limits.allowed, limits.allowed.sets);
-    limits.cores = (int)most(1, cpus_count(&limits.allowed));
-    apply_hierarchy(root, "0::", "", &limits);
-    apply_hierarchy(root, ":memory:", "/memory", &limits);
-    apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", &limits);
-    limits.available_memory =
-        least(find_number(root, "proc/meminfo", "MemAvailable:", ram / KIB) * KIB,
-              limits.memory - find_number(root, "proc/self/status", "RssAnon:", 0) * KIB);
+machine_limits machine_read_limits(const char *root, int ranks) {
+    int64_t ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / KIB;
+    machine_limits limits = {
+        .allowed = thread_cpus(),
+        .cores = MAX_CPUS,
+        .memory = machine_find_number(root, "proc/meminfo", "MemTotal:", ram) * KIB / ranks,
+        .available_memory =
+            machine_find_number(root, "proc/meminfo", "MemAvailable:", ram) * KIB / ranks};
+    apply_hierarchy(root, "0::", "", ranks, &limits);
+    apply_hierarchy(root, ":memory:", "/memory", ranks, &limits);
+    apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", ranks, &limits);
+    int64_t own = machine_find_number(root, "proc/self/status", "RssAnon:", 0) * KIB;
+    limits.available_memory = least(limits.available_memory, limits.memory - own / ranks);
     return limits;
 }
 
@@ -108,22 +120,37 @@ void machine_cpu_model(char *model, size_t bytes) {
     snprintf(model, bytes, "%.*s", (int)bytes - 1, name);
 }
 
-locality locality_of_card(const char *pci_address) {
-    locality near = {.numa_node = -1};
-    if (hwloc_topology_init(&near.topology) != 0)
-        return (locality){.numa_node = -1};
-    hwloc_topology_set_flags(near.topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
-                                                HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
+hwloc_topology_t machine_topology(void) {
+    hwloc_topology_t topology = NULL;
+    if (hwloc_topology_init(&topology) != 0)
+        return NULL;
+    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
+                                           HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+    if (hwloc_topology_load(topology) == 0)
+        return topology;
+    hwloc_topology_destroy(topology);
+    return NULL;
+}
+
+cpu_mask cpus_beside_card(const char *pci_address) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/local_cpus", pci_address);
     for (char *letter = path; *letter; letter++)
         *letter = (char)tolower(*letter);
-    near.cpus = hwloc_bitmap_alloc();
-    if (!near.cpus || hwloc_topology_load(near.topology) != 0 ||
-        hwloc_linux_read_path_as_cpumask(path, near.cpus) != 0)
+    hwloc_bitmap_t bitmap = hwloc_bitmap_alloc();
+    bool is_known = bitmap && hwloc_linux_read_path_as_cpumask(path, bitmap) == 0;
+    cpu_mask cpus = is_known ? cpus_of(bitmap) : (cpu_mask){0};
+    hwloc_bitmap_free(bitmap);
+    return cpus;
+}
+
+locality locality_of_card(const char *pci_address, const cpu_mask *allowed) {
+    cpu_mask beside = cpus_beside_card(pci_address);
+    beside = cpus_within(&beside, allowed);
+    locality near = {.topology = machine_topology(), .cpus = bitmap_of(&beside), .numa_node = -1};
+    if (!near.topology || !near.cpus)
         return near;
-    hwloc_bitmap_and(near.cpus, near.cpus, hwloc_topology_get_topology_cpuset(near.topology));
-    near.cores = hwloc_bitmap_weight(near.cpus);
+    near.cores = cpus_count(&beside);
     hwloc_obj_t node = hwloc_get_next_obj_covering_cpuset_by_type(near.topology, near.cpus,
                                                                   HWLOC_OBJ_NUMANODE, NULL);
     if (node)
@@ -131,23 +158,48 @@ locality locality_of_card(const char *pci_address) {
     return near;
 }
 
-static cpu_mask cpus_of(hwloc_const_bitmap_t bitmap) {
+cpu_mask cpus_of(hwloc_const_bitmap_t bitmap) {
     cpu_mask cpus = {0};
-    for (int i = hwloc_bitmap_first(bitmap); i >= 0; i = hwloc_bitmap_next(bitmap, i))
+    for (int i = hwloc_bitmap_first(bitmap); i >= 0 && i < MAX_CPUS;
+         i = hwloc_bitmap_next(bitmap, i))
         CPU_SET_S(i, sizeof cpus, cpus.sets);
     return cpus;
 }
 
+hwloc_bitmap_t bitmap_of(const cpu_mask *cpus) {
+    hwloc_bitmap_t bitmap = hwloc_bitmap_alloc();
+    for (int i = 0; bitmap && i < MAX_CPUS; i++)
+        if (CPU_ISSET_S(i, sizeof *cpus, cpus->sets))
+            hwloc_bitmap_set(bitmap, (unsigned)i);
+    return bitmap;
+}
+
+cpu_mask cpus_with(const cpu_mask *cpus, const cpu_mask *others) {
+    cpu_mask all;
+    CPU_OR_S(sizeof all, all.sets, cpus->sets, others->sets);
+    return all;
+}
+
+cpu_mask cpus_within(const cpu_mask *cpus, const cpu_mask *others) {
+    cpu_mask common;
+    CPU_AND_S(sizeof common, common.sets, cpus->sets, others->sets);
+    return common;
+}
+
 static cpu_mask cpus_without(const cpu_mask *cpus, const cpu_mask *others) {
-    cpu_mask rest;
-    CPU_AND_S(sizeof rest, rest.sets, cpus->sets, others->sets);
+    cpu_mask rest = cpus_within(cpus, others);
     CPU_XOR_S(sizeof rest, rest.sets, cpus->sets, rest.sets);
     return rest;
 }
 
-void thread_avoid(const cpu_mask *cpus) {
+cpu_mask thread_cpus(void) {
     cpu_mask allowed = {0};
     sched_getaffinity(0, sizeof allowed, allowed.sets);
+    return allowed;
+}
+
+void thread_avoid(const cpu_mask *cpus) {
+    cpu_mask allowed = thread_cpus();
     allowed = cpus_without(&allowed, cpus);
     thread_bind(pthread_self(), &allowed);
 }
@@ -170,7 +222,7 @@ cpu_mask locality_spare_core(const locality *near, const cpu_mask *allowed, cons
     for (hwloc_obj_t core = NULL;
          (core = hwloc_get_next_obj_by_depth(near->topology, depth, core));) {
         cpu_mask cpus = cpus_of(core->cpuset);
-        CPU_AND_S(sizeof cpus, cpus.sets, cpus.sets, untaken.sets);
+        cpus = cpus_within(&cpus, &untaken);
         bool is_near = near->cores > 0 && hwloc_bitmap_intersects(core->cpuset, near->cpus);
         if (cpus_count(&cpus) > 0 && cpus_count(&cpus) <= to_spare && is_near >= best_is_near) {
             best = cpus;

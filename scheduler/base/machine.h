@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sluice/status.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_CPUS = 8192 };
@@ -16,13 +17,21 @@ typedef struct {
 
 typedef struct {
     cpu_mask allowed;
-    int cores;                /* within the affinity mask and the cgroup's quota */
+    int cores;                /* that the cgroup's quota pays for */
     int64_t memory;           /* RAM, or the cgroup's limit */
     int64_t available_memory; /* of that, now */
 } machine_limits;
 
-/* `root` is put before /proc and /sys: "" except for a mock machine. */
-machine_limits machine_read_limits(const char *root);
+/* For one of `ranks` that share the node evenly. `root` is put before /proc and /sys: "" except
+ * for a mock machine. */
+machine_limits machine_read_limits(const char *root, int ranks);
+
+/* What follows `key` in a file. `otherwise` stands for a missing file, "max", 0 and -1. */
+int64_t machine_find_number(const char *folder, const char *name, const char *key,
+                            int64_t otherwise);
+
+/* All that the cgroup allows, or NULL. The caller destroys it. */
+hwloc_topology_t machine_topology(void);
 
 void machine_cpu_model(char *model, size_t bytes);
 
@@ -33,7 +42,10 @@ typedef struct {
     int cores, numa_node;
 } locality;
 
-locality locality_of_card(const char *pci_address);
+/* None if that is not known. */
+cpu_mask cpus_beside_card(const char *pci_address);
+
+locality locality_of_card(const char *pci_address, const cpu_mask *allowed);
 void locality_free(locality *near);
 
 /* Where a thread for the card may run: beside it if that is possible, and never on `taken`. */
@@ -47,6 +59,17 @@ static inline int cpus_count(const cpu_mask *cpus) {
     return CPU_COUNT_S(sizeof *cpus, cpus->sets);
 }
 
+static inline bool cpus_equal(const cpu_mask *a, const cpu_mask *b) {
+    return CPU_EQUAL_S(sizeof *a, a->sets, b->sets);
+}
+
+cpu_mask cpus_with(const cpu_mask *cpus, const cpu_mask *others);
+cpu_mask cpus_within(const cpu_mask *cpus, const cpu_mask *others);
+cpu_mask cpus_of(hwloc_const_bitmap_t bitmap);
+
+/* NULL if there is no memory. The caller frees it. */
+hwloc_bitmap_t bitmap_of(const cpu_mask *cpus);
+
 /* Waits for a signal, but not beyond a time of sluice_seconds(). It may return sooner. */
 void wait_until(pthread_cond_t *signal, pthread_mutex_t *mutex, double time);
 
@@ -58,6 +81,9 @@ sluice_status thread_start(pthread_t *thread, const char *name, const cpu_mask *
 static inline void thread_bind(pthread_t thread, const cpu_mask *cpus) {
     pthread_setaffinity_np(thread, sizeof *cpus, cpus->sets);
 }
+
+/* Where the calling thread may run. */
+cpu_mask thread_cpus(void);
 
 /* For the calling thread. Nothing changes if it would have no CPU left. */
 void thread_avoid(const cpu_mask *cpus);

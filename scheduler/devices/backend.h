@@ -5,10 +5,12 @@
 #include <sluice/monitor.h>
 #include <sluice/task.h>
 
+enum { PCI_ADDRESS_BYTES = 32 };
+
 /* Nominal rates, which measurements then correct. */
 typedef struct {
     char model[128];
-    char pci_address[32]; /* empty if it has none */
+    char pci_address[PCI_ADDRESS_BYTES]; /* empty if it has none */
     int64_t total_memory;
     int multiprocessors;   /* of a CUDA card */
     int64_t growth_unit;   /* its arena grows by multiples of this */
@@ -103,6 +105,9 @@ sluice_status cuda_check_driver(void);
 
 /* Starts CUDA. Fails, with the reason, if there is no card to use. */
 sluice_status cuda_count_cards(int *count);
+
+/* Of a card that was counted, which it does not open. */
+void cuda_pci_address(int ordinal, char address[PCI_ADDRESS_BYTES]);
 
 /* Never starts CUDA. For card memory, gives the card and waits for its default stream. */
 memory_kind cuda_locate(const void *data, int64_t bytes, int *ordinal);

@@ -113,6 +113,10 @@ sluice_status cuda_count_cards(int *count) {
     return checked(cudaGetDeviceCount(count), "find a card");
 }
 
+void cuda_pci_address(int ordinal, char address[PCI_ADDRESS_BYTES]) {
+    cudaDeviceGetPCIBusId(address, PCI_ADDRESS_BYTES, ordinal);
+}
+
 /* A caller's thread visits a card and gets its own context back. */
 static cudaError_t visit(int ordinal, CUcontext *before) {
     *before = NULL;
@@ -211,7 +215,7 @@ static sluice_status cuda_open(int ordinal, hardware *description, void **self) 
                               .multiprocessors = card_is.multiProcessorCount,
                               .growth_unit = (int64_t)unit};
     snprintf(description->model, sizeof description->model, "%.127s", card_is.name);
-    cudaDeviceGetPCIBusId(description->pci_address, sizeof description->pci_address, ordinal);
+    cuda_pci_address(ordinal, description->pci_address);
     describe_rates(ordinal, &card_is, description);
     *self = memcpy(record_new(sizeof made), &made, sizeof made);
     return SLUICE_OK;

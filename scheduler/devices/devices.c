@@ -1,5 +1,6 @@
 /* The device list: reading it, and opening and closing what it names. */
 #include "../memory/cache.h"
+#include "../node/node.h"
 #include "../runtime.h"
 #include "../window/estimate.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     sluice_device_kind kind;
     int ordinal;
     int sharers, mention; /* of a card that is named several times */
+    int ranks;            /* that "auto" dealt it to; otherwise 0 */
     bool computes;
 } entry;
 
@@ -44,6 +46,15 @@ static sluice_status check_card(int ordinal) {
         return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA shows %d card%s", count,
                            count == 1 ? "" : "s");
     return SLUICE_OK;
+}
+
+/* Every rank has the host, and a sim is one process's own. */
+static int ranks_using(const sluice_context *context, const entry *wanted) {
+    if (wanted->kind != SLUICE_CUDA)
+        return wanted->kind == SLUICE_CPU ? (int)most(1, context->settings.node_ranks) : 1;
+    int count = 0;
+    cuda_count_cards(&count);
+    return wanted->ranks ? wanted->ranks : node_ranks_seeing_cards(&context->settings, count);
 }
 
 static sluice_status open_backend(device *made, const entry *wanted) {
@@ -80,7 +91,8 @@ static sluice_status device_open(sluice_context *context, const entry *wanted) {
     if (wanted->kind == SLUICE_CPU)
         scale_to_host(context, &made->hardware);
     if (made->hardware.pci_address[0])
-        made->near = locality_of_card(made->hardware.pci_address);
+        made->near = locality_of_card(made->hardware.pci_address, &context->allowed_cpus);
+    made->ranks = ranks_using(context, wanted);
     device_set_budget(made);
     launcher_init(made);
     gates_open(made);
@@ -164,16 +176,34 @@ sluice_status devices_open_listed(sluice_context *context, const char *names) {
     return status == SLUICE_ERROR_DEVICE ? SLUICE_ERROR_INPUT : status; /* it was asked for */
 }
 
+/* The entries that "auto" stands for on this rank. It starts CUDA, but opens no card. */
+static int list_own_cards(const sluice_settings *settings, entry *entries) {
+    int cards = 0;
+    cuda_count_cards(&cards);
+    cards = (int)least(cards, SLUICE_MAX_DEVICES);
+    int ranks[SLUICE_MAX_DEVICES];
+    node_deal_cards(settings, cards, ranks);
+    int count = 0;
+    for (int i = 0; i < cards; i++)
+        if (ranks[i] > 0)
+            entries[count++] = (entry){.kind = SLUICE_CUDA,
+                                       .ordinal = i,
+                                       .sharers = 1,
+                                       .ranks = ranks[i],
+                                       .computes = true};
+    return count;
+}
+
 void devices_start_cards(sluice_context *context) {
     if (!context->is_auto || context->cards_probed)
         return;
     context_unlock(context);
-    int count = 0;
-    cuda_count_cards(&count);
+    entry entries[SLUICE_MAX_DEVICES];
+    int count = list_own_cards(&context->settings, entries);
     for (int i = 0; i < count; i++) {
         hardware unused;
         void *card = NULL;
-        if (cuda_backend->open(i, &unused, &card) == SLUICE_OK)
+        if (cuda_backend->open(entries[i].ordinal, &unused, &card) == SLUICE_OK)
             cuda_backend->close(card);
     }
     context_lock(context);
@@ -183,11 +213,10 @@ void devices_open_cards(sluice_context *context) {
     if (!context->is_auto || context->cards_probed)
         return;
     context->cards_probed = true;
-    int count = 0;
-    cuda_count_cards(&count);
+    entry entries[SLUICE_MAX_DEVICES];
+    int count = list_own_cards(&context->settings, entries);
     for (int i = 0; i < count; i++)
-        device_open(context,
-                    &(entry){.kind = SLUICE_CUDA, .ordinal = i, .sharers = 1, .computes = true});
+        device_open(context, &entries[i]);
     give_movers(context);
     if (context->computing_cards == 0)
         snprintf(context->cpu_reason, sizeof context->cpu_reason, "%s", sluice_last_error());

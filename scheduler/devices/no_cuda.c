@@ -12,6 +12,11 @@ sluice_status cuda_count_cards(int *count) {
     return cuda_check_driver();
 }
 
+void cuda_pci_address(int ordinal, char address[PCI_ADDRESS_BYTES]) {
+    (void)ordinal;
+    address[0] = '\0';
+}
+
 memory_kind cuda_locate(const void *data, int64_t bytes, int *ordinal) {
     (void)data;
     (void)bytes;

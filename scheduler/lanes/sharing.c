@@ -44,7 +44,7 @@ void sharing_take_core(sluice_lane *lane) {
     /* A quota or a setting may allow fewer cores than the CPUs that the threads can visit. */
     if (context->cores - context->open_lanes >= least_left) {
         if (!owner->near.topology)
-            owner->near = locality_of_card(owner->hardware.pci_address);
+            owner->near = locality_of_card(owner->hardware.pci_address, &context->allowed_cpus);
         lane->cpus = locality_spare_core(&owner->near, &context->allowed_cpus, &context->lane_cpus);
     }
     for (int cpu = 0; cpu < MAX_CPUS && !owns_core(lane); cpu++)

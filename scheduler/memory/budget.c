@@ -1,3 +1,4 @@
+#include "../node/share.h"
 #include "../runtime.h"
 #include "../settings.h"
 #include "../window/place.h"
@@ -28,6 +29,17 @@ static int64_t free_share(const device *card) {
     return card->backend->free_memory(card->self) / card->sharers;
 }
 
+/* What is free says nothing of a rank's share, since the others may have taken theirs. */
+static int64_t card_budget(const device *card, int64_t free_bytes) {
+    int64_t given = card->context->settings.device_memory;
+    int64_t total = card->hardware.total_memory;
+    if (card->ranks == 1)
+        return given == SLUICE_AUTO ? free_bytes : least(given, total) / card->sharers;
+    int64_t share = share_of_card_memory(total, card->ranks);
+    return most(1,
+                least(share, given == SLUICE_AUTO ? total : given / card->ranks) / card->sharers);
+}
+
 void device_set_budget(device *opened) {
     const sluice_context *context = opened->context;
     if (!is_card(opened)) {
@@ -36,11 +48,8 @@ void device_set_budget(device *opened) {
                    budget - host_slot_allowance(budget) - host_scratch_allowance(budget));
         return;
     }
-    int64_t given = context->settings.device_memory;
     int64_t free_bytes = free_share(opened);
-    opened->budget = given == SLUICE_AUTO
-                         ? free_bytes
-                         : least(given, opened->hardware.total_memory) / opened->sharers;
+    opened->budget = card_budget(opened, free_bytes);
     opened->room_checked = sluice_seconds();
     arena_init(&opened->arena, capacity_within(opened, least(opened->budget, free_bytes)));
 }
@@ -120,9 +129,11 @@ void device_take_back(device *owner, int64_t bytes) {
 
 int64_t device_budget_for(const device *target, int64_t tile_room) {
     if (!is_card(target))
-        return most(LEAST_HOST_BUDGET,
+        return target->ranks *
+               most(LEAST_HOST_BUDGET,
                     least(2 * tile_room,
                           divide_up((tile_room + MOST_SLOT_BYTES) * HOST_SHARES, HOST_SHARES - 1)));
     int64_t unit = target->hardware.growth_unit;
-    return (tile_room <= unit ? tile_room : round_up(tile_room, unit)) * target->sharers;
+    return (tile_room <= unit ? tile_room : round_up(tile_room, unit)) * target->sharers *
+           target->ranks;
 }

@@ -1,12 +1,22 @@
-/* What a launcher's variables say about the ranks on this node. */
-#include <limits.h>
-#include <sluice/context.h>
-#include <stdlib.h>
-#include <string.h>
+#include "launchers.h"
 
-/* -1 unless the variable is a whole number. */
-static long number_in(const char *variable) {
-    const char *text = getenv(variable);
+#include "../base/box.h"
+#include "processes.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef enum { OPEN_MPI, HYDRA, SLURM, NO_LAUNCHER } launcher_kind;
+
+/* Slurm is last, since mpirun starts its daemons as a step, whose variables the ranks inherit. */
+static const char *const rank_variables[] = {[OPEN_MPI] = "OMPI_COMM_WORLD_LOCAL_RANK",
+                                             [HYDRA] = "MPI_LOCALRANKID",
+                                             [SLURM] = "SLURM_LOCALID"};
+
+/* -1 unless the text is a whole number. */
+static long number_in(const char *text) {
     char *rest = NULL;
     long number = text ? strtol(text, &rest, 10) : -1;
     return text && rest != text && !*rest ? number : -1;
@@ -15,7 +25,7 @@ static long number_in(const char *variable) {
 /* The list is such as "2(x3),1": two tasks on each of three nodes, then one. */
 static long slurm_tasks_here(void) {
     const char *list = getenv("SLURM_STEP_TASKS_PER_NODE");
-    for (long node = number_in("SLURM_NODEID"); list && node >= 0;) {
+    for (long node = number_in(getenv("SLURM_NODEID")); list && node >= 0;) {
         char *rest = NULL;
         long tasks = strtol(list, &rest, 10);
         long nodes = strncmp(rest, "(x", 2) == 0 ? strtol(rest + 2, NULL, 10) : 1;
@@ -27,18 +37,117 @@ static long slurm_tasks_here(void) {
     return -1;
 }
 
-static bool take(sluice_settings *settings, long ranks, const char *rank_variable) {
-    long rank = number_in(rank_variable);
-    if (rank < 0 || rank >= ranks || ranks > INT_MAX)
-        return false;
-    settings->node_ranks = (int)ranks;
-    settings->node_rank = (int)rank;
-    return true;
+static launcher_kind find_launcher(sluice_settings *settings) {
+    const long counts[] = {[OPEN_MPI] = number_in(getenv("OMPI_COMM_WORLD_LOCAL_SIZE")),
+                           [HYDRA] = number_in(getenv("MPI_LOCALNRANKS")),
+                           [SLURM] = slurm_tasks_here()};
+    for (launcher_kind kind = OPEN_MPI; kind < NO_LAUNCHER; kind++) {
+        long rank = number_in(getenv(rank_variables[kind]));
+        if (rank >= 0 && rank < counts[kind] && counts[kind] <= MOST_NODE_RANKS) {
+            settings->node_ranks = (int)counts[kind];
+            settings->node_rank = (int)rank;
+            return kind;
+        }
+    }
+    return NO_LAUNCHER;
 }
 
-/* Slurm is last, since mpirun starts its daemons as a step, whose variables the ranks inherit. */
 void sluice_settings_share_node(sluice_settings *settings) {
-    if (!take(settings, number_in("OMPI_COMM_WORLD_LOCAL_SIZE"), "OMPI_COMM_WORLD_LOCAL_RANK") &&
-        !take(settings, number_in("MPI_LOCALNRANKS"), "MPI_LOCALRANKID"))
-        take(settings, slurm_tasks_here(), "SLURM_LOCALID");
+    find_launcher(settings);
+}
+
+static launcher_kind launcher_here(void) {
+    return find_launcher(&(sluice_settings){0});
+}
+
+static const char *first_set(const char *const *variables) {
+    for (; *variables; variables++)
+        if (getenv(*variables))
+            return getenv(*variables);
+    return NULL;
+}
+
+static void read_open_mpi_policies(node_launch *launch) {
+    const char *map_by = first_set((const char *[]){
+        "OMPI_MCA_rmaps_base_mapping_policy", "PRTE_MCA_rmaps_default_mapping_policy", NULL});
+    const char *bind_to = first_set(
+        (const char *[]){"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_bind_to_core",
+                         "OMPI_MCA_hwloc_base_bind_to_socket", "OMPI_MCA_hwloc_base_cpu_set",
+                         "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_cpus_per_rank",
+                         "OMPI_MCA_rmaps_rank_file_path", "OMPI_MCA_orte_rankfile",
+                         "PRTE_MCA_hwloc_default_binding_policy", NULL});
+    launch->binds_unasked = !bind_to && !(map_by && strcasestr(map_by, "pe="));
+    launch->deals_by_socket = !map_by || strncasecmp(map_by, "socket", strlen("socket")) == 0;
+}
+
+static node_launch first_seen;
+
+static void look_at_launch(void) {
+    launcher_kind kind = launcher_here();
+    first_seen.own = first_seen.launcher = thread_cpus();
+    if (kind != NO_LAUNCHER)
+        first_seen.launcher = process_cpus(process_that_set(getpid(), rank_variables[kind]));
+    if (kind == OPEN_MPI)
+        read_open_mpi_policies(&first_seen);
+}
+
+node_launch launch_of(const sluice_settings *settings) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, look_at_launch);
+    node_launch launch = first_seen;
+    launch.ranks = settings->node_ranks;
+    launch.rank = settings->node_rank;
+    launch.masks = launcher_here() == SLURM ? getenv("SLURM_CPU_BIND_LIST") : NULL;
+    return launch;
+}
+
+/* In a cgroup for each task, every task calls its own card 0, so only counts can tell. */
+static bool slurm_gave_own_cards(int ranks, int cards) {
+    const char *each = getenv("SLURM_GPUS_PER_TASK"); /* "2" or "a100:2" */
+    if (each && strrchr(each, ':'))
+        each = strrchr(each, ':') + 1;
+    return cards <= number_in(each) ||
+           (long)cards * ranks <= number_in(getenv("SLURM_GPUS_ON_NODE"));
+}
+
+static bool lists_meet(const char *first, const char *second) {
+    for (const char *a = first; *a; a += strcspn(a, ","), a += *a == ',')
+        for (const char *b = second; *b; b += strcspn(b, ","), b += *b == ',')
+            if (strcspn(a, ",") == strcspn(b, ",") && strncmp(a, b, strcspn(a, ",")) == 0)
+                return true;
+    return false;
+}
+
+/* A wrapper may give each rank its own cards, or all of them the same, and only the other ranks'
+ * variables show which. One that has yet to start counts as sharing. */
+static void find_other_lists(const node_launch *launch, const char *rank_variable, bool *is_apart) {
+    static const char list_variable[] = "CUDA_VISIBLE_DEVICES";
+    const char *own_list = getenv(list_variable);
+    DIR *processes = own_list ? opendir("/proc") : NULL;
+    if (!processes)
+        return;
+    pid_t launcher = process_that_set(getpid(), rank_variable);
+    for (const struct dirent *next; (next = readdir(processes));) {
+        pid_t process = (pid_t)number_in(next->d_name);
+        if (process <= 0 || !process_descends_from(process, launcher))
+            continue;
+        char *rank_text = process_variable(process, rank_variable);
+        char *list = process_variable(process, list_variable);
+        long rank = number_in(rank_text);
+        if (rank >= 0 && rank < launch->ranks && list && !lists_meet(own_list, list))
+            is_apart[rank] = true;
+        free(rank_text);
+        free(list);
+    }
+    closedir(processes);
+}
+
+void launch_find_ranks_apart(const node_launch *launch, int cards, bool *is_apart) {
+    launcher_kind kind = launcher_here();
+    bool all_are = kind == SLURM && slurm_gave_own_cards(launch->ranks, cards);
+    for (int rank = 0; rank < launch->ranks; rank++)
+        is_apart[rank] = all_are;
+    if (kind != NO_LAUNCHER && !all_are)
+        find_other_lists(launch, rank_variables[kind], is_apart);
+    is_apart[launch->rank] = false;
 }

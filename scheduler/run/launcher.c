@@ -112,6 +112,7 @@ static void run_next_task(device *host) {
     double end = start;
     if (launcher_admits(launch)) {
         task->call.threads = threads_for_task(context);
+        task->call.shares_node = context->settings.node_ranks > 0;
         self->queue.is_watched = false;
         self->in_flight = 1;
         context_unlock(context);
@@ -150,10 +151,19 @@ void launcher_watch(device *host) {
     host->launcher.queue.is_watched = true;
 }
 
+/* A body's threads run where the thread that starts them does. */
+static bool caller_is_on_share(const sluice_context *context) {
+    if (context->settings.node_ranks == 0)
+        return true;
+    cpu_mask cpus = thread_cpus();
+    return cpus_equal(&cpus, &context->allowed_cpus);
+}
+
 void launcher_help(device *host, const sluice_sequence *sequence, double longest_seconds) {
     launcher *self = &host->launcher;
     for (const item *task; (task = next_task(self)) && task->sequence == sequence &&
-                           task->expected_seconds <= longest_seconds;)
+                           task->expected_seconds <= longest_seconds &&
+                           caller_is_on_share(host->context);)
         run_next_task(host);
     self->queue.is_watched = false;
     if (next_task(self))

@@ -32,7 +32,7 @@ int64_t task_workspace_bytes(const item *task, const device *runner) {
 
 sluice_status fail_for_room(const char *name, const device *runner, int64_t bytes) {
     int64_t budget = device_budget_for(runner, bytes);
-    if (budget <= runner->budget * runner->sharers)
+    if (budget <= runner->budget * runner->sharers * runner->ranks)
         return sluice_fail(SLUICE_ERROR_MEMORY,
                            "%s needs %lld bytes on %s, and that much is not free: other programs, "
                            "lanes or acquired tiles hold it",

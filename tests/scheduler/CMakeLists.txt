@@ -15,9 +15,19 @@ sluice_test_program(test_tasks test_tasks.c)
 target_link_libraries(test_tasks PRIVATE task_fixtures Threads::Threads)
 sluice_test(test_tasks scheduler test_tasks)
 
-sluice_test_program(test_settings test_settings.c ${PROJECT_SOURCE_DIR}/scheduler/base/machine.c)
+# What libsluice knows of the machine and does not export.
+set(insides base/machine.c base/record.c node/launchers.c node/processes.c node/share.c)
+list(TRANSFORM insides PREPEND ${PROJECT_SOURCE_DIR}/scheduler/)
+add_library(machine_insides STATIC ${insides})
+target_link_libraries(machine_insides PUBLIC sluice sluice_common PkgConfig::HWLOC Threads::Threads)
+
+sluice_test_program(test_shares test_shares.c)
+target_link_libraries(test_shares PRIVATE machine_insides)
+sluice_test(test_shares scheduler test_shares)
+
+sluice_test_program(test_settings test_settings.c)
 target_compile_definitions(test_settings PRIVATE MOCK_MACHINES="${CMAKE_CURRENT_SOURCE_DIR}/machines")
-target_link_libraries(test_settings PRIVATE sluice_common PkgConfig::HWLOC Threads::Threads)
+target_link_libraries(test_settings PRIVATE machine_insides)
 sluice_test(test_settings scheduler test_settings)
 
 sluice_test_program(test_sweeps test_sweeps.c)

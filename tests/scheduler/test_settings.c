@@ -73,11 +73,30 @@ static void an_unusable_listed_device_is_an_error(void) {
 }
 
 static void a_job_far_above_the_task_sets_the_limits(void) {
-    machine_limits v2 = machine_read_limits(MOCK_MACHINES "/cgroup-v2");
+    machine_limits v2 = machine_read_limits(MOCK_MACHINES "/cgroup-v2", 1);
     CU_ASSERT_EQUAL(v2.memory, 6LL << 30);
     CU_ASSERT_EQUAL(v2.available_memory, 5LL << 30);
     CU_ASSERT_EQUAL(v2.cores, 1);
-    CU_ASSERT_EQUAL(machine_read_limits(MOCK_MACHINES "/cgroup-v1").memory, 2LL << 30);
+    CU_ASSERT_EQUAL(machine_read_limits(MOCK_MACHINES "/cgroup-v1", 1).memory, 2LL << 30);
+}
+
+static void ranks_share_the_limits_of_a_job_but_not_those_of_a_task(void) {
+    machine_limits shared = machine_read_limits(MOCK_MACHINES "/slurm-tasks", 8);
+    CU_ASSERT_EQUAL(shared.memory, 4LL << 30);
+    CU_ASSERT_EQUAL(shared.available_memory, 3LL << 30);
+    CU_ASSERT_EQUAL(shared.cores, 2);
+    CU_ASSERT_EQUAL(machine_read_limits(MOCK_MACHINES "/slurm-tasks", 2).memory, 6LL << 30);
+}
+
+static void a_budget_too_small_to_share_is_refused(void) {
+    sluice_settings settings = sluice_settings_default();
+    settings.host_memory = 512 << 10;
+    settings.node_ranks = 3;
+    sluice_context *context = NULL;
+    ASSERT_FAILS(sluice_context_create(&settings, &context), SLUICE_ERROR_INPUT,
+                 "3 ranks share, and the least that works is 786432 bytes");
+    settings.node_rank = 3;
+    ASSERT_FAILS(sluice_context_create(&settings, &context), SLUICE_ERROR_INPUT, "node_rank is 3");
 }
 
 static cpu_mask cpus_in(uint32_t bits) {
@@ -114,14 +133,14 @@ static void lanes_get_whole_cores_while_half_are_left(void) {
 }
 
 static void a_thread_avoids_any_cpu_but_its_last(void) {
-    const cpu_mask before = machine_read_limits("").allowed;
+    const cpu_mask before = thread_cpus();
     cpu_mask avoided = {0};
     for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
         if (!CPU_ISSET_S(cpu, sizeof before, before.sets))
             continue;
         CPU_SET_S(cpu, sizeof avoided, avoided.sets);
         thread_avoid(&avoided);
-        const cpu_mask left = machine_read_limits("").allowed;
+        const cpu_mask left = thread_cpus();
         int others = cpus_count(&before) - cpus_count(&avoided);
         CU_ASSERT_EQUAL(cpus_count(&left), others > 0 ? others : 1);
         CU_ASSERT_EQUAL(CPU_ISSET_S(cpu, sizeof left, left.sets), others == 0);
@@ -136,7 +155,9 @@ int main(void) {
                                       TEST_CASE(only_listed_devices_compute),
                                       TEST_CASE(an_unusable_listed_device_is_an_error),
                                       TEST_CASE(a_job_far_above_the_task_sets_the_limits),
-                                      TEST_CASE(lanes_get_whole_cores_while_half_are_left),
+                                      TEST_CASE(ranks_share_the_limits_of_a_job_but_not_those_of_a_task),
+TEST_CASE(a_budget_too_small_to_share_is_refused),
+TEST_CASE(lanes_get_whole_cores_while_half_are_left),
                                       TEST_CASE(a_thread_avoids_any_cpu_but_its_last)};
     return RUN_TESTS(cases);
 }

@@ -3,6 +3,7 @@
 #include "symbols.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <sizes.h>
 
 /* Every argument is an address. */
@@ -14,11 +15,13 @@ typedef void syrk_function(in, in, in, in, in, in, in, in, void *, in);
 typedef void trsm_function(in, in, in, in, in, in, in, in, in, void *, in);
 typedef void potrf_function(in, in, void *, in, int *);
 typedef void getrf_function(in, in, void *, in, int *, int *);
+typedef int affinity_function(int thread, size_t bytes, cpu_set_t *cpus);
 
 static struct {
     routine_table routines;
     int (*get_threads)(void);
     void (*set_threads)(int);
+    affinity_function *get_affinity, *set_affinity; /* only builds with a pool of their own */
 } openblas;
 
 /* Its thread count is global, and a fork in the middle of a call would hang. */
@@ -42,6 +45,8 @@ static void load(void) {
     look_up_routines(library, "", "sdcz", "_", openblas.routines);
     *(void **)&openblas.get_threads = dlsym(library, "openblas_get_num_threads");
     *(void **)&openblas.set_threads = dlsym(library, "openblas_set_num_threads");
+    *(void **)&openblas.get_affinity = dlsym(library, "openblas_getaffinity");
+    *(void **)&openblas.set_affinity = dlsym(library, "openblas_setaffinity");
     pthread_atfork(lock_calls, unlock_calls, unlock_calls);
 }
 
@@ -99,33 +104,63 @@ sluice_status host_blas_load(void) {
     return SLUICE_OK;
 }
 
-static int threads_to_restore; /* under the lock; 0 if the count was not changed */
+enum { MOST_WORKERS = 512 };
 
-static sluice_status begin_calls(int threads) {
+/* How OpenBLAS was found, under the lock. */
+static struct {
+    int threads; /* 0 if the count was not changed */
+    int workers;
+    cpu_set_t cpus[MOST_WORKERS];
+} to_restore;
+
+/* They run where the launcher had bound the process when OpenBLAS was loaded. */
+static void bring_workers_here(void) {
+    cpu_set_t here;
+    if (!openblas.get_affinity || !openblas.set_affinity ||
+        sched_getaffinity(0, sizeof here, &here) != 0)
+        return;
+    int workers = (int)least(openblas.get_threads() - 1, MOST_WORKERS);
+    for (int i = 0; i < workers; i++) {
+        openblas.get_affinity(i, sizeof here, &to_restore.cpus[i]);
+        if (!CPU_EQUAL(&here, &to_restore.cpus[i])) {
+            openblas.set_affinity(i, sizeof here, &here);
+            to_restore.workers = i + 1;
+        }
+    }
+}
+
+/* The program's count is a limit, unless it may come from a launcher's binding. */
+static sluice_status begin_calls(int threads, bool shares_node) {
     SLUICE_TRY(host_blas_load());
     lock_calls();
     int before = openblas.get_threads();
-    threads_to_restore = threads < before ? before : 0;
-    if (threads_to_restore)
+    to_restore.threads = threads < before || shares_node ? before : 0;
+    to_restore.workers = 0;
+    if (to_restore.threads)
         openblas.set_threads(threads);
+    if (shares_node)
+        bring_workers_here();
     return SLUICE_OK;
 }
 
 static void end_calls(void) {
-    if (threads_to_restore)
-        openblas.set_threads(threads_to_restore);
+    for (int i = 0; i < to_restore.workers; i++)
+        openblas.set_affinity(i, sizeof(cpu_set_t), &to_restore.cpus[i]);
+    if (to_restore.threads)
+        openblas.set_threads(to_restore.threads);
     unlock_calls();
 }
 
-static sluice_status call_openblas(const library_call *blas, int threads, int *pivots, int *info) {
-    SLUICE_TRY(begin_calls(threads));
+static sluice_status call_openblas(const library_call *blas, const sluice_call *call, int *pivots,
+                                   int *info) {
+    SLUICE_TRY(begin_calls(call->threads, call->shares_node));
     dispatch(blas, pivots, info);
     end_calls();
     return SLUICE_OK;
 }
 
 sluice_status sluice_host_dots_begin(void) {
-    return begin_calls(1);
+    return begin_calls(1, false);
 }
 
 void sluice_host_dots(const sluice_dots *dots) {
@@ -138,14 +173,14 @@ void sluice_host_dots_end(void) {
 }
 
 sluice_status host_blas(const library_call *blas, const sluice_call *call) {
-    return call_openblas(blas, call->threads, NULL, NULL);
+    return call_openblas(blas, call, NULL, NULL);
 }
 
 sluice_status host_factor(const library_call *lapack, const factor_outcome *outcome,
                           const sluice_call *call) {
     int *pivots = call->workspace;
     int info = 0;
-    SLUICE_TRY(call_openblas(lapack, call->threads, pivots, &info));
+    SLUICE_TRY(call_openblas(lapack, call, pivots, &info));
     int order = (int)least(lapack->m, lapack->n);
     for (int i = 0; i < order; i++) {
         if (outcome->pivots)

@@ -46,8 +46,8 @@ SLUICE_API sluice_status sluice_settings_read_environment(sluice_settings *setti
 
 /* Sets `node_ranks` and `node_rank` from the variables of Open MPI, MPICH, Intel MPI or a Slurm
  * step, if there are any. It needs no MPI and is not collective. The context then takes this rank's
- * share of the node's cores, cards and memory. For a rank that works while the others wait, set
- * them to 1 and 0. */
+ * share of the node's cores and cards, and of `host_memory` and `device_memory`. For a rank that
+ * works while the others wait, set them to 1 and 0. */
 SLUICE_API void sluice_settings_share_node(sluice_settings *settings);
 
 /* NULL settings are the defaults plus the environment. Listed devices are opened here; with "auto",
@@ -62,6 +62,11 @@ SLUICE_API sluice_status sluice_context_create(const sluice_settings *settings,
 SLUICE_API sluice_status sluice_context_destroy(sluice_context *context);
 
 SLUICE_API const sluice_settings *sluice_context_settings(const sluice_context *context);
+
+/* Moves the calling thread, and so those that it starts later, to the context's cores. Nothing else
+ * changes a caller's affinity. Under a launcher, a thread that is elsewhere runs no tasks itself.
+ */
+SLUICE_API void sluice_context_bind_thread(const sluice_context *context);
 
 /* With "auto", opens the usable cards now. */
 SLUICE_API void sluice_context_open_cards(sluice_context *context);

@@ -12,9 +12,10 @@ typedef struct {
     const void *arguments;
     void *workspace; /* 256-byte aligned, contents unspecified */
     int64_t workspace_bytes;
-    int threads;  /* CPU body: how many it may use */
-    void *stream; /* CUDA body: the cudaStream_t to enqueue on */
-    void *state;  /* CUDA body: what create_state made for this stream */
+    int threads;      /* CPU body: how many it may use */
+    bool shares_node; /* CPU body: a library's own threads belong on the calling thread's CPUs */
+    void *stream;     /* CUDA body: the cudaStream_t to enqueue on */
+    void *state;      /* CUDA body: what create_state made for this stream */
     /* By operand. A memo's mark is 0 until a body sets it to say what the memo holds. */
     int64_t *const *marks;
     bool *forgoes_int8; /* to be set by a body that does not do the cost's int8_ops */
