@@ -68,8 +68,8 @@ static const char *first_set(const char *const *variables) {
 }
 
 static void read_open_mpi_policies(node_launch *launch) {
-    const char *map_by = first_set((const char *[]){
-        "OMPI_MCA_rmaps_base_mapping_policy", "PRTE_MCA_rmaps_default_mapping_policy", NULL});
+    const char *map_by = first_set((const char *[]){"OMPI_MCA_rmaps_base_mapping_policy",
+                                                    "PRTE_MCA_rmaps_default_mapping_policy", NULL});
     const char *bind_to = first_set(
         (const char *[]){"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_bind_to_core",
                          "OMPI_MCA_hwloc_base_bind_to_socket", "OMPI_MCA_hwloc_base_cpu_set",

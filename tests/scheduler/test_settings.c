@@ -149,15 +149,16 @@ static void a_thread_avoids_any_cpu_but_its_last(void) {
 }
 
 int main(void) {
-    static const test_case cases[] = {TEST_CASE(sizes_are_read_as_people_write_them),
-                                      TEST_CASE(wrong_settings_are_named),
-                                      TEST_CASE(math_is_one_of_three_words),
-                                      TEST_CASE(only_listed_devices_compute),
-                                      TEST_CASE(an_unusable_listed_device_is_an_error),
-                                      TEST_CASE(a_job_far_above_the_task_sets_the_limits),
-                                      TEST_CASE(ranks_share_the_limits_of_a_job_but_not_those_of_a_task),
-TEST_CASE(a_budget_too_small_to_share_is_refused),
-TEST_CASE(lanes_get_whole_cores_while_half_are_left),
-                                      TEST_CASE(a_thread_avoids_any_cpu_but_its_last)};
+    static const test_case cases[] = {
+        TEST_CASE(sizes_are_read_as_people_write_them),
+        TEST_CASE(wrong_settings_are_named),
+        TEST_CASE(math_is_one_of_three_words),
+        TEST_CASE(only_listed_devices_compute),
+        TEST_CASE(an_unusable_listed_device_is_an_error),
+        TEST_CASE(a_job_far_above_the_task_sets_the_limits),
+        TEST_CASE(ranks_share_the_limits_of_a_job_but_not_those_of_a_task),
+        TEST_CASE(a_budget_too_small_to_share_is_refused),
+        TEST_CASE(lanes_get_whole_cores_while_half_are_left),
+        TEST_CASE(a_thread_avoids_any_cpu_but_its_last)};
     return RUN_TESTS(cases);
 }

@@ -28,7 +28,8 @@ static node_launch started(int ranks, int rank, uint32_t own, uint32_t launcher)
 
 /* To a core for up to two ranks, and then to each socket in turn. */
 static node_launch by_open_mpi(int ranks, int rank, uint32_t launcher) {
-    node_launch launch = started(ranks, rank, ranks <= 2 ? 3U << 2 * rank : sockets[rank % 2], launcher);
+    node_launch launch =
+        started(ranks, rank, ranks <= 2 ? 3U << 2 * rank : sockets[rank % 2], launcher);
     launch.binds_unasked = launch.deals_by_socket = true;
     return launch;
 }
@@ -170,7 +171,8 @@ static void use_variables(const char *const *variables) {
 }
 
 #define USE(...) use_variables((const char *[]){__VA_ARGS__, NULL})
-#define STEP(node, task) "SLURM_STEP_TASKS_PER_NODE", "4(x2),3,2(x10)", "SLURM_NODEID", node, "SLURM_LOCALID", task
+#define STEP(node, task)                                                                           \
+    "SLURM_STEP_TASKS_PER_NODE", "4(x2),3,2(x10)", "SLURM_NODEID", node, "SLURM_LOCALID", task
 
 static bool is_rank(int rank, int ranks) {
     sluice_settings settings = sluice_settings_default();
@@ -189,7 +191,8 @@ static void each_launchers_variables_are_read(void) {
     CU_ASSERT(is_rank(5, 6));
     USE(STEP("0", "0"), "MPI_LOCALNRANKS", "7", "MPI_LOCALRANKID", "2");
     CU_ASSERT(is_rank(2, 7));
-    USE("SLURM_TASKS_PER_NODE", "4", "SLURM_NODEID", "0", "SLURM_LOCALID", "0"); /* a batch script */
+    USE("SLURM_TASKS_PER_NODE", "4", "SLURM_NODEID", "0", "SLURM_LOCALID",
+        "0"); /* a batch script */
     CU_ASSERT(is_rank(0, 0));
     const char *const wrong[] = {"", "x", "-1", "2.5", "99999999999999999999", "13"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
