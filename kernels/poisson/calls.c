@@ -14,6 +14,7 @@ static const sluice_poisson_options defaults;
 
 struct sluice_poisson {
     geometry grid;
+    company company;
     shared_scratch scratch;
     direct *direct;
     multigrid *multigrid;
@@ -52,13 +53,35 @@ static sluice_status take_view(const geometry *grid, handles *held, const char *
     return SLUICE_OK;
 }
 
+static bool has_planes(const sluice_poisson *plan) {
+    return plan->grid.shape[Z] > 0;
+}
+
+static sluice_status read_problem(sluice_context *context, const sluice_poisson_problem *problem,
+                                  geometry *grid) {
+    SLUICE_TRY(geometry_read(context, problem, grid));
+    int count = sluice_ranks_count(problem->ranks);
+    if (count == 1 || grid->is_direct)
+        return SLUICE_OK;
+    return sluice_fail(
+        SLUICE_ERROR_INPUT,
+        "multigrid%s runs on one rank, not on %d; only the direct solver takes slabs",
+        problem->mask          ? ", which a mask needs,"
+        : problem->coefficient ? ", which a coefficient needs,"
+                               : "",
+        count);
+}
+
 static sluice_status make_plan(sluice_context *context, const sluice_poisson_problem *problem,
                                sluice_poisson *plan, handles *held) {
     const geometry *grid = &plan->grid;
-    SLUICE_TRY(geometry_read(context, problem, &plan->grid));
+    SLUICE_TRY(sluice_ranks_agree(problem->ranks, read_problem(context, problem, &plan->grid)));
+    SLUICE_TRY(company_open(problem, &plan->grid, &plan->company));
+    if (!has_planes(plan))
+        return SLUICE_OK;
     SLUICE_TRY(shared_scratch_open(grid, &plan->scratch));
     if (grid->is_direct)
-        return direct_create(grid, &plan->direct);
+        return direct_create(grid, sluice_ranks_count(plan->company.holders), &plan->direct);
 
     sluice_extent of_mask = grid->given;
     if (problem->mask)
@@ -76,10 +99,12 @@ static sluice_status make_plan(sluice_context *context, const sluice_poisson_pro
 
 sluice_status sluice_poisson_create(sluice_context *context, const sluice_poisson_problem *problem,
                                     sluice_poisson **plan) {
-    if (!(*plan = calloc(1, sizeof **plan)))
-        return out_of_memory();
+    *plan = calloc(1, sizeof **plan);
     handles held = {0};
-    sluice_status status = let_go(&held, make_plan(context, problem, *plan, &held));
+    sluice_status status = sluice_ranks_agree(problem->ranks, *plan ? SLUICE_OK : out_of_memory());
+    if (*plan && status == SLUICE_OK)
+        status = sluice_ranks_agree(problem->ranks,
+                                    let_go(&held, make_plan(context, problem, *plan, &held)));
     if (status != SLUICE_OK) {
         sluice_poisson_destroy(*plan);
         *plan = NULL;
@@ -93,6 +118,7 @@ void sluice_poisson_destroy(sluice_poisson *plan) {
     direct_destroy(plan->direct);
     multigrid_destroy(plan->multigrid);
     shared_scratch_close(&plan->scratch);
+    company_close(&plan->company);
     geometry_destroy(&plan->grid);
     free(plan);
 }
@@ -106,6 +132,8 @@ static sluice_status take_face(poisson_run *run, handles *held, int axis, int si
     index_text name = face_name(grid, axis, side);
     if (is_periodic(own))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s is given, but that axis is periodic", name.text);
+    if (own->beyond[side] > 0) /* another rank has that face */
+        return SLUICE_OK;
     if (!given->values && !isfinite(given->constant))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s is %g, but it must be finite", name.text,
                            given->constant);
@@ -200,33 +228,42 @@ static sluice_status solve(sluice_poisson *plan, sluice_array *f, sluice_array *
 }
 
 static sluice_poisson_outcome no_outcome(const sluice_poisson *plan) {
-    return (sluice_poisson_outcome){
-        .method = plan->direct ? SLUICE_POISSON_FFT : SLUICE_POISSON_MULTIGRID, .residual = NAN};
+    return (sluice_poisson_outcome){.method = plan->grid.is_direct ? SLUICE_POISSON_FFT
+                                                                   : SLUICE_POISSON_MULTIGRID,
+                                    .residual = NAN};
+}
+
+static sluice_status solve_arrays(sluice_poisson *plan, sluice_array *f, sluice_array *u,
+                                  const sluice_poisson_options *options,
+                                  sluice_poisson_outcome *outcome) {
+    poisson_run run = {.grid = &plan->grid,
+                       .scratch = &plan->scratch,
+                       .company = &plan->company,
+                       .options = options ? options : &defaults,
+                       .outcome = outcome};
+    handles held = {0};
+    return let_go(&held, solve(plan, f, u, &run, &held));
 }
 
 sluice_status sluice_poisson_solve_arrays(sluice_poisson *plan, sluice_array *f, sluice_array *u,
                                           const sluice_poisson_options *options,
                                           sluice_poisson_outcome *outcome) {
-    sluice_poisson_outcome unasked;
-    poisson_run run = {.grid = &plan->grid,
-                       .scratch = &plan->scratch,
-                       .options = options ? options : &defaults,
-                       .outcome = outcome ? outcome : &unasked};
-    *run.outcome = no_outcome(plan);
-    handles held = {0};
-    return let_go(&held, solve(plan, f, u, &run, &held));
+    sluice_poisson_outcome unasked, *told = outcome ? outcome : &unasked;
+    *told = no_outcome(plan);
+    sluice_status status = has_planes(plan) ? solve_arrays(plan, f, u, options, told) : SLUICE_OK;
+    return company_finish(&plan->company, status, told);
 }
 
 sluice_status poisson_submit(const sluice_poisson *plan, const poisson_host *host, sluice_array *f,
                              sluice_array *u) {
-    return direct_solve(plan->direct, &(poisson_run){.grid = &plan->grid,
-                                                     .scratch = &plan->scratch,
-                                                     .sequence = host->sequence,
-                                                     .crew = host->members,
-                                                     .host = host,
-                                                     .options = &defaults,
-                                                     .f = f,
-                                                     .u = u});
+    return direct_submit(plan->direct, &(poisson_run){.grid = &plan->grid,
+                                                      .scratch = &plan->scratch,
+                                                      .sequence = host->sequence,
+                                                      .crew = host->members,
+                                                      .host = host,
+                                                      .options = &defaults,
+                                                      .f = f,
+                                                      .u = u});
 }
 
 int64_t poisson_least_room(const sluice_poisson *plan, int device) {
@@ -242,12 +279,10 @@ static sluice_status wrap(const geometry *grid, const char *name, const void *da
     return wrap_named(grid->context, name, &grid->given, data, strides, access, array);
 }
 
-sluice_status sluice_poisson_solve(sluice_poisson *plan, const void *f, const int64_t *f_strides,
-                                   void *u, const int64_t *u_strides,
-                                   const sluice_poisson_options *options,
-                                   sluice_poisson_outcome *outcome) {
-    if (outcome)
-        *outcome = no_outcome(plan);
+static sluice_status solve_pointers(sluice_poisson *plan, const void *f, const int64_t *f_strides,
+                                    void *u, const int64_t *u_strides,
+                                    const sluice_poisson_options *options,
+                                    sluice_poisson_outcome *outcome) {
     handles held = {.count = 2};
     sluice_status status = wrap(&plan->grid, "f", f, f_strides, SLUICE_READ, &held.arrays[0]);
     if (status == SLUICE_OK)
@@ -257,7 +292,18 @@ sluice_status sluice_poisson_solve(sluice_poisson *plan, const void *f, const in
     int64_t apart = (int64_t)(first > second ? first - second : second - first);
     bool overlap = apart == 0 || (!f_strides && !u_strides && apart < array_bytes(held.arrays[0]));
     if (status == SLUICE_OK)
-        status = sluice_poisson_solve_arrays(plan, held.arrays[0], held.arrays[!overlap], options,
-                                             outcome);
+        status = solve_arrays(plan, held.arrays[0], held.arrays[!overlap], options, outcome);
     return let_go(&held, status);
+}
+
+sluice_status sluice_poisson_solve(sluice_poisson *plan, const void *f, const int64_t *f_strides,
+                                   void *u, const int64_t *u_strides,
+                                   const sluice_poisson_options *options,
+                                   sluice_poisson_outcome *outcome) {
+    sluice_poisson_outcome unasked, *told = outcome ? outcome : &unasked;
+    *told = no_outcome(plan);
+    sluice_status status = has_planes(plan)
+                               ? solve_pointers(plan, f, f_strides, u, u_strides, options, told)
+                               : SLUICE_OK;
+    return company_finish(&plan->company, status, told);
 }

@@ -32,6 +32,7 @@ static sluice_status name_fault(const poisson_run *run, const suspect *input, in
         cell[d] = index % extent->shape[d];
         index /= extent->shape[d];
     }
+    cell[0] += input->first_plane;
     char text[32] = "NaN";
     if (!isnan(value))
         snprintf(text, sizeof text, "%g", value);
@@ -72,19 +73,20 @@ sluice_status check_squares(const poisson_run *run, double squares, sluice_array
     if (isfinite(squares) && squares >= LEAST_TO_SQUARE * LEAST_TO_SQUARE)
         return SLUICE_OK;
     fault sought = isfinite(squares) ? TOO_SMALL : NOT_FINITE;
-    SLUICE_TRY(report_fault(run, (suspect){"f", run->f, sought, mask}));
+    int64_t first = run->grid->first_plane;
+    SLUICE_TRY(report_fault(run, (suspect){"f", run->f, sought, mask, first}));
     for (int face = 0; face < 2 * GRID_AXES; face++) {
         index_text name = face_name(run->grid, face / 2, face % 2);
         double constant = run->boundary.constants[face / 2][face % 2];
         if (sought == TOO_SMALL && constant != 0 && fabs(constant) < LEAST_TO_SQUARE)
             return sluice_fail(SLUICE_ERROR_INPUT, "%s is %g, but %s", name.text, constant,
                                rules[sought]);
-        SLUICE_TRY(report_fault(
-            run, (suspect){name.text, run->face_values[face / 2][face % 2], sought, NULL}));
+        SLUICE_TRY(report_fault(run, (suspect){name.text, run->face_values[face / 2][face % 2],
+                                               sought, NULL, face / 2 == Z ? 0 : first}));
     }
     if (sought == TOO_SMALL)
         return SLUICE_OK;
-    SLUICE_TRY(report_fault(run, (suspect){"the guess", guess, NOT_FINITE, mask}));
+    SLUICE_TRY(report_fault(run, (suspect){"the guess", guess, NOT_FINITE, mask, first}));
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "f, the boundary values or u are too large for %s; change their units",
                        is_given_in_f32(run->grid) ? "f32" : "f64");

@@ -8,7 +8,8 @@ typedef struct {
     const char *name;
     sluice_array *array; /* NULL has no fault */
     fault sought;
-    sluice_array *mask; /* or NULL */
+    sluice_array *mask;  /* or NULL */
+    int64_t first_plane; /* of the array, in the whole of which it is a slab */
 } suspect;
 
 /* Fails with the first faulty cell, if there is one. */

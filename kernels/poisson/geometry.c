@@ -129,26 +129,41 @@ sluice_status geometry_read(sluice_context *context, const sluice_poisson_proble
             "the shift is %g, but must be 0, or positive and in the range of the grid's type",
             problem->shift);
     for (int d = Z; d <= X; d++) {
-        grid_axis *axis = &grid->axes[d];
+        grid_axis *axis = d == Z ? &grid->whole_z : &grid->axes[d];
         int own = d == X ? rank - 1 : d;
         int callers = grid->is_reversed ? rank - 1 - own : own;
         if (rank == 2 && d == Y)
-            *axis = (grid_axis){1, {'p', 'p'}, NULL, -1};
+            *axis = (grid_axis){.length = 1, .letters = {'p', 'p'}, .callers_axis = -1};
         else
-            *axis = (grid_axis){problem->grid.shape[callers],
-                                {letters[callers][LOW], letters[callers][HIGH]},
-                                NULL,
-                                callers};
+            *axis = (grid_axis){.length = problem->grid.shape[callers],
+                                .letters = {letters[callers][LOW], letters[callers][HIGH]},
+                                .callers_axis = callers};
         grid->shape[d] = axis->length;
         SLUICE_TRY(
             read_widths(grid, axis, problem->spacing[callers], d == Z ? problem->widths : NULL));
     }
+    grid->axes[Z] = grid->whole_z;
     return SLUICE_OK;
 }
 
 void geometry_destroy(geometry *grid) {
-    for (int d = Z; d <= X; d++)
-        free(grid->axes[d].widths);
+    free(grid->whole_z.widths);
+    free(grid->axes[Y].widths);
+    free(grid->axes[X].widths);
+}
+
+void geometry_cut(geometry *grid, sluice_portion slab) {
+    const grid_axis *whole = &grid->whole_z;
+    grid_axis *z = &grid->axes[Z];
+    z->length = grid->shape[Z] = grid->given.shape[z->callers_axis] = slab.count;
+    if (slab.count == 0 || !is_cut(grid))
+        return;
+    grid->first_plane = slab.first;
+    z->widths += slab.first;
+    const int64_t next[] = {[LOW] = slab.first - 1, [HIGH] = slab.first + slab.count};
+    for (int side = LOW; side <= HIGH; side++)
+        if (is_periodic(whole) || (next[side] >= 0 && next[side] < whole->length))
+            z->beyond[side] = whole->widths[(next[side] + whole->length) % whole->length];
 }
 
 sluice_status geometry_view(const geometry *grid, const char *name, const sluice_extent *wanted,

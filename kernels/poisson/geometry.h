@@ -13,6 +13,7 @@ typedef struct {
     char letters[2];
     double *widths;   /* of each cell */
     int callers_axis; /* -1 for the Y of a 2-D grid */
+    double beyond[2]; /* the width of another rank's cell at that end, or 0 */
 } grid_axis;
 
 typedef struct {
@@ -29,12 +30,18 @@ typedef struct {
     int64_t shape[GRID_AXES];
     double shift;
     bool is_direct;
+    /* On several ranks, all of the above describes this rank's slab, which starts here. */
+    int64_t first_plane;
+    grid_axis whole_z; /* owns the widths */
 } geometry;
 
 /* Destroy it whatever the result. */
 sluice_status geometry_read(sluice_context *context, const sluice_poisson_problem *problem,
                             geometry *grid);
 void geometry_destroy(geometry *grid);
+
+/* Leaves only a slab of it, which may be empty. */
+void geometry_cut(geometry *grid, sluice_portion slab);
 
 /* A view of the caller's `array` in the order of memory, after checking it against `wanted`. NULL
  * gives NULL. */
@@ -54,6 +61,10 @@ int64_t plane_bytes(int64_t rows, int64_t columns, int64_t element_bytes);
 
 static inline bool is_periodic(const grid_axis *axis) {
     return axis->letters[LOW] == 'p';
+}
+
+static inline bool is_cut(const geometry *grid) {
+    return grid->shape[Z] < grid->whole_z.length;
 }
 
 static inline double axis_extent(const grid_axis *axis) {

@@ -4,6 +4,8 @@ double face_conductance(const grid_axis *axis, int64_t cell, int side) {
     int64_t count = axis->length, other = side == LOW ? cell - 1 : cell + 1;
     if (other >= 0 && other < count)
         return 2 / (axis->widths[cell] + axis->widths[other]);
+    if (axis->beyond[side] > 0)
+        return 2 / (axis->widths[cell] + axis->beyond[side]);
     if (is_periodic(axis))
         return count > 1 ? 2 / (axis->widths[0] + axis->widths[count - 1]) : 0;
     return axis->letters[side] == 'd' ? 2 / axis->widths[cell] : 0;

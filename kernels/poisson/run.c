@@ -19,6 +19,12 @@ void shared_scratch_close(shared_scratch *own) {
     sluice_array_destroy(own->source_sums);
 }
 
+sluice_status run_deliver(const poisson_run *run, sluice_operand part) {
+    if (!run->host)
+        return sluice_flush(run->sequence, part.array, &part.box);
+    return run->host->streams ? sluice_spill(run->sequence, part.array, &part.box) : SLUICE_OK;
+}
+
 sluice_status run_kernel(const poisson_run *run, int64_t turn, kernel_arguments arguments,
                          const sluice_operand operands[VIEW_COUNT]) {
     sluice_group_begin(run->sequence, crew_turn(&run->crew, turn));
@@ -53,8 +59,9 @@ double run_epsilon(const poisson_run *run) {
 }
 
 double run_reference(const poisson_run *run, double f_squares, double source_squares) {
+    const int64_t whole[] = {run->grid->whole_z.length, run->grid->shape[Y], run->grid->shape[X]};
     double source = sqrt(source_squares);
-    double removed = fabs(run->outcome->removed_mean) * sqrt(cell_count(run->grid->shape));
+    double removed = fabs(run->outcome->removed_mean) * sqrt(cell_count(whole));
     if (source < 1e-13 * removed) /* f was a constant, and only the rounding of its mean is left */
         return removed;
     return f_squares > 0 ? fmin(sqrt(f_squares), source) : source;

@@ -2,6 +2,7 @@
 #ifndef POISSON_RUN_H
 #define POISSON_RUN_H
 
+#include "company.h"
 #include "level.h"
 #include "within.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     sluice_sequence *sequence;
     crew crew;
     const poisson_host *host; /* NULL in a call of its own */
+    company *company;         /* in a call of its own */
 
     const sluice_poisson_options *options;
     sluice_poisson_outcome *outcome;
@@ -42,6 +44,9 @@ static inline kernel_arguments arguments_for(const poisson_run *run, const kerne
 static inline bool run_has_in_place(const poisson_run *run, const sluice_array *array) {
     return run->host ? !run->host->streams : is_in_place(array, run->crew.smallest);
 }
+
+/* Sends a finished part of u to where the caller wants it. */
+sluice_status run_deliver(const poisson_run *run, sluice_operand part);
 
 /* As a group of its own, on the member of the crew whose turn it is. */
 sluice_status run_kernel(const poisson_run *run, int64_t turn, kernel_arguments arguments,

@@ -37,11 +37,11 @@ ELEMENTAL const void *mode_column(const frame *tiles, int64_t offset) {
 
 /* Of the elimination along Z. A state is kept for each block of planes: the first of a slab is an
  * ENTRY and the others are CHECKPOINTS. */
-enum { ENTRY = CELLS, CHECKPOINTS, EXIT, RUNNING, MEAN_LINE };
+enum { ENTRY = CELLS, CHECKPOINTS, EXIT, RUNNING, MEAN_LINE, PORTS };
 enum { BLOCK_PLANES = 16 };
 
 /* The layers of a plane of states, and the planes of RUNNING. Those after the first two are for a
- * periodic Z only. */
+ * Z with a border only. */
 enum { STATE_GROUND, STATE_LOAD, STATE_BORDER };
 enum { RUNNING_NEXT, RUNNING_ENERGY, RUNNING_GROUND, RUNNING_LOAD };
 
@@ -50,12 +50,28 @@ typedef struct {
     int64_t y_eigenvalues, x_eigenvalues;
     int64_t widths, links, walls; /* along Z; a link leads to the next plane */
     int64_t plane_count;
-    double border; /* the link from the last plane to the first */
+    double border; /* the link to the first plane: from the last, or from a slab's low face */
     double shift, scale;
     bool singular;
 } lines;
 
+/* A rank's slab, for one mode, once its planes are removed: a link between its two faces, and what
+ * it leaves at each. PORTS holds one for each mode, and later their values. */
+typedef struct {
+    double ground, load;
+} port;
+
+typedef struct {
+    port low, high;
+    double link;
+} two_port;
+
+typedef struct {
+    double low, high; /* u on the faces */
+} port_values;
+
 C_LINKAGE const kernel gather_kernel, scatter_kernel, separate_kernel, combine_kernel,
-    eliminate_kernel, substitute_kernel, energy_kernel, mean_line_kernel;
+    eliminate_kernel, substitute_kernel, energy_kernel, mean_line_kernel, offer_ports_kernel,
+    accept_ports_kernel;
 
 #endif

@@ -3,7 +3,10 @@
  * Removing a plane only adds and multiplies these, so the low modes lose nothing to cancellation.
  *
  * A cell of the frame is one mode in a block of planes. Elimination leaves the spectrum alone and
- * keeps the state at the start of each block; substitution goes through the block again. */
+ * keeps the state at the start of each block; substitution goes through the block again.
+ *
+ * In a rank's slab, the low face stands for the last plane, and the high face follows the planes.
+ */
 #ifndef POISSON_CELLS_LINES_H
 #define POISSON_CELLS_LINES_H
 

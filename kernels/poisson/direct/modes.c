@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <sizes.h>
+#include <string.h>
 
 static bool is_mirrored(const grid_axis *axis) {
     return axis->letters[LOW] != axis->letters[HIGH];
@@ -79,17 +80,24 @@ static void fill_axis(const table *tables, const grid_axis *axis, const basis *o
             eigenvalue(axis, own->period, i / slots_for_a_mode);
 }
 
-static void fill_lines(const table *tables, const grid_axis *z, lines *system) {
-    double *widths = table_at(tables, system->widths), *links = table_at(tables, system->links);
-    double *walls = table_at(tables, system->walls);
+static void fill_lines(const geometry *grid, modes *own) {
+    const grid_axis *z = &grid->axes[Z], *whole = &grid->whole_z;
+    lines *system = &own->along_z;
+    double *links = table_at(&own->tables, system->links);
+    double *walls = table_at(&own->tables, system->walls);
+    memcpy(table_at(&own->tables, system->widths), whole->widths,
+           (size_t)whole->length * sizeof(double));
     int64_t last = z->length - 1;
-    for (int64_t k = 0; k <= last; k++) {
-        widths[k] = z->widths[k];
-        links[k] = k < last ? face_conductance(z, k, HIGH) : 0;
-    }
-    if (is_periodic(z)) {
-        system->border = face_conductance(z, 0, LOW);
-    } else {
+    for (int64_t k = 0; k < last; k++)
+        links[k] = face_conductance(z, k, HIGH);
+    system->border = is_periodic(whole) ? face_conductance(whole, 0, LOW) : 0;
+    own->whole_line = *system;
+    if (is_cut(grid)) { /* half a cell to each face, walls too; so no plane here is the last */
+        system->widths += grid->first_plane * (int64_t)sizeof(double);
+        system->border = 2 / z->widths[0];
+        links[last] = 2 / z->widths[last];
+        system->plane_count = z->length + 1;
+    } else if (!is_periodic(z)) {
         walls[0] = face_conductance(z, 0, LOW);
         walls[last] += face_conductance(z, last, HIGH);
     }
@@ -106,18 +114,18 @@ sluice_status modes_open(const geometry *grid, modes *made) {
     if (made->is_complex)
         made->shape[X] = 2 * (x->period / 2 + 1);
     lines *system = &made->along_z;
-    *system = (lines){.plane_count = axes[Z].length,
+    *system = (lines){.plane_count = grid->whole_z.length,
                       .shift = grid->shift,
                       .scale = 1 / ((double)y->period * (double)x->period),
                       .singular = geometry_is_singular(grid)};
     system->y_eigenvalues = table_column(tables, made->shape[Y], sizeof(double));
     system->x_eigenvalues = table_column(tables, made->shape[X], sizeof(double));
-    system->widths = table_column(tables, made->shape[Z], sizeof(double));
+    system->widths = table_column(tables, grid->whole_z.length, sizeof(double));
     system->links = table_column(tables, made->shape[Z], sizeof(double));
     system->walls = table_column(tables, made->shape[Z], sizeof(double));
     SLUICE_TRY(table_open(tables, grid->context));
     fill_axis(tables, &axes[Y], y, system->y_eigenvalues, made->shape[Y], 1);
     fill_axis(tables, &axes[X], x, system->x_eigenvalues, made->shape[X], made->is_complex ? 2 : 1);
-    fill_lines(tables, &axes[Z], system);
+    fill_lines(grid, made);
     return SLUICE_OK;
 }

@@ -10,6 +10,7 @@ typedef struct {
     bool is_complex;          /* both axes are periodic, and the FFT's own output is the spectrum */
     int64_t shape[GRID_AXES]; /* of the spectrum */
     lines along_z;
+    lines whole_line; /* of all ranks, with only what the mean's mode needs */
     table tables;
 } modes;
 

@@ -2,7 +2,6 @@
 
 #include "planes.h"
 
-#include <sizes.h>
 #include <stdlib.h>
 
 static int64_t state_layers(const modes *own) {
@@ -19,7 +18,22 @@ static sluice_status f64_scratch(const geometry *grid, int64_t planes, int64_t r
     return sluice_array_scratch(grid->context, &extent, array);
 }
 
-sluice_status direct_create(const geometry *grid, direct **plan) {
+static sluice_status f64_line(const geometry *grid, int64_t length, sluice_array **array) {
+    return sluice_array_scratch(grid->context, &(sluice_extent){SLUICE_F64, 1, {length}}, array);
+}
+
+static sluice_status prepare_for_others(const geometry *grid, int holder_count, direct *plan) {
+    const int64_t *shape = plan->modes.shape, halo[] = {4, grid->shape[Y], grid->shape[X]};
+    int64_t length = round_up(shape[Y] * shape[X], holder_count) * PORT_NUMBERS;
+    SLUICE_TRY(f64_line(grid, length, &plan->ports[0]));
+    SLUICE_TRY(f64_line(grid, length, &plan->ports[1]));
+    SLUICE_TRY(geometry_scratch(grid, halo, &plan->halo));
+    plan->finest.parameters.periodic[Z] = true; /* it reads the halo, which is 0 beyond a wall */
+    plan->messages = calloc(2 * (size_t)holder_count, sizeof *plan->messages);
+    return plan->messages ? SLUICE_OK : out_of_memory();
+}
+
+sluice_status direct_create(const geometry *grid, int holder_count, direct **plan) {
     direct *made = *plan = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory();
@@ -29,24 +43,24 @@ sluice_status direct_create(const geometry *grid, direct **plan) {
     const int64_t *shape = made->modes.shape;
     int64_t state_rows = state_layers(&made->modes) * shape[Y];
     SLUICE_TRY(geometry_scratch(grid, shape, &made->spectrum));
-    SLUICE_TRY(f64_scratch(grid, shape[Z], state_rows, shape[X], &made->entries));
+    SLUICE_TRY(f64_scratch(grid, shape[Z] + 1, state_rows, shape[X], &made->entries));
     SLUICE_TRY(f64_scratch(grid, shape[Z], state_rows, shape[X], &made->checkpoints));
     SLUICE_TRY(f64_scratch(grid, running_planes(&made->modes), shape[Y], shape[X], &made->running));
-    if (!made->modes.along_z.singular)
-        return SLUICE_OK;
-    return sluice_array_scratch(grid->context, &(sluice_extent){SLUICE_F64, 1, {shape[Z]}},
-                                &made->mean_line);
+    if (made->modes.along_z.singular)
+        SLUICE_TRY(f64_line(grid, grid->whole_z.length, &made->mean_line));
+    return is_cut(grid) ? prepare_for_others(grid, holder_count, made) : SLUICE_OK;
 }
 
 void direct_destroy(direct *plan) {
     if (!plan)
         return;
-    sluice_array *arrays[] = {plan->spectrum, plan->entries, plan->checkpoints, plan->running,
-                              plan->mean_line};
+    sluice_array *arrays[] = {plan->spectrum,  plan->entries,  plan->checkpoints, plan->running,
+                              plan->mean_line, plan->ports[0], plan->ports[1],    plan->halo};
     for (size_t i = 0; i < sizeof arrays / sizeof(sluice_array *); i++)
         sluice_array_destroy(arrays[i]);
     level_close(&plan->finest);
     table_close(&plan->modes.tables);
+    free(plan->messages);
     free(plan);
 }
 
@@ -63,6 +77,16 @@ static footprint footprint_of(const schedule *slabs) {
                        state_layers(own) * f64_plane, running_planes(own) * f64_plane};
 }
 
+/* Both lines of ports are held at once, wherever the first lies. A halo is gathered from parts. */
+static int64_t exchange_room(const schedule *slabs) {
+    const int64_t alignment = 256;
+    const direct *plan = slabs->plan;
+    return !plan->halo ? 0
+                       : most(3 * round_up(array_bytes(plan->ports[0]), alignment),
+                              most(8 * footprint_of(slabs).cells,
+                                   3 * round_up(array_bytes(plan->mean_line), alignment)));
+}
+
 /* That of the largest task on slabs of one plane. */
 static int64_t least_room(const void *self, int device) {
     const schedule *slabs = self;
@@ -70,8 +94,9 @@ static int64_t least_room(const void *self, int device) {
     footprint plane = footprint_of(slabs);
     sluice_cost cost = planes_cost(slabs->run->grid, &plan->modes, device, 1, 0);
     int64_t transform = plane.cells + most(cost.cpu_workspace, cost.cuda_workspace);
-    return plane.spectrum +
-           most(most(transform, 2 * plane.state + plane.running), 3 * plane.cells) +
+    int64_t states = plane.state + plane.running + most(plane.state, array_bytes(plan->ports[0]));
+    int64_t exchange = device == 0 ? exchange_room(slabs) : 0;
+    return plane.spectrum + most(most(transform, states), most(3 * plane.cells, exchange)) +
            plan->modes.tables.size + array_bytes(plan->mean_line) +
            run_side_room(slabs->run, &plan->finest);
 }
@@ -84,8 +109,14 @@ sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
     const double transforms_worth = 3; /* of the whole solve */
     sluice_cost cost = planes_cost(run->grid, &plan->modes, 0, run->grid->shape[Z], 0);
     cost.bytes *= transforms_worth;
+    const char *name = "the direct solver";
+    const schedule slabs = {.plan = plan, .run = run};
+    const crew host = {.info = sluice_device_describe(run->grid->context, 0)};
+    if (exchange_room(&slabs) > host.info.tile_room)
+        return crew_refuse(run->grid->context, &host, name,
+                           host.info.computes ? least_room(&slabs, 0) : exchange_room(&slabs));
     return choose_crew(run->grid->context,
-                       &(whole_call){.name = "the direct solver",
+                       &(whole_call){.name = name,
                                      .operation = &to_modes,
                                      .cost = cost,
                                      .cells = (int64_t)cell_count(run->grid->shape),
@@ -93,7 +124,7 @@ sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
                                      .in = run->f,
                                      .out = run->u,
                                      .least_room = least_room,
-                                     .self = &(schedule){.plan = plan, .run = run}},
+                                     .self = &slabs},
                        &run->crew);
 }
 
@@ -135,4 +166,18 @@ void choose_slabs(schedule *slabs) {
     if (slabs->slab_count * slab > spare)
         spare -= divide_up(slabs->slab_count, slabs->segment) * plane.state;
     slabs->first_kept = most(0, slabs->slab_count - most(slabs->segment, spare / slab));
+}
+
+sluice_operand source_of(const schedule *slabs, int64_t slab) {
+    const poisson_run *run = slabs->run;
+    if (!run->has_boundary_values)
+        return slab_of(slabs, run->f, slab, SLUICE_READ);
+    sluice_operand operands[VIEW_COUNT] = {
+        [FIELD] = slab_of(slabs, run->f, slab, SLUICE_READ),
+        [RESULT] = slab_of(slabs, run->scratch->source, slab, SLUICE_WRITE),
+        [SUMS] = planes_of(run->scratch->source_sums, slab, slab + 1, SLUICE_WRITE)};
+    for (int face = 0; face < 2 * GRID_AXES; face++)
+        operands[FACE_VALUES + face] = all_of(run->face_values[face / 2][face % 2], SLUICE_READ);
+    run_kernel(run, slab, arguments_for(run, &boundary_kernel, &run->boundary), operands);
+    return slab_of(slabs, run->scratch->source, slab, SLUICE_READ);
 }

@@ -92,8 +92,8 @@ static sluice_status make_conductivity(multigrid_run *within, sluice_array *coef
     within->plan->contrast = sums.third / sums.second * (sums.fourth / sums.second);
     if (sums.first == 0)
         return SLUICE_OK;
-    SLUICE_TRY(report_fault(run, (suspect){"the mask", mask, NOT_A_NUMBER, NULL}));
-    return report_fault(run, (suspect){"the coefficient k", coefficient, NOT_POSITIVE, mask});
+    SLUICE_TRY(report_fault(run, (suspect){"the mask", mask, NOT_A_NUMBER, NULL, 0}));
+    return report_fault(run, (suspect){"the coefficient k", coefficient, NOT_POSITIVE, mask, 0});
 }
 
 static sluice_status make_coarse_faces(multigrid_run *within, int index) {

@@ -73,7 +73,9 @@ sluice_status make_plan(sluice_context *context, const equation *problem, const 
                                     .shift = problem->shift,
                                     .coefficient = coefficient.array,
                                     .mask = mask.array,
-                                    .method = how->method};
+                                    .method = how->method,
+                                    .ranks = how->ranks,
+                                    .slab = how->slab};
     memcpy(posed.spacing, problem->spacing, sizeof posed.spacing);
     sluice_status status = sluice_poisson_create(context, &posed, plan);
     free(boundaries);

@@ -17,6 +17,8 @@ typedef struct {
     bool through_stores;            /* f and u, in f64 */
     const double *guess;            /* what u holds at first; else a huge number */
     sluice_poisson_options options; /* but for the faces */
+    sluice_ranks *ranks;            /* these two are for the plan */
+    sluice_portion slab;
 } trial;
 
 typedef struct {
