@@ -31,6 +31,7 @@ static sluice_status survey_set(const char *list, int set, machine *found, json_
     settings.devices = list;
     sluice_context *context = NULL;
     SLUICE_TRY(sluice_context_create(&settings, &context));
+    sluice_context_bind_thread(context);
     sluice_context_open_cards(context);
     if (sluice_context_cpu_reason(context))
         print_message("auto is the CPU alone: %s", sluice_context_cpu_reason(context));
@@ -78,6 +79,5 @@ sluice_status machine_require_room(const machine *found, int64_t bytes, const ch
 }
 
 sluice_status machine_require_room_on_ranks(const machine *found, int64_t bytes) {
-    return machine_require_room(found, bytes * most(own_share().node_ranks, 1),
-                                "give a smaller size, or more nodes");
+    return machine_require_room(found, bytes, "give a smaller size, or more nodes");
 }

@@ -20,7 +20,7 @@ typedef struct {
     char model[128];
     sluice_device_kind kind;
     bool computes;        /* false if it was not listed and only holds data */
-    int64_t total_memory; /* of the card, or the host's RAM within its cgroup */
+    int64_t total_memory; /* of the card, or this rank's share of the RAM within its cgroup */
     int64_t budget;
     int64_t tile_room; /* the part of the budget that a task's tiles and workspace can have now */
     int64_t held;      /* the part of it that has been taken from a card */
