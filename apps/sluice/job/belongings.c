@@ -31,6 +31,11 @@ sluice_status job_own_array(job *run, sluice_array *array) {
     return job_defer(run, destroy_array, array);
 }
 
+sluice_status job_narrow_array(job *run, const sluice_box *box, sluice_array **array) {
+    SLUICE_TRY(sluice_array_view(*array, box, NULL, array));
+    return job_own_array(run, *array);
+}
+
 static sluice_status free_memory(void *memory) {
     free(memory);
     return SLUICE_OK;

@@ -72,6 +72,9 @@ sluice_status job_own_array(job *run, sluice_array *array);
 sluice_status job_keep(job *run, tidying *tidy, void *object);
 bool job_has_committed(const job *run);
 
+/* Replaces one of the job's arrays with a view of `box`, such as this rank's part. */
+sluice_status job_narrow_array(job *run, const sluice_box *box, sluice_array **array);
+
 /* Memory that is freed last of all, after the report. JOB_ALLOCATE points `pointer` at `count`
  * zeroed elements, or returns the failure as SLUICE_TRY does. */
 sluice_status job_own_memory(job *run, void *memory);
