@@ -4,8 +4,11 @@
 
 #include <limits.h>
 #include <signal.h>
+#include <sluice/diffusion.h>
+#include <sluice/tables.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,12 +31,15 @@ static sluice_portion own_portion(int64_t length) {
     return sluice_portion_of(length, 1, sluice_ranks_count(world), sluice_ranks_index(world));
 }
 
-/* In rank 0's folder. */
-static sluice_output *start(const char *name, sluice_order order) {
+static void enter_first_ranks_folder(void) {
     char folder[PATH_MAX];
     CU_ASSERT_FATAL(getcwd(folder, sizeof folder) != NULL);
     ASSERT_OK(sluice_ranks_broadcast(world, 0, folder, sizeof folder));
     CU_ASSERT_FATAL(chdir(folder) == 0);
+}
+
+static sluice_output *start(const char *name, sluice_order order) {
+    enter_first_ranks_folder();
     sluice_output *output = NULL;
     ASSERT_OK(sluice_output_create(
         name, &(sluice_output_options){.order = order, .force = true, .ranks = world}, &output));
@@ -239,6 +245,49 @@ static void lack_of_room_on_one_rank_leaves_nothing(void) {
     assert_nothing_left();
 }
 
+static sluice_new_file *start_file(const char *name) {
+    enter_first_ranks_folder();
+    sluice_new_file *file = NULL;
+    if (is_first())
+        ASSERT_OK(sluice_new_file_create(name, true, &file));
+    return file;
+}
+
+/* Rank r has r rows, of 10 times its number. */
+static sluice_status put_own_rows(sluice_table_writer *table, const void *unused) {
+    (void)unused;
+    for (int64_t own = sluice_ranks_index(world), row = 0; row < own; row++) {
+        sluice_table_put_integer(table, 10 * own);
+        SLUICE_TRY(sluice_table_end_row(table));
+    }
+    return SLUICE_OK;
+}
+
+static void parts_of_a_table_follow_each_other(void) {
+    static const char expected[] = "10\n20\n20\n30\n30\n30\n40\n40\n40\n40\n";
+    sluice_new_file *file = start_file("parts.csv");
+    ASSERT_OK(sluice_table_write_parts(file, "parts.csv", world, put_own_rows, NULL));
+    if (!is_first())
+        return;
+    char text[sizeof expected] = "";
+    int64_t count = sluice_ranks_count(world), bytes = 3 * count * (count - 1) / 2;
+    CU_ASSERT_EQUAL(pread(sluice_new_file_descriptor(file), text, sizeof text, 0), bytes);
+    CU_ASSERT(strncmp(text, expected, bytes) == 0);
+    sluice_new_file_abandon(file);
+}
+
+static void a_part_must_have_the_length_that_it_announced(void) {
+    static const float points[6] = {0};
+    sluice_new_file *file = start_file("bad.tck");
+    sluice_tck_writer *writer = NULL;
+    ASSERT_OK(sluice_tck_writer_create_part(file, "bad.tck", 0.5, &(sluice_tck_part){world, 1, 2},
+                                            &writer));
+    ASSERT_OK(sluice_tck_writer_add(points, is_last() ? 1 : 2, writer));
+    ASSERT_FAILS(sluice_ranks_agree(world, sluice_tck_writer_finish(writer)), SLUICE_ERROR_IO,
+                 "bad.tck differs by -12 bytes");
+    sluice_new_file_abandon(file);
+}
+
 int main(void) {
     static const test_case cases[] = {TEST_CASE(arrays_of_any_length_keep_what_each_rank_wrote),
                                       TEST_CASE(values_are_rank_zeros),
@@ -247,6 +296,8 @@ int main(void) {
                                       TEST_CASE(sizes_must_be_the_same),
                                       TEST_CASE(one_ranks_failed_write_stops_the_commit),
                                       TEST_CASE(blocks_of_rows_join_up),
+                                      TEST_CASE(parts_of_a_table_follow_each_other),
+                                      TEST_CASE(a_part_must_have_the_length_that_it_announced),
                                       TEST_CASE(wrong_blocks_are_refused_by_all),
                                       TEST_CASE(lack_of_room_on_one_rank_leaves_nothing)};
     signal(SIGXFSZ, SIG_IGN);

@@ -55,11 +55,11 @@ static sluice_status take_own_part(ensemble_results *results) {
     results->own_combinations =
         (sluice_portion){first, (own.first + own.count) / plan->seeds - first};
     SLUICE_TRY(check_room(results));
-    if (own.count == 0)
-        return SLUICE_OK;
-    SLUICE_TRY(series_create(run, &tissue_series, own.count * length - 1, &results->members));
+    results->members.form = &tissue_series;
+    if (own.count > 0)
+        SLUICE_TRY(series_create(run, &tissue_series, own.count * length - 1, &results->members));
     for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++)
-        if (plan->seeds == 1)
+        if (plan->seeds == 1 || own.count == 0)
             results->statistics[statistic] = results->members;
         else
             SLUICE_TRY(series_create(run, &tissue_series,

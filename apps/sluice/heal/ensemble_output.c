@@ -1,6 +1,5 @@
 #include "members.h"
 
-#include "state.h"
 #include "units.h"
 
 const char *const statistic_names[STATISTIC_COUNT] = {"mean", "low", "high"};
@@ -45,9 +44,8 @@ static sluice_status save_members(job *run, const ensemble_results *results) {
             sluice_output_write_list(to, "/members/misfit", SLUICE_F64, count, results->misfits));
     const int64_t shape[] = {count, plan->ticks + 1};
     job_summarise_result(run, "/members/series", 2, shape, "for each series");
-    return series_save_runs(run, "/members/series",
-                            &(series_runs){&tissue_series, count, plan->ticks + 1,
-                                           results->own_members, results->members.rows, true});
+    return series_save_runs(run, &results->members, "/members/series", shape, results->own_members,
+                            true);
 }
 
 static sluice_status save_combinations(job *run, const ensemble_results *results) {
@@ -64,10 +62,8 @@ static sluice_status save_combinations(job *run, const ensemble_results *results
         const char *group = NULL;
         SLUICE_TRY(job_format(run, &group, "/combinations/%s", statistic_names[statistic]));
         job_summarise_result(run, group, 2, shape, "for each series");
-        SLUICE_TRY(series_save_runs(run, group,
-                                    &(series_runs){&tissue_series, count, plan->ticks + 1,
-                                                   results->own_combinations,
-                                                   results->statistics[statistic].rows, false}));
+        SLUICE_TRY(series_save_runs(run, &results->statistics[statistic], group, shape,
+                                    results->own_combinations, false));
     }
     return SLUICE_OK;
 }

@@ -2,7 +2,6 @@
 
 #include "job/beside.h"
 #include "parameters/listing.h"
-#include "state.h"
 
 #include <sluice/tables.h>
 #include <string.h>
@@ -49,7 +48,7 @@ static void put_course_names(sluice_table_writer *table, const ensemble *plan,
 static sluice_status put_own_courses(sluice_table_writer *table, const void *data) {
     const ensemble_results *results = data;
     const ensemble *plan = results->plan;
-    const series_form *form = &tissue_series;
+    const series_form *form = results->members.form;
     const sluice_portion own = results->own_combinations;
     if (sluice_ranks_index(job_ranks(results->run)) == 0) {
         put_course_names(table, plan, form);

@@ -79,15 +79,15 @@ course_fetching fetch_statistics;
 
 void summarise_ensemble(summary *said, const ensemble_results *results);
 
-/* As /members and /combinations. */
+/* Collective. As /members and /combinations. */
 sluice_status save_ensemble(const ensemble_results *results);
 
 typedef struct {
     const char *members_path;
-    sluice_new_file *courses, *members;
+    sluice_new_file *courses, *members; /* on the first rank */
 } ensemble_tables;
 
-/* Without --csv these do nothing. */
+/* Collective. Without --csv these do nothing. */
 sluice_status create_ensemble_tables(job *run, const ensemble *plan, ensemble_tables *tables);
 sluice_status write_ensemble_tables(const ensemble_results *results, const ensemble_tables *tables);
 

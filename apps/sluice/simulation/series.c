@@ -62,18 +62,18 @@ int64_t series_bytes(const series_form *form, int64_t last_tick) {
     return (last_tick + 1) * series_width(form) * (int64_t)sizeof(double);
 }
 
-static void store(void *values, sluice_type type, int64_t at, double value) {
-    if (type == SLUICE_I64)
-        ((int64_t *)values)[at] = (int64_t)value;
-    else
-        ((double *)values)[at] = value;
+static void gather_column(const time_series *series, int column, sluice_type type, int64_t rows) {
+    for (int64_t row = 0; row < rows; row++)
+        if (type == SLUICE_I64)
+            ((int64_t *)series->column)[row] = (int64_t)value_at(series, row, column);
+        else
+            ((double *)series->column)[row] = value_at(series, row, column);
 }
 
 static sluice_status save_column(const time_series *series, int column, int64_t rows,
                                  sluice_output *output) {
     sluice_type type = is_whole(series->form, column) ? SLUICE_I64 : SLUICE_F64;
-    for (int64_t row = 0; row < rows; row++)
-        store(series->column, type, row, value_at(series, row, column));
+    gather_column(series, column, type, rows);
     const short_text dataset = dataset_of(series->form, GROUP, column);
     SLUICE_TRY(sluice_output_write_list(output, dataset.text, type, rows, series->column));
     return column < 0
@@ -98,33 +98,42 @@ sluice_status series_save_times(const time_series *series, int64_t last_tick,
     return save_up_to(series, 0, last_tick, output);
 }
 
-static sluice_status write_own_runs(const series_runs *runs, int column, sluice_array *array) {
-    const sluice_portion own = runs->own;
+static sluice_status copy_rows(sluice_context *context, const void *values, sluice_portion own,
+                               sluice_array *matrix) {
     if (own.count == 0)
         return SLUICE_OK;
-    const sluice_box box = {{own.first, 0}, {own.first + own.count, runs->length}};
-    sluice_tile tile;
-    sluice_hold *hold = NULL;
-    SLUICE_TRY(sluice_array_acquire(array, &box, SLUICE_WRITE, &tile, &hold));
-    const double *value = runs->rows + column;
-    for (int64_t i = 0; i < own.count; i++)
-        for (int64_t row = 0; row < runs->length; row++, value += runs->form->columns)
-            store(tile.data, tile.type, i * tile.strides[0] + row * tile.strides[1], *value);
-    sluice_array_release(hold);
-    return SLUICE_OK;
+    const sluice_box box = {{own.first, 0},
+                            {own.first + own.count, sluice_array_extent(matrix)->shape[1]}};
+    sluice_array *from = NULL, *to = NULL;
+    SLUICE_TRY(sluice_array_view(matrix, &box, NULL, &to));
+    sluice_status status =
+        sluice_array_wrap(context, sluice_array_extent(to), values, NULL, SLUICE_READ, &from);
+    if (status == SLUICE_OK)
+        status = destroy_after(sluice_dataset_copy(context, from, to), from);
+    return destroy_after(status, to);
 }
 
-sluice_status series_save_runs(job *run, const char *group, const series_runs *runs) {
-    sluice_output *output = job_output(run);
-    for (int column = 0; column < runs->form->columns; column++) {
-        bool whole = runs->keeps_counts && is_whole(runs->form, column);
-        const sluice_extent extent = {
-            whole ? SLUICE_I64 : SLUICE_F64, 2, {runs->count, runs->length}};
-        const short_text dataset = dataset_of(runs->form, group, column);
-        sluice_array *array = NULL;
-        SLUICE_TRY(sluice_output_add(output, job_context(run), dataset.text, &extent, &array));
-        SLUICE_TRY(destroy_after(write_own_runs(runs, column, array), array));
-        SLUICE_TRY(sluice_output_set_text(output, dataset.text, "unit", runs->form->unit(column)));
+static sluice_status write_rows(job *run, const char *dataset, const sluice_extent *extent,
+                                sluice_portion own, const void *values) {
+    /* A short array has an unshared output opened afresh for each later dataset. */
+    if (sluice_ranks_count(job_ranks(run)) == 1)
+        return sluice_output_write(job_output(run), dataset, extent, values);
+    sluice_array *matrix = NULL;
+    SLUICE_TRY(sluice_output_add(job_output(run), job_context(run), dataset, extent, &matrix));
+    return destroy_after(copy_rows(job_context(run), values, own, matrix), matrix);
+}
+
+sluice_status series_save_runs(job *run, const time_series *series, const char *group,
+                               const int64_t *shape, sluice_portion own, bool keeps_counts) {
+    const series_form *form = series->form;
+    for (int column = 0; column < form->columns; column++) {
+        bool whole = keeps_counts && is_whole(form, column);
+        const sluice_extent extent = {whole ? SLUICE_I64 : SLUICE_F64, 2, {shape[0], shape[1]}};
+        const short_text dataset = dataset_of(form, group, column);
+        gather_column(series, column, extent.type, own.count * shape[1]);
+        SLUICE_TRY(write_rows(run, dataset.text, &extent, own, series->column));
+        SLUICE_TRY(
+            sluice_output_set_text(job_output(run), dataset.text, "unit", form->unit(column)));
     }
     return SLUICE_OK;
 }

@@ -47,15 +47,10 @@ sluice_status series_write_table(const time_series *series, int64_t last_tick,
 sluice_status series_save_times(const time_series *series, int64_t last_tick,
                                 sluice_output *output);
 
-typedef struct {
-    const series_form *form;
-    int64_t count, length; /* the runs of all ranks, and the rows of each */
-    sluice_portion own;    /* of the runs */
-    const double *rows;    /* of each own run in turn */
-    bool keeps_counts;     /* as integers, which their means are not */
-} series_runs;
-
-/* Collective. Adds to `group` a dataset of count x length for each column. */
-sluice_status series_save_runs(job *run, const char *group, const series_runs *runs);
+/* Collective. Adds to `group` a dataset for each column, of shape[0] runs of shape[1] ticks.
+ * `series` has the rows of the `own` runs in turn, or only its form if there is none. Means of
+ * counts are not kept as counts. */
+sluice_status series_save_runs(job *run, const time_series *series, const char *group,
+                               const int64_t *shape, sluice_portion own, bool keeps_counts);
 
 #endif

@@ -22,14 +22,14 @@ typedef struct {
     overlay seeds, targets, stop, exclude, waypoints[SLUICE_MAX_WAYPOINTS], labels;
     sluice_atlas atlas;
     double reach;
-    sluice_new_file *tck;
+    sluice_new_file *tck; /* on the first rank */
 
     const uint8_t *waypoint_masks[SLUICE_MAX_WAYPOINTS];
     sluice_tracking tracking;
     int64_t live_seeds;   /* that have a fibre */
     sluice_portion rows;  /* the seeds that this rank tracks */
     sluice_tracks tracks; /* whose indptr is of those, and whose sums are of all ranks */
-    int64_t own_accepted, own_accepted_steps;
+    int64_t own_accepted, own_accepted_steps; /* before those sums */
 } track_study;
 
 static inline bool has_fibre(const track_study *study, int64_t voxel) {
