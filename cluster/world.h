@@ -6,8 +6,10 @@
 #include <sluice/ranks.h>
 
 typedef struct {
-    /* Starts MPI, and gives all that the launcher started. */
+    /* Starts MPI for several threads, and gives all that the launcher started. */
     sluice_status (*join)(sluice_ranks **world);
+    /* A peer whose message is waiting to be received, or -1. */
+    int (*sender)(const sluice_ranks *ranks);
     void (*leave)(void);
 } world_calls;
 

@@ -2,6 +2,7 @@
 
 #include "launch.h"
 #include "text.h"
+#include "watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,29 @@
 static const char *program_name = "";
 static char *command_line;
 
+/* What argp says while it parses. It ends the program after a wrong call, which all ranks have
+ * probably made. */
+static struct {
+    FILE *true_stderr; /* NULL unless the messages are being held */
+    char *text;
+    size_t length;
+} held;
+
+static void write_message(FILE *stream, const char *message) {
+    flockfile(stream);
+    fprintf(stream, "%s: ", program_name);
+    write_plain_lines(stream, message);
+    fputc('\n', stream);
+    funlockfile(stream);
+}
+
+bool tell_at_once(const char *text) {
+    return write(STDERR_FILENO, text, strlen(text)) >= 0;
+}
+
 void print_message(const char *format, ...) {
+    if (!held.true_stderr && (sluice_ranks_index(launch_ranks()) > 0 || watch_has_failure()))
+        return;
     char *message = NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -22,12 +45,44 @@ void print_message(const char *format, ...) {
     va_end(arguments);
     if (length < 0)
         return;
-    flockfile(stderr);
-    fprintf(stderr, "%s: ", program_name);
-    write_plain_lines(stderr, message);
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    write_message(stderr, message);
     free(message);
+}
+
+int program_fail(sluice_status status) {
+    int exit_status = status == SLUICE_ERROR_INPUT || status == SLUICE_ERROR_SINGULAR
+                          ? EXIT_BAD_INPUT
+                          : EXIT_FAILURE;
+    char text[MAX_FAILURE_TEXT] = "";
+    FILE *stream = fmemopen(text, sizeof text - 1, "w");
+    if (stream) {
+        write_message(stream, sluice_last_error());
+        fclose(stream);
+    }
+    if (!watch_fail(exit_status, text))
+        write_message(stderr, sluice_last_error());
+    return exit_status;
+}
+
+static void hold_messages(void) {
+    FILE *stream = launch_ranks() ? open_memstream(&held.text, &held.length) : NULL;
+    if (stream) {
+        held.true_stderr = stderr;
+        stderr = stream;
+    }
+}
+
+static void release_messages(int exit_status) {
+    if (!held.true_stderr)
+        return;
+    fclose(stderr);
+    stderr = held.true_stderr;
+    held.true_stderr = NULL;
+    if (exit_status != EXIT_SUCCESS)
+        watch_fail(exit_status, held.text);
+    else if (sluice_ranks_index(launch_ranks()) == 0)
+        fputs(held.text, stderr);
+    free(held.text);
 }
 
 void require_argument(const struct argp_state *state, sluice_status status) {
@@ -39,7 +94,9 @@ void require_argument(const struct argp_state *state, sluice_status status) {
 
 static sluice_status parse_with_flags(const struct argp *parser, int argc, char **argv,
                                       unsigned flags, void *input) {
+    hold_messages();
     error_t error = argp_parse(parser, argc, argv, flags, NULL, input);
+    release_messages(EXIT_SUCCESS);
     if (error)
         return sluice_fail(SLUICE_ERROR_MEMORY, "cannot parse the arguments: %s", strerror(error));
     return SLUICE_OK;
@@ -115,13 +172,18 @@ static void print_version(FILE *stream, struct argp_state *state) {
     fprintf(stream, "%s %s\n", program_name, sluice_version());
 }
 
-/* At exit, since argp ends the program itself after --help. */
-static void check_standard_output(void) {
+/* At exit, since argp ends the program itself after --help or a wrong call. */
+static void conclude(int exit_status, void *unused) {
+    (void)unused;
+    release_messages(exit_status);
+    int final_status = exit_status;
     errno = EIO;
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return;
-    print_message("cannot write to standard output: %s", strerror(errno));
-    _exit(EXIT_FAILURE);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        final_status = program_fail(
+            sluice_fail(SLUICE_ERROR_IO, "cannot write to standard output: %s", strerror(errno)));
+    final_status = launch_leave(final_status);
+    if (final_status != exit_status)
+        _exit(final_status);
 }
 
 /* Otherwise an output could get a closed stream's number, and messages would land in its data. */
@@ -165,26 +227,20 @@ const char *program_command_line(void) {
 int program_main(const char *name, const subcommand_table *table, int argc, char **argv) {
     occupy_closed_streams();
     program_name = name;
-    argv[0] = (char *)name;
     argp_err_exit_status = EXIT_BAD_INPUT;
     argp_program_version_hook = print_version;
     /* A closed pipe or a file-size limit then fails the write, which is reported and tidied up. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, 0);
-    atexit(check_standard_output);
 
-    sluice_status status = keep_command_line(argc, argv);
+    sluice_status status = launch_join(argc, argv);
+    on_exit(conclude, NULL); /* after MPI's own handlers, so that it runs before them */
+    argv[0] = (char *)name;
     if (status == SLUICE_OK)
-        status = launch_join();
+        status = keep_command_line(argc, argv);
     if (status == SLUICE_OK)
         status = subcommand_dispatch(table, argc, argv);
     free(command_line);
-    if (status == SLUICE_OK) {
-        launch_leave();
-        return EXIT_SUCCESS;
-    }
-    print_message("%s", sluice_last_error());
-    return status == SLUICE_ERROR_INPUT || status == SLUICE_ERROR_SINGULAR ? EXIT_BAD_INPUT
-                                                                           : EXIT_FAILURE;
+    return status == SLUICE_OK ? EXIT_SUCCESS : program_fail(status);
 }

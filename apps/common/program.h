@@ -4,6 +4,7 @@
 
 #include <argp.h>
 #include <sluice/status.h>
+#include <stdbool.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -50,7 +51,14 @@ static inline sluice_status explain(const char *subject, sluice_status status) {
                                : sluice_fail(status, "%s: %s", subject, sluice_last_error());
 }
 
-/* A line on standard error, after the program's name. */
+/* A line on standard error, after the program's name. Of a job's ranks, only the first prints. */
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Writes `text` to standard error as it is, on any rank. Async-signal-safe. */
+bool tell_at_once(const char *text);
+
+/* Tells of the latest failure, as program_main() does, and returns its exit status. Under a
+ * launcher this ends the job, at any moment from now on, and only the first call counts. */
+int program_fail(sluice_status status);
 
 #endif

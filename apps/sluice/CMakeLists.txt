@@ -116,12 +116,14 @@ add_library(sluice_program_parts STATIC
     heal/variations.c
     job/belongings.c
     job/beside.c
+    job/counters.c
     job/destinations.c
     job/inputs.c
     job/interrupt.c
     job/job.c
     job/options.c
     job/progress.c
+    job/shared.c
     job/sparse_result.c
     job/summary.c
     job/tables.c

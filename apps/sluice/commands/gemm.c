@@ -193,9 +193,7 @@ static sluice_status multiply(job *run, const void *arguments) {
         gemm->alpha == 0 ? 0 : 2.0 * (double)shape[0] * (double)shape[1] * (double)problem.depth;
     summary_field(job_summary(run), "flops", json_real(flops));
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, flops));
-    SLUICE_TRY(sluice_gemm(job_context(run), &product));
-    summary_add_int8_share(job_summary(run), job_context(run));
-    return SLUICE_OK;
+    return sluice_gemm(job_context(run), &product);
 }
 
 sluice_status run_gemm(int argc, char **argv) {
@@ -208,7 +206,7 @@ sluice_status run_gemm(int argc, char **argv) {
                "Example:\n"
                "  sluice generate matrix --shape 2000,500 -o a.h5\n"
                "  sluice gemm a.h5 a.h5:/A --trans-b --host-memory 32M -o c.h5"};
-    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE, multiply};
+    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE | USES_INT8, multiply};
     gemm_arguments gemm = {.alpha = 1, .beta = NAN};
     return job_main(&kind, &gemm, argc, argv);
 }

@@ -1,11 +1,17 @@
 #include "commands.h"
 #include "job/options.h"
 #include "job/summary.h"
+#include "launch.h"
 #include "program.h"
 #include "text.h"
 #include "units.h"
 
+#include <limits.h>
+#include <out_of_memory.h>
 #include <sluice/monitor.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static void add_device(summary *said, const sluice_device_info *device) {
     static const char *const kinds[] = {
@@ -29,19 +35,71 @@ static void add_device(summary *said, const sluice_device_info *device) {
         summary_line(said, "", "NUMA node: %d", device->numa_node);
 }
 
-static sluice_status describe_machine(summary *said, sluice_settings settings) {
+static sluice_status describe_devices(summary *said, sluice_settings settings) {
+    launch_share_node(&settings);
     settings.trace = NULL; /* nothing runs, so a real run's trace is left alone */
     sluice_context *context = NULL;
     SLUICE_TRY(sluice_context_create(&settings, &context));
     sluice_context_open_cards(context);
-    summary_field(said, "version", json_string(sluice_version()));
-    summary_line(said, "Sluice", "%s", sluice_version());
     for (int number = 0; number < sluice_device_count(context); number++) {
         sluice_device_info device = sluice_device_describe(context, number);
         add_device(said, &device);
     }
-    summary_add_cpu_reason(said, context);
+    summary_add_cpu_reason(said, sluice_context_cpu_reason(context));
     return sluice_context_destroy(context);
+}
+
+/* Adds the [fields, lines] that a rank has written. */
+static void add_share(summary *said, int rank, const char *text) {
+    json_t *share = json_loads(text, 0, NULL), *fields = json_array_get(share, 0);
+    summary_line(said, "rank", "%d, on %s", rank,
+                 json_string_value(json_object_get(fields, "host")));
+    json_array_extend(said->lines, json_array_get(share, 1));
+    summary_append(said, "shares", json_incref(fields));
+    json_decref(share);
+}
+
+static sluice_status gather_shares(summary *said, sluice_ranks *ranks, const char *own) {
+    int64_t length = (int64_t)strlen(own) + 1;
+    SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_MOST, SLUICE_I64, &length, 1));
+    int count = sluice_ranks_count(ranks);
+    char *texts = calloc((size_t)count + 1, (size_t)length);
+    if (!texts)
+        return out_of_memory();
+    char *padded = memcpy(texts + count * length, own, strlen(own) + 1);
+    sluice_status status = sluice_ranks_gather(ranks, padded, length, texts);
+    for (int rank = 0; rank < count && status == SLUICE_OK; rank++)
+        add_share(said, rank, texts + rank * length);
+    free(texts);
+    return status;
+}
+
+static sluice_status add_shares(summary *said, sluice_ranks *ranks, summary *own) {
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, HOST_NAME_MAX);
+    summary_field(own, "host", json_text(host));
+    json_t *share = json_pack("[OO]", own->fields, own->lines);
+    char *text = json_dumps(share, 0);
+    json_decref(share);
+    sluice_status status = text ? gather_shares(said, ranks, text) : out_of_memory();
+    free(text);
+    return status;
+}
+
+static sluice_status describe_machine(summary *said, sluice_settings settings) {
+    sluice_ranks *ranks = launch_ranks();
+    summary_field(said, "version", json_string(sluice_version()));
+    summary_field(said, "ranks", json_integer(sluice_ranks_count(ranks)));
+    summary_line(said, "Sluice", "%s", sluice_version());
+    if (!ranks)
+        return describe_devices(said, settings);
+    summary own = summary_create();
+    sluice_status status = describe_devices(&own, settings);
+    json_object_update(said->fields, own.fields);
+    if (status == SLUICE_OK)
+        status = add_shares(said, ranks, &own);
+    summary_destroy(&own);
+    return status;
 }
 
 static void add_remark(summary *said, json_t *entry, const char *key, const char *text) {

@@ -140,9 +140,7 @@ static sluice_status work(job *run, const void *arguments) {
                  solve->method == BY_LU ? "LU with partial pivoting" : "Cholesky");
     summary_field(job_summary(run), "method", json_string(methods[solve->method]));
     SLUICE_TRY(job_start(run, 0));
-    SLUICE_TRY(solve_inputs(run, solve, &a, &b));
-    summary_add_int8_share(job_summary(run), job_context(run));
-    return SLUICE_OK;
+    return solve_inputs(run, solve, &a, &b);
 }
 
 sluice_status run_solve(int argc, char **argv) {
@@ -157,7 +155,7 @@ sluice_status run_solve(int argc, char **argv) {
                "  sluice generate matrix --shape 2000,2000 -o a.h5\n"
                "  sluice generate matrix --shape 2000,3 --seed 1 -o b.h5\n"
                "  sluice solve a.h5 b.h5 -o x.h5"};
-    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE, work};
+    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE | USES_INT8, work};
     solve_arguments solve = {.method = BY_LU};
     return job_main(&kind, &solve, argc, argv);
 }

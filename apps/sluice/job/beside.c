@@ -34,17 +34,19 @@ sluice_status job_check_destination(job *run, const char *role, const char *path
     return destinations_check_further(&run->options, role, path);
 }
 
-sluice_status job_create_output(job *run, const char *path, uint64_t seed, bool force,
-                                sluice_output **output) {
-    const sluice_output_options options = {.order = run->options.input.order,
-                                           .force = force,
-                                           .command = program_command_line(),
-                                           .seed = seed,
-                                           .ranks = run->ranks};
+sluice_status create_output(job *run, const char *path, sluice_output_options options,
+                            sluice_output **output) {
+    options.order = run->options.input.order;
+    options.command = program_command_line();
     interrupt_defer();
     sluice_status status = sluice_output_create(path, &options, output);
     interrupt_resume(status == SLUICE_OK ? sluice_output_temporary(*output) : NULL);
     return status;
+}
+
+sluice_status job_create_output(job *run, const char *path, uint64_t seed, bool force,
+                                sluice_output **output) {
+    return create_output(run, path, (sluice_output_options){.force = force, .seed = seed}, output);
 }
 
 sluice_status create_file(const char *role, const char *path, bool force, sluice_new_file **file) {

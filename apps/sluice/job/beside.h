@@ -15,7 +15,7 @@ sluice_status job_check_destination(job *run, const char *role, const char *path
  * and `path` are kept. Only the first rank has the file, and the others get NULL. */
 sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file);
 
-/* An output like -o, which an interrupt removes, but which the caller checks and commits. */
+/* An output of this rank alone, which an interrupt removes and the caller checks and commits. */
 sluice_status job_create_output(job *run, const char *path, uint64_t seed, bool force,
                                 sluice_output **output);
 

@@ -1,7 +1,9 @@
 #include "interrupt.h"
 
 #include "program.h"
+#include "watch.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -25,37 +27,53 @@ static char advice[2 * PATH_MAX];
 /* A signal mask would not do: the BLAS starts threads before main(), which would take it. */
 static atomic_bool deferred;
 static atomic_int pending;
+static atomic_bool is_given_up;
 static bool on_terminal;
 
-static bool tell(const char *text) {
-    return write(STDERR_FILENO, text, strlen(text)) >= 0;
+static void remove_temporaries(void) {
+    for (int i = 0; i < temporary_count; i++)
+        unlink(temporaries[i]);
 }
 
-/* Async-signal-safe. */
+/* Async-signal-safe. Among ranks it returns, and the watch ends the program. */
 static void stop_if_due(void) {
     int number = pending;
     if (!number)
         return;
-    for (int i = 0; i < temporary_count; i++)
-        unlink(temporaries[i]);
-    if (on_terminal)
-        tell("\r\033[K"); /* wipes the progress bar */
+    remove_temporaries();
+    char text[sizeof advice + 128] = "";
     for (size_t i = 0; i < COUNT_OF(caught); i++)
         if (caught[i].number == number)
-            tell(caught[i].message);
-    tell(advice);
+            stpcpy(stpcpy(text, caught[i].message), advice);
+    if (watch_fail(SIGNALLED + number, text))
+        return;
+    if (on_terminal)
+        tell_at_once("\r\033[K"); /* wipes the progress bar */
+    tell_at_once(text);
     signal(number, SIG_DFL);
     raise(number);
-    _exit(128 + number); /* a container's first process outlives its own signal */
+    _exit(SIGNALLED + number); /* a container's first process outlives its own signal */
+}
+
+/* The work goes on meanwhile. It may be creating a file, together with a rank that is dead. */
+static void give_up_files(void) {
+    enum { NAP_MICROSECONDS = 1000, MOST_NAPS = 2000 };
+    is_given_up = true;
+    for (int naps = 0; deferred && naps < MOST_NAPS; naps++)
+        usleep(NAP_MICROSECONDS);
+    remove_temporaries();
 }
 
 static void on_signal(int number) {
+    int interrupted_error = errno;
     pending = number;
     if (!deferred)
         stop_if_due();
+    errno = interrupted_error;
 }
 
 void interrupt_catch(void) {
+    watch_tidy_with(give_up_files);
     on_terminal = isatty(STDERR_FILENO);
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
@@ -68,6 +86,10 @@ void interrupt_catch(void) {
 void interrupt_defer(void) {
     deferred = true;
     stop_if_due(); /* another thread may be in the handler already */
+    while (is_given_up) {
+        deferred = false;
+        pause();
+    }
 }
 
 void interrupt_advise(const char *line) {

@@ -1,5 +1,5 @@
 /* SIGINT, SIGTERM and SIGHUP remove the unfinished files, say so, and end the program by that
- * signal, without waiting for the work. */
+ * signal, without waiting for the work. A failure on another rank removes the files too. */
 #ifndef APPS_INTERRUPT_H
 #define APPS_INTERRUPT_H
 

@@ -1,8 +1,10 @@
 #include "beside.h"
+#include "counters.h"
 #include "destinations.h"
 #include "interrupt.h"
 #include "launch.h"
 #include "program.h"
+#include "shared.h"
 #include "state.h"
 #include "text.h"
 #include "units.h"
@@ -11,6 +13,7 @@
 #include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 sluice_context *job_context(const job *run) {
     return run->context;
@@ -23,6 +26,7 @@ sluice_ranks *job_ranks(const job *run) {
 void job_keep_to_first_rank(job *run, const char *what) {
     launch_keep_to_first_rank(what);
     run->ranks = NULL;
+    launch_share_node(&run->options.settings);
 }
 
 summary *job_summary(job *run) {
@@ -37,30 +41,50 @@ sluice_output *job_output(const job *run) {
     return run->output;
 }
 
-static sluice_status start_beside_output(job *run) {
-    if (sluice_ranks_index(run->ranks) > 0)
-        run->options.xdmf = run->options.report = run->options.settings.trace = NULL;
+static bool is_first_rank(const job *run) {
+    return sluice_ranks_index(run->ranks) == 0;
+}
+
+static sluice_status check_files(job *run) {
+    if (is_first_rank(run))
+        SLUICE_TRY(destinations_check(&run->options));
+    return compare_inputs(run);
+}
+
+static sluice_status create_beside_output(job *run) {
     if (run->options.xdmf)
         SLUICE_TRY(
             create_file("the XDMF file beside the output", run->options.xdmf,
                         run->options.force || sluice_xdmf_belongs_to(run->options.xdmf,
                                                                      basename(run->options.output)),
                         &run->xdmf));
-    if (run->options.report) {
-        SLUICE_TRY(create_file("--report", run->options.report, true, &run->report));
-        run->options.settings.timeline = true;
-    }
-    return sluice_context_create(&run->options.settings, &run->context);
+    return run->options.report ? create_file("--report", run->options.report, true, &run->report)
+                               : SLUICE_OK;
+}
+
+/* The first rank writes all but -o. */
+static sluice_status start_beside_output(job *run) {
+    sluice_settings settings = run->options.settings;
+    if (is_first_rank(run))
+        SLUICE_TRY(create_beside_output(run));
+    else
+        settings.trace = NULL;
+    SLUICE_TRY(share_temporary(run, run->xdmf));
+    SLUICE_TRY(share_temporary(run, run->report));
+    settings.timeline |= run->report != NULL;
+    return sluice_context_create(&settings, &run->context);
 }
 
 sluice_status job_start(job *run, uint64_t seed) {
-    SLUICE_TRY(destinations_check(&run->options));
-    SLUICE_TRY(job_create_output(run, run->options.output, seed, run->options.force, &run->output));
+    SLUICE_TRY(check_files(run));
+    const sluice_output_options options = {
+        .force = run->options.force, .seed = seed, .ranks = run->ranks};
+    SLUICE_TRY(create_output(run, run->options.output, options, &run->output));
     return start_beside_output(run);
 }
 
 sluice_status job_start_file(job *run, sluice_new_file **file) {
-    SLUICE_TRY(destinations_check(&run->options));
+    SLUICE_TRY(check_files(run));
     SLUICE_TRY(create_file("-o", run->options.output, run->options.force, &run->file));
     *file = run->file;
     return start_beside_output(run);
@@ -158,8 +182,16 @@ void job_move_goal(job *run, double goal) {
     progress_move_goal(run->shown, goal);
 }
 
+static ino_t present_output(const job *run) {
+    struct stat found;
+    return run->options.output && stat(run->options.output, &found) == 0 ? found.st_ino : 0;
+}
+
 static sluice_status commit_output(job *run) {
     SLUICE_TRY(release_belongings(SLUICE_OK, &run->until_commit));
+    if (launch_why_alone() && run->options.force && present_output(run) != run->earlier_output)
+        print_message("warning: another task has written %s too: %s", run->options.output,
+                      launch_why_alone());
     sluice_output *output = run->output;
     run->output = NULL;
     SLUICE_TRY(output ? sluice_output_commit(output) : commit_file(&run->file));
@@ -173,17 +205,16 @@ bool job_has_committed(const job *run) {
     return run->committed;
 }
 
-static void print_summary(job *run) {
+static sluice_status print_summary(job *run) {
     if (run->phase_seconds > 0)
         job_end_phase(run, "commit");
     double seconds = sluice_seconds() - run->start;
-    summary_add_counters(&run->said, run->context, seconds);
+    SLUICE_TRY(summarise_counters(run, seconds));
     summary_line(&run->said, "time", "%s%s%s", format_duration(seconds).text,
                  run->goal > 0 ? ", " : "",
                  run->goal > 0 ? progress_rate(run->measure, run->goal / seconds).text : "");
-    summary_field(&run->said, "ranks", json_integer(sluice_ranks_count(run->ranks)));
-    if (sluice_ranks_index(run->ranks) == 0)
-        summary_print(&run->said, run->options.json);
+    summary_print(&run->said, run->options.json);
+    return SLUICE_OK;
 }
 
 static sluice_status commit_report(job *run) {
@@ -205,12 +236,18 @@ static sluice_status commit_report(job *run) {
 }
 
 static sluice_status run_to_end(job *run, const job_kind *kind, const void *arguments) {
+    const common_options *options = &run->options;
+    SLUICE_TRY(launch_claim((const char *[]){options->output, options->report,
+                                             options->settings.trace, options->xdmf}));
+    if (!(kind->abilities & SPREADS))
+        job_keep_to_first_rank(run, strchr(run->name, ' ') + 1);
+    run->earlier_output = present_output(run);
     sluice_status status = kind->work(run, arguments);
     if (status == SLUICE_OK)
         status = commit_output(run);
     progress_stop(run->shown);
     SLUICE_TRY(status);
-    print_summary(run);
+    SLUICE_TRY(print_summary(run));
     return run->report ? commit_report(run) : SLUICE_OK;
 }
 
@@ -232,16 +269,27 @@ static sluice_status release(job *run, sluice_status status) {
     return tidy_after(status, destroy_context, run->context);
 }
 
+static sluice_status tell_failure(const job *run, sluice_status status) {
+    if (status == SLUICE_ERROR_INPUT && launch_why_alone() && !run->options.force &&
+        !run->committed && present_output(run))
+        return sluice_fail(status, "%s\n  If another task has written %s: %s", sluice_last_error(),
+                           run->options.output, launch_why_alone());
+    if (status != SLUICE_OK && run->ranks) /* now, since tidying up may wait for the others */
+        program_fail(status);
+    return status;
+}
+
 sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **argv) {
-    job run = {.name = argv[0], .start = sluice_seconds()};
+    job run = {.name = argv[0],
+               .abilities = kind->abilities,
+               .ranks = launch_ranks(),
+               .start = sluice_seconds()};
     SLUICE_TRY(
         parse_command_line(kind->parser, arguments, kind->abilities, argc, argv, &run.options));
-    run.ranks = launch_ranks();
-    if (!(kind->abilities & SPREADS))
-        job_keep_to_first_rank(&run, run.name);
+    launch_share_node(&run.options.settings);
     if (kind->abilities & WRITES_XDMF)
         name_xdmf(&run);
     interrupt_catch();
     run.said = summary_create();
-    return release(&run, run_to_end(&run, kind, arguments));
+    return release(&run, tell_failure(&run, run_to_end(&run, kind, arguments)));
 }

@@ -14,7 +14,14 @@ typedef struct {
 } common_options;
 
 /* What a subcommand does, and so which options it takes. */
-enum { READS_FILES = 1, WRITES_FILE = 2, READS_COMPLEX = 4, WRITES_XDMF = 8, SPREADS = 16 };
+enum {
+    READS_FILES = 1,
+    WRITES_FILE = 2,
+    READS_COMPLEX = 4,
+    WRITES_XDMF = 8,
+    SPREADS = 16,
+    USES_INT8 = 32 /* the summary gives their share of the arithmetic */
+};
 
 /* Keys for a subcommand's own long options start here. */
 enum { FIRST_OPTION = 0x100 };

@@ -1,6 +1,9 @@
 #include "progress.h"
 
+#include "deadline.h"
+#include "launch.h"
 #include "program.h"
+#include "watch.h"
 
 #include <math.h>
 #include <out_of_memory.h>
@@ -10,13 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, USUAL_COLUMNS = 80, MAX_LINE = 512 };
 
 /* Seconds. The pause between lines doubles, so that a day's log stays short. */
 static const double first_bar = 1, bar_pause = 0.2, first_line = 5, longest_line_pause = 300;
+static const double pause_between_ranks = 0.5;
 
 struct progress {
     sluice_context *context;
@@ -45,20 +48,25 @@ double extent_bytes(const sluice_extent *extent) {
     return bytes;
 }
 
+static advance whole_advance(const progress *shown) {
+    sluice_totals totals = sluice_context_totals(shown->context);
+    double done = shown->measure >= PROGRESS_PATCHES         ? shown->told
+                  : shown->measure == PROGRESS_BYTES_WRITTEN ? (double)totals.bytes_written
+                                                             : totals.flops;
+    return watch_add_up((advance){done, totals.bytes_read});
+}
+
 /* Returns the share that is done, and puts it in words. */
 static double describe(const progress *shown, char *words, size_t size) {
-    sluice_totals totals = sluice_context_totals(shown->context);
-    double done = fmin(shown->measure >= PROGRESS_PATCHES         ? shown->told
-                       : shown->measure == PROGRESS_BYTES_WRITTEN ? (double)totals.bytes_written
-                                                                  : totals.flops,
-                       shown->goal);
+    advance so_far = whole_advance(shown);
+    double done = fmin(so_far.done, shown->goal);
     if (shown->goal == 0) {
         snprintf(words, size, "working for %s",
                  format_duration(floor(sluice_seconds() - shown->start)).text);
         return 0;
     }
     if (done <= 0) {
-        snprintf(words, size, "0%%, %s read", format_bytes(totals.bytes_read).text);
+        snprintf(words, size, "0%%, %s read", format_bytes(so_far.bytes_read).text);
         return 0;
     }
     double rate = done / (sluice_seconds() - shown->start);
@@ -85,13 +93,13 @@ static void draw_bar(double share, const char *words) {
     fflush(stderr);
 }
 
-static bool stops_within(progress *shown, double seconds) {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    int64_t nanoseconds = deadline.tv_nsec + (int64_t)(seconds * 1e9);
-    deadline.tv_sec += nanoseconds / 1000000000;
-    deadline.tv_nsec = nanoseconds % 1000000000;
-    return sem_timedwait(&shown->stop, &deadline) == 0;
+static void *pass_on_until_stopped(void *argument) {
+    progress *shown = argument;
+    do
+        whole_advance(shown);
+    while (!is_posted_within(&shown->stop, pause_between_ranks));
+    whole_advance(shown);
+    return NULL;
 }
 
 static void *show_until_stopped(void *argument) {
@@ -99,7 +107,7 @@ static void *show_until_stopped(void *argument) {
     bool terminal = isatty(STDERR_FILENO);
     bool drawn = false;
     double pause = terminal ? first_bar : first_line;
-    while (!stops_within(shown, pause)) {
+    while (!is_posted_within(&shown->stop, pause)) {
         char words[MAX_LINE];
         double share = describe(shown, words, sizeof words);
         if (terminal)
@@ -124,7 +132,9 @@ sluice_status progress_start(sluice_context *context, progress_measure measure, 
     *shown =
         (progress){.context = context, .measure = measure, .goal = goal, .start = sluice_seconds()};
     sem_init(&shown->stop, 0, 0);
-    int error = pthread_create(&shown->thread, NULL, show_until_stopped, shown);
+    bool is_first = sluice_ranks_index(launch_ranks()) == 0;
+    int error = pthread_create(&shown->thread, NULL,
+                               is_first ? show_until_stopped : pass_on_until_stopped, shown);
     if (error) {
         free(shown);
         return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));

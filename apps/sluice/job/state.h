@@ -5,6 +5,7 @@
 #include "job.h"
 
 #include <limits.h>
+#include <sys/types.h>
 
 typedef struct belonging belonging;
 typedef struct described_input described_input;
@@ -18,7 +19,9 @@ typedef struct spared_file {
 struct job {
     const char *name; /* such as "sluice gemm" */
     common_options options;
+    int abilities;
     sluice_ranks *ranks;
+    ino_t earlier_output; /* what -o was at the start, or 0 */
     double start;
     double phase_seconds; /* of those that have ended */
     summary said;
@@ -45,6 +48,10 @@ struct job {
 
 /* Empties the list, and returns the first failure. */
 sluice_status release_belongings(sluice_status status, belonging **list);
+
+/* An output that an interrupt removes. */
+sluice_status create_output(job *run, const char *path, sluice_output_options options,
+                            sluice_output **output);
 
 /* A file that an interrupt removes. */
 sluice_status create_file(const char *role, const char *path, bool force, sluice_new_file **file);

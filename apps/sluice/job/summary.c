@@ -3,9 +3,7 @@
 #include "text.h"
 #include "units.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <sluice/monitor.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,55 +73,10 @@ json_t *summary_content(summary *said, const char *key, const char *label,
     return entry;
 }
 
-static void add_device_line(summary *said, const sluice_device_info *device, double seconds) {
-    const sluice_counters *did = &device->counters;
-    char link[320] = "";
-    if (device->kind != SLUICE_CPU)
-        snprintf(link, sizeof link, ", %s up, %s down", format_bytes(did->bytes_to_device).text,
-                 format_bytes(did->bytes_from_device).text);
-    summary_line(said, device->name, "%" PRId64 " task%s, busy %.0f%%%s, memory peaked at %s of %s",
-                 did->tasks, did->tasks == 1 ? "" : "s", 100 * did->busy_seconds / seconds, link,
-                 format_bytes(did->peak_bytes).text, format_bytes(device->budget).text);
-}
-
-static void add_devices(summary *said, sluice_context *context, double seconds) {
-    json_t *tasks = json_object();
-    for (int number = 0; number < sluice_device_count(context); number++) {
-        sluice_device_info device = sluice_device_describe(context, number);
-        add_device_line(said, &device, seconds);
-        if (device.computes || device.counters.tasks)
-            json_object_set_new(tasks, device.name, json_integer(device.counters.tasks));
-    }
-    summary_field(said, "tasks", tasks);
-}
-
-void summary_add_cpu_reason(summary *said, sluice_context *context) {
-    const char *cpu_reason = sluice_context_cpu_reason(context);
+void summary_add_cpu_reason(summary *said, const char *cpu_reason) {
     summary_field(said, "cpu_reason", cpu_reason ? json_text(cpu_reason) : json_null());
     if (cpu_reason)
         summary_line(said, "CPU only", "%s", cpu_reason);
-}
-
-void summary_add_int8_share(summary *said, sluice_context *context) {
-    sluice_totals totals = sluice_context_totals(context);
-    double share = totals.flops > 0 ? totals.int8_flops / totals.flops : 0;
-    summary_field(said, "int8_share", json_real(share));
-    summary_line(said, "INT8 share", "%.1f%% of the arithmetic", 100 * share);
-}
-
-void summary_add_counters(summary *said, sluice_context *context, double seconds) {
-    sluice_totals totals = sluice_context_totals(context);
-    add_devices(said, context, seconds);
-    summary_add_cpu_reason(said, context);
-    summary_field(said, "bytes_to_device", json_integer(totals.bytes_to_device));
-    summary_field(said, "bytes_from_device", json_integer(totals.bytes_from_device));
-    summary_field(said, "peak_device_bytes", json_integer(totals.peak_device_bytes));
-    summary_field(said, "peak_host_bytes", json_integer(totals.peak_host_bytes));
-    summary_field(said, "bytes_read", json_integer(totals.bytes_read));
-    summary_field(said, "bytes_written", json_integer(totals.bytes_written));
-    summary_field(said, "seconds", json_real(seconds));
-    summary_line(said, "files", "%s read, %s written", format_bytes(totals.bytes_read).text,
-                 format_bytes(totals.bytes_written).text);
 }
 
 enum { LABEL, TEXT };

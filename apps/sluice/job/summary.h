@@ -34,14 +34,8 @@ typedef struct {
 json_t *summary_content(summary *said, const char *key, const char *label,
                         const file_content *content);
 
-/* Says why "auto" keeps to the CPU, if it does. */
-void summary_add_cpu_reason(summary *said, sluice_context *context);
-
-/* Says what share of the arithmetic so far ran on INT8 units. */
-void summary_add_int8_share(summary *said, sluice_context *context);
-
-/* Adds the reason, the time, and what the context's devices and files did. */
-void summary_add_counters(summary *said, sluice_context *context, double seconds);
+/* Says why "auto" keeps to the CPU, unless that is NULL. */
+void summary_add_cpu_reason(summary *said, const char *cpu_reason);
 
 /* To standard output. */
 void summary_print(const summary *said, bool as_json);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import h5py
@@ -22,6 +23,22 @@ def attempt(*words, ranks=None):
     """Runs `sluice` with just these words, and returns the process, with its output as text."""
     call = [*launcher(ranks), "sluice", *" ".join(map(str, words)).split()]
     return subprocess.run(call, capture_output=True, text=True)
+
+
+def per_task(ranks, script):
+    """The words that run a shell script in each task, with its rank as $R."""
+    return [*launcher(ranks), "sh", "-c", f"R=${{OMPI_COMM_WORLD_RANK:-$PMI_RANK}}; {script}"]
+
+
+def in_each_task(ranks, script, **variables):
+    call = per_task(ranks, script)
+    return subprocess.run(call, capture_output=True, text=True, env=os.environ | variables)
+
+
+def messages(process):
+    """The first line of each that `sluice` printed, without progress and the launcher's own."""
+    lines = process.stderr.splitlines()
+    return [line for line in lines if re.match(r"sluice[\w ]*: (?!\d+%|working for)", line)]
 
 
 def run(command, *words, ranks=None):
