@@ -102,19 +102,21 @@ static sluice_status transform(job *run, const void *arguments) {
     const char *name = names[fft->inverse][fft->real];
     summary_line(job_summary(run), "transform", "as numpy.fft.%s", name);
     summary_field(job_summary(run), "transform", json_string(name));
+    const sluice_extent result = result_of(fft, x);
+    const sluice_extent signal = fft->inverse ? result : extent_of(x, x->type);
+    if (!sluice_fft_spreads(&signal))
+        job_keep_to_first_rank(run, "the transform of a single line of this shape");
     SLUICE_TRY(job_start(run, 0));
 
-    const sluice_extent result = result_of(fft, x);
     sluice_array *in = NULL, *out = NULL;
     SLUICE_TRY(job_open_input(run, x, type_in_precision(fft, x, is_complex_type(x->type)), &in));
     SLUICE_TRY(job_add_result(run, "/X", &result, &out));
     if (!fft->inverse)
         job_picture_spectrum(run, fft->real ? HALF_SPECTRUM : WHOLE_SPECTRUM);
     /* Not by bytes: a large result is written more than once. */
-    SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS,
-                                 usual_flops(fft, sluice_array_extent(fft->inverse ? out : in))));
-    return sluice_fft_arrays(job_context(run), fft->inverse ? SLUICE_INVERSE : SLUICE_FORWARD, in,
-                             out);
+    SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, usual_flops(fft, &signal)));
+    return sluice_fft_on_ranks(job_context(run), job_ranks(run),
+                               fft->inverse ? SLUICE_INVERSE : SLUICE_FORWARD, in, out);
 }
 
 sluice_status run_fft(int argc, char **argv) {
@@ -129,7 +131,8 @@ sluice_status run_fft(int argc, char **argv) {
                "  sluice generate field --shape 64,48,33 -o f.h5\n"
                "  sluice fft f.h5 --real -o spectrum.h5\n"
                "  sluice fft spectrum.h5 --real --inverse --odd -o again.h5"};
-    static const job_kind kind = {&parser, READS_FILES | READS_COMPLEX | WRITES_FILE, transform};
+    static const job_kind kind = {&parser, READS_FILES | READS_COMPLEX | WRITES_FILE | SPREADS,
+                                  transform};
     fft_arguments fft = {0};
     return job_main(&kind, &fft, argc, argv);
 }
