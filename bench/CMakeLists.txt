@@ -98,6 +98,13 @@ add_library(sluice_bench_parts STATIC
     poisson/command.c
     poisson/fields.c
     poisson/residual.c
+    scaling/command.c
+    scaling/correlate.c
+    scaling/counted.c
+    scaling/gemm.c
+    scaling/poisson.c
+    scaling/projection.c
+    scaling/rows.c
     tasks/command.c
     tasks/graphs.c
     track/command.c

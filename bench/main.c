@@ -9,6 +9,7 @@
 #include "pdgemm/command.h"
 #include "poisson/command.h"
 #include "program.h"
+#include "scaling/command.h"
 #include "tasks/command.h"
 #include "track/command.h"
 
@@ -26,6 +27,7 @@ int main(int argc, char **argv) {
         {"heal", "Ticks of the wound-healing model, beside CuPy and SciPy", heal_command},
         {"flow", "Steps of a vortex or of red cells in shear, beside CuPy and NumPy", flow_command},
         {"latency", "Live frames in lanes, alone and beside DGEMMs", latency_command},
+        {"scaling", "Strong and weak scaling on ranks, and a projection", scaling_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {
         .placeholder = "WORKLOAD",

@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <omp.h>
 #include <string.h>
 
 enum { KEY_REPEAT = 0x2100, KEY_JSON, KEY_PLOT, KEY_TRACE };
@@ -62,7 +61,6 @@ static sluice_status survey(benchmark *bench) {
     json_t *description = json_pack("{s:o}", "devices", devices);
     json_object_set_new(bench->document, "machine", description);
     SLUICE_TRY(machine_survey(&bench->options->sweep, &bench->machine, devices));
-    omp_set_num_threads(bench->machine.cores); /* OpenMP alone overlooks a cgroup's quota */
     json_t *summary =
         json_sprintf("%s, %d cores, %s", get_text(json_array_get(devices, 0), "model"),
                      bench->machine.cores, format_bytes(bench->machine.host_bytes).text);
@@ -190,6 +188,13 @@ void benchmark_note_failure(benchmark *bench, json_t *measurement) {
     json_object_set_new(measurement, "note", json_text(sluice_last_error()));
 }
 
+void benchmark_begin_plain_table(benchmark *bench, const table_column *columns,
+                                 size_t label_width) {
+    bench->table.columns = columns;
+    bench->table.label_width = (int)label_width;
+    table_print_heading(&bench->table);
+}
+
 void benchmark_begin_table(benchmark *bench, const table_column *columns, const sweep *points,
                            size_t label_suffix) {
     size_t width = strlen("setting");
@@ -197,9 +202,7 @@ void benchmark_begin_table(benchmark *bench, const table_column *columns, const 
         size_t length = strlen(sweep_label(&points->points[i]).text) + label_suffix;
         width = length > width ? length : width;
     }
-    bench->table.columns = columns;
-    bench->table.label_width = (int)width;
-    table_print_heading(&bench->table);
+    benchmark_begin_plain_table(bench, columns, width);
 }
 
 int benchmark_cards_used(const benchmark *bench, const json_t *row) {
@@ -230,12 +233,24 @@ static sluice_status name_trace_of_row(benchmark *bench, json_t *row, char path[
     return check_replaceable(&trace_kind, path, replacing_cure);
 }
 
-static sluice_status measure_in_context(sluice_settings settings, json_t *row,
-                                        row_function *measure, void *self) {
+sluice_status measure_in_context(sluice_settings settings, json_t *row, row_function *measure,
+                                 void *self) {
     sluice_context *context = NULL;
     SLUICE_TRY(sluice_context_create(&settings, &context));
     sluice_status status = measure(self, context, row);
     return first_failure(status, sluice_context_destroy(context));
+}
+
+sluice_status benchmark_measure_alone(const benchmark *bench, sluice_settings settings, json_t *row,
+                                      row_function *measure, void *self) {
+    if (sluice_ranks_index(bench->ranks) == 0) {
+        int cores = 0;
+        SLUICE_TRY(machine_take_cores(whole_node(own_share()), &cores));
+        set_count(row, "cores", cores);
+        SLUICE_TRY(measure_in_context(whole_node(settings), row, measure, self));
+        SLUICE_TRY(machine_take_cores(own_share(), &cores));
+    }
+    return sluice_ranks_agree(bench->ranks, SLUICE_OK);
 }
 
 sluice_status benchmark_row(benchmark *bench, const sweep_point *point,

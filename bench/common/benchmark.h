@@ -63,9 +63,20 @@ void benchmark_note_failure(benchmark *bench, json_t *measurement);
 void benchmark_begin_table(benchmark *bench, const table_column *columns, const sweep *points,
                            size_t label_suffix);
 
+/* The same, for rows with labels of their own. */
+void benchmark_begin_plain_table(benchmark *bench, const table_column *columns, size_t label_width);
+
 /* Fills `row` with its figures, "seconds" among them. If the row's "is_timing" is false, it sets
  * no rate. SLUICE_ERROR_INPUT means that the settings cannot run the problem. */
 typedef sluice_status row_function(void *self, sluice_context *context, json_t *row);
+
+sluice_status measure_in_context(sluice_settings settings, json_t *row, row_function *measure,
+                                 void *self);
+
+/* Collective: the first rank does that with its whole node, while the others sleep. Also sets the
+ * row's "cores". */
+sluice_status benchmark_measure_alone(const benchmark *bench, sluice_settings settings, json_t *row,
+                                      row_function *measure, void *self);
 
 /* Measures and prints a row in a context of its own, which is gone on return; with no `settings`
  * there is none. `row` holds what the workload knows beforehand, and is taken over. A refusal fails

@@ -1,9 +1,11 @@
 #include "machine.h"
 
+#include "launch.h"
 #include "program.h"
 #include "text.h"
 #include "units.h"
 
+#include <omp.h>
 #include <sizes.h>
 #include <sluice/monitor.h>
 #include <stdlib.h>
@@ -33,12 +35,11 @@ static sluice_status survey_set(const char *list, int set, machine *found, json_
     SLUICE_TRY(sluice_context_create(&settings, &context));
     sluice_context_bind_thread(context);
     sluice_context_open_cards(context);
-    if (sluice_context_cpu_reason(context))
+    if (sluice_context_cpu_reason(context) && sluice_ranks_index(launch_ranks()) == 0)
         print_message("auto is the CPU alone: %s", sluice_context_cpu_reason(context));
     for (int i = 0; i < sluice_device_count(context); i++) {
         sluice_device_info device = sluice_device_describe(context, i);
         if (device.kind == SLUICE_CPU && set == 0) {
-            found->cores = device.cores;
             found->host_bytes = device.total_memory;
             json_array_append_new(devices, describe_device(&device));
         } else if (device.kind == SLUICE_CUDA && device.computes) {
@@ -54,7 +55,19 @@ sluice_status machine_survey(const sweep_options *options, machine *found, json_
     *found = (machine){.set_count = options->device_set_count};
     for (int set = 0; set < options->device_set_count; set++)
         SLUICE_TRY(survey_set(options->device_sets[set], set, found, devices));
-    return SLUICE_OK;
+    return machine_take_cores(own_share(), &found->cores);
+}
+
+/* OpenMP alone overlooks a cgroup's quota, and keeps its threads where they were started. */
+sluice_status machine_take_cores(sluice_settings settings, int *cores) {
+    sluice_context *context = NULL;
+    settings.devices = "cpu";
+    SLUICE_TRY(sluice_context_create(&settings, &context));
+    sluice_context_bind_thread(context);
+    *cores = sluice_device_describe(context, 0).cores;
+    omp_pause_resource_all(omp_pause_soft);
+    omp_set_num_threads(*cores);
+    return sluice_context_destroy(context);
 }
 
 bool machine_has_any_card(const machine *found) {
@@ -78,6 +91,7 @@ sluice_status machine_require_room(const machine *found, int64_t bytes, const ch
                        format_bytes(bytes).text, format_bytes(found->host_bytes).text, cure);
 }
 
-sluice_status machine_require_room_on_ranks(const machine *found, int64_t bytes) {
-    return machine_require_room(found, bytes, "give a smaller size, or more nodes");
+sluice_status machine_require_room_alone(const machine *found, int64_t bytes, const char *cure) {
+    const machine node = {.host_bytes = found->host_bytes * most(own_share().node_ranks, 1)};
+    return machine_require_room(&node, bytes, cure);
 }

@@ -19,8 +19,11 @@ typedef struct {
 } machine;
 
 /* Opens each set once, so that a wrong one is refused before any time is spent. Appends an object
- * for the CPU and for each card to `devices`. */
+ * for the CPU and for each card to `devices`, and takes this rank's cores. */
 sluice_status machine_survey(const sweep_options *options, machine *found, json_t *devices);
+
+/* Gives this thread and OpenMP the cores that a context with these settings would have. */
+sluice_status machine_take_cores(sluice_settings settings, int *cores);
 
 /* Whether any set has a card, real or simulated. */
 bool machine_has_any_card(const machine *found);
@@ -31,8 +34,8 @@ bool machine_has_cpu_alone(const machine *found);
 /* Refuses operands of `bytes` that the host cannot hold, with `cure` in the message. */
 sluice_status machine_require_room(const machine *found, int64_t bytes, const char *cure);
 
-/* The same, if each rank of this node has `bytes`. */
-sluice_status machine_require_room_on_ranks(const machine *found, int64_t bytes);
+/* The same for a rank that works alone, on its whole node. */
+sluice_status machine_require_room_alone(const machine *found, int64_t bytes, const char *cure);
 
 /* For the work that is outside the timing. */
 static inline sluice_status create_cpu_context(sluice_context **context) {

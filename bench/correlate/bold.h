@@ -4,6 +4,8 @@
 
 #include <sluice/series.h>
 
+enum { LEAST_VOXELS = 16, LEAST_FRAMES = 8, MOST_FRAMES = 16384 };
+
 typedef enum { DATA_NOISE, DATA_PHANTOM, DATA_KIND_COUNT } data_kind;
 
 extern const char *const data_names[DATA_KIND_COUNT];

@@ -33,7 +33,7 @@ static sluice_status verify_matrix(file_row *run, const sluice_csr *stored) {
         indices && data ? sluice_csr_read(stored, 0, stored->form.rows, indices, SLUICE_F32, data)
                         : sluice_fail(SLUICE_ERROR_MEMORY, "no memory to read the result");
     if (status == SLUICE_OK)
-        status = verify_upper(&state->sample, &(csr_matrix){stored->indptr, &entries},
+        status = verify_upper(&state->sample, &(csr_matrix){stored->indptr, &entries, NULL},
                               state->threshold, &run->error);
     free(indices);
     free(data);

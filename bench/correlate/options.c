@@ -8,8 +8,6 @@ const char *const result_names[RESULT_COUNT] = {"threshold",  "top-k",    "densi
 const char *const format_names[FORMAT_COUNT] = {"hdf5", "nii", "nii.gz"};
 const char *const correlate_peer_names[CORRELATE_PEER_COUNT] = {"torch", "numpy"};
 
-enum { LEAST_VOXELS = 16, LEAST_FRAMES = 8, MOST_FRAMES = 16384 };
-
 enum {
     KEY_VOXELS = 0x100,
     KEY_FRAMES,

@@ -65,7 +65,7 @@ static sluice_status compute(const correlate_row *run, sluice_series *series, ca
 
 static sluice_status verify(correlate_row *run, const call_output *out) {
     const correlate_state *state = run->state;
-    const csr_matrix matrix = {out->counts, &out->entries};
+    const csr_matrix matrix = {out->counts, &out->entries, NULL};
     run->edges = out->edges.count;
     switch (run->result) {
     case RESULT_TOP_K:

@@ -64,6 +64,7 @@ static sluice_status verify_entries(const row_sample *sample, const csr_matrix *
             }
         }
     SLUICE_TRY(require_accuracy("an r", found, error));
+    SLUICE_TRY(sluice_ranks_reduce(matrix->ranks, SLUICE_SUM, SLUICE_I64, clear, SAMPLED_ROWS));
     for (int64_t place = 0; place < sample->count; place++) {
         int64_t missing =
             count_above(sample_row(sample, place), sample->voxels, cuts[place] + R_TOLERANCE) -

@@ -13,6 +13,8 @@
 typedef struct {
     const int64_t *indptr;
     const sluice_sparse_entries *entries;
+    sluice_ranks
+        *ranks; /* if each has some rows, and the others empty; checks are then collective */
 } csr_matrix;
 
 /* The upper triangle of the pairs above `cut`. */

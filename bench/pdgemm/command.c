@@ -20,7 +20,7 @@ static const table_column columns[] = {{"time", "seconds", CELL_DURATION},
                                        {"on INT8", "int8_share", CELL_PERCENT},
                                        {"card peak", "peak_device_bytes", CELL_BYTES},
                                        {"host peak", "peak_host_bytes", CELL_BYTES},
-                                       {"first call", "first_call_seconds", CELL_DURATION},
+                                       {"first", "first_seconds", CELL_DURATION},
                                        {"error", "error", CELL_ERROR},
                                        {0}};
 
@@ -32,9 +32,9 @@ typedef struct {
 } pdgemm_run;
 
 static sluice_status measure_row(void *self, sluice_context *context, json_t *row) {
-    (void)context;
     const pdgemm_run *run = self;
-    SLUICE_TRY(product_measure(run->blacs, &run->options.product, run->options.common.repeat, row));
+    SLUICE_TRY(product_measure(run->blacs, context, &run->options.product,
+                               run->options.common.repeat, row));
     double rate = get_figure(row, "tflops");
     set_figure(row, "ceiling_share", rate / run->ceiling);
     set_figure(row, "openblas_peer_ratio", rate / run->peers[OVER_OPENBLAS]);
@@ -70,8 +70,9 @@ static sluice_status run_workload(benchmark *bench, void *self) {
         product->shape = (gemm_shape){.m = edge, .n = edge, .k = edge};
     if (!run->options.peers)
         run->options.peers = 1U << OVER_OPENBLAS | (unsigned)has_card << OVER_NVBLAS;
-    SLUICE_TRY(machine_require_room_on_ranks(
-        &bench->machine, product_bytes(product) / sluice_ranks_count(bench->ranks)));
+    SLUICE_TRY(machine_require_room(&bench->machine,
+                                    product_bytes(product) / sluice_ranks_count(bench->ranks),
+                                    "give a smaller size, or more nodes"));
     SLUICE_TRY(blacs_load(&run->blacs));
     benchmark_begin_problem(bench, product_describe(product));
     run->blacs->open_grid(&product->layout);

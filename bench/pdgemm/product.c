@@ -146,6 +146,7 @@ sluice_status product_by_pblas(const blacs_calls *blacs, pblas_maker maker, slui
 
 typedef struct {
     const blacs_calls *blacs;
+    sluice_context *context;
     sluice_ranks *ranks;
     row_tally tally;
 } counted_calls;
@@ -153,21 +154,28 @@ typedef struct {
 static sluice_status multiply_and_count(void *self, const sluice_blas_call *call, double *seconds) {
     counted_calls *calls = self;
     const blacs_calls *blacs = calls->blacs;
-    int64_t sent = blacs->bytes_sent();
-    sluice_context_reset_counters(blacs->context());
-    SLUICE_TRY(product_by_pblas(blacs, BY_SLUICE, calls->ranks, call, seconds));
-    tally_call(&calls->tally, blacs->context(), *seconds);
-    calls->tally.bytes_sent += (double)(blacs->bytes_sent() - sent);
+    sluice_context_reset_counters(calls->context);
+    if (blacs) {
+        int64_t before = blacs->bytes_sent();
+        SLUICE_TRY(product_by_pblas(blacs, BY_SLUICE, calls->ranks, call, seconds));
+        calls->tally.bytes_sent += (double)(blacs->bytes_sent() - before);
+    } else {
+        SLUICE_TRY(run_by_sluice(calls->context, call, seconds));
+    }
+    tally_call(&calls->tally, calls->context, *seconds);
     return SLUICE_OK;
 }
 
-sluice_status product_measure(const blacs_calls *blacs, const cyclic_product *product, int repeat,
-                              json_t *row) {
-    counted_calls calls = {.blacs = blacs, .ranks = product->layout.ranks};
+sluice_status product_measure(const blacs_calls *blacs, sluice_context *context,
+                              const cyclic_product *product, int repeat, json_t *row) {
+    counted_calls calls = {.blacs = blacs,
+                           .context = blacs ? blacs->context() : context,
+                           .ranks = product->layout.ranks};
     sluice_blas_call call = product_call(product);
     double first_seconds = 0;
-    SLUICE_TRY(product_by_pblas(blacs, BY_SLUICE, calls.ranks, &call, &first_seconds));
-    set_figure(row, "first_call_seconds", first_seconds);
+    SLUICE_TRY(multiply_and_count(&calls, &call, &first_seconds));
+    set_figure(row, "first_seconds", first_seconds);
+    calls.tally = (row_tally){0};
     SLUICE_TRY(product_time(product, multiply_and_count, &calls, repeat, row));
     SLUICE_TRY(tally_merge(&calls.tally, calls.ranks, row));
     tally_set_figures(&calls.tally, shape_flops(&product->shape), row);

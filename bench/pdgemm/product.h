@@ -42,8 +42,9 @@ sluice_status product_time(const cyclic_product *product, runner *multiply, void
 sluice_status product_by_pblas(const blacs_calls *blacs, pblas_maker maker, sluice_ranks *ranks,
                                const sluice_blas_call *call, double *seconds);
 
-/* Warms Sluice's routine up and times it. Also sets its counters, and "bytes_sent". */
-sluice_status product_measure(const blacs_calls *blacs, const cyclic_product *product, int repeat,
-                              json_t *row);
+/* Warms Sluice's pdgemm_ up and times it, or with no `blacs` its plain GEMM in `context`. Also sets
+ * the counters of all ranks. */
+sluice_status product_measure(const blacs_calls *blacs, sluice_context *context,
+                              const cyclic_product *product, int repeat, json_t *row);
 
 #endif

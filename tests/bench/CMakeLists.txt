@@ -1,5 +1,5 @@
 foreach(name cards correlate_cards correlate_checks disk flow_checks grid_cards grid_checks
-        heal_checks latency_checks routines sweeps verification)
+        heal_checks latency_checks projection routines sweeps verification)
     sluice_test_program(test_bench_${name} ${name}.c)
     target_link_libraries(test_bench_${name} PRIVATE sluice_bench_parts)
     sluice_test(bench.${name} bench test_bench_${name})
@@ -51,3 +51,21 @@ target_compile_definitions(test_bench_preload PRIVATE
     SCRIPT="${PROJECT_SOURCE_DIR}/bench/preload.py"
     DROP_IN="$<TARGET_FILE:sluice_blas>" MOCK_NVBLAS="$<TARGET_FILE:mock_nvblas>")
 sluice_test(bench.preload bench test_bench_preload sim)
+
+if(TARGET sluice_bench_blacs)
+    sluice_test_program(test_bench_ranks_checks ranks_checks.c)
+    target_link_libraries(test_bench_ranks_checks PRIVATE test_ranks_support sluice_bench_parts)
+    add_dependencies(test_bench_ranks_checks sluice_bench_blacs)
+    sluice_test_on_ranks(test_bench_ranks_checks bench RANKS 4)
+
+    sluice_test_program(test_bench_ranks ranks.c)
+    target_link_libraries(test_bench_ranks PRIVATE test_apps_support)
+    target_include_directories(test_bench_ranks PRIVATE ${PROJECT_SOURCE_DIR}/bench/common)
+    add_dependencies(test_bench_ranks sluice-bench sluice_mpi mock_nvblas)
+    list(JOIN launch_ranks " " launch)
+    target_compile_definitions(test_bench_ranks PRIVATE
+        LAUNCH="${launch}" MOCK_NVBLAS="$<TARGET_FILE:mock_nvblas>")
+    foreach(devices cpu sim cuda:0)
+        sluice_test(bench.ranks.${devices} bench test_bench_ranks ${devices})
+    endforeach()
+endif()

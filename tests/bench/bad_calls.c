@@ -72,6 +72,17 @@ static void wrong_options_are_refused(void) {
         {"latency --frames 0", "from 1 to 1000000"},
         {"latency --depth 5000", "from 1 to 4096"},
         {"latency --size 10000000 >/dev/null", "a smaller --size"},
+        {"pdgemm --grid 2,2", "that of the ranks, 1"},
+        {"pdgemm --block 0", "--block"},
+        {"pdgemm --peers mkl", "openblas, nvblas"},
+        {"pdgemm --math native,auto", "no sweep"},
+        {"pdgemm --movers 2,4", "no sweep"},
+        {"pdgemm --size 10000000 >/dev/null", "a smaller size"},
+        {"scaling --kinds fft", "gemm, correlate, poisson"},
+        {"scaling --network 0", "give GB/s"},
+        {"scaling --project 8,0", "--project"},
+        {"scaling --trace t.json", "no --trace"},
+        {"scaling --poisson-size 100000 >/dev/null", "a smaller size"},
         {"tasks --graph ring", "independent, chain, stencil, gemm"},
         {"tasks --count 0", "--count"}};
     enter_empty_folder();

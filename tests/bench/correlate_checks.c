@@ -15,7 +15,7 @@ static int64_t indptr[VOXELS + 1];
 static int32_t indices[VOXELS * VOXELS];
 static float data[VOXELS * VOXELS];
 static sluice_sparse_entries entries = {SLUICE_F32, indices, {data}, 0, 0};
-static const csr_matrix matrix = {indptr, &entries};
+static const csr_matrix matrix = {indptr, &entries, NULL};
 
 static float *series_of(int64_t voxel) {
     return bold.values + voxel * FRAMES;

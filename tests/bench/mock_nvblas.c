@@ -22,19 +22,19 @@ static void log_call(int order) {
     fclose(log);
 }
 
-/* For square, untransposed matrices, with alpha = 1 and beta = 0. */
+/* For untransposed matrices. */
 __attribute__((visibility("default"))) void dgemm_(const char *trans_a, const char *trans_b,
                                                    const int *m, const int *n, const int *k,
                                                    const double *alpha, const double *a,
                                                    const int *lda, const double *b, const int *ldb,
                                                    const double *beta, double *c, const int *ldc) {
-    (void)trans_a, (void)trans_b, (void)alpha, (void)beta;
+    (void)trans_a, (void)trans_b;
     log_call(*m);
     for (int j = 0; j < *n; j++)
         for (int i = 0; i < *m; i++) {
             double sum = 0;
             for (int p = 0; p < *k; p++)
                 sum += a[p * *lda + i] * b[j * *ldb + p];
-            c[j * *ldc + i] = sum;
+            c[j * *ldc + i] = *alpha * sum + (*beta == 0 ? 0 : *beta * c[j * *ldc + i]);
         }
 }
