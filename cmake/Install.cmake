@@ -65,6 +65,8 @@ sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)
 sluice_install_library(sluice_fortran_grids fortran_grids "FFT and Poisson solvers for Fortran"
     REQUIRES "sluice-fortran sluice-grids")
+sluice_install_library(sluice_fortran_mpi fortran_mpi "Ranks from MPI for Fortran"
+    REQUIRES "sluice-fortran sluice-mpi")
 sluice_install_headers(sluice)
 foreach(library sluice_grids sluice_connectome sluice_tissue sluice_mpi)
     if(TARGET ${library})

@@ -5,9 +5,10 @@ module sluice_transforms
     use sluice_conversions
     use sluice_errors
     use sluice_fields
+    use sluice_rank_sets
     implicit none
     private
-    public :: sluice_fft, sluice_fft_arrays
+    public :: sluice_fft, sluice_fft_arrays, sluice_fft_on_ranks, sluice_fft_spreads
 
     integer(c_int), parameter, public :: SLUICE_FORWARD = 0, SLUICE_INVERSE = 1
 
@@ -27,12 +28,18 @@ module sluice_transforms
             integer(c_int64_t), intent(in) :: in_strides(*), out_strides(*)
         end function
 
-        integer(c_int) function c_fft_arrays(context, direction, in, out) &
-            bind(c, name='sluice_fft_arrays')
+        integer(c_int) function c_fft_on_ranks(context, ranks, direction, in, out) &
+            bind(c, name='sluice_fft_on_ranks')
             import
             type(sluice_context), value :: context
+            type(sluice_ranks), value :: ranks
             integer(c_int), value :: direction
             type(sluice_array), value :: in, out
+        end function
+
+        logical(c_bool) function c_spreads(signal) bind(c, name='sluice_fft_spreads')
+            import
+            type(sluice_extent), intent(in) :: signal
         end function
     end interface
 
@@ -86,8 +93,24 @@ contains
         call sluice_array_view(array, view, axes=[(axis, axis=extent%rank, 1, -1)], stat=status)
     end subroutine
 
+    logical function sluice_fft_spreads(signal)
+        type(sluice_extent), intent(in) :: signal
+        type(field) :: turned
+        turned = reversed(field(signal))
+        sluice_fft_spreads = c_spreads(turned%extent)
+    end function
+
     subroutine sluice_fft_arrays(context, direction, in, out, stat)
         type(sluice_context), intent(in) :: context
+        integer(c_int), intent(in) :: direction
+        type(sluice_array), intent(in) :: in, out
+        integer, intent(out), optional :: stat
+        call sluice_fft_on_ranks(context, sluice_ranks(), direction, in, out, stat)
+    end subroutine
+
+    subroutine sluice_fft_on_ranks(context, ranks, direction, in, out, stat)
+        type(sluice_context), intent(in) :: context
+        type(sluice_ranks), intent(in) :: ranks
         integer(c_int), intent(in) :: direction
         type(sluice_array), intent(in) :: in, out
         integer, intent(out), optional :: stat
@@ -95,7 +118,8 @@ contains
         integer :: status
         call view_reversed(in, from, status)
         if (status == SLUICE_OK) call view_reversed(out, to, status)
-        if (status == SLUICE_OK) status = c_fft_arrays(context, direction, from, to)
+        status = agreed(ranks, status)
+        if (status == SLUICE_OK) status = c_fft_on_ranks(context, ranks, direction, from, to)
         call sluice_array_destroy(to)
         call sluice_array_destroy(from)
         call settle(int(status, c_int), stat)

@@ -6,6 +6,7 @@ module sluice_poisson_plans
     use sluice_conversions
     use sluice_errors
     use sluice_fields
+    use sluice_rank_sets
     implicit none
     private
     public :: sluice_poisson_create, sluice_poisson_destroy, sluice_poisson_solve, &
@@ -16,7 +17,8 @@ module sluice_poisson_plans
 
     type, public :: sluice_poisson
         type(c_ptr) :: handle = c_null_ptr
-        type(sluice_extent), private :: grid = sluice_extent(SLUICE_F64, 0)
+        type(sluice_extent), private :: grid = sluice_extent(SLUICE_F64, 0) ! or this rank's slab
+        type(sluice_ranks), private :: ranks = sluice_ranks()
     end type
 
     ! What is not allocated has its default.
@@ -28,6 +30,8 @@ module sluice_poisson_plans
         type(sluice_array) :: coefficient = sluice_array(), mask = sluice_array()
         integer(c_int) :: method = SLUICE_POISSON_AUTO
         logical :: first_axis_fastest = .true.
+        type(sluice_ranks) :: ranks = sluice_ranks()
+        type(sluice_portion) :: slab = sluice_portion()
     end type
 
     type, bind(c), public :: c_poisson_problem
@@ -39,8 +43,8 @@ module sluice_poisson_plans
         real(c_double) :: shift
         type(sluice_array) :: coefficient, mask
         integer(c_int) :: method
-        type(c_ptr) :: ranks = c_null_ptr
-        integer(c_int64_t) :: slab(2) = 0
+        type(sluice_ranks) :: ranks
+        type(sluice_portion) :: slab
     end type
 
     type, bind(c), public :: sluice_face_value
@@ -118,6 +122,11 @@ contains
         status = sluice_fail(SLUICE_ERROR_INPUT, message)
     end function
 
+    integer function slowest_axis(problem)
+        type(sluice_poisson_problem), intent(in) :: problem
+        slowest_axis = merge(problem%grid%rank, 1, problem%first_axis_fastest)
+    end function
+
     integer(c_int) function create(context, problem, handle) result(status)
         type(sluice_context), intent(in) :: context
         type(sluice_poisson_problem), intent(in) :: problem
@@ -129,23 +138,25 @@ contains
         rank = problem%grid%rank
         lent = c_poisson_problem(problem%grid, logical(problem%first_axis_fastest, c_bool), &
             shift=problem%shift, coefficient=problem%coefficient, mask=problem%mask, &
-            method=problem%method)
+            method=problem%method, ranks=problem%ranks, slab=problem%slab)
         if (allocated(problem%boundaries)) then
             boundaries = trim(problem%boundaries)//c_null_char
             lent%boundaries = c_loc(boundaries)
         end if
+        status = SLUICE_OK
         if (rank == 2 .or. rank == 3) then ! C refuses any other
             status = check_count('spacing', problem%spacing, int(rank, c_int64_t))
             if (status == SLUICE_OK) status = check_count('widths', problem%widths, &
-                problem%grid%shape(merge(rank, 1, problem%first_axis_fastest)))
-            if (status /= SLUICE_OK) return
-            if (allocated(problem%spacing)) lent%spacing(:rank) = problem%spacing
+                problem%grid%shape(slowest_axis(problem)))
+            if (allocated(problem%spacing) .and. status == SLUICE_OK) &
+                lent%spacing(:rank) = problem%spacing
             if (allocated(problem%widths)) then
                 widths = problem%widths
                 lent%widths = c_loc(widths)
             end if
         end if
-        status = c_create(context, lent, handle)
+        status = agreed(problem%ranks, status)
+        if (status == SLUICE_OK) status = c_create(context, lent, handle)
     end function
 
     subroutine sluice_poisson_create(context, problem, plan, stat)
@@ -155,6 +166,9 @@ contains
         integer, intent(out), optional :: stat
         plan%grid = problem%grid
         call settle(create(context, problem, plan%handle), stat)
+        if (.not. c_associated(plan%handle) .or. sluice_ranks_count(problem%ranks) == 1) return
+        plan%ranks = problem%ranks
+        plan%grid%shape(slowest_axis(problem)) = problem%slab%count
     end subroutine
 
     subroutine sluice_poisson_destroy(plan)
@@ -181,6 +195,7 @@ contains
         character(*), intent(in) :: name
         type(sluice_extent), intent(in) :: given, grid
         status = SLUICE_OK
+        if (any(grid%shape(:grid%rank) == 0)) return ! an empty slab takes anything
         if (given%type == grid%type .and. given%rank == grid%rank .and. &
             all(given%shape(:grid%rank) == grid%shape(:grid%rank))) return
         status = sluice_fail(SLUICE_ERROR_INPUT, &
@@ -195,6 +210,7 @@ contains
         status = check_plan(plan)
         if (status == SLUICE_OK) status = check_extent('f', f%extent, plan%grid)
         if (status == SLUICE_OK) status = check_extent('u', u%extent, plan%grid)
+        status = agreed(plan%ranks, status)
         if (status == SLUICE_OK) &
             status = c_solve(plan%handle, f%data, f%strides, u%data, u%strides, options, outcome)
     end function

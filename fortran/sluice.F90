@@ -7,6 +7,7 @@
 #include "errors.F90"
 #include "contexts.F90"
 #include "arrays.F90"
+#include "ranks.F90"
 #include "elements.F90"
 #include "tasks.F90"
 #include "monitor.F90"
@@ -22,8 +23,9 @@ module sluice
     use sluice_errors
     use sluice_matrices
     use sluice_monitor
+    use sluice_rank_sets
     use sluice_tasks
     use sluice_typed_blas
     implicit none
-    private :: settle, c_settings, c_operation, c_task, c_device_info, c_span, c_timeline
+    private :: settle, agreed, c_settings, c_operation, c_task, c_device_info, c_span, c_timeline
 end module

@@ -4,21 +4,25 @@
 source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
-# Stores, sweeps, lanes, products in bodies, the test device, datasets and the models are for C.
-unbound_headers='store|sweep|lane|lane_call|latencies|sim|tile_blas|parameters|ranks|mpi'
+# Stores, sweeps, lanes, products in bodies, the test device, ScaLAPACK's counters, datasets and the
+# models are for C.
+unbound_headers='store|sweep|lane|lane_call|latencies|sim|tile_blas|parameters|scalapack'
 for header in "$SOURCE"/{datasets,kernels/{connectome,flow,tissue}}/include/sluice/*.h; do
     unbound_headers+="|$(basename "$header" .h)"
 done
+# An MPI program has messages and collectives of its own.
+unbound_names='sluice_(ranks_(broadcast|gather|reduce|exchange|split)|message)|SLUICE_(SUM|LEAST|MOST)'
 # These have Fortran's own strings, arrays or numbers in them, and a twin c_NAME with C's layout.
 converted_structs='settings|scalar|operation|task|device_info|span|timeline|poisson_problem'
 
 install_at "$scratch/prefix"
 mapfile -t headers < <(find prefix/include/sluice -name '*.h' | grep -vE "/($unbound_headers)\.h")
-mapfile -t functions < <(declared_in "${headers[@]}")
+mapfile -t functions < <(declared_in "${headers[@]}" | grep -vxE "$unbound_names")
 mapfile -t constants < <(cat "${headers[@]}" | sed -E 's@/\*.*|^ +\*.*@@' |
-    grep -oE '\bSLUICE_[A-Z0-9_]+' | grep -vE '_H$|^SLUICE_(API|TRY)$' | sort -u)
+    grep -oE '\bSLUICE_[A-Z0-9_]+' | grep -vE '_H$|^SLUICE_(API|TRY)$' |
+    grep -vxE "$unbound_names" | sort -u)
 mapfile -t structs < <(cat "${headers[@]}" | tr '\n' ' ' |
-    grep -oE 'typedef struct \{[^}]*\} \w+' | sed 's/.* //')
+    grep -oE 'typedef struct \{[^}]*\} \w+' | sed 's/.* //' | grep -vxE "$unbound_names")
 ((${#functions[@]} > 100 && ${#constants[@]} > 50 && ${#structs[@]} > 10)) ||
     fail "the headers were not understood"
 module=sluice
@@ -42,7 +46,7 @@ fi
 
 {
     printf 'use %s\n' $module "${modules_of_twins[@]}"
-    printf '%s\n' "${functions[@]/#/use $module, only: }"
+    printf '%s\n' "${functions[@]/#/use $module, only: }" | sed "/_from_mpi$/s/$module/sluice_mpi/"
     printf 'implicit none\n'
     for name in "${structs[@]}"; do
         printf 'type(%s) :: a_%s\n' \
