@@ -88,6 +88,7 @@ ranks_test(fft cpu sim cuda:0)
 peer_test(apps.flow_physics cpu flow_physics_cases)
 peer_test(apps.flow_refusals cpu flow_refusal_cases)
 peer_test(apps.track_peers cpu track_cases)
+ranks_test(poisson cpu cuda:0)
 ranks_test(track cpu sim cuda:0)
 ranks_test(heal cpu sim cuda:0)
 

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static sluice_poisson_problem problem_of(const poisson_arguments *poisson,
+static sluice_poisson_problem problem_of(const job *run, const poisson_arguments *poisson,
                                          const poisson_inputs *inputs) {
     const double *spacing = poisson->spacing;
     return (sluice_poisson_problem){.grid = inputs->grid,
@@ -16,7 +16,9 @@ static sluice_poisson_problem problem_of(const poisson_arguments *poisson,
                                     .shift = poisson->shift,
                                     .coefficient = inputs->of[COEFFICIENT].array,
                                     .mask = inputs->of[MASK].array,
-                                    .method = poisson->method};
+                                    .method = poisson->method,
+                                    .ranks = job_ranks(run),
+                                    .slab = inputs->slab};
 }
 
 static bool is_iterative(const poisson_arguments *poisson) {
@@ -56,6 +58,7 @@ static sluice_status add_results(job *run, const poisson_arguments *poisson,
     }
     grid.widths[inputs->slowest_axis] = inputs->of[WIDTHS].values;
     SLUICE_TRY(job_add_result(run, field.dataset, &inputs->grid, u));
+    SLUICE_TRY(narrow_to_slab(run, inputs, inputs->slowest_axis, u));
     return job_add_xdmf(run, grid);
 }
 
@@ -68,12 +71,14 @@ static sluice_status solve(job *run, const poisson_arguments *poisson, poisson_i
     sluice_array *u = NULL;
     sluice_poisson *plan = NULL;
     SLUICE_TRY(describe_poisson_inputs(run, poisson, inputs));
+    if (is_iterative(poisson))
+        job_keep_to_first_rank(run, "multigrid");
     SLUICE_TRY(job_start(run, 0));
     SLUICE_TRY(open_poisson_inputs(run, inputs));
     summarise_problem(job_summary(run), poisson, inputs);
     SLUICE_TRY(add_results(run, poisson, inputs, &u));
 
-    const sluice_poisson_problem problem = problem_of(poisson, inputs);
+    const sluice_poisson_problem problem = problem_of(run, poisson, inputs);
     const sluice_poisson_options options = options_of(run, poisson, inputs);
     sluice_status status = sluice_poisson_create(job_context(run), &problem, &plan);
     if (status != SLUICE_OK)
@@ -100,7 +105,8 @@ static sluice_status work(job *run, const void *arguments) {
 }
 
 sluice_status run_poisson(int argc, char **argv) {
-    static const job_kind kind = {&poisson_argp, READS_FILES | WRITES_FILE | WRITES_XDMF, work};
+    static const job_kind kind = {&poisson_argp, READS_FILES | WRITES_FILE | WRITES_XDMF | SPREADS,
+                                  work};
     poisson_arguments poisson = {0};
     return job_main(&kind, &poisson, argc, argv);
 }

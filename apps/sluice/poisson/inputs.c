@@ -96,7 +96,29 @@ static sluice_status open_input(job *run, poisson_input *input, sluice_type type
                      : job_open_input(run, input->info, type, &input->array);
 }
 
+sluice_status narrow_to_slab(job *run, const poisson_inputs *inputs, int axis,
+                             sluice_array **array) {
+    if (!*array)
+        return SLUICE_OK;
+    sluice_box box = {0};
+    memcpy(box.hi, sluice_array_extent(*array)->shape, sizeof box.hi);
+    box.lo[axis] = inputs->slab.first;
+    box.hi[axis] = inputs->slab.first + inputs->slab.count;
+    return job_narrow_array(run, &box, array);
+}
+
+static sluice_status open_face(job *run, poisson_inputs *inputs, int axis, int side) {
+    poisson_input *face = &inputs->faces[axis][side];
+    int slowest = inputs->slowest_axis;
+    SLUICE_TRY(open_input(run, face, inputs->grid.type, inputs->grid.rank == 2));
+    return axis == slowest ? SLUICE_OK
+                           : narrow_to_slab(run, inputs, slowest - (axis < slowest), &face->array);
+}
+
 sluice_status open_poisson_inputs(job *run, poisson_inputs *inputs) {
+    const sluice_ranks *ranks = job_ranks(run);
+    inputs->slab = sluice_portion_of(inputs->grid.shape[inputs->slowest_axis], 1,
+                                     sluice_ranks_count(ranks), sluice_ranks_index(ranks));
     for (int i = SOURCE; i < INPUT_COUNT; i++) {
         poisson_input *input = &inputs->of[i];
         sluice_type type = i == WIDTHS ? SLUICE_F64 : inputs->grid.type;
@@ -106,7 +128,6 @@ sluice_status open_poisson_inputs(job *run, poisson_inputs *inputs) {
     }
     for (int axis = 0; axis < MAX_AXES; axis++)
         for (int side = 0; side < SIDES; side++)
-            SLUICE_TRY(open_input(run, &inputs->faces[axis][side], inputs->grid.type,
-                                  inputs->grid.rank == 2));
-    return SLUICE_OK;
+            SLUICE_TRY(open_face(run, inputs, axis, side));
+    return narrow_to_slab(run, inputs, inputs->slowest_axis, &inputs->of[SOURCE].array);
 }
