@@ -88,6 +88,7 @@ add_library(sluice_program_parts STATIC
     flow/suspension.c
     flow/ticks.c
     flow/verdict.c
+    gemm/blocks.c
     generate/dwi_arguments.c
     generate/dwi_files.c
     generate/sample.c

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "gemm/blocks.h"
 #include "job/job.h"
 #include "parse.h"
 #include "program.h"
@@ -171,6 +172,44 @@ static sluice_status summarise_plan(job *run, const sluice_product *product) {
     return SLUICE_OK;
 }
 
+static shared_product describe_sharing(const job *run, const gemm_arguments *gemm,
+                                       const gemm_problem *problem, const sluice_product *whole) {
+    shared_product shared = {.depth = problem->depth, .ranks = sluice_ranks_count(job_ranks(run))};
+    const sluice_array *factors[] = {whole->a, whole->b};
+    for (int axis = 0; axis < 2; axis++) { /* C's rows are A's, and its columns are B's */
+        shared.shape[axis] = problem->result.shape[axis];
+        shared.factor_granule[axis] =
+            sluice_array_granule(factors[axis], axis ^ gemm->transposed[axis]);
+        shared.is_chunked[axis] = problem->inputs[axis]->chunk[0] > 0;
+        shared.result_granule[axis] = sluice_array_granule(whole->c, axis);
+        shared.addend_granule[axis] = gemm->beta != 0 ? sluice_array_granule(whole->c_in, axis) : 0;
+    }
+    return shared;
+}
+
+static sluice_status narrow_to_own_block(job *run, const gemm_arguments *gemm,
+                                         const gemm_problem *problem, sluice_product *product) {
+    const shared_product shared = describe_sharing(run, gemm, problem, product);
+    int bands = best_band_count(&shared);
+    const sluice_box block = block_of_rank(&shared, bands, sluice_ranks_index(job_ranks(run)));
+    if (shared.ranks > 1) {
+        summary_line(job_summary(run), "shares", "%d band%s of rows; rank 0 has %s of C", bands,
+                     bands == 1 ? "" : "s", format_shape(2, block.hi).text);
+        summary_field(job_summary(run), "bands", json_integer(bands));
+    }
+    sluice_array **factors[] = {&product->a, &product->b};
+    for (int axis = 0; axis < 2; axis++) {
+        int own_axis = axis ^ gemm->transposed[axis];
+        sluice_box panel = {.hi = {problem->depth, problem->depth}};
+        panel.lo[own_axis] = block.lo[axis];
+        panel.hi[own_axis] = block.hi[axis];
+        SLUICE_TRY(job_narrow_array(run, &panel, factors[axis]));
+    }
+    if (product->c_in)
+        SLUICE_TRY(job_narrow_array(run, &block, &product->c_in));
+    return job_narrow_array(run, &block, &product->c);
+}
+
 static sluice_status multiply(job *run, const void *arguments) {
     const gemm_arguments *gemm = arguments;
     gemm_problem problem;
@@ -186,6 +225,7 @@ static sluice_status multiply(job *run, const void *arguments) {
     for (int i = A; i < OPERAND_COUNT && problem.inputs[i]; i++)
         SLUICE_TRY(job_open_input(run, problem.inputs[i], problem.result.type, arrays[i]));
     SLUICE_TRY(job_add_result(run, "/C", &problem.result, &product.c));
+    SLUICE_TRY(narrow_to_own_block(run, gemm, &problem, &product));
     SLUICE_TRY(summarise_plan(run, &product));
 
     const int64_t *shape = problem.result.shape;
@@ -206,7 +246,8 @@ sluice_status run_gemm(int argc, char **argv) {
                "Example:\n"
                "  sluice generate matrix --shape 2000,500 -o a.h5\n"
                "  sluice gemm a.h5 a.h5:/A --trans-b --host-memory 32M -o c.h5"};
-    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE | USES_INT8, multiply};
+    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE | USES_INT8 | SPREADS,
+                                  multiply};
     gemm_arguments gemm = {.alpha = 1, .beta = NAN};
     return job_main(&kind, &gemm, argc, argv);
 }
