@@ -14,9 +14,10 @@ target_include_directories(sluice_escape PUBLIC escape)
 sluice_strict_warnings(sluice_escape)
 
 add_library(sluice_datasets SHARED
-    attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c convert.c
-    external.c field.c file_stream.c fill.c generate.c hdf5_access.c input.c input_file.c inspect.c listing.c
-    lzf.c matlab.c netcdf.c new_file.c source.c stored_strings.c stored_type.c text.c xdmf.c
+    attributes.c boxes.c catalogue.c chunk_filters.c chunk_locator.c chunk_reader.c claims.c
+    convert.c external.c field.c file_stream.c fill.c generate.c hdf5_access.c input.c input_file.c
+    inspect.c listing.c lzf.c matlab.c netcdf.c new_file.c source.c
+    stored_strings.c stored_type.c text.c xdmf.c
     output/arrays.c output/csr_spools.c output/csr_writer.c output/objects.c output/output.c
     output/sharing.c output/values.c
     phantom/anatomy.c phantom/truth.c phantom/voxels.c

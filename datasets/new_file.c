@@ -2,6 +2,7 @@
  * cluster file systems lack it, and HDF5 cannot open a file that has no name. */
 #include "new_file.h"
 
+#include "claims.h"
 #include "text.h"
 
 #include <errno.h>
@@ -18,7 +19,7 @@
 #include <unistd.h>
 
 struct sluice_new_file {
-    int descriptor;
+    int descriptor, claim; /* the second may be -1 */
     bool force, replaces;
     struct stat replaced;
     char path[PATH_MAX]; /* where a symbolic link leads, if it is one */
@@ -75,21 +76,35 @@ static sluice_status find_target(sluice_new_file *file, const char *path) {
     return realpath(path, file->path) ? SLUICE_OK : fail_to_create(path, errno);
 }
 
+static void give_up_claim(const sluice_new_file *file) {
+    if (file->claim < 0)
+        return;
+    claim_remove(file->temporary);
+    close(file->claim);
+}
+
 /* Not mkstemp(), whose files ignore the umask and default ACLs. A replacement stays private until
  * it is complete, since the permissions that it inherits may not let it be written. */
 static sluice_status open_temporary(sluice_new_file *file) {
     const char *slash = strrchr(file->path, '/');
     int longest_stem = (slash ? (int)(slash + 1 - file->path) : 0) + NAME_MAX - 16;
-    do {
+    for (;;) {
         unsigned suffix = 0;
         if (getrandom(&suffix, sizeof suffix, 0) < 0)
             return fail_to_create(file->path, errno);
         file->temporary[0] = '\0';
         APPEND(file->temporary, "%.*s.partial-%06x", longest_stem, file->path, suffix >> 8);
+        claims_clear_stale(file->temporary);
+        file->claim = claim_take(file->temporary);
         file->descriptor = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
                                 file->replaces ? 0600 : 0666);
-    } while (file->descriptor < 0 && errno == EEXIST);
-    return file->descriptor >= 0 ? SLUICE_OK : fail_to_create(file->path, errno);
+        if (file->descriptor >= 0)
+            return SLUICE_OK;
+        int error = errno;
+        give_up_claim(file);
+        if (error != EEXIST)
+            return fail_to_create(file->path, error);
+    }
 }
 
 sluice_status sluice_new_file_create(const char *path, bool force, sluice_new_file **file) {
@@ -130,6 +145,7 @@ static sluice_status join(int rank, const char *path, const char *temporary,
         return out_of_memory();
     }
     (*file)->descriptor = descriptor;
+    (*file)->claim = -1;
     APPEND((*file)->temporary, "%s", temporary);
     return SLUICE_OK;
 }
@@ -198,6 +214,7 @@ sluice_status sluice_new_file_commit(sluice_new_file *file) {
         return status;
     }
     close(file->descriptor);
+    give_up_claim(file);
     sync_directory_of(file->path);
     free(file);
     return SLUICE_OK;
@@ -207,6 +224,13 @@ void sluice_new_file_abandon(sluice_new_file *file) {
     if (!file)
         return;
     close(file->descriptor);
-    unlink(file->temporary);
+    sluice_remove_temporary(file->temporary);
+    if (file->claim >= 0)
+        close(file->claim);
     free(file);
+}
+
+void sluice_remove_temporary(const char *temporary) {
+    unlink(temporary);
+    claim_remove(temporary);
 }

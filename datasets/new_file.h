@@ -2,10 +2,7 @@
 #ifndef DATASETS_NEW_FILE_H
 #define DATASETS_NEW_FILE_H
 
-#include <limits.h>
 #include <sluice/datasets.h>
-
-enum { TEMPORARY_BYTES = PATH_MAX + 16 };
 
 /* Collective. Rank 0 gives `file`, which it made for `path` and alone may commit, and the others
  * get the same one opened, if they can. Each rank's writes then touch only their own bytes. */

@@ -1,8 +1,8 @@
 /* A rank learns where its entries go only when those before it have counted theirs. Until then they
  * wait in spools beside the output, which have no name and so cannot be left behind. */
 #include "boxes.h"
+#include "claims.h"
 #include "csr_writer.h"
-#include "new_file.h"
 #include "text.h"
 
 #include <fcntl.h>

@@ -2,6 +2,7 @@
 #include "output.h"
 
 #include "attributes.h"
+#include "new_file.h"
 #include "text.h"
 
 #include <errno.h>
@@ -239,6 +240,10 @@ sluice_status sluice_output_commit(sluice_output *output) {
     if (status == SLUICE_OK)
         status = sluice_ranks_agree(
             output->ranks, output_is_edited_here(output) ? complete_file(output) : SLUICE_OK);
+    if (status == SLUICE_OK) {
+        new_file_leave(output->file);
+        output->file = NULL;
+    }
     sluice_output_abandon(output);
     return status;
 }

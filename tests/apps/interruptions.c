@@ -60,13 +60,12 @@ static void sighup_stays_ignored_under_nohup(void) {
     assert_stops_cleanly(process, SIGTERM, "SIGTERM");
 }
 
-static void sigkill_leaves_only_a_temporary(void) {
+static void sigkill_leaves_a_temporary_until_the_next_run(void) {
     prepare_folder();
     kill(start_computing("exec " LONG_COMMAND), SIGKILL);
     CU_ASSERT_EQUAL(shell_finish()->status, -SIGKILL);
     CU_ASSERT_NOT_EQUAL(access("c.h5", F_OK), 0);
-    /* It does not stand in the next run's way. */
-    SUCCEED("sluice generate matrix --shape 2,2 -o c.h5 && rm c.h5 c.h5.partial-*");
+    SUCCEED("test -e c.h5.partial-* && sluice generate matrix --shape 2,2 -o c.h5 && rm c.h5");
     CU_ASSERT(folder_is_unchanged());
 }
 
@@ -94,7 +93,7 @@ int main(int argc, char **argv) {
         TEST_CASE(sigterm_keeps_the_earlier_output),
         TEST_CASE(sighup_while_the_output_is_created_leaves_nothing),
         TEST_CASE(sighup_stays_ignored_under_nohup),
-        TEST_CASE(sigkill_leaves_only_a_temporary),
+        TEST_CASE(sigkill_leaves_a_temporary_until_the_next_run),
         TEST_CASE(write_that_fails_midway_leaves_nothing),
         TEST_CASE(corrupt_chunk_leaves_nothing),
     };

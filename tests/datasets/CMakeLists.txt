@@ -9,7 +9,7 @@ endfunction()
 
 foreach(name
     complex confounds conventions copy damage external generate layouts lzf names outputs parts
-    phantom samples sparse table_samples tables types xdmf)
+    phantom samples sparse table_samples tables temporaries types xdmf)
     datasets_test_program(${name})
     sluice_test(datasets.${name} datasets test_datasets_${name})
 endforeach()

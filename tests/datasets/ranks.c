@@ -48,7 +48,7 @@ static sluice_output *start(const char *name, sluice_order order) {
 
 static void assert_nothing_left(void) {
     meet();
-    CU_ASSERT_EQUAL(count_files("bad.h5*") + count_files(".sluice*"), 0);
+    CU_ASSERT_EQUAL(count_files("bad.h5*") + count_files(".[a-z]*"), 0);
 }
 
 /* Each rank has some columns, so that all of them write into the same pages. Element (i, j) is

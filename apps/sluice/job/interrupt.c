@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
+#include <sluice/datasets.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static bool on_terminal;
 
 static void remove_temporaries(void) {
     for (int i = 0; i < temporary_count; i++)
-        unlink(temporaries[i]);
+        sluice_remove_temporary(temporaries[i]);
 }
 
 /* Async-signal-safe. Among ranks it returns, and the watch ends the program. */

@@ -91,7 +91,8 @@ SLUICE_API void sluice_dataset_list_free(sluice_dataset_list *list);
 
 /* ---- New files of any format ---- */
 
-/* A file that is written as PATH.partial-XXXXXX and takes its name only when complete. */
+/* A file that is written as PATH.partial-XXXXXX and takes its name only when complete. Creating one
+ * removes the temporaries that killed processes have left for the same PATH. */
 typedef struct sluice_new_file sluice_new_file;
 
 /* Refuses, with SLUICE_ERROR_INPUT, a `path` that is the file `input` under any name or link. */
@@ -109,8 +110,12 @@ SLUICE_API sluice_status sluice_new_file_create(const char *path, bool force,
 /* Open for reading and writing, and closed by the commit or the abandon: give fdopen() a dup(). */
 SLUICE_API int sluice_new_file_descriptor(const sluice_new_file *file);
 
-/* For a signal handler to unlink. Valid until the commit or the abandon. */
+/* Valid until the commit or the abandon. */
 SLUICE_API const char *sluice_new_file_temporary(const sluice_new_file *file);
+
+/* For a signal handler, with a copy of that name. It also removes the hidden file beside it, which
+ * shows that its writer lives. */
+SLUICE_API void sluice_remove_temporary(const char *temporary);
 
 /* Syncs and renames it; without `force`, never over a file that has appeared meanwhile. Frees
  * `file` and leaves no temporary, whatever the result. */
