@@ -3,6 +3,7 @@
 #include "destinations.h"
 #include "interrupt.h"
 #include "program.h"
+#include "shared.h"
 #include "state.h"
 
 #include <fnmatch.h>
@@ -67,10 +68,8 @@ static sluice_status abandon(void *added) {
     return SLUICE_OK;
 }
 
-sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file) {
-    *file = NULL;
-    if (sluice_ranks_index(run->ranks) > 0)
-        return SLUICE_OK;
+static sluice_status add_file(job *run, const char *role, const char *path,
+                              sluice_new_file **file) {
     SLUICE_TRY(job_check_destination(run, role, path));
     further_file *added = NULL;
     JOB_ALLOCATE(run, added, 1);
@@ -80,6 +79,13 @@ sluice_status job_add_file(job *run, const char *role, const char *path, sluice_
     run->further = added;
     *file = added->file;
     return SLUICE_OK;
+}
+
+sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file) {
+    *file = NULL;
+    if (sluice_ranks_index(run->ranks) == 0)
+        SLUICE_TRY(add_file(run, role, path, file));
+    return share_temporary(run, *file);
 }
 
 sluice_status commit_further_files(job *run) {

@@ -12,7 +12,8 @@ sluice_status job_name_beside(job *run, const char *ending, const char **path);
 sluice_status job_check_destination(job *run, const char *role, const char *path);
 
 /* After the start: checks and creates a file that the job commits after -o, or else removes. `role`
- * and `path` are kept. Only the first rank has the file, and the others get NULL. */
+ * and `path` are kept. It is collective, but only the first rank has the file: the others get NULL.
+ */
 sluice_status job_add_file(job *run, const char *role, const char *path, sluice_new_file **file);
 
 /* An output of this rank alone, which an interrupt removes and the caller checks and commits. */

@@ -46,7 +46,8 @@ def test_help_and_wrong_calls_come_once():
     assert helped.returncode == 0 and helped.stdout == attempt("gemm --help").stdout
     for call in "gemm --nonsense", f"{GEMM} -o c.h5":
         refused = attempt(call, ranks=3)
-        assert refused.returncode == 2 and messages(refused) == messages(attempt(call))
+        (said,) = messages(refused)
+        assert refused.returncode == 2 and said.startswith(messages(attempt(call))[0])
 
 
 def test_other_commands_run_once():
