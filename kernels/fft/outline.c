@@ -188,7 +188,7 @@ static int outline_spread(const planner *self, fft_plan *plans) {
                       2, 1);
     if (!third)
         return 1;
-    add_spread_passes(self, &plans[1], (unsigned[]){first, third, last}, 3, is_late ? 1 : 2);
+    add_spread_passes(self, &plans[1], (unsigned[]){third, first, last}, 3, is_late ? 1 : 2);
     return 2;
 }
 

@@ -54,25 +54,28 @@ static int64_t written_run_bytes(const fft_plan *plan, const fft_spread *spread,
     return run * spread->element_bytes;
 }
 
+static int64_t layer_bytes(const fft_spread *spread, int axis) {
+    return volume_on(&spread->middle, ~(1U << axis)) * spread->element_bytes;
+}
+
 /* Ranks that write short runs contend for the stripes of a shared file, and readers do not. But a
- * chunk of the input that they shared would be decoded by each of them. */
+ * chunk of the input that several ranks or bands shared would be decoded by each of them. */
 static bool prefers_short_reads(const fft_problem *problem, const fft_plan *plan,
-                                const fft_spread *spread) {
+                                const fft_spread *spread, int64_t round_bytes) {
     int after = spread->after;
-    int64_t run_bytes = written_run_bytes(plan, spread, after);
     return !plan->is_split && can_cut(problem, plan, after, spread->before) &&
-           run_bytes < least(long_write_bytes, written_run_bytes(plan, spread, spread->before)) &&
+           written_run_bytes(plan, spread, after) <
+               least(long_write_bytes, written_run_bytes(plan, spread, spread->before)) &&
            sluice_array_granule(problem->in, after) <=
-               most(longest_portion(spread, after), sluice_array_granule(problem->out, after));
+               least(longest_portion(spread, after), round_bytes / layer_bytes(spread, after));
 }
 
 /* Several bands let the exchange of one overlap the transform of the next. */
 static int64_t band_thickness(const fft_spread *spread, int64_t round_bytes) {
     int64_t portion = round_up(longest_portion(spread, spread->before), spread->unit);
-    int64_t layer_bytes =
-        volume_on(&spread->middle, ~(1U << spread->before)) * spread->element_bytes;
-    int64_t bytes = least(round_bytes, most(least_band_bytes, portion * layer_bytes / USUAL_BANDS));
-    return least(portion, most(1, bytes / layer_bytes / spread->unit) * spread->unit);
+    int64_t layer = layer_bytes(spread, spread->before);
+    int64_t bytes = least(round_bytes, most(least_band_bytes, portion * layer / USUAL_BANDS));
+    return least(portion, most(1, bytes / layer / spread->unit) * spread->unit);
 }
 
 /* A message is whole along the axis that was cut, so all that a rank receives in a round is a box.
@@ -100,12 +103,12 @@ fft_spread fft_spread_for(const fft_problem *problem, int parts, int64_t host_ro
                          .element_bytes = sluice_type_size(complex_type(problem)),
                          .parts = parts};
     choose_axes(problem, &plan, &spread);
-    if (prefers_short_reads(problem, &plan, &spread)) {
+    int64_t round_bytes = least(usual_tile_bytes, host_room / ROUND_SHARE);
+    if (prefers_short_reads(problem, &plan, &spread, round_bytes)) {
         int before = spread.after;
         spread.after = spread.before;
         spread.before = before;
     }
-    int64_t round_bytes = least(usual_tile_bytes, host_room / ROUND_SHARE);
     int64_t elements = most(1, round_bytes / parts / spread.element_bytes);
     spread.unit = least(sluice_array_granule(problem->in, plan.is_split ? 0 : spread.before),
                         least(longest_portion(&spread, spread.before), elements));

@@ -74,7 +74,9 @@ static void shares_larger_than_the_budgets(void) {
 /* A store of zeros that counts what it serves. */
 typedef struct {
     _Atomic int64_t elements, requests;
+    _Atomic bool has_cut_a_plane;
     int64_t failing_request; /* from 1 */
+    int64_t chunk_rows;
 } counter;
 
 static const sluice_extent cube = {SLUICE_C128, 3, {30, 30, 30}};
@@ -83,6 +85,8 @@ static sluice_status count_request(void *self, const sluice_store_request *reque
     counter *seen = self;
     const int64_t *lo = request->box.lo, *hi = request->box.hi;
     seen->elements += (hi[0] - lo[0]) * (hi[1] - lo[1]) * (hi[2] - lo[2]);
+    if (hi[1] - lo[1] < cube.shape[1])
+        seen->has_cut_a_plane = true;
     return ++seen->requests == seen->failing_request
                ? sluice_fail(SLUICE_ERROR_IO, "the disk is gone")
                : SLUICE_OK;
@@ -100,8 +104,10 @@ static sluice_status read_zeros(void *self, const sluice_store_request *request)
 static sluice_status transform_zeros(sluice_context *context, const sluice_extent *extent,
                                      counter *reads, counter *writes) {
     sluice_array *in = NULL, *out = NULL;
-    ASSERT_OK(sluice_array_from_store(context, extent,
-                                      &(sluice_store){.self = reads, .read = read_zeros}, &in));
+    ASSERT_OK(sluice_array_from_store(
+        context, extent,
+        &(sluice_store){.self = reads, .read = read_zeros, .granule = {1, reads->chunk_rows}},
+        &in));
     ASSERT_OK(sluice_array_from_store(
         context, extent,
         &(sluice_store){.self = writes, .read = read_zeros, .write = count_request}, &out));
@@ -123,6 +129,16 @@ static void each_moves_only_its_share(void) {
     CU_ASSERT(reads.elements == share && writes.elements == share);
     int64_t extra = sluice_ranks_bytes_sent(world) - earlier - 16 * (share - share / ranks);
     CU_ASSERT(extra >= 0 && extra < 1024);
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
+static void writes_are_whole_planes_unless_ranks_would_share_chunks(void) {
+    sluice_context *context = open_context(devices, NULL);
+    for (int is_chunked = 0; is_chunked < 2; is_chunked++) {
+        counter reads = {.chunk_rows = is_chunked ? 30 : 1}, writes = {0};
+        ASSERT_OK(transform_zeros(context, &cube, &reads, &writes));
+        CU_ASSERT(!(is_chunked ? reads.has_cut_a_plane : writes.has_cut_a_plane));
+    }
     ASSERT_OK(sluice_context_destroy(context));
 }
 
@@ -175,13 +191,15 @@ static void the_least_host_budget_works(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case cases[] = {TEST_CASE(each_form_of_awkward_shapes),
-                                      TEST_CASE(any_layout_on_unlike_ranks),
-                                      TEST_CASE(shares_larger_than_the_budgets),
-                                      TEST_CASE(each_moves_only_its_share),
-                                      TEST_CASE(a_failure_on_one_rank_comes_back_from_all),
-                                      TEST_CASE(a_refusal_comes_before_any_work),
-                                      TEST_CASE(the_least_host_budget_works)};
+    static const test_case cases[] = {
+        TEST_CASE(each_form_of_awkward_shapes),
+        TEST_CASE(any_layout_on_unlike_ranks),
+        TEST_CASE(shares_larger_than_the_budgets),
+        TEST_CASE(each_moves_only_its_share),
+        TEST_CASE(writes_are_whole_planes_unless_ranks_would_share_chunks),
+        TEST_CASE(a_failure_on_one_rank_comes_back_from_all),
+        TEST_CASE(a_refusal_comes_before_any_work),
+        TEST_CASE(the_least_host_budget_works)};
     devices = devices_to_test(argc, argv);
     return run_on_ranks(&world, cases, COUNT(cases));
 }
