@@ -24,12 +24,12 @@ static sluice_status check_finite(const analysis *study) {
 
 /* The raw values go as soon as they can: an inflated image is as large as its series. */
 static sluice_status prepare_series(analysis *study) {
-    SLUICE_TRY(prepare_seeds(study));
+    if (is_first_rank(study))
+        SLUICE_TRY(prepare_seeds(study));
     if (study->by_region)
         SLUICE_TRY(prepare_regions(study));
     if (study->by_row)
-        SLUICE_TRY(
-            clean_series(study, study->bold, study->asked->windows.length > 0, &study->row_series));
+        SLUICE_TRY(clean_rows(study));
     SLUICE_TRY(check_finite(study));
     return analysis_close_scans(SLUICE_OK, study);
 }
@@ -42,22 +42,28 @@ static sluice_status count_flat_windows(const analysis *study) {
     return SLUICE_OK;
 }
 
+static double flops_of_a_rank(const analysis *study) {
+    return expected_flops(study) / sluice_ranks_count(job_ranks(study->run));
+}
+
 static sluice_status prepare(analysis *study) {
     job *run = study->run;
     SLUICE_TRY(describe_inputs(study));
     SLUICE_TRY(plan_cleaning(study));
+    if (!correlates_all_pairs(study))
+        job_keep_to_first_rank(run, study->by_region ? "a correlation by region" : "a map alone");
     SLUICE_TRY(job_start(run, study->asked->seed));
     job_draw_with(run, connectivity_plot);
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, 0));
     SLUICE_TRY(apply_mask(study));
-    SLUICE_TRY(open_cards_meanwhile(run, expected_flops(study)));
+    SLUICE_TRY(open_cards_meanwhile(run, flops_of_a_rank(study)));
     SLUICE_TRY(read_inputs(study));
-    await_cards_for_products(run, expected_flops(study));
+    await_cards_for_products(run, flops_of_a_rank(study));
     SLUICE_TRY(prepare_series(study));
     summarise_series(study);
     SLUICE_TRY(list_windows(study));
     bool regions_count_them = study->rows_are_regions && study->by_region;
-    if (study->window_count > 0 && study->by_row && !regions_count_them)
+    if (study->window_count > 0 && study->by_row && !regions_count_them && is_first_rank(study))
         SLUICE_TRY(count_flat_windows(study));
     return analysis_save_places(study);
 }
@@ -76,6 +82,6 @@ static sluice_status work(job *run, const void *arguments) {
 }
 
 sluice_status run_correlate(int argc, char **argv) {
-    static const job_kind kind = {&correlate_argp, READS_FILES | WRITES_FILE, work};
+    static const job_kind kind = {&correlate_argp, READS_FILES | WRITES_FILE | SPREADS, work};
     return correlate_main(&kind, &(correlate_arguments){0}, argc, argv);
 }

@@ -37,6 +37,11 @@ typedef struct {
     int64_t window_count;
 } analysis;
 
+/* Ranks share out the pairs of rows. The first does the little else: seeds, maps and counts. */
+static inline bool is_first_rank(const analysis *study) {
+    return sluice_ranks_index(job_ranks(study->run)) == 0;
+}
+
 /* The job owns it, and whatever it comes to hold. */
 sluice_status analysis_create(job *run, const correlate_arguments *asked, analysis **study);
 

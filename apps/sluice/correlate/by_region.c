@@ -8,7 +8,7 @@
 
 sluice_status prepare_regions(analysis *study) {
     if (!study->asked->atlas)
-        return clean_series(study, study->bold, true, &study->region_series);
+        return clean_series(study, study->bold, &study->region_series);
     const sluice_atlas *atlas = &study->atlas;
     sluice_array **means = NULL;
     int64_t *counts = NULL;
@@ -23,7 +23,7 @@ sluice_status prepare_regions(analysis *study) {
             averaged += counts[region];
         study->averaged_rows = least(study->averaged_rows, averaged);
     }
-    return clean_series(study, means, true, &study->region_series);
+    return clean_series(study, means, &study->region_series);
 }
 
 static sluice_status add_values(const analysis *study, const char *path,

@@ -11,16 +11,29 @@ sluice_pairs pairs_of(const analysis *study, sluice_series *series) {
     return (sluice_pairs){.rows = series,
                           .fisher_z = is_given(asked, ONLY(FISHER_Z)),
                           .variability =
-                              is_given(asked, ONLY(VARIABILITY)) ? &asked->windows : NULL};
+                              is_given(asked, ONLY(VARIABILITY)) ? &asked->windows : NULL,
+                          .ranks = job_ranks(study->run)};
+}
+
+static sluice_portion own_rows(const analysis *study) {
+    const sluice_ranks *ranks = job_ranks(study->run);
+    return sluice_correlate_portion(
+        study->rows, is_given(study->asked, SELECTIONS) ? &study->asked->selection : NULL,
+        sluice_ranks_count(ranks), sluice_ranks_index(ranks));
 }
 
 static sluice_status write_dense(const analysis *study, const sluice_pairs *pairs,
                                  const char *path) {
     const sluice_extent square = {SLUICE_F32, 2, {study->rows, study->rows}};
-    sluice_array *matrix = NULL;
+    const sluice_portion own = own_rows(study);
+    sluice_array *matrix = NULL, *block = NULL;
     SLUICE_TRY(
         sluice_output_add(job_output(study->run), job_context(study->run), path, &square, &matrix));
-    return destroy_after(sluice_correlate_dense(pairs, matrix), matrix);
+    sluice_status status =
+        own.count > 0 ? view_rows(matrix, own.first, own.first + own.count, &block) : SLUICE_OK;
+    if (status == SLUICE_OK)
+        status = sluice_correlate_dense(pairs, block);
+    return destroy_after(destroy_after(status, block), matrix);
 }
 
 typedef struct {
@@ -42,8 +55,8 @@ static sluice_status write_sparse(const analysis *study, const sluice_pairs *pai
     const sluice_selection *selection = &study->asked->selection;
     const sluice_csr_form form = {study->rows, study->rows, SLUICE_F32,
                                   selection->rule != SLUICE_TOP_K};
-    return job_write_sparse(study->run, path, &form, form.rows, edges->indptr, select_into,
-                            &(selecting){pairs, selection, edges});
+    return job_write_sparse(study->run, path, &form, own_rows(study).count, edges->indptr,
+                            select_into, &(selecting){pairs, selection, edges});
 }
 
 /* The matrix goes to `path` if it is stored, and degree and strength to `edges`. */
@@ -90,7 +103,7 @@ static sluice_status correlate_whole(const analysis *study, sluice_edges *edges,
     if (is_given(study->asked, SELECTIONS))
         summarise_edges(study, edges);
     summarise_matrices(study, path, 2);
-    return maps_write_whole(maps, edges);
+    return is_first_rank(study) ? maps_write_whole(maps, edges) : SLUICE_OK;
 }
 
 static bool has_window_pairs(const analysis *study) {
@@ -106,7 +119,7 @@ static sluice_status correlate_window(const analysis *study, int64_t number, slu
                                     &study->windows[number], &part));
     sluice_status status =
         has_window_pairs(study) ? correlate_pairs(study, part, path, edges) : SLUICE_OK;
-    if (status == SLUICE_OK)
+    if (status == SLUICE_OK && is_first_rank(study))
         status = maps_add_window(maps, number, part, edges);
     sluice_series_destroy(part);
     return status;
@@ -114,7 +127,8 @@ static sluice_status correlate_window(const analysis *study, int64_t number, slu
 
 static sluice_status correlate_windows(const analysis *study, sluice_edges *edges,
                                        const row_maps *maps) {
-    if (!has_window_pairs(study) && !is_given(study->asked, SEEDS | ONLY(CENTRALITY)))
+    bool makes_maps = is_first_rank(study) && is_given(study->asked, SEEDS | ONLY(CENTRALITY));
+    if (!has_window_pairs(study) && !makes_maps)
         return SLUICE_OK;
     int64_t total = 0;
     for (int64_t i = 0; i < study->window_count; i++) {
@@ -127,14 +141,14 @@ static sluice_status correlate_windows(const analysis *study, sluice_edges *edge
         summary_line(job_summary(study->run), "edges", "%" PRId64 " in all windows", total);
         summary_field(job_summary(study->run), "window_edges", json_integer(total));
     }
-    return maps_write_windows(maps);
+    return is_first_rank(study) ? maps_write_windows(maps) : SLUICE_OK;
 }
 
 sluice_status correlate_by_row(const analysis *study) {
     job *run = study->run;
     sluice_edges edges = {0};
     if (stores_row_matrix(study))
-        JOB_ALLOCATE(run, edges.indptr, study->rows + 1);
+        JOB_ALLOCATE(run, edges.indptr, own_rows(study).count + 1);
     if (is_given(study->asked, ONLY(DEGREE))) {
         JOB_ALLOCATE(run, edges.degree, study->rows);
         JOB_ALLOCATE(run, edges.strength, study->rows);

@@ -88,8 +88,8 @@ static sluice_status name_run(const correlate_arguments *asked, sluice_status st
     return status;
 }
 
-sluice_status clean_series(const analysis *study, sluice_array *const *raw, bool in_double,
-                           sluice_series **series) {
+static sluice_status clean(const analysis *study, sluice_array *const *raw, bool in_double,
+                           sluice_ranks *ranks, sluice_series **series) {
     const correlate_arguments *asked = study->asked;
     sluice_run *runs = NULL;
     JOB_ALLOCATE(study->run, runs, asked->run_count);
@@ -99,8 +99,19 @@ sluice_status clean_series(const analysis *study, sluice_array *const *raw, bool
         .runs = runs,
         .run_count = asked->run_count,
         .measure = asked->measure == MEASURE_PARTIAL ? SLUICE_PEARSON : asked->measure,
-        .in_double = in_double};
+        .in_double = in_double,
+        .ranks = ranks};
     return name_run(asked, sluice_series_create(job_context(study->run), &source, series));
+}
+
+sluice_status clean_rows(analysis *study) {
+    return clean(study, study->bold, study->asked->windows.length > 0, job_ranks(study->run),
+                 &study->row_series);
+}
+
+sluice_status clean_series(const analysis *study, sluice_array *const *raw,
+                           sluice_series **series) {
+    return clean(study, raw, true, NULL, series);
 }
 
 sluice_status create_means(const analysis *study, int64_t rows, sluice_array ***means) {

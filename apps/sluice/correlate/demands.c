@@ -73,7 +73,7 @@ static sluice_status add_edges_of_windows(const analysis *study, double *edges) 
 }
 
 sluice_status check_disk(const analysis *study) {
-    if (!stores_row_matrix(study))
+    if (!stores_row_matrix(study) || !is_first_rank(study))
         return SLUICE_OK;
     const sluice_output *output = job_output(study->run);
     double matrices = (double)(1 + stored_windows(study)), edges = 0;

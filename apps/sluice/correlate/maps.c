@@ -48,7 +48,7 @@ sluice_status maps_create(const analysis *study, row_maps **maps) {
     (*maps)->study = study;
     if (is_given(study->asked, ONLY(CENTRALITY)))
         JOB_ALLOCATE(study->run, (*maps)->centrality, study->rows);
-    if (study->seed_series)
+    if (study->asked->seed_count > 0)
         SLUICE_TRY(create_seed_map(*maps));
     return study->window_count > 0 ? create_window_maps(*maps) : SLUICE_OK;
 }

@@ -133,7 +133,7 @@ sluice_status prepare_seeds(analysis *study) {
             status = average_seed(study, i, marks, means, &voxels[i]);
         SLUICE_TRY(blame_seed(names[i], status));
     }
-    SLUICE_TRY(clean_series(study, means, true, &study->seed_series));
+    SLUICE_TRY(clean_series(study, means, &study->seed_series));
     const double *spreads = sluice_series_describe(study->seed_series)->spreads;
     for (int i = 0; i < count; i++)
         summarise_seed(job_summary(study->run), names[i], voxels[i], &spreads[i]);
