@@ -72,6 +72,12 @@ static sluice_status add_edges_of_windows(const analysis *study, double *edges) 
     return SLUICE_OK;
 }
 
+/* The ranks' edges wait on the same disk until their matrix is whole. */
+static sluice_status check_room_for_edges(const analysis *study, double edges) {
+    double waiting = job_ranks(study->run) ? edges / (double)(1 + stored_windows(study)) : 0;
+    return sluice_output_check_room(job_output(study->run), bytes_of_edges(study, edges + waiting));
+}
+
 sluice_status check_disk(const analysis *study) {
     if (!stores_row_matrix(study) || !is_first_rank(study))
         return SLUICE_OK;
@@ -82,13 +88,15 @@ sluice_status check_disk(const analysis *study) {
         return explain("the dense result",
                        sluice_output_check_room(output, as_bytes(cells * sizeof(float))));
     bool is_estimate = is_given(study->asked, ONLY(THRESHOLD));
-    int64_t at_most = bytes_of_edges(study, cells / 2);
-    if (is_estimate && at_most < 4 * GIB && sluice_output_check_room(output, at_most) == SLUICE_OK)
+    if (is_estimate && bytes_of_edges(study, cells / 2) < 4 * GIB &&
+        check_room_for_edges(study, cells / 2) == SLUICE_OK)
         return SLUICE_OK;
     SLUICE_TRY(add_edges(study, study->row_series, is_estimate ? 1 : matrices, &edges));
     if (is_estimate)
         SLUICE_TRY(add_edges_of_windows(study, &edges));
-    sluice_status status = sluice_output_reserve(output, bytes_of_edges(study, edges));
+    sluice_status status = check_room_for_edges(study, edges);
+    if (status == SLUICE_OK)
+        status = sluice_output_reserve(output, bytes_of_edges(study, edges));
     if (status == SLUICE_OK)
         return status;
     return sluice_fail(status, "--%s would keep %s%.0f edges: %s, or keep fewer",
