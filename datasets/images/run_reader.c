@@ -23,7 +23,7 @@ static int64_t round_down(int64_t value, int64_t unit) {
 }
 
 /* Parts that follow the file's order and its chunks, and whose places are a range in C order. */
-static grid_walk walk_parts(const run_reader *run) {
+static grid_walk walk_parts(const run_reader *run, const sluice_box *box) {
     const sluice_extent *extent = sluice_array_extent(run->values);
     int axes = image_place_axes(run->image);
     int64_t size = sluice_type_size(extent->type), frames = run->image->info.frames;
@@ -42,8 +42,7 @@ static grid_walk walk_parts(const run_reader *run) {
     shape_fit(axes, extent->shape, elements / step[axes], step);
     if (step[0] < extent->shape[0])
         step[0] = round_down(step[0], planes);
-    sluice_box whole = box_of_all(run->values);
-    return grid_walk_start(extent->rank, &whole, whole.lo, step);
+    return grid_walk_start(extent->rank, box, zero_index, step);
 }
 
 static image_part frames_of(sluice_array *array, int axes, int64_t first, int64_t count) {
@@ -110,7 +109,14 @@ static sluice_status survey_parts(run_reader *run, sluice_sequence *sequence, sl
     bool stays = run->image->dataset.filters[0] &&
                  shape_elements(extent->rank, extent->shape) * sluice_type_size(extent->type) <=
                      run->room_to_stay;
-    for (grid_walk walk = walk_parts(run); !walk.done; grid_walk_next(&walk)) {
+    int outer = sluice_array_inner_axis(run->values) == 0 ? extent->rank - 1 : 0;
+    sluice_portion own = sluice_portion_of(extent->shape[outer], 1, sluice_ranks_count(run->ranks),
+                                           sluice_ranks_index(run->ranks));
+    sluice_box box = box_of_all(run->values);
+    box.lo[outer] = own.first;
+    box.hi[outer] = own.first + own.count;
+    for (grid_walk walk = walk_parts(run, &box); own.count > 0 && !walk.done;
+         grid_walk_next(&walk)) {
         SLUICE_TRY(submit_survey(sequence, &(image_part){run->values, 3, walk.piece}, seen));
         if (!stays)
             SLUICE_TRY(sluice_evict(sequence, run->values, &walk.piece));
@@ -166,16 +172,19 @@ static int64_t first_row_from(const sluice_space *space, int64_t place) {
 }
 
 static sluice_status gather_parts(const run_reader *run, sluice_sequence *sequence,
-                                  const sluice_space *space, sluice_array *rows) {
+                                  const sluice_space *space, row_choice wanted,
+                                  sluice_array *rows) {
     int axes = image_place_axes(run->image);
     int64_t strides[SLUICE_MAX_RANK], shape[SLUICE_MAX_RANK];
     dense_strides(axes, run->image->info.shape, strides);
-    for (grid_walk walk = walk_parts(run); !walk.done; grid_walk_next(&walk)) {
+    const sluice_box whole = box_of_all(run->values);
+    for (grid_walk walk = walk_parts(run, &whole); !walk.done; grid_walk_next(&walk)) {
         box_shape(axes, &walk.piece, shape);
         int64_t place = index_offset(axes, walk.piece.lo, zero_index, strides);
-        row_choice choice = {first_row_from(space, place),
-                             first_row_from(space, place + shape_elements(axes, shape)),
-                             space->sources, NULL};
+        row_choice choice = {
+            most(wanted.first, first_row_from(space, place)),
+            least(wanted.end, first_row_from(space, place + shape_elements(axes, shape))),
+            space->sources, NULL};
         if (choice.first < choice.end)
             submit_gather(sequence, &(image_part){run->values, axes, walk.piece}, &choice, rows);
         SLUICE_TRY(sluice_discard(sequence, run->values, &walk.piece));
@@ -184,16 +193,15 @@ static sluice_status gather_parts(const run_reader *run, sluice_sequence *sequen
 }
 
 static sluice_status gather_stream(const run_reader *run, sluice_sequence *sequence,
-                                   const sluice_space *space, sluice_array *rows) {
+                                   row_choice wanted, sluice_array *rows) {
     inflation flow;
     sluice_status status = inflation_start(run->context, run->image, run->readers, &flow);
     int64_t step = frames_in_batch(run);
-    const row_choice choice = {0, space->info.rows, space->sources, NULL};
     while (status == SLUICE_OK && flow.planes_done < flow.plane_count) {
         image_part part = frames_of(flow.values, 3, flow.planes_done, step);
         if ((status = inflation_advance(&flow, sequence, step)) != SLUICE_OK)
             break;
-        submit_gather(sequence, &part, &choice, rows);
+        submit_gather(sequence, &part, &wanted, rows);
         status = sluice_discard(sequence, part.array, &part.box);
     }
     inflation_end(&flow);
@@ -202,7 +210,7 @@ static sluice_status gather_stream(const run_reader *run, sluice_sequence *seque
 
 /* Puts the columns in the order of the rows, and the background back where they were not kept. */
 static sluice_status gather_kept(const run_reader *run, sluice_sequence *sequence,
-                                 const sluice_space *space, sluice_array *rows) {
+                                 const sluice_space *space, row_choice wanted, sluice_array *rows) {
     int64_t count = space->info.rows, frames = run->image->info.frames;
     int64_t column_count = run->batch_columns[(frames - 1) / run->batch_frames];
     int32_t *columns = malloc(count * sizeof *columns);
@@ -223,7 +231,8 @@ static sluice_status gather_kept(const run_reader *run, sluice_sequence *sequenc
         /* With nothing kept, a column that no row has stands for the empty part. */
         part.box.lo[0] = stored ? 0 : column_count;
         part.box.hi[0] = stored ? stored : column_count + 1;
-        submit_gather(sequence, &part, &(row_choice){0, count, columns, is_nan}, rows);
+        submit_gather(sequence, &part, &(row_choice){wanted.first, wanted.end, columns, is_nan},
+                      rows);
         status = sluice_discard(sequence, part.array, &part.box);
     }
     sluice_sequence_report(sequence, status);
@@ -239,21 +248,25 @@ static bool kept_the_rows(const run_reader *run, const sluice_space *space) {
            memcmp(run->column_places, space->sources, space->info.rows * sizeof(int32_t)) == 0;
 }
 
-sluice_status run_gather(run_reader *run, const sluice_space *space, sluice_array **rows) {
+sluice_status run_gather(run_reader *run, const sluice_space *space, sluice_portion wanted,
+                         sluice_array **rows) {
     const sluice_image_info *info = &run->image->info;
-    sluice_box wanted = {.hi = {space->info.rows, info->frames}};
+    sluice_box all = {.hi = {space->info.rows, info->frames}};
     if (run->kept && kept_the_rows(run, space))
-        return sluice_array_view(run->kept, &wanted, NULL, rows);
+        return sluice_array_view(run->kept, &all, NULL, rows);
     if (!run->values && !is_streamed(run))
         SLUICE_TRY(sluice_image_read(run->context, run->image, &run->values));
     if (info->rank == 2 && space->info.rows == space->places)
         return sluice_array_view(run->values, NULL, NULL, rows);
     SLUICE_TRY(create_rows(run, space, rows));
+    if (wanted.count == 0)
+        return SLUICE_OK;
+    const row_choice choice = {wanted.first, wanted.first + wanted.count, space->sources, NULL};
     sluice_sequence *sequence = NULL;
     SLUICE_TRY(sluice_sequence_create(run->context, &sequence));
-    return sequence_end(sequence, run->kept     ? gather_kept(run, sequence, space, *rows)
-                                  : run->values ? gather_parts(run, sequence, space, *rows)
-                                                : gather_stream(run, sequence, space, *rows));
+    return sequence_end(sequence, run->kept     ? gather_kept(run, sequence, space, choice, *rows)
+                                  : run->values ? gather_parts(run, sequence, space, choice, *rows)
+                                                : gather_stream(run, sequence, choice, *rows));
 }
 
 void run_end(const run_reader *run) {

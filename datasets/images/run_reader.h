@@ -5,12 +5,15 @@
 
 #include "values.h"
 
+#include <sluice/ranks.h>
+
 typedef struct {
     sluice_context *context;
     const sluice_image *image;
-    int readers;          /* of runs at once */
-    int64_t room_to_stay; /* in memory, from the survey until it is gathered */
-    uint8_t *seen;        /* by the survey, for each voxel */
+    const sluice_ranks *ranks; /* that share out the survey, unless the run is gzipped */
+    int readers;               /* of runs at once */
+    int64_t room_to_stay;      /* in memory, from the survey until it is gathered */
+    uint8_t *seen;             /* by the survey, for each voxel */
     sluice_array *values;
 
     /* A gzipped run is inflated once, so its survey keeps all that is not plain background. A voxel
@@ -22,7 +25,8 @@ typedef struct {
 } run_reader;
 
 sluice_status run_survey(run_reader *run);
-sluice_status run_gather(run_reader *run, const sluice_space *space, sluice_array **rows);
+sluice_status run_gather(run_reader *run, const sluice_space *space, sluice_portion wanted,
+                         sluice_array **rows);
 void run_end(const run_reader *run);
 
 #endif

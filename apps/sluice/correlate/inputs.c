@@ -98,8 +98,9 @@ static sluice_status read_images(analysis *study) {
     JOB_ALLOCATE(study->run, images, count);
     for (int i = 0; i < count; i++)
         images[i] = study->scans[i].image;
-    return sluice_image_read_rows(job_context(study->run), images, count, study->space,
-                                  study->bold);
+    bool averages_seeds = is_first_rank(study) && study->asked->seed_count > 0;
+    return sluice_image_read_own_rows(job_context(study->run), job_ranks(study->run),
+                                      averages_seeds, images, count, study->space, study->bold);
 }
 
 static sluice_status read_atlas(analysis *study) {

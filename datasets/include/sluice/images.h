@@ -122,6 +122,13 @@ SLUICE_API sluice_status sluice_image_read_rows(sluice_context *context,
                                                 const sluice_image *const *runs, int64_t run_count,
                                                 sluice_space *space, sluice_array **arrays);
 
+/* Likewise, and collective. Unless it wants all, a rank reads only what holds its own rows, which
+ * are its sluice_portion_of() them, in units of 1. The other rows are unspecified. */
+SLUICE_API sluice_status sluice_image_read_own_rows(sluice_context *context, sluice_ranks *ranks,
+                                                    bool wants_all, const sluice_image *const *runs,
+                                                    int64_t run_count, sluice_space *space,
+                                                    sluice_array **arrays);
+
 typedef struct {
     int64_t count;    /* of regions: every label of the atlas but 0, with rows or without */
     int64_t *labels;  /* ascending */

@@ -55,7 +55,7 @@ def networks(rows, frames, seed=1):
 
 def save_rows(rows):
     with h5py.File("rows.h5", "w") as file:
-        file["bold"] = rows
+        file["bold"], file["affine"] = rows, np.eye(4)
 
 
 def save_image(name, seed):
@@ -88,6 +88,21 @@ def test_a_threshold_with_maps_of_two_runs():
     assert_degree(out["maps/degree"], out["maps/strength"], r, 0.3)
     assert_close(out["maps/seed"][1:-1], r[1, 1:-1])
     assert "data:image/png" in open("out.html").read()
+
+
+def test_ranks_find_the_background_together():
+    """One voxel is not 0 only in the last frame, and the first plane has no voxel."""
+    values = networks(4 * 5 * 3, 10).reshape(4, 5, 3, 10)
+    values[0], values[2, 1], values[3, 4, 2, :-1] = 0, 0, 0
+    for name in "bold.nii", "bold.nii.gz":
+        nibabel.Nifti1Image(values, np.eye(4)).to_filename(name)
+    save_rows(values)
+    _, out = spread(2, "bold.nii rows.h5:/bold bold.nii.gz --dense")
+    assert np.array_equal(out["voxels"], np.argwhere(values.any(axis=3)))
+    assert_close(out["matrix"], pearson(values[values.any(axis=3)].astype("f8")))
+    for turn, name in enumerate(["bold.nii", "rows.h5"]):
+        said, _ = run("correlate", name, "--top-k 1", ranks=COUNTS[turn + 1])
+        assert said["voxels_kept"] == len(out["matrix"])
 
 
 def test_top_k_of_ranks_under_small_budgets():

@@ -33,7 +33,8 @@ typedef struct {
      * it does over the run. Calls that work in f32 then make a copy, which the series keeps. */
     bool in_double;
     /* If given, the call is collective, and all give the same runs. Each rank reads and cleans only
-     * its part of the rows, and gets the others' parts, so that all have the whole series. */
+     * its sluice_portion_of() the rows, in units of 1, and gets the others' parts, so that all have
+     * the whole series. */
     sluice_ranks *ranks;
 } sluice_series_source;
 
