@@ -177,8 +177,12 @@ static sluice_status gather_parts(const run_reader *run, sluice_sequence *sequen
     int axes = image_place_axes(run->image);
     int64_t strides[SLUICE_MAX_RANK], shape[SLUICE_MAX_RANK];
     dense_strides(axes, run->image->info.shape, strides);
-    const sluice_box whole = box_of_all(run->values);
-    for (grid_walk walk = walk_parts(run, &whole); !walk.done; grid_walk_next(&walk)) {
+    sluice_box box = box_of_all(run->values);
+    if (sluice_array_inner_axis(run->values) != 0) { /* then the wanted planes lie together */
+        box.lo[0] = space->sources[wanted.first] / strides[0];
+        box.hi[0] = space->sources[wanted.end - 1] / strides[0] + 1;
+    }
+    for (grid_walk walk = walk_parts(run, &box); !walk.done; grid_walk_next(&walk)) {
         box_shape(axes, &walk.piece, shape);
         int64_t place = index_offset(axes, walk.piece.lo, zero_index, strides);
         row_choice choice = {

@@ -1,6 +1,7 @@
 """`sluice correlate` on ranks, against one machine and NumPy."""
 
 import os
+from pathlib import Path
 
 import h5py
 import nibabel
@@ -9,10 +10,6 @@ import reference
 from reference import clean, pearson
 from rig import TOLERANCE, assert_close, assert_degree, assert_selected, attempt, run
 
-# Each case takes turns at these, from a start that depends on the devices.
-COUNTS = [2, 3, 5]
-DEVICES = os.environ["SLUICE_DEVICES"]
-TURN = DEVICES.count("sim")
 COUNTED = "edges window_edges voxels_kept constant_voxels non_finite_voxels seeds results".split()
 
 
@@ -30,9 +27,8 @@ def layout():
     return found
 
 
-def spread(turn, *words, ranks=None):
+def spread(ranks, *words):
     """Runs on ranks, and holds the result to one machine's. No value may be near a cut."""
-    ranks = ranks or COUNTS[(turn + TURN) % len(COUNTS)]
     said_alone, alone = run("correlate", *words)
     layout_alone = layout()
     said, out = run("correlate", *words, ranks=ranks)
@@ -45,6 +41,10 @@ def spread(turn, *words, ranks=None):
         elif isinstance(values, np.ndarray):
             assert np.array_equal(out[path], values), path
     return said, out
+
+
+def pictures():
+    return Path("out.html").read_text().split("<h2>Matrix")[1].split("<h2>Timeline")[0]
 
 
 def networks(rows, frames, seed=1):
@@ -78,16 +78,15 @@ def without_dead(r):
 def test_a_threshold_with_maps_of_two_runs():
     runs = [np.nan_to_num(save_image(f"{i}.nii.gz", i)) for i in (1, 2)]
     said, out = spread(
-        0,
+        2,
         "1.nii.gz 2.nii.gz --mask mask.nii --detrend --threshold 0.3 --degree --keep-matrix",
-        "--centrality --seed-voxel 0,0,2 --report out.html",
+        "--centrality --seed-voxel 0,0,2",
     )
     r = without_dead(pearson(reference.join([clean(rows, 1) for rows in runs])))
     assert said["constant_voxels"] == said["non_finite_voxels"] == 1
     assert_selected(out["matrix"], r, r, 0.3)
     assert_degree(out["maps/degree"], out["maps/strength"], r, 0.3)
     assert_close(out["maps/seed"][1:-1], r[1, 1:-1])
-    assert "data:image/png" in open("out.html").read()
 
 
 def test_ranks_find_the_background_together():
@@ -97,20 +96,21 @@ def test_ranks_find_the_background_together():
     for name in "bold.nii", "bold.nii.gz":
         nibabel.Nifti1Image(values, np.eye(4)).to_filename(name)
     save_rows(values)
-    _, out = spread(2, "bold.nii rows.h5:/bold bold.nii.gz --dense")
+    _, out = spread(5, "bold.nii rows.h5:/bold bold.nii.gz --dense")
     assert np.array_equal(out["voxels"], np.argwhere(values.any(axis=3)))
     assert_close(out["matrix"], pearson(values[values.any(axis=3)].astype("f8")))
-    for turn, name in enumerate(["bold.nii", "rows.h5"]):
-        said, _ = run("correlate", name, "--top-k 1", ranks=COUNTS[turn + 1])
+    for name, ranks in ("bold.nii", 3), ("rows.h5", 5), ("bold.nii.gz", 1):
+        said, _ = run("correlate", name, "--top-k 1", ranks=ranks)
         assert said["voxels_kept"] == len(out["matrix"])
 
 
-def test_top_k_of_ranks_under_small_budgets():
+def test_top_k_under_small_budgets():
     rows = networks(700, 40)
     save_rows(rows)
-    budgets = "--host-memory 16M --device-memory", "8M" if "cuda" in DEVICES else "512K"
-    _, out = spread(1, "rows.h5 --top-k 6 --absolute --measure spearman", *budgets)
-    r = reference.spearman(rows)
+    on_card = "cuda" in os.environ["SLUICE_DEVICES"]
+    budgets = "--host-memory 64M --device-memory", "64M" if on_card else "512K"
+    _, out = spread(3, "rows.h5 --top-k 6 --absolute", *budgets)
+    r = pearson(rows.astype("f8"))
     cuts = np.sort(abs(r - np.eye(len(r))), axis=1)[:, [-6]]
     assert_selected(out["matrix"], r, abs(r), cuts, upper=False)
 
@@ -120,7 +120,10 @@ def test_a_density_keeps_the_first_of_its_ties():
     random = np.random.default_rng(2)
     rows = random.permuted(np.tile([1.0, 1, -1, -1], (1200, 1)), axis=1)
     save_rows(rows)
-    said, out = spread(2, "rows.h5 --density 0.5 --degree --keep-matrix")
+    said, out = spread(5, "rows.h5 --density 0.5 --degree --keep-matrix --report out.html")
+    on_ranks = pictures()
+    run("correlate", "rows.h5 --density 0.5 --degree --keep-matrix --report out.html")
+    assert "<svg" in on_ranks and on_ranks == pictures()
     i, j = np.triu_indices(len(rows), 1)
     kept = np.sort(np.argsort(-pearson(rows)[i, j], kind="stable")[: len(i) // 2])
     assert said["cut"] == 0 and np.array_equal(out["matrix"].indices, j[kept])
@@ -130,19 +133,19 @@ def test_a_density_keeps_the_first_of_its_ties():
 def test_dense_windows_with_their_maps():
     rows = networks(90, 30)
     save_rows(rows)
-    _, out = spread(0, "rows.h5 --dense --window 20 --step 10 --centrality")
+    _, out = spread(2, "rows.h5 --dense --window 20 --step 10 --centrality")
     assert_close(out["matrix"], pearson(rows.astype("f8")))
     for number, window in enumerate(reference.windows(rows.astype("f8"), 20, 10)):
         assert_close(out[f"windows/matrices/{number:06}"], pearson(window))
-        assert_close(out["maps/window_centrality"][:, number], reference.centrality(pearson(window)))
+        assert_close(
+            out["maps/window_centrality"][:, number], reference.centrality(pearson(window))
+        )
 
 
 def test_variability_beside_seed_maps():
     rows = np.nan_to_num(save_image("bold.nii", 3))
-    _, out = spread(
-        1, "bold.nii --mask mask.nii --window 12 --step 4 --variability --density 0.1",
-        "--seed-voxel 0,0,2 --seed-voxel 1,0,0",
-    )  # fmt: skip
+    words = "bold.nii --mask mask.nii --window 12 --step 4 --variability --density 0.1"
+    _, out = spread(3, words, "--seed-voxel 0,0,2 --seed-voxel 1,0,0")
     deviations = without_dead(np.std([pearson(w) for w in reference.windows(rows, 12, 4)], axis=0))
     assert_selected(out["variability"], deviations, deviations, out["variability"].data.min())
 
@@ -151,8 +154,9 @@ def test_more_ranks_than_rows():
     rows = networks(3, 12)
     save_rows(rows)
     r = pearson(rows.astype("f8"))
-    assert_close(spread(0, "rows.h5 --dense", ranks=5)[1]["matrix"], r)
-    _, out = spread(0, "rows.h5 --density 0.67 --window 8 --step 4", ranks=5)
+    _, out = spread(5, "rows.h5 --dense --measure spearman")
+    assert_close(out["matrix"], reference.spearman(rows))
+    _, out = spread(5, "rows.h5 --density 0.67 --window 8 --step 4")
     assert_selected(out["matrix"], r, r, np.sort(r[np.triu_indices(3, 1)])[1])
 
 

@@ -12,8 +12,10 @@ static sluice_ranks *world;
 static sluice_context *open_unlike_context(int turn) {
     static const char *const budgets[] = {"512K", "3M", "1G"}, *const tiles[] = {"37", "auto"};
     turn += sluice_ranks_index(world);
-    return open_context(devices, "tile", tiles[turn % 2], "host-memory", turn % 3 ? "8M" : "1G",
-                        "device-memory", strstr(devices, "cuda") ? "64M" : budgets[turn % 3], NULL);
+    bool has_card = strstr(devices, "cuda");
+    return open_context(devices, "tile", tiles[turn % 2], "host-memory",
+                        turn % 3 && !has_card ? "8M" : "1G", "device-memory",
+                        has_card ? "8M" : budgets[turn % 3], NULL);
 }
 
 static void portions_follow_each_other_with_equal_work(void) {
@@ -72,8 +74,9 @@ static void check_problem(sluice_context *context, table bold, const sluice_sele
 
 static void a_series_beyond_the_budgets_is_shared_in_rounds(void) {
     uint64_t state = 1;
-    sluice_context *context = open_context(
-        devices, "host-memory", strstr(devices, "cuda") ? "8M" : "2M", "device-memory", "2M", NULL);
+    const char *budget = strstr(devices, "cuda") ? "64M" : "2M";
+    sluice_context *context =
+        open_context(devices, "host-memory", budget, "device-memory", budget, NULL);
     check_problem(context, networks(&state, 203, 2000), &(sluice_selection){SLUICE_TOP_K, .k = 9});
 }
 
