@@ -18,20 +18,38 @@ if(SLUICE_PROGRAMS)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS liblzf1)
 endif()
 
+set(suggested "")
+set(shlibdeps_options "")
 if(SLUICE_HAVE_CUDA)
     set(release ${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR})
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcublas-${release}, libcusolver-${release}")
+    list(APPEND suggested libcublas-${release} libcusolver-${release})
     if(TARGET sluice_grids)
-        string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", libcufft-${release}")
+        list(APPEND suggested libcufft-${release})
     endif()
 
     # sluice-bench links cuBLAS. A shlibs line with no package keeps that out of Depends.
     file(WRITE ${generated}/shlibs.local
         "libcublas ${CUDAToolkit_VERSION_MAJOR}\nlibcublasLt ${CUDAToolkit_VERSION_MAJOR}\n")
-    set(CPACK_PROJECT_CONFIG_FILE ${generated}/shlibdeps.cmake)
-    file(WRITE ${CPACK_PROJECT_CONFIG_FILE}
-        "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps \"-L${generated}/shlibs.local\")\n")
+    string(APPEND shlibdeps_options " \"-L${generated}/shlibs.local\"")
 endif()
+
+# Nothing on one machine loads the libraries that link MPI and ScaLAPACK.
+if(TARGET sluice_mpi)
+    foreach(library ${MPI_C_LIBRARIES} ${SCALAPACK_LIBRARY})
+        file(REAL_PATH ${library} path)
+        execute_process(COMMAND dpkg-query --search ${path} OUTPUT_VARIABLE owner ERROR_QUIET)
+        if(owner MATCHES "^([^: ]+):")
+            list(APPEND suggested ${CMAKE_MATCH_1})
+            string(APPEND shlibdeps_options " -x${CMAKE_MATCH_1}")
+        endif()
+    endforeach()
+endif()
+
+list(REMOVE_DUPLICATES suggested)
+list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
+set(CPACK_PROJECT_CONFIG_FILE ${generated}/shlibdeps.cmake)
+file(WRITE ${CPACK_PROJECT_CONFIG_FILE}
+    "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps${shlibdeps_options})\n")
 
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR TGZ)

@@ -61,6 +61,8 @@ sluice_install_library(sluice_grids grids "FFT and Poisson solvers" REQUIRES slu
 sluice_install_library(sluice_connectome connectome "Brain connectivity" REQUIRES sluice)
 sluice_install_library(sluice_tissue tissue "Wound healing" REQUIRES sluice)
 sluice_install_library(sluice_mpi mpi "Ranks from MPI" REQUIRES sluice)
+sluice_install_library(sluice_scalapack scalapack "Drop-in pdgemm_ and psgemm_"
+    REQUIRES sluice ${keep_libraries})
 sluice_install_library(sluice_fortran fortran "The Fortran module"
     REQUIRES sluice HEADERS sluice/fortran)
 sluice_install_library(sluice_fortran_grids fortran_grids "FFT and Poisson solvers for Fortran"
@@ -68,7 +70,7 @@ sluice_install_library(sluice_fortran_grids fortran_grids "FFT and Poisson solve
 sluice_install_library(sluice_fortran_mpi fortran_mpi "Ranks from MPI for Fortran"
     REQUIRES "sluice-fortran sluice-mpi")
 sluice_install_headers(sluice)
-foreach(library sluice_grids sluice_connectome sluice_tissue sluice_mpi)
+foreach(library sluice_grids sluice_connectome sluice_tissue sluice_mpi sluice_scalapack)
     if(TARGET ${library})
         sluice_install_headers(${library})
     endif()

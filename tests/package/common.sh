@@ -35,6 +35,10 @@ build_consumer() {
     quietly "$CMAKE" --build "$1" --parallel "$(nproc)"
 }
 
+on_two_ranks() {
+    quietly "$SOURCE/tests/support/launch.sh" 2 "$@"
+}
+
 has_grids() {
     has_library grids
 }

@@ -16,6 +16,7 @@ for file in "$prefix/$LIBDIR"/*.so "$prefix"/bin/*; do
     ldd "$file" >needs
     ! grep 'not found' needs || fail "$file misses a library"
     ! grep libsluice needs | grep -vF "$prefix" || fail "$file uses another Sluice"
+    [[ $file =~ _(mpi|scalapack|blacs)\.so$ ]] || ! grep libmpi needs || fail "$file links MPI"
     ! readelf -d "$file" | grep -E 'PATH.*(\[:|::|:\])' || fail "$file searches the current folder"
 done
 
@@ -38,7 +39,7 @@ grep -q Sluice::nonesuch refusal || fail "the missing component is not named"
 with_pkg_config() {
     local flags
     flags=$(PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig pkg-config --cflags --libs "$1")
-    quietly xargs "${@:2}" -o program <<<"$flags"
+    quietly xargs "${@:2}" -o program <<<"$flags ${LAST:-}"
 }
 with_pkg_config sluice "$CC" "$consumer/solve.c" && quietly ./program
 with_pkg_config sluice-blas "$CC" "$consumer/drop_in.c" && quietly ./program
@@ -58,10 +59,27 @@ for name in connectome tissue; do
     with_pkg_config sluice-$name "$CC" "$consumer/$name.c" && quietly ./program
 done
 
+if has_library mpi; then
+    build_consumer c C -DCOMPONENTS=mpi -DMPI_C_COMPILER="$MPICC"
+    on_two_ranks c/ranks
+    with_pkg_config sluice-mpi "$MPICC" "$consumer/ranks.c" && on_two_ranks ./program
+fi
+if has_library scalapack; then
+    build_consumer c C -DCOMPONENTS=scalapack -DSCALAPACK="$SCALAPACK"
+    on_two_ranks c/pdgemm
+    # ScaLAPACK goes after the flags, so that it is searched second.
+    LAST=$SCALAPACK with_pkg_config sluice-scalapack "$CC" "$consumer/pdgemm.c"
+    on_two_ranks ./program
+fi
+
 if [[ -e $BUILD/bin/sluice ]]; then
     quietly "$prefix/bin/sluice" generate matrix --shape 40,40 -o a.h5
     quietly "$prefix/bin/sluice" gemm a.h5 a.h5 -o c.h5
     quietly "$prefix/bin/sluice-bench" --help
+    if has_library mpi; then
+        on_two_ranks "$prefix/bin/sluice" gemm a.h5 a.h5 -o spread.h5 --json
+        grep -q '"ranks": 2' log || fail "the installed sluice did not join its ranks"
+    fi
     quietly c/datasets c.h5
     with_pkg_config sluice-datasets "$CC" "$consumer/datasets.c" && quietly ./program c.h5
 fi

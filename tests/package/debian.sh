@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The .deb names what it loads, asks for no CUDA, and works where it is unpacked.
+# The .deb names what it loads, asks for no CUDA or MPI, and works where it is unpacked.
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 hash dpkg-shlibdeps file || skip "a .deb needs dpkg-dev and file"
@@ -14,6 +14,12 @@ for name in libc6 libhwloc libjansson libopenblas0; do
     [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
 done
 [[ ! $depends =~ cuda|cublas|cusolver|cufft|nvidia ]] || fail "CUDA is in Depends: $depends"
+[[ ! $depends =~ mpi|scalapack ]] || fail "MPI is in Depends: $depends"
+suggests=$(dpkg-deb --field "${packages[0]}" Suggests)
+if has_library mpi && dpkg-query --search "$(realpath "$MPICC")" &>/dev/null; then
+    [[ $suggests == *mpi* ]] || fail "MPI is not suggested"
+    ! has_library scalapack || [[ $suggests == *scalapack* ]] || fail "ScaLAPACK is not suggested"
+fi
 quietly dpkg-checkbuilddeps -d "$depends" /dev/null
 
 dpkg-deb --extract "${packages[0]}" root
@@ -25,8 +31,7 @@ if has_grids; then
     for name in libfftw3-double libfftw3-single; do
         [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
     done
-    [[ ! $NVCC || $(dpkg-deb --field "${packages[0]}" Suggests) == *libcufft* ]] ||
-        fail "cuFFT is not suggested"
+    [[ ! $NVCC || $suggests == *libcufft* ]] || fail "cuFFT is not suggested"
     quietly c/grids
 fi
 if [[ -e $BUILD/bin/sluice ]]; then

@@ -5,11 +5,14 @@ source "$(dirname "$0")/common.sh"
 
 install_at "$scratch/prefix"
 cd "prefix/$LIBDIR"
-for library in libsluice.so libsluice_{connectome,datasets,grids,mpi,tissue}.so; do
+for library in libsluice.so libsluice_{connectome,datasets,grids,mpi,scalapack,tissue}.so; do
     [[ ! -e $library ]] || exported_by "$library"
 done | sort >"$scratch/exported"
-declared_in "$scratch"/prefix/include/sluice/*.h | diff - "$scratch/exported" ||
-    fail "declared (<) and exported (>) names differ"
+{
+    declared_in "$scratch"/prefix/include/sluice/*.h
+    ! has_library mpi || declared_in "$SOURCE/cluster/world.h" # for the programs alone
+    ! has_library scalapack || printf '%s\n' p{d,s}gemm_
+} | sort | diff - "$scratch/exported" || fail "declared (<) and exported (>) names differ"
 
 routines='gemm|gemv|symm|hemm|syrk|herk|syr2k|her2k|trmm|trsm|potrf|potrs|getrf|getrs'
 blas_name="(scipy_)?(cblas_)?([sdcz]($routines)|xerbla)(_|_?64_?)?"
