@@ -60,23 +60,24 @@ static launcher_kind launcher_here(void) {
     return find_launcher(&(sluice_settings){0});
 }
 
-static const char *first_set(const char *const *variables) {
-    for (; *variables; variables++)
-        if (getenv(*variables))
-            return getenv(*variables);
-    return NULL;
+static bool any_is_set(const char *const *variables) {
+    while (*variables && !getenv(*variables))
+        variables++;
+    return *variables != NULL;
 }
 
 static void read_open_mpi_policies(node_launch *launch) {
-    const char *map_by = first_set((const char *[]){"OMPI_MCA_rmaps_base_mapping_policy",
-                                                    "PRTE_MCA_rmaps_default_mapping_policy", NULL});
-    const char *bind_to = first_set(
-        (const char *[]){"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_bind_to_core",
-                         "OMPI_MCA_hwloc_base_bind_to_socket", "OMPI_MCA_hwloc_base_cpu_set",
-                         "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_cpus_per_rank",
-                         "OMPI_MCA_rmaps_rank_file_path", "OMPI_MCA_orte_rankfile",
-                         "PRTE_MCA_hwloc_default_binding_policy", NULL});
-    launch->binds_unasked = !bind_to && !(map_by && strcasestr(map_by, "pe="));
+    static const char *const bindings[] = {"OMPI_MCA_hwloc_base_binding_policy",
+                                           "OMPI_MCA_hwloc_base_bind_to_core",
+                                           "OMPI_MCA_hwloc_base_bind_to_socket",
+                                           "OMPI_MCA_hwloc_base_cpu_set",
+                                           "OMPI_MCA_hwloc_base_cpu_list",
+                                           "OMPI_MCA_rmaps_base_cpus_per_rank",
+                                           "OMPI_MCA_rmaps_rank_file_path",
+                                           "OMPI_MCA_orte_rankfile",
+                                           NULL};
+    const char *map_by = getenv("OMPI_MCA_rmaps_base_mapping_policy");
+    launch->binds_unasked = !any_is_set(bindings) && !(map_by && strcasestr(map_by, "pe="));
     launch->deals_by_socket = !map_by || strncasecmp(map_by, "socket", strlen("socket")) == 0;
 }
 
