@@ -145,11 +145,12 @@ void share_cards(hwloc_topology_t topology, const node_launch *launch, const boo
     int *ranks_on = cards_of + launch->ranks;
     memset(sharers, 0, (size_t)cards * sizeof *sharers);
     /* In each round, each of the fewer kind takes one more of the other. */
-    for (int round = 1; round <= divide_up(most(ranks, cards), least(ranks, cards)); round++) {
+    for (int round = 1, left = (int)most(ranks, cards); left > 0; round++) {
         for (const pairing *pair = pairs; pair < pairs + count; pair++) {
             if (cards_of[pair->rank] >= (ranks < cards ? round : 1) ||
                 ranks_on[pair->card] >= (ranks < cards ? 1 : round))
                 continue;
+            left--;
             cards_of[pair->rank]++;
             ranks_on[pair->card]++;
             sharers[pair->card] |= pair->rank == launch->rank;
