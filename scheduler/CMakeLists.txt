@@ -7,7 +7,7 @@ target_sources(sluice PRIVATE
     lanes/sharing.c lanes/sim_kernel.c lanes/thread.c
     memory/arena.c memory/array.c memory/budget.c memory/cache.c memory/coherence.c memory/fold.c
     memory/memo.c memory/pinning.c memory/spill.c
-    node/launchers.c node/node.c node/processes.c node/share.c
+    node/launchers.c node/node.c node/share.c
     run/gate.c run/launcher.c run/mover.c run/notices.c run/piece.c run/pool.c run/states.c run/streams.c
     run/transfer.c
     window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/reserve.c

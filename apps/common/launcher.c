@@ -2,6 +2,7 @@
 
 #include "program.h"
 
+#include <processes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,52 +22,13 @@ static const char *const task_variables[] = {
     "OMPI_COMM_WORLD_RANK", "PMI_RANK",     "PMI_FD",       "PMIX_RANK",
     "PMIX_NAMESPACE",       "SLURM_PROCID", "SLURM_STEP_ID"};
 
-typedef struct {
-    char *text; /* words that each end in a zero */
-    size_t length;
-} words;
-
-/* Empty if the process is gone, or is another user's. */
-static words read_about(pid_t process, const char *part) {
-    char path[64], block[4096];
-    snprintf(path, sizeof path, "/proc/%d/%s", process, part);
-    words read = {0};
-    FILE *file = fopen(path, "re"), *copy = open_memstream(&read.text, &read.length);
-    for (size_t bytes = sizeof block; file && copy && bytes == sizeof block;) {
-        bytes = fread(block, 1, sizeof block, file);
-        fwrite(block, 1, bytes, copy);
-    }
-    if (file)
-        fclose(file);
-    if (copy)
-        fclose(copy);
-    return read;
-}
-
-static pid_t parent_of(pid_t process) {
-    words status = read_about(process, "status");
-    const char *label = "\nPPid:", *line = status.text ? strstr(status.text, label) : NULL;
-    pid_t parent = line ? (pid_t)strtol(line + strlen(label), NULL, 10) : 0;
-    free(status.text);
-    return parent;
-}
-
-static bool has_variable(const words *environment, const char *name, const char *value) {
-    size_t length = strlen(name);
-    for (size_t at = 0; at < environment->length; at += strlen(environment->text + at) + 1) {
-        const char *entry = environment->text + at;
-        if (strncmp(entry, name, length) == 0 && entry[length] == '=')
-            return strcmp(entry + length + 1, value) == 0;
-    }
-    return false;
-}
-
 static bool is_of_this_task(pid_t process) {
-    words environment = read_about(process, "environ");
+    process_words environment = process_read(process, "environ");
     bool is_alike = true;
     for (size_t i = 0; i < COUNT_OF(task_variables) && is_alike; i++) {
         const char *value = getenv(task_variables[i]);
-        is_alike = !value || has_variable(&environment, task_variables[i], value);
+        const char *theirs = process_variable(&environment, task_variables[i]);
+        is_alike = !value || (theirs && strcmp(theirs, value) == 0);
     }
     free(environment.text);
     return is_alike;
@@ -74,7 +36,7 @@ static bool is_of_this_task(pid_t process) {
 
 /* The arguments may be words of their own, or one text as for sh -c. The program must begin a word,
  * or else that text is a script. */
-static bool ends_with_command(const words *line, int argc, char **argv) {
+static bool ends_with_command(const process_words *line, int argc, char **argv) {
     size_t end = line->length;
     for (int i = argc - 1; i >= 0; i--) {
         const char *word = i ? argv[i] : basename(argv[0]);
@@ -93,10 +55,10 @@ static bool ends_with_command(const words *line, int argc, char **argv) {
  * itself, call this one again, or call it on some tasks only. */
 static bool is_started_directly(int argc, char **argv) {
     bool is_direct = true;
-    for (pid_t above = getppid(); above > 0 && is_direct; above = parent_of(above)) {
+    for (pid_t above = getppid(); above > 0 && is_direct; above = process_parent(above)) {
         if (!is_of_this_task(above))
             continue;
-        words line = read_about(above, "cmdline");
+        process_words line = process_read(above, "cmdline");
         is_direct = ends_with_command(&line, argc, argv);
         free(line.text);
     }

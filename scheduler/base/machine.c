@@ -49,8 +49,9 @@ static bool find_line(const char *folder, const char *name, const char *key, cha
     return found != NULL;
 }
 
-int64_t machine_find_number(const char *folder, const char *name, const char *key,
-                            int64_t otherwise) {
+/* `otherwise` stands for a missing file, "max" and -1. */
+static int64_t find_number(const char *folder, const char *name, const char *key,
+                           int64_t otherwise) {
     char text[LINE_BYTES];
     int64_t number = find_line(folder, name, key, text) ? strtoll(text, NULL, 10) : 0;
     return number > 0 ? number : otherwise;
@@ -62,21 +63,21 @@ static void apply_memory_limit(const char *folder, int ranks, machine_limits *li
     const int64_t no_limit = INT64_MAX / 2;
     int64_t memory = no_limit;
     for (size_t i = 0; i < sizeof memory_files / sizeof *memory_files; i++)
-        memory = least(memory, machine_find_number(folder, memory_files[i], "", no_limit));
+        memory = least(memory, find_number(folder, memory_files[i], "", no_limit));
     if (memory == no_limit)
         return;
-    int64_t used = machine_find_number(folder, "memory.stat", "total_rss ",
-                                       machine_find_number(folder, "memory.stat", "anon ", 0));
+    int64_t used = find_number(folder, "memory.stat", "total_rss ",
+                               find_number(folder, "memory.stat", "anon ", 0));
     limits->memory = least(limits->memory, memory / ranks);
     limits->available_memory = least(limits->available_memory, (memory - used) / ranks);
 }
 
 static void apply_cgroup(const char *folder, int ranks, machine_limits *limits) {
     apply_memory_limit(folder, ranks, limits);
-    int64_t quota = machine_find_number(folder, "cpu.max", "",
-                                        machine_find_number(folder, "cpu.cfs_quota_us", "", 0));
-    int64_t period = machine_find_number(folder, "cpu.max", " ",
-                                         machine_find_number(folder, "cpu.cfs_period_us", "", 0));
+    int64_t quota =
+        find_number(folder, "cpu.max", "", find_number(folder, "cpu.cfs_quota_us", "", 0));
+    int64_t period =
+        find_number(folder, "cpu.max", " ", find_number(folder, "cpu.cfs_period_us", "", 0));
     if (quota && period)
         limits->cores = (int)least(limits->cores, most(1, divide_up(quota, period) / ranks));
 }
@@ -103,13 +104,12 @@ machine_limits machine_read_limits(const char *root, int ranks) {
     machine_limits limits = {
         .allowed = thread_cpus(),
         .cores = MAX_CPUS,
-        .memory = machine_find_number(root, "proc/meminfo", "MemTotal:", ram) * KIB / ranks,
-        .available_memory =
-            machine_find_number(root, "proc/meminfo", "MemAvailable:", ram) * KIB / ranks};
+        .memory = find_number(root, "proc/meminfo", "MemTotal:", ram) * KIB / ranks,
+        .available_memory = find_number(root, "proc/meminfo", "MemAvailable:", ram) * KIB / ranks};
     apply_hierarchy(root, "0::", "", ranks, &limits);
     apply_hierarchy(root, ":memory:", "/memory", ranks, &limits);
     apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", ranks, &limits);
-    int64_t own = machine_find_number(root, "proc/self/status", "RssAnon:", 0) * KIB;
+    int64_t own = find_number(root, "proc/self/status", "RssAnon:", 0) * KIB;
     limits.available_memory = least(limits.available_memory, limits.memory - own / ranks);
     return limits;
 }

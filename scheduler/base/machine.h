@@ -26,10 +26,6 @@ typedef struct {
  * for a mock machine. */
 machine_limits machine_read_limits(const char *root, int ranks);
 
-/* What follows `key` in a file. `otherwise` stands for a missing file, "max", 0 and -1. */
-int64_t machine_find_number(const char *folder, const char *name, const char *key,
-                            int64_t otherwise);
-
 /* All that the cgroup allows, or NULL. The caller destroys it. */
 hwloc_topology_t machine_topology(void);
 

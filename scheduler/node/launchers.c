@@ -1,9 +1,9 @@
 #include "launchers.h"
 
 #include "../base/box.h"
-#include "processes.h"
 
 #include <dirent.h>
+#include <processes.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -24,6 +24,8 @@ static long number_in(const char *text) {
 
 /* The list is such as "2(x3),1": two tasks on each of three nodes, then one. */
 static long slurm_tasks_here(void) {
+    if (getenv("SLURM_PTY_PORT") && (isatty(STDIN_FILENO) || isatty(STDERR_FILENO)))
+        return -1; /* the shell of srun --pty, whose other tasks have ended */
     const char *list = getenv("SLURM_STEP_TASKS_PER_NODE");
     for (long node = number_in(getenv("SLURM_NODEID")); list && node >= 0;) {
         char *rest = NULL;
@@ -81,13 +83,28 @@ static void read_open_mpi_policies(node_launch *launch) {
     launch->deals_by_socket = !map_by || strncasecmp(map_by, "socket", strlen("socket")) == 0;
 }
 
+/* The nearest ancestor that was started without the variable, or 0 if none can be seen. */
+static pid_t process_that_set(const char *variable) {
+    for (pid_t process = getppid();; process = process_parent(process)) {
+        process_words environment = process_read(process, "environ");
+        bool has_it = process_variable(&environment, variable) != NULL;
+        free(environment.text);
+        if (!has_it)
+            return process;
+    }
+}
+
 static node_launch first_seen;
 
 static void look_at_launch(void) {
     launcher_kind kind = launcher_here();
     first_seen.own = first_seen.launcher = thread_cpus();
-    if (kind != NO_LAUNCHER)
-        first_seen.launcher = process_cpus(process_that_set(getpid(), rank_variables[kind]));
+    if (kind == NO_LAUNCHER)
+        return;
+    cpu_mask *cpus = &first_seen.launcher;
+    pid_t launcher = process_that_set(rank_variables[kind]);
+    if (launcher == 0 || sched_getaffinity(launcher, sizeof *cpus, cpus->sets) != 0)
+        memset(cpus, UINT8_MAX, sizeof *cpus); /* outside a container: only the cgroup limits it */
     if (kind == OPEN_MPI)
         read_open_mpi_policies(&first_seen);
 }
@@ -119,6 +136,12 @@ static bool lists_meet(const char *first, const char *second) {
     return false;
 }
 
+static bool descends_from(pid_t process, pid_t ancestor) {
+    while (process > 0 && process != ancestor)
+        process = process_parent(process);
+    return process > 0;
+}
+
 /* A wrapper may give each rank its own cards, or all of them the same, and only the other ranks'
  * variables show which. One that has yet to start counts as sharing. */
 static void find_other_lists(const node_launch *launch, const char *rank_variable, bool *is_apart) {
@@ -127,18 +150,17 @@ static void find_other_lists(const node_launch *launch, const char *rank_variabl
     DIR *processes = own_list ? opendir("/proc") : NULL;
     if (!processes)
         return;
-    pid_t launcher = process_that_set(getpid(), rank_variable);
+    pid_t launcher = process_that_set(rank_variable);
     for (const struct dirent *next; (next = readdir(processes));) {
         pid_t process = (pid_t)number_in(next->d_name);
-        if (process <= 0 || !process_descends_from(process, launcher))
+        if (!descends_from(process, launcher))
             continue;
-        char *rank_text = process_variable(process, rank_variable);
-        char *list = process_variable(process, list_variable);
-        long rank = number_in(rank_text);
+        process_words environment = process_read(process, "environ");
+        const char *list = process_variable(&environment, list_variable);
+        long rank = number_in(process_variable(&environment, rank_variable));
         if (rank >= 0 && rank < launch->ranks && list && !lists_meet(own_list, list))
             is_apart[rank] = true;
-        free(rank_text);
-        free(list);
+        free(environment.text);
     }
     closedir(processes);
 }

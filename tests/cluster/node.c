@@ -1,6 +1,5 @@
 /* Real ranks share out this machine. */
 #include "../../scheduler/node/launchers.h"
-#include "../../scheduler/node/processes.h"
 #include "ranks_harness.h"
 
 #include <dlfcn.h>
@@ -19,6 +18,12 @@ static sluice_settings shared_settings(void) {
     settings.devices = devices;
     sluice_settings_share_node(&settings);
     return settings;
+}
+
+static cpu_mask process_cpus(pid_t process) {
+    cpu_mask cpus = {0};
+    CU_ASSERT_EQUAL(sched_getaffinity(process, sizeof cpus, cpus.sets), 0);
+    return cpus;
 }
 
 static sluice_status note_cpus(const sluice_call *call) {

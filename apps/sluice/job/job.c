@@ -72,7 +72,9 @@ static sluice_status start_beside_output(job *run) {
     SLUICE_TRY(share_temporary(run, run->xdmf));
     SLUICE_TRY(share_temporary(run, run->report));
     settings.timeline |= run->report != NULL;
-    return sluice_context_create(&settings, &run->context);
+    SLUICE_TRY(sluice_context_create(&settings, &run->context));
+    sluice_context_bind_thread(run->context);
+    return SLUICE_OK;
 }
 
 sluice_status job_start(job *run, uint64_t seed) {
