@@ -77,7 +77,7 @@ if [[ -e $BUILD/bin/sluice ]]; then
     quietly "$prefix/bin/sluice" gemm a.h5 a.h5 -o c.h5
     quietly "$prefix/bin/sluice-bench" --help
     if has_library mpi; then
-        on_two_ranks "$prefix/bin/sluice" gemm a.h5 a.h5 -o spread.h5 --json
+        on_two_ranks "$prefix/bin/sluice" fft a.h5 -o spread.h5 --json
         grep -q '"ranks": 2' log || fail "the installed sluice did not join its ranks"
     fi
     quietly c/datasets c.h5
