@@ -27,7 +27,7 @@ static sluice_status count_faults(const poisson_run *run, const suspect *input, 
 static sluice_status name_fault(const poisson_run *run, const suspect *input, int64_t index,
                                 double value) {
     const sluice_extent *extent = sluice_array_extent(input->array);
-    int64_t cell[GRID_AXES];
+    int64_t cell[GRID_AXES] = {0};
     for (int d = extent->rank - 1; d >= 0; d--) {
         cell[d] = index % extent->shape[d];
         index /= extent->shape[d];

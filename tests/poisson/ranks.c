@@ -78,6 +78,7 @@ static void every_kind_of_equation_on_any_cut(void) {
         how.options.measures_residual = random_below(&seed, 3);
         how.f.ghosts = how.u.ghosts = (int)random_below(&seed, 2);
         how.u.order = random_below(&seed, 4) ? PLAN_ORDER : REVERSED_ORDER;
+        how.f.memory = how.u.memory = random_below(&seed, 3) ? PAGEABLE : ON_CARD;
         double *expected = eliminate(&problem);
         check_slabs(context, &problem, &how, expected);
         free(expected);
