@@ -128,7 +128,9 @@ static sluice_status write_own_block(const joining *join, const int64_t *indptr)
 
 static sluice_status join_with_buffer(joining *join, const int64_t *indptr) {
     sluice_ranks *ranks = join->writer->output->ranks;
-    SLUICE_TRY(sluice_ranks_agree(ranks, join->buffer ? SLUICE_OK : out_of_memory()));
+    if (!join->buffer)
+        return sluice_ranks_agree(ranks, out_of_memory());
+    SLUICE_TRY(sluice_ranks_agree(ranks, SLUICE_OK));
     SLUICE_TRY(count_all(join));
     SLUICE_TRY(share_layout(join));
     return sluice_ranks_agree(ranks, write_own_block(join, indptr));

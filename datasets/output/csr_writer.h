@@ -1,4 +1,4 @@
-/* What a sparse matrix's writer shares with the spools that it has among ranks. */
+/* What the parts of a sparse matrix's writer share. */
 #ifndef DATASETS_CSR_WRITER_H
 #define DATASETS_CSR_WRITER_H
 
@@ -7,6 +7,7 @@
 #include <sluice/results.h>
 
 enum { INDICES, DATA, PARTS };
+static const char *const part_names[PARTS] = {"indices", "data"};
 
 typedef struct {
     sluice_type type;
@@ -27,6 +28,13 @@ struct sluice_csr_writer {
     const int64_t *indptr;
     int64_t indptr_origin; /* in the file */
 };
+
+static inline int64_t entry_bytes(const sluice_csr_writer *writer) {
+    return sluice_type_size(SLUICE_I32) + sluice_type_size(writer->form.type);
+}
+
+/* Gives out the chunks of the latest piece, and sets its stretches. */
+sluice_status csr_reserve_piece(sluice_csr_writer *writer);
 
 /* On rank 0, gives out the space of all three datasets, and sets where they lie. */
 sluice_status csr_lay_out_whole(sluice_csr_writer *writer, int64_t total);

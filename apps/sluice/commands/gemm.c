@@ -222,7 +222,7 @@ static sluice_status multiply(job *run, const void *arguments) {
                               .alpha = gemm->alpha,
                               .beta = gemm->beta};
     sluice_array **arrays[OPERAND_COUNT] = {&product.a, &product.b, &product.c_in};
-    for (int i = A; i < OPERAND_COUNT && problem.inputs[i]; i++)
+    for (int i = A; i <= B || (i == C && problem.inputs[C]); i++)
         SLUICE_TRY(job_open_input(run, problem.inputs[i], problem.result.type, arrays[i]));
     SLUICE_TRY(job_add_result(run, "/C", &problem.result, &product.c));
     SLUICE_TRY(narrow_to_own_block(run, gemm, &problem, &product));
