@@ -88,6 +88,15 @@ static void assert_filled(const char *name, const int64_t *shape, sluice_order o
     free(values);
 }
 
+/* So that HDF5 cannot take it for a gap between two of its records. */
+static void assert_starts_a_page(const char *name) {
+    hid_t file = H5Fopen("out.h5", H5F_ACC_RDONLY, H5P_DEFAULT);
+    hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    CU_ASSERT(H5Dget_storage_size(dataset) == 0 || H5Dget_offset(dataset) % 4096 == 0);
+    H5Dclose(dataset);
+    H5Fclose(file);
+}
+
 /* Rank 0 goes on changing the records around each array after the others have filled it. */
 static void arrays_of_any_length_keep_what_each_rank_wrote(void) {
     static const int64_t shapes[][2] = {{1, 1},  {2, 3},   {0, 4}, {1, 7},  {5, 9},
@@ -107,8 +116,10 @@ static void arrays_of_any_length_keep_what_each_rank_wrote(void) {
             ASSERT_OK(sluice_output_set_text(output, names[i], "after", "all ranks"));
         }
         ASSERT_OK(sluice_output_commit(output));
-        for (size_t i = 0; i < COUNT(shapes); i++)
+        for (size_t i = 0; i < COUNT(shapes); i++) {
             assert_filled(names[i], shapes[i], order);
+            assert_starts_a_page(names[i]);
+        }
         CU_ASSERT_EQUAL(count_files("out.h5*"), 1);
     }
 }

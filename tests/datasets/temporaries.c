@@ -16,6 +16,7 @@
 static bool has_locks = true;
 
 /* Stands in for the C library's, to be a file system without locks. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 __attribute__((visibility("default"))) int fcntl(int descriptor, int command, ...) {
     va_list rest;
     va_start(rest, command);
