@@ -35,6 +35,7 @@ add_library(sluice_bench_parts STATIC
     common/resident.c
     common/runner.c
     common/scratch.c
+    common/spreading.c
     common/sweep.c
     common/table.c
     common/tally.c

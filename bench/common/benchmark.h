@@ -41,10 +41,6 @@ typedef struct {
     bool spreads;           /* every rank runs it; otherwise the first does, with its whole node */
 } workload;
 
-/* For a workload that calls pdgemm_, whose one context takes its settings from the environment:
- * refuses a sweep, and exports the one point. Its arithmetic is native by default. */
-sluice_status benchmark_fix_settings(benchmark_options *options, sweep *points);
-
 /* Surveys the machine, runs the workload, and writes the JSON and the plot: after a failure too,
  * with what was measured up to it. */
 sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self);
@@ -72,11 +68,6 @@ typedef sluice_status row_function(void *self, sluice_context *context, json_t *
 
 sluice_status measure_in_context(sluice_settings settings, json_t *row, row_function *measure,
                                  void *self);
-
-/* Collective: the first rank does that with its whole node, while the others sleep. Also sets the
- * row's "cores". */
-sluice_status benchmark_measure_alone(const benchmark *bench, sluice_settings settings, json_t *row,
-                                      row_function *measure, void *self);
 
 /* Measures and prints a row in a context of its own, which is gone on return; with no `settings`
  * there is none. `row` holds what the workload knows beforehand, and is taken over. A refusal fails

@@ -1,6 +1,7 @@
 #include "ceiling.h"
 
 #include "figures.h"
+#include "spreading.h"
 
 typedef struct {
     const cyclic_product *product;

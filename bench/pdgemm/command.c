@@ -3,6 +3,7 @@
 #include "ceiling.h"
 #include "figures.h"
 #include "options.h"
+#include "spreading.h"
 
 #include <stdlib.h>
 

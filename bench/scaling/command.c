@@ -5,6 +5,7 @@
 #include "parse.h"
 #include "program.h"
 #include "projection.h"
+#include "spreading.h"
 
 enum { GEMM, CORRELATE, POISSON, KIND_COUNT };
 

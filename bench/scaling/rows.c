@@ -2,6 +2,7 @@
 
 #include "figures.h"
 #include "pdgemm/product.h"
+#include "spreading.h"
 #include "units.h"
 
 #include <string.h>

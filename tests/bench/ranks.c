@@ -36,7 +36,7 @@ static void peers_say_what_they_did(void) {
     CU_ASSERT(integer_field(peer, "updates") > 0);
     CU_ASSERT_EQUAL(integer_field(peer, "updates_on_cards"), integer_field(peer, "updates"));
     ASSERT_HAS(get_text(peer, "note"), "k = 128", "PILAENV");
-    CU_ASSERT(integer_field(row_of(said, 0), "bytes_sent") >= (64 + 32) * 256 * 8);
+    CU_ASSERT(integer_field(row_of(said, 0), "bytes_sent") >= INT64_C(8) * (64 + 32) * 256);
 }
 
 static void ranks_may_have_nothing_and_nvblas_may_be_absent(void) {
