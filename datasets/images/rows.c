@@ -97,6 +97,16 @@ static sluice_status open_runs(sluice_context *context, const sluice_ranks *rank
     return SLUICE_OK;
 }
 
+static sluice_status read_wanted_rows(reading *all, sluice_ranks *ranks, bool wants_all,
+                                      sluice_space *space) {
+    if (space->whole_grid)
+        SLUICE_TRY(leave_out_background(all, ranks, space));
+    const sluice_ranks *sharers = wants_all ? NULL : ranks;
+    all->wanted = sluice_portion_of(space->info.rows, 1, sluice_ranks_count(sharers),
+                                    sluice_ranks_index(sharers));
+    return sluice_ranks_agree(ranks, pass_over_runs(all, space));
+}
+
 sluice_status sluice_image_read_own_rows(sluice_context *context, sluice_ranks *ranks,
                                          bool wants_all, const sluice_image *const *runs,
                                          int64_t run_count, sluice_space *space,
@@ -105,13 +115,8 @@ sluice_status sluice_image_read_own_rows(sluice_context *context, sluice_ranks *
         arrays[i] = NULL;
     reading all = {.count = run_count, .arrays = arrays};
     sluice_status status = sluice_ranks_agree(ranks, open_runs(context, ranks, runs, space, &all));
-    if (status == SLUICE_OK && space->whole_grid)
-        status = leave_out_background(&all, ranks, space);
-    const sluice_ranks *sharers = wants_all ? NULL : ranks;
-    all.wanted = sluice_portion_of(space->info.rows, 1, sluice_ranks_count(sharers),
-                                   sluice_ranks_index(sharers));
-    if (status == SLUICE_OK)
-        status = sluice_ranks_agree(ranks, pass_over_runs(&all, space));
+    if (status == SLUICE_OK && all.runs)
+        status = read_wanted_rows(&all, ranks, wants_all, space);
     for (int64_t i = 0; all.runs && i < run_count; i++) {
         run_end(&all.runs[i]);
         if (status != SLUICE_OK) {

@@ -51,7 +51,8 @@ static sluice_status prepare(analysis *study) {
     SLUICE_TRY(describe_inputs(study));
     SLUICE_TRY(plan_cleaning(study));
     if (!correlates_all_pairs(study))
-        job_keep_to_first_rank(run, study->by_region ? "a correlation by region" : "a map alone");
+        job_keep_to_first_rank(run, study->by_region ? "a correlation by region"
+                                                     : "a map with no matrix");
     SLUICE_TRY(job_start(run, study->asked->seed));
     job_draw_with(run, connectivity_plot);
     SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, 0));

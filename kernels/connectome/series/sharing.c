@@ -71,7 +71,8 @@ sluice_status series_share(sluice_series *series, sluice_ranks *ranks) {
     /* Those of the other ranks' rows are still 0. */
     SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_SUM, SLUICE_F64, series->spreads, rows));
 
-    sharing work = {series, ranks, .row_bytes = array_bytes(series->values) / rows};
+    sharing work = {series, ranks,
+                    .row_bytes = series->info.frames * sluice_type_size(series_type(series))};
     int64_t room =
         least(best_round_bytes, sluice_device_describe(series->context, 0).tile_room / 4);
     int64_t longest_part = divide_up(rows, count);

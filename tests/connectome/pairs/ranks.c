@@ -147,6 +147,7 @@ static void ties_at_a_density_are_those_of_one_machine(void) {
 
 static sluice_status refuse_entries(void *self, sluice_context *context, int64_t count,
                                     sluice_array **indices, sluice_array **data) {
+    (void)self, (void)context, (void)count, (void)indices, (void)data;
     return sluice_fail(SLUICE_ERROR_IO, "the sink is full");
 }
 
