@@ -1,8 +1,10 @@
 #include "launch.h"
 
+#include "deadline.h"
 #include "digest.h"
 #include "launcher.h"
 #include "program.h"
+#include "side_thread.h"
 #include "watch.h"
 
 #include <dlfcn.h>
@@ -98,7 +100,7 @@ static sluice_status form_jobs(sluice_ranks *world, uint64_t command) {
 
 static sluice_status start_watch(void) {
     sluice_ranks *job = NULL, *all_jobs = NULL;
-    /* Ranks that are one alone cannot be split. */
+    /* Splitting is how the watch gets ranks of its own. */
     SLUICE_TRY(sluice_ranks_split(launch.all_jobs ? launch.all_jobs : launch.job,
                                   launch.first_of_job, &job));
     SLUICE_TRY(sluice_ranks_split(launch.all_jobs, 0, &all_jobs));
@@ -122,16 +124,31 @@ static sluice_status load_mpi(void) {
 #endif
 }
 
+static sluice_status warn_if_kept_waiting(void *has_joined) {
+    const double long_wait = 60;
+    if (!is_posted_within(has_joined, long_wait))
+        print_message("warning: still waiting for the other tasks to join; if some never start "
+                      "this program, set SLUICE_MPI=0");
+    return SLUICE_OK;
+}
+
+static sluice_status join_world(const launcher *found, sluice_ranks **world) {
+    sem_t has_joined;
+    sem_init(&has_joined, 0, 0);
+    side_thread waiting = {0};
+    if (found->task == 0)
+        SLUICE_TRY(side_thread_start(&waiting, warn_if_kept_waiting, &has_joined));
+    sluice_status status = launch.mpi->join(world);
+    sem_post(&has_joined);
+    return side_thread_join(status, &waiting);
+}
+
 static sluice_status stay_alone(const launcher *found, const char *why) {
     snprintf(launch.why_alone, sizeof launch.why_alone,
              "each task runs alone and does all of its work, since %s", why);
     if (found->is_direct && found->task == 0 && found->tasks > 1)
         print_message("warning: %s", launch.why_alone);
     return SLUICE_OK;
-}
-
-static sluice_status silence_standard_output(void) {
-    return freopen("/dev/null", "w", stdout) ? SLUICE_OK : out_of_memory();
 }
 
 sluice_status launch_join(int argc, char **argv) {
@@ -152,7 +169,7 @@ sluice_status launch_join(int argc, char **argv) {
         return is_forced ? explain("SLUICE_MPI=1", SLUICE_ERROR_INPUT)
                          : stay_alone(&found, sluice_last_error());
     sluice_ranks *world = NULL;
-    SLUICE_TRY(launch.mpi->join(&world));
+    SLUICE_TRY(join_world(&found, &world));
     if (sluice_ranks_count(world) == 1) {
         sluice_ranks_destroy(world);
         launch.mpi->leave();
@@ -161,7 +178,9 @@ sluice_status launch_join(int argc, char **argv) {
     }
     SLUICE_TRY(form_jobs(world, digest_of_command(argc, argv)));
     SLUICE_TRY(start_watch());
-    return sluice_ranks_index(launch.job) > 0 ? silence_standard_output() : SLUICE_OK;
+    if (sluice_ranks_index(launch.job) > 0 && !freopen("/dev/null", "w", stdout))
+        return sluice_fail(SLUICE_ERROR_IO, "cannot open /dev/null");
+    return SLUICE_OK;
 }
 
 /* The folder's inode tells apart the local disks of different nodes. 0 for no file. */

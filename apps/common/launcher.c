@@ -51,10 +51,22 @@ static bool ends_with_command(const process_words *line, int argc, char **argv) 
     return end == 0 || line->text[end - 1] == '\0';
 }
 
+/* bash -c '[ $..._RANK = 0 ] && sluice ...' gives its process to its last command unasked, and
+ * leaves no trace but Open MPI's copy of the script. */
+static bool is_for_some_ranks(void) {
+    const char *script = getenv("OMPI_ARGV");
+    if (!script || script[0] != '-' || !strstr(script, "_RANK") || strstr(script, "exec "))
+        return false;
+    size_t end = strlen(script);
+    while (end > 0 && !strchr(";&|", script[end - 1]))
+        end--;
+    return end > 0 && script[end - 1] != ';';
+}
+
 /* MPI can be started only once in a task. A script or another program may need that once for
  * itself, call this one again, or call it on some tasks only. */
 static bool is_started_directly(int argc, char **argv) {
-    bool is_direct = true;
+    bool is_direct = !is_for_some_ranks();
     for (pid_t above = getppid(); above > 0 && is_direct; above = process_parent(above)) {
         if (!is_of_this_task(above))
             continue;

@@ -78,6 +78,8 @@ def test_a_script_may_call_it_at_will():
     assert [said["ranks"] for said in summaries(done.stdout)] == [1, 1, 1]
     for name in "c0.h5", "c1.h5", "d.h5":
         assert_square_of(values, name)
+    script = "test $OMPI_COMM_WORLD_RANK = 1 || sluice info --json"
+    assert json.loads(subprocess.check_output([*launcher(2), "bash", "-c", script]))["ranks"] == 1
 
 
 def test_forked_tasks_that_collide_are_told_the_cure():
