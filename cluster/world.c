@@ -4,6 +4,7 @@
 #include "requests.h"
 
 #include <sluice/mpi.h>
+#include <stddef.h>
 
 static sluice_status join(sluice_ranks **world) {
     int provided = 0;

@@ -31,10 +31,6 @@ static void write_message(FILE *stream, const char *message) {
     funlockfile(stream);
 }
 
-bool tell_at_once(const char *text) {
-    return write(STDERR_FILENO, text, strlen(text)) >= 0;
-}
-
 void print_message(const char *format, ...) {
     if (!held.true_stderr && (sluice_ranks_index(launch_ranks()) > 0 || watch_has_failure()))
         return;

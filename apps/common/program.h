@@ -4,7 +4,6 @@
 
 #include <argp.h>
 #include <sluice/status.h>
-#include <stdbool.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -53,9 +52,6 @@ static inline sluice_status explain(const char *subject, sluice_status status) {
 
 /* A line on standard error, after the program's name. Of a job's ranks, only the first prints. */
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* Writes `text` to standard error as it is, on any rank. Async-signal-safe. */
-bool tell_at_once(const char *text);
 
 /* Tells of the latest failure, as program_main() does, and returns its exit status. Under a
  * launcher this ends the job, at any moment from now on, and only the first call counts. */

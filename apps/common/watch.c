@@ -2,7 +2,6 @@
 
 #include "deadline.h"
 #include "digest.h"
-#include "program.h"
 #include "side_thread.h"
 
 #include <limits.h>

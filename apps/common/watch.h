@@ -3,9 +3,16 @@
 #ifndef APPS_WATCH_H
 #define APPS_WATCH_H
 
+#include <string.h>
+#include <unistd.h>
 #include <world.h>
 
 enum { MAX_FAILURE_TEXT = 16384, SIGNALLED = 128 /* plus the signal, as an exit status */ };
+
+/* Writes `text` to standard error as it is, on any rank. Async-signal-safe. */
+static inline bool tell_at_once(const char *text) {
+    return write(STDERR_FILENO, text, strlen(text)) >= 0;
+}
 
 /* It takes over both, which nothing else may use. `all_jobs` is NULL unless there are others. */
 sluice_status watch_start(const world_calls *mpi, sluice_ranks *job, sluice_ranks *all_jobs);

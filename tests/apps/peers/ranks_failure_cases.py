@@ -32,7 +32,8 @@ def assert_ended(done, status, *words):
 def test_one_rank_cannot_start():
     write_endless_input()
     for rank, devices in (0, "nonsense"), (1, "nonsense"), (2, "cuda:31"):
-        done = in_each_task(3, f"test $R = {rank} && export SLUICE_DEVICES={devices}; exec {ENDLESS}")
+        script = f"test $R = {rank} && export SLUICE_DEVICES={devices}; exec {ENDLESS}"
+        done = in_each_task(3, script)
         assert done.returncode in (1, 2)
         assert_ended(done, done.returncode, f"(rank {rank} of 3, on {os.uname()[1]})")
 
