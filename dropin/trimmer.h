@@ -6,8 +6,7 @@
 
 void trimmer_begin_call(sluice_context *context, double bytes);
 
-/* `give_back` is sluice_context_trim(), which the drop-in BLAS does not link, or NULL if the
- * context holds nothing. */
+/* `give_back` is NULL if nothing is held. It is called between calls, perhaps on another thread. */
 typedef void trimming(sluice_context *context);
 void trimmer_end_call(sluice_context *context, trimming *give_back);
 

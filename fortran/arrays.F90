@@ -9,7 +9,8 @@ module sluice_arrays
         sluice_array_scratch, sluice_array_view, sluice_array_destroy, sluice_array_extent, &
         sluice_array_overlaps, sluice_array_same, sluice_array_granule, sluice_array_inner_axis, &
         sluice_array_stride, sluice_array_is_writable, sluice_array_acquire, &
-        sluice_array_release, sluice_array_keep_to_triangle, sluice_array_watch, sluice_array_fold
+        sluice_array_release, sluice_array_keep_to_triangle, sluice_array_watch, sluice_array_fold, &
+        sluice_array_expect_flush
 
     integer(c_int), parameter, public :: SLUICE_MAX_RANK = 5
     integer(c_int), parameter, public :: SLUICE_F32 = 0, SLUICE_F64 = 1, SLUICE_C64 = 2, &
@@ -79,6 +80,11 @@ module sluice_arrays
             import
             type(sluice_array), value :: array
             type(c_ptr), value :: changed
+        end subroutine
+
+        subroutine sluice_array_expect_flush(array) bind(c)
+            import
+            type(sluice_array), value :: array
         end subroutine
 
         subroutine sluice_array_release(hold) bind(c)

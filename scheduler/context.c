@@ -146,13 +146,6 @@ void sluice_context_trim(sluice_context *context) {
         cache_drop_workspace(context->devices[i]);
         arena_trim(context->devices[i]);
     }
-    /* Pinned pages must not be given back, and a segment is unpinned only as a whole. */
-    cache_drop_workspace(host_of(context));
-    if (host_of(context)->arena.top == 0 && context->pinning.under_way == 0) {
-        pinning_undo_beyond(context, 0);
-        context->pinning.traffic = 0;
-        arena_trim(host_of(context));
-    }
     context_unlock(context);
 }
 

@@ -1,18 +1,24 @@
-/* Brings panels of A and B to the processes that need them. */
+/* Brings panels of A and B to the processes that need them, a round at a time. */
 #ifndef SCALAPACK_GATHERING_H
 #define SCALAPACK_GATHERING_H
 
 #include "routes.h"
 
-enum { MOST_PANELS = 4 }; /* at once */
+enum {
+    MOST_PANELS = 4,   /* of a round */
+    ROUNDS_AT_ONCE = 3 /* one arrives, one is uploaded, and one is multiplied */
+};
 
 typedef struct {
     sluice_context *context;
     const cyclic_product *product;
     axis_routes lines[2];
-    MPI_Request *requests;
-    int request_count;
     int64_t bytes_sent;
+
+    /* What leaves, and what arrives. Each has a slot for each of the rounds at once. */
+    int64_t outbox_bytes, inbox_bytes; /* of a slot */
+    char *outbox, *inbox;
+    const node_memory *shared; /* that holds the outbox, or NULL */
 } gathering;
 
 /* The part of a panel that goes with this process's part of C. The arrays are row-major, and so
@@ -25,18 +31,17 @@ sluice_status gathering_begin(sluice_context *context, const cyclic_product *pro
                               gathering *work);
 void gathering_end(gathering *work);
 
-/* Whether this process has all that it needs of a factor, in one piece. */
-sluice_status has_in_place(const gathering *work, int side, panel wanted, bool *in_place);
+/* The most that this process's outbox and inbox take for each unit of a round's depth. */
+sluice_status bytes_for_depth(const gathering *work, int64_t *leaving, int64_t *arriving);
 
-/* Collective. The caller destroys the arrays. */
-sluice_status gather_panels(gathering *work, const panel *wanted, int count, panel_arrays *arrays);
+/* These two are collective. Other processes read this one's outbox until they too have come to the
+ * end of their work, which the second waits for. */
+sluice_status open_boxes(gathering *work, int slots, int64_t round_depth);
+sluice_status await_readers(const gathering *work);
 
-/* A factor's array for a panel of that depth, with no values yet. */
-sluice_status panel_scratch(const gathering *work, int side, int64_t depth, sluice_array **array);
-
-/* A column-major block as a row-major array of its transpose. */
-sluice_status wrap_block(sluice_context *context, sluice_type type, const cyclic_matrix *matrix,
-                         const int64_t *first, const int64_t *shape, sluice_access access,
-                         sluice_array **array);
+/* Collective. The caller destroys the arrays, before it asks for the round that takes their slot.
+ */
+sluice_status gather_round(gathering *work, int64_t round, const panel *wanted, int count,
+                           panel_arrays *arrays);
 
 #endif

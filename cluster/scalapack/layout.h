@@ -3,7 +3,7 @@
 #define SCALAPACK_LAYOUT_H
 
 #include <sizes.h>
-#include <stdbool.h>
+#include <sluice/array.h>
 
 enum { ROWS, COLUMNS };
 enum { EVERYONE = -1 };
@@ -61,6 +61,17 @@ static inline int64_t local_index(const cyclic_axis *axis, int64_t index, int pr
 static inline int64_t owned_between(const cyclic_axis *axis, int64_t first, int64_t end,
                                     int process) {
     return local_index(axis, end, process) - local_index(axis, first, process);
+}
+
+/* A block of a process's memory, as a row-major array of its transpose. */
+static inline sluice_status wrap_block(sluice_context *context, sluice_type type,
+                                       const cyclic_matrix *matrix, const int64_t *first,
+                                       const int64_t *shape, sluice_access access,
+                                       sluice_array **array) {
+    int64_t skipped = first[COLUMNS] * matrix->leading + first[ROWS];
+    return sluice_array_wrap(context, &(sluice_extent){type, 2, {shape[COLUMNS], shape[ROWS]}},
+                             matrix->data + skipped * sluice_type_size(type),
+                             (int64_t[]){matrix->leading, 1}, access, array);
 }
 
 #endif

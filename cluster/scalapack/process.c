@@ -6,10 +6,19 @@
 #include <fenv.h>
 #include <messages.h>
 #include <out_of_memory.h>
+#include <pthread.h>
 #include <sluice/scalapack.h>
 #include <stdlib.h>
 #include <trimmer.h>
 
+typedef struct known_grid {
+    struct known_grid *next;
+    MPI_Comm communicator; /* a duplicate, so that no message of the BLACS can be mistaken */
+    node_memory shared;
+} known_grid;
+
+static known_grid *grids;
+static pthread_mutex_t grids_mutex = PTHREAD_MUTEX_INITIALIZER; /* against the trimmer's thread */
 static sluice_context *context;
 static int64_t bytes_sent;
 
@@ -42,7 +51,8 @@ static sluice_status open_context(void) {
     if (rank > 0)
         settings.trace = NULL;
     SLUICE_TRY(sluice_context_create(&settings, &context));
-    SLUICE_TRY(mpi_checked(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, close_context, &key, NULL)));
+    SLUICE_TRY(
+        mpi_checked(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, close_context, &key, NULL)));
     return mpi_checked(MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL));
 }
 
@@ -56,32 +66,54 @@ int64_t sluice_scalapack_bytes_sent(void) {
     return bytes_sent;
 }
 
-static int free_duplicate(MPI_Comm of_grid, int key, void *duplicate, void *unused) {
-    (void)of_grid, (void)key, (void)unused;
-    int error = MPI_Comm_free(duplicate);
-    free(duplicate);
+static int forget_grid(MPI_Comm of_blacs, int key, void *value, void *unused) {
+    (void)of_blacs, (void)key, (void)unused;
+    known_grid *gone = value, **link = &grids;
+    pthread_mutex_lock(&grids_mutex);
+    while (*link != gone)
+        link = &(*link)->next;
+    *link = gone->next;
+    pthread_mutex_unlock(&grids_mutex);
+    node_memory_free(&gone->shared);
+    int error = MPI_Comm_free(&gone->communicator);
+    free(gone);
     return error;
 }
 
-/* A duplicate, so that no message of the BLACS can be mistaken. It goes when the grid does. */
-static sluice_status find_communicator(int blacs_grid, MPI_Comm *communicator) {
+static sluice_status learn_grid(MPI_Comm of_blacs, int key, known_grid **made) {
+    if (!(*made = calloc(1, sizeof **made)))
+        return out_of_memory();
+    pthread_mutex_lock(&grids_mutex);
+    (*made)->next = grids;
+    grids = *made;
+    pthread_mutex_unlock(&grids_mutex);
+    SLUICE_TRY(mpi_checked(MPI_Comm_dup(of_blacs, &(*made)->communicator)));
+    return mpi_checked(MPI_Comm_set_attr(of_blacs, key, *made));
+}
+
+/* What is known hangs on the grid's communicator, and so goes when the grid does. */
+static sluice_status find_grid(int blacs_grid, process_grid *grid) {
     static int key = MPI_KEYVAL_INVALID;
     if (key == MPI_KEYVAL_INVALID)
         SLUICE_TRY(
-            mpi_checked(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_duplicate, &key, NULL)));
+            mpi_checked(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_grid, &key, NULL)));
     int handle = 0, is_known = 0;
     blacs_get_(&blacs_grid, &(int){BLACS_GRID_COMMUNICATOR}, &handle);
-    MPI_Comm of_grid = MPI_Comm_f2c(handle), *kept = NULL;
-    SLUICE_TRY(mpi_checked(MPI_Comm_get_attr(of_grid, key, &kept, &is_known)));
-    if (is_known) {
-        *communicator = *kept;
-        return SLUICE_OK;
-    }
-    SLUICE_TRY(mpi_checked(MPI_Comm_dup(of_grid, communicator)));
-    if (!(kept = malloc(sizeof(MPI_Comm))))
-        return out_of_memory();
-    *kept = *communicator;
-    return mpi_checked(MPI_Comm_set_attr(of_grid, key, kept));
+    known_grid *known = NULL;
+    SLUICE_TRY(mpi_checked(MPI_Comm_get_attr(MPI_Comm_f2c(handle), key, &known, &is_known)));
+    if (!is_known)
+        SLUICE_TRY(learn_grid(MPI_Comm_f2c(handle), key, &known));
+    grid->communicator = known->communicator;
+    grid->shared = &known->shared;
+    return SLUICE_OK;
+}
+
+static void give_back(sluice_context *idle) {
+    sluice_context_trim(idle);
+    pthread_mutex_lock(&grids_mutex);
+    for (const known_grid *grid = grids; grid; grid = grid->next)
+        node_memory_trim(&grid->shared);
+    pthread_mutex_unlock(&grids_mutex);
 }
 
 static double local_bytes(const cyclic_product *product) {
@@ -94,9 +126,9 @@ static double local_bytes(const cyclic_product *product) {
 void process_multiply(const char *routine, int blacs_grid, cyclic_product *product) {
     fenv_t callers; /* a Fortran program may trap */
     feholdexcept(&callers);
-    end_job_unless_ok(routine, find_communicator(blacs_grid, &product->grid.communicator));
+    end_job_unless_ok(routine, find_grid(blacs_grid, &product->grid));
     trimmer_begin_call(sluice_scalapack_context(), local_bytes(product));
     end_job_unless_ok(routine, product_run(context, product, &bytes_sent));
-    trimmer_end_call(context, sluice_context_trim);
+    trimmer_end_call(context, give_back);
     fesetenv(&callers);
 }

@@ -9,7 +9,6 @@
 #include <sluice/matrix.h>
 
 enum {
-    ROUNDS_AT_ONCE = 3, /* one arrives, one is uploaded, and one is multiplied */
     LEAST_PANEL = 512,
     USUAL_PANEL = 2048,
     DEEP_PANEL = 16384 /* repays sending C over a card's link, or cutting it into residues */
@@ -48,8 +47,13 @@ static sluice_status destroy_panels(panel_arrays *arrays, int count) {
 
 static sluice_status unwritten_panel(const product_state *state, int64_t depth,
                                      panel_arrays *arrays) {
-    SLUICE_TRY(panel_scratch(&state->work, ROWS, depth, &arrays->factors[ROWS]));
-    return panel_scratch(&state->work, COLUMNS, depth, &arrays->factors[COLUMNS]);
+    const cyclic_product *product = state->work.product;
+    for (int side = ROWS; side <= COLUMNS; side++) {
+        sluice_extent extent = {product->type, 2, {depth, depth}};
+        extent.shape[!outer_axis(product, side)->side] = local_length(product, side);
+        SLUICE_TRY(sluice_array_scratch(state->work.context, &extent, &arrays->factors[side]));
+    }
+    return SLUICE_OK;
 }
 
 /* Where A and B deal out the depth alike, over few processes, each one's blocks make a panel of
@@ -63,10 +67,11 @@ static int owners_to_part(const cyclic_product *product) {
 }
 
 /* The plan of the whole product also opens the cards, if it is worth that. */
-static sluice_status wanted_panel_depth(const product_state *state, int64_t line_bytes,
-                                        int64_t *depth) {
+static sluice_status wanted_panel_depth(const product_state *state, int64_t *depth) {
     const cyclic_product *product = state->work.product;
     sluice_context *context = state->work.context;
+    int64_t line_bytes = (local_length(product, ROWS) + local_length(product, COLUMNS)) *
+                         sluice_type_size(product->type);
     *depth = most(USUAL_PANEL, LEAST_ROUND_BYTES / line_bytes);
     if (state->depth <= *depth)
         return SLUICE_OK;
@@ -86,28 +91,27 @@ static sluice_status wanted_panel_depth(const product_state *state, int64_t line
 }
 
 static sluice_status own_round_depth(const product_state *state, int64_t *depth) {
-    const cyclic_product *product = state->work.product;
-    int64_t line_bytes = 0; /* that have to be gathered, for each unit of depth */
-    for (int side = ROWS; side <= COLUMNS && state->c; side++) {
-        bool in_place;
-        SLUICE_TRY(has_in_place(&state->work, side, (panel){0, state->depth, EVERYONE}, &in_place));
-        line_bytes += in_place ? 0 : local_length(product, side) * sluice_type_size(product->type);
-    }
+    int64_t leaving, arriving;
+    SLUICE_TRY(bytes_for_depth(&state->work, &leaving, &arriving));
     *depth = state->depth;
-    if (line_bytes == 0)
+    if (leaving + arriving == 0)
         return SLUICE_OK;
-    SLUICE_TRY(wanted_panel_depth(state, line_bytes, depth));
-    /* A round's worth is left for padding, for gaps and for the CPU's own tiles. */
-    int64_t room = sluice_device_describe(state->work.context, 0).tile_room / (ROUNDS_AT_ONCE + 1);
-    *depth = most(1, least(*depth * state->owners, room / line_bytes));
+    if (state->c)
+        SLUICE_TRY(wanted_panel_depth(state, depth));
+    /* The rest of the budget is left to the runtime's own tiles. */
+    int64_t room = sluice_device_describe(state->work.context, 0).tile_room / 4 * 3;
+    int64_t fitting = room / ROUNDS_AT_ONCE / (leaving + arriving);
+    *depth = most(1, least(state->depth, least(*depth * state->owners, fitting)));
     return SLUICE_OK;
 }
 
-static sluice_status agree_on_rounds(product_state *state) {
+static sluice_status prepare_rounds(product_state *state) {
     state->owners = owners_to_part(state->work.product);
     SLUICE_TRY(own_round_depth(state, &state->round_depth));
-    return mpi_checked(MPI_Allreduce(MPI_IN_PLACE, &state->round_depth, 1, MPI_INT64_T, MPI_MIN,
-                                     state->work.product->grid.communicator));
+    SLUICE_TRY(mpi_checked(MPI_Allreduce(MPI_IN_PLACE, &state->round_depth, 1, MPI_INT64_T, MPI_MIN,
+                                         state->work.product->grid.communicator)));
+    return open_boxes(&state->work, state->round_depth == state->depth ? 1 : ROUNDS_AT_ONCE,
+                      state->round_depth);
 }
 
 static int panels_of_round(const product_state *state, int64_t first, int64_t end, panel *panels) {
@@ -130,6 +134,8 @@ static sluice_status multiply_in_rounds(product_state *state) {
     panel_arrays rounds[ROUNDS_AT_ONCE][MOST_PANELS] = {0};
     sluice_sequence *sequence;
     SLUICE_TRY(sluice_sequence_create(state->work.context, &sequence));
+    if (state->c)
+        sluice_array_expect_flush(state->c);
     /* C's way home is planned while the last panels are still being multiplied. */
     sluice_sequence_look_ahead(sequence, 1);
     double beta = state->work.product->beta;
@@ -139,7 +145,7 @@ static sluice_status multiply_in_rounds(product_state *state) {
         panel panels[MOST_PANELS];
         int64_t end = end_of_round(state, first);
         int count = panels_of_round(state, first, end, panels);
-        SLUICE_TRY(gather_panels(&state->work, panels, count, arrays));
+        SLUICE_TRY(gather_round(&state->work, round, panels, count, arrays));
         for (int i = 0; i < count && state->c; i++) {
             sluice_product part = on_arrays(state, &arrays[i]);
             SLUICE_TRY(sluice_gemm_async(sequence, part.trans_a, part.trans_b,
@@ -160,9 +166,9 @@ static sluice_status multiply_in_rounds(product_state *state) {
 /* A blocking call is planned as a whole, and does not send C to a card for a thin update. */
 static sluice_status multiply_at_once(product_state *state) {
     panel_arrays arrays = {0};
-    SLUICE_TRY(state->depth == 0
-                   ? unwritten_panel(state, 0, &arrays)
-                   : gather_panels(&state->work, &(panel){0, state->depth, EVERYONE}, 1, &arrays));
+    SLUICE_TRY(state->depth == 0 ? unwritten_panel(state, 0, &arrays)
+                                 : gather_round(&state->work, 0,
+                                                &(panel){0, state->depth, EVERYONE}, 1, &arrays));
     sluice_product all = on_arrays(state, &arrays);
     if (state->c)
         SLUICE_TRY(sluice_gemm(state->work.context, &all));
@@ -184,9 +190,10 @@ static sluice_status multiply(product_state *state) {
     if (has_part_of_c(product, product->grid.place))
         SLUICE_TRY(wrap_result(state->work.context, product, &state->c));
     if (state->depth > 0)
-        SLUICE_TRY(agree_on_rounds(state));
-    SLUICE_TRY(state->depth <= state->round_depth ? multiply_at_once(state)
+        SLUICE_TRY(prepare_rounds(state));
+    SLUICE_TRY(state->depth == state->round_depth ? multiply_at_once(state)
                                                   : multiply_in_rounds(state));
+    SLUICE_TRY(await_readers(&state->work));
     return sluice_array_destroy(state->c);
 }
 

@@ -3,15 +3,17 @@
 #define SCALAPACK_PRODUCT_H
 
 #include "layout.h"
+#include "node_memory.h"
 
-#include <mpi.h>
-#include <sluice/array.h>
-
-/* Ranks go along the grid's rows. */
 typedef struct {
     MPI_Comm communicator;
+    node_memory *shared;
     int shape[2], place[2];
 } process_grid;
+
+static inline int rank_at(const process_grid *grid, const int *place) {
+    return place[ROWS] * grid->shape[COLUMNS] + place[COLUMNS];
+}
 
 typedef struct {
     process_grid grid;

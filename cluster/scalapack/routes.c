@@ -3,25 +3,20 @@
 #include <out_of_memory.h>
 #include <stdlib.h>
 
-static sluice_status make_room(int **list, int count) {
-    bool is_full = (count & (count - 1)) == 0; /* it doubles */
-    int *grown = is_full ? realloc(*list, (size_t)most(1, 2 * (int64_t)count) * sizeof **list) : *list;
-    if (!grown)
-        return out_of_memory();
-    *list = grown;
-    return SLUICE_OK;
-}
-
 static sluice_status add_run(runs *list, int64_t start, int64_t length) {
-    int last = list->count - 1;
-    if (last >= 0 && list->starts[last] + list->lengths[last] == start) {
-        list->lengths[last] += (int)length;
+    list->total += length;
+    int count = list->count;
+    if (count > 0 && list->of[count - 1].start + list->of[count - 1].length == start) {
+        list->of[count - 1].length += length;
         return SLUICE_OK;
     }
-    SLUICE_TRY(make_room(&list->starts, list->count));
-    SLUICE_TRY(make_room(&list->lengths, list->count));
-    list->starts[list->count] = (int)start;
-    list->lengths[list->count++] = (int)length;
+    if ((count & (count - 1)) == 0) { /* full, since it doubles */
+        run *grown = realloc(list->of, (size_t)most(1, 2 * (int64_t)count) * sizeof *grown);
+        if (!grown)
+            return out_of_memory();
+        list->of = grown;
+    }
+    list->of[list->count++] = (run){start, length};
     return SLUICE_OK;
 }
 
@@ -34,10 +29,8 @@ static sluice_status routes_create(int leaving_count, int arriving_count, axis_r
 }
 
 void routes_free(axis_routes *routes) {
-    for (int i = 0; i < routes->leaving_count + routes->arriving_count; i++) {
-        free(routes->leaving[i].starts);
-        free(routes->leaving[i].lengths);
-    }
+    for (int i = 0; i < routes->leaving_count + routes->arriving_count; i++)
+        free(routes->leaving[i].of);
     free(routes->leaving);
     *routes = (axis_routes){0};
 }
@@ -52,8 +45,8 @@ sluice_status route_lines(const cyclic_product *product, int side, axis_routes *
         int holder = owner_of(held, line, as_holder);
         for (int user = 0; holder == as_holder && user < needed->processes; user++)
             if (owner_of(needed, line, user) == user)
-                SLUICE_TRY(add_run(&routes->leaving[user], local_index(held, line, holder),
-                                   end - line));
+                SLUICE_TRY(
+                    add_run(&routes->leaving[user], local_index(held, line, holder), end - line));
         if (owner_of(needed, line, as_user) == as_user) {
             SLUICE_TRY(add_run(&routes->arriving[holder], filled, end - line));
             filled += end - line;
@@ -85,4 +78,30 @@ sluice_status route_depths(const cyclic_product *product, int side, panel wanted
         filled += end - depth;
     }
     return SLUICE_OK;
+}
+
+bool is_in_place(const cyclic_product *product, int side, const axis_routes *lines,
+                 const axis_routes *depths, int64_t depth) {
+    const runs *own = &lines->leaving[product->grid.place[side]];
+    return depths->leaving->count == 1 && depths->leaving->total == depth && own->count == 1 &&
+           own->total == local_length(product, side);
+}
+
+bool sends_to(const cyclic_product *product, int side, const int *peer) {
+    const process_grid *grid = &product->grid;
+    /* What everyone has along a side of the grid, no one sends along it. */
+    for (int along = ROWS; along <= COLUMNS; along++)
+        if (product->factors[side].axes[along].source == EVERYONE &&
+            peer[along] != grid->place[along])
+            return false;
+    return rank_at(grid, peer) != rank_at(grid, grid->place) && has_part_of_c(product, peer);
+}
+
+bool is_sent(const cyclic_product *product, int side, int user) {
+    int peer[2];
+    peer[side] = user;
+    for (peer[!side] = 0; peer[!side] < product->grid.shape[!side]; peer[!side]++)
+        if (sends_to(product, side, peer))
+            return true;
+    return false;
 }

@@ -6,10 +6,15 @@
 
 #include "product.h"
 
-/* Ranges of local indices, as MPI takes them. */
 typedef struct {
-    int *starts, *lengths;
+    int64_t start, length;
+} run;
+
+/* Ranges of local indices. */
+typedef struct {
+    run *of;
     int count;
+    int64_t total;
 } runs;
 
 /* Along one axis. Both lists are by the other process's place along a side of the grid. */
@@ -34,5 +39,15 @@ sluice_status route_depths(const cyclic_product *product, int side, panel wanted
                            axis_routes *routes);
 
 void routes_free(axis_routes *routes);
+
+/* Whether this process has all that it needs of a factor's panel, in one block of its memory. */
+bool is_in_place(const cyclic_product *product, int side, const axis_routes *lines,
+                 const axis_routes *depths, int64_t depth);
+
+/* Whether another process gets from this one whatever this one holds of what it needs. */
+bool sends_to(const cyclic_product *product, int side, const int *peer);
+
+/* Whether any of those at `user` along `side` does. */
+bool is_sent(const cyclic_product *product, int side, int user);
 
 #endif

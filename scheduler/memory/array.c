@@ -133,6 +133,10 @@ void sluice_array_watch(sluice_array *array, bool *changed) {
     array->root->home_changed = changed;
 }
 
+void sluice_array_expect_flush(sluice_array *array) {
+    array->root->expects_flush = true;
+}
+
 static sluice_status array_without_memory(sluice_context *context, const sluice_extent *extent,
                                           const root *particular, sluice_array **array) {
     *array = NULL;

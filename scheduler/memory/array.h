@@ -41,6 +41,7 @@ struct root {
     int64_t element_bytes;
     int handles, users; /* the caller's, and operands of unfinished items */
     bool writable, is_scratch;
+    bool expects_flush;
     int triangle;       /* the home takes what has triangle * (index 0 - index 1) >= 0 */
     bool *home_changed; /* the caller's, or NULL */
     sluice_store store; /* of a scratch array, set when it first spills */

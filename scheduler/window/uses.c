@@ -104,7 +104,7 @@ int64_t uses_distance(buffer *holder) {
 
 bool uses_end_in_flush(root *array, const sluice_box *box) {
     const use *next = earliest_use(array, box, true);
-    return next && flushes(next);
+    return next ? flushes(next) : array->expects_flush;
 }
 
 bool uses_is_first(const operand *waiting) {

@@ -249,7 +249,8 @@ static void random_layouts_equal_scalapack(void) {
 
 static void deep_trials(const grid *on) {
     for (int i = 0; i < 6; i++) {
-        int m = 30 + draw(20), n = 30 + draw(20), k = 7000 + draw(3000);
+        int edge = i % 2 ? 8 : 50; /* the wider ones go through the node's shared memory */
+        int m = edge + draw(edge), n = edge + draw(edge), k = 7000 + draw(3000);
         trial t = trial_of(m, n, k, i < 3 ? 4 << draw(3) : 1500);
         if (i % 3 == 2)
             check_scrambled(t, on);

@@ -69,6 +69,10 @@ SLUICE_API sluice_status sluice_array_wrap(sluice_context *context, const sluice
 SLUICE_API void sluice_array_keep_to_triangle(sluice_array *array, bool lower);
 SLUICE_API void sluice_array_watch(sluice_array *array, bool *changed);
 
+/* A hint, before its first task: tasks will only accumulate into it until it is flushed, though the
+ * flush will be submitted too late to show that. Its old values then need not cross the link. */
+SLUICE_API void sluice_array_expect_flush(sluice_array *array);
+
 /* An array with no store. It lives where it is used, and spills under pressure to the host cache
  * and then to a temporary file. Elements are unspecified until written. */
 SLUICE_API sluice_status sluice_array_scratch(sluice_context *context, const sluice_extent *extent,

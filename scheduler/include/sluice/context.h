@@ -71,8 +71,7 @@ SLUICE_API void sluice_context_bind_thread(const sluice_context *context);
 /* With "auto", opens the usable cards now. */
 SLUICE_API void sluice_context_open_cards(sluice_context *context);
 
-/* Gives back to each card the memory that no tile is using now, and to the host its cache if that
- * is empty. Later work takes it again. */
+/* Gives back to each card the memory that no tile is using now. Later work takes it again. */
 SLUICE_API void sluice_context_trim(sluice_context *context);
 
 /* Why "auto" computes on the CPU alone; NULL if a card is open or the devices were listed. */
