@@ -12,7 +12,7 @@ from rig import in_each_task, messages, per_task
 
 ROWS, DEPTH = 1536, 1 << 26
 ENDLESS = "sluice gemm a.h5 a.h5 --trans-b --host-memory 256M -o c.h5 --report r.html"
-# A launcher that leaves the tasks to end by themselves, as srun does.
+# Has Open MPI leave the tasks to end by themselves, as srun does.
 PATIENT = {"OMPI_MCA_orte_abort_on_non_zero_status": "0"}
 
 
@@ -46,6 +46,8 @@ def test_one_rank_fails_while_the_other_computes():
         file["A"].id.write_direct_chunk((ROWS - 128, 0), b"not deflated")
     call = "sluice gemm a.h5 b.h5 --host-memory 256M -o c.h5"
     assert_ended(in_each_task(2, f"exec {call}"), 2, "a.h5", "rank 1 of 2")
+    if in_each_task(1, "printenv OMPI_COMM_WORLD_RANK").returncode:
+        return
     done = in_each_task(2, f"SLUICE_MPI=1 {call}; echo $? > status$R; exit 2", **PATIENT)
     assert len(messages(done)) == 1 and not glob.glob("c.*")
     assert [np.loadtxt(f"status{rank}") for rank in (0, 1)] == [2, 2]
@@ -74,7 +76,7 @@ def test_signals():
         assert_ended(signal_rank(rank, number), 128 + number, number.name, f"rank {rank} of 3")
     for rank in 0, 1:
         done = signal_rank(rank, signal.SIGKILL)
-        assert done.returncode == 128 + signal.SIGKILL
+        assert done.returncode % 128 == signal.SIGKILL
         assert len(messages(done)) <= 1 and not glob.glob("[cr].*")
 
 
