@@ -89,6 +89,8 @@ typedef struct {
     sluice_status (*event_poll)(void *self, void *event, bool *done);
     sluice_status (*event_wait)(void *self, void *event);
     double (*seconds_between)(void *self, void *earlier, void *later);
+    /* Whether a failure so far has been one that it does not recover from. It never waits. */
+    bool (*is_lost)(void *self);
 } backend;
 
 typedef enum { MEMORY_PAGEABLE, MEMORY_PINNED, MEMORY_ON_CARD } memory_kind;

@@ -30,6 +30,7 @@ typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t event_done;
     sluice_sim_behaviour behaviour;
+    _Atomic bool is_lost;
     claim pinned, on_card;
     list pinned_ranges; /* by the runtime */
 } sim;
@@ -93,6 +94,21 @@ static bool fault_strikes(sim *card, sluice_sim_fault kind) {
     return strikes;
 }
 
+static bool sim_is_lost(void *self) {
+    return ((sim *)self)->is_lost;
+}
+
+static sluice_status check_present(sim *card) {
+    return card->is_lost ? sluice_fail(SLUICE_ERROR_DEVICE, "injected loss of the device")
+                         : SLUICE_OK;
+}
+
+static sluice_status admit_work(sim *card) {
+    if (fault_strikes(card, SLUICE_SIM_LOSE_DEVICE))
+        card->is_lost = true;
+    return check_present(card);
+}
+
 static int64_t sim_free_memory(void *self) {
     (void)self;
     return SIM_MEMORY;
@@ -145,7 +161,10 @@ static void *run_stream(void *argument) {
             pthread_cond_wait(&stream->has_work, &card->mutex);
         command *next = CONTAINER(list_pop(&stream->queue), command, in_queue);
         pthread_mutex_unlock(&card->mutex);
-        execute(stream, next);
+        sluice_status present = check_present(card);
+        failure_note(&stream->failed, present);
+        if (present == SLUICE_OK)
+            execute(stream, next);
         pthread_mutex_lock(&card->mutex);
         while (next->kind == WAIT && next->event->reached < next->count)
             pthread_cond_wait(&card->event_done, &card->mutex);
@@ -184,6 +203,7 @@ static sluice_status enqueue(sim *card, sim_stream *stream, command wanted) {
 
 static sluice_status sim_launch(void *self, void *stream, const sluice_operation *operation,
                                 const sluice_call *call) {
+    SLUICE_TRY(admit_work(self));
     if (fault_strikes(self, SLUICE_SIM_FAIL_LAUNCH))
         return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a launch");
     return enqueue(self, stream, (command){.kind = RUN, .operation = operation, .call = *call});
@@ -209,6 +229,7 @@ static bool note_copy_end(sim *card, const char *first, int64_t pitch, const cop
 }
 
 static sluice_status sim_copy(void *self, void *stream, const copy_2d *copy) {
+    SLUICE_TRY(admit_work(self));
     if (fault_strikes(self, SLUICE_SIM_FAIL_COPY))
         return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a copy");
     if (note_copy_end(self, copy->to, copy->to_pitch, copy) ||
@@ -320,6 +341,7 @@ static void sim_release(void *self, void *memory, int64_t bytes, bool mapped) {
 }
 
 static sluice_status sim_fill(void *self, void *to, const void *from, int64_t bytes) {
+    SLUICE_TRY(admit_work(self));
     if (fault_strikes(self, SLUICE_SIM_FAIL_COPY))
         return sluice_fail(SLUICE_ERROR_DEVICE, "injected fault in a copy");
     return cpu_backend.lanes->fill(self, to, from, bytes);
@@ -383,7 +405,8 @@ const backend sim_backend = {.kind = SLUICE_SIM,
                              .stream_wait = sim_stream_wait,
                              .event_poll = sim_event_poll,
                              .event_wait = sim_event_wait,
-                             .seconds_between = sim_seconds_between};
+                             .seconds_between = sim_seconds_between,
+                             .is_lost = sim_is_lost};
 
 memory_kind sim_locate(void *self, const void *data, int64_t bytes) {
     const sim *card = self;
