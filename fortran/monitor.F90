@@ -25,7 +25,7 @@ module sluice_monitor
         character(24) :: name
         character(128) :: model
         integer(c_int) :: kind
-        logical(c_bool) :: computes
+        logical(c_bool) :: computes, lost
         integer(c_int64_t) :: total_memory, budget, tile_room, held
         integer(c_int) :: streams, movers, cores, numa_node
         type(sluice_counters) :: counters
@@ -57,7 +57,7 @@ module sluice_monitor
     type, bind(c), public :: c_device_info
         character(kind=c_char) :: name(24), model(128)
         integer(c_int) :: kind
-        logical(c_bool) :: computes
+        logical(c_bool) :: computes, lost
         integer(c_int64_t) :: total_memory, budget, tile_room, held
         integer(c_int) :: streams, movers, cores, numa_node
         type(sluice_counters) :: counters
@@ -165,8 +165,8 @@ contains
         integer(c_int), intent(in) :: device_index
         type(c_device_info) :: c
         c = c_describe(context, device_index)
-        info = sluice_device_info('', '', c%kind, c%computes, c%total_memory, c%budget, &
-            c%tile_room, c%held, c%streams, c%movers, c%cores, c%numa_node, c%counters)
+        info = sluice_device_info('', '', c%kind, c%computes, c%lost, c%total_memory, &
+            c%budget, c%tile_room, c%held, c%streams, c%movers, c%cores, c%numa_node, c%counters)
         info%name = transfer(c%name, info%name)
         info%name(index(info%name, c_null_char):) = ''
         info%model = transfer(c%model, info%model)

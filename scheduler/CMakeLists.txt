@@ -1,7 +1,7 @@
 target_sources(sluice PRIVATE
     context.c monitor.c ranks.c settings.c sweep.c trace.c
     base/boxmap.c base/flat_file.c base/machine.c base/record.c base/rows.c base/status.c
-    devices/cpu.c devices/devices.c devices/sim.c
+    devices/cpu.c devices/devices.c devices/loss.c devices/sim.c
     graph/hazard.c graph/step.c
     lanes/buffers.c lanes/engine.c lanes/lane.c lanes/latencies.c lanes/queue.c lanes/settings.c
     lanes/sharing.c lanes/sim_kernel.c lanes/thread.c
@@ -10,8 +10,8 @@ target_sources(sluice PRIVATE
     node/launchers.c node/node.c node/share.c
     run/gate.c run/launcher.c run/mover.c run/notices.c run/piece.c run/pool.c run/states.c run/streams.c
     run/transfer.c
-    window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/reserve.c
-    window/sequence.c window/uses.c window/window.c)
+    window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/recovery.c
+    window/reserve.c window/sequence.c window/uses.c window/window.c)
 target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 add_library(sluice_common INTERFACE)
 target_include_directories(sluice_common INTERFACE common)

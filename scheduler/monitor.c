@@ -22,6 +22,7 @@ sluice_device_info sluice_device_describe(sluice_context *context, int device_in
         int64_t streams = context->settings.streams;
         info = (sluice_device_info){.kind = shown->backend->kind,
                                     .computes = shown->computes,
+                                    .lost = shown->lost != NULL,
                                     .total_memory = shown->hardware.total_memory,
                                     .budget = shown->budget,
                                     .tile_room = shown->arena.capacity,

@@ -26,6 +26,7 @@ struct device {
     hardware hardware;
     locality near;
     bool computes;
+    failure *lost;             /* why, if it has failed for good */
     int sharers;               /* entries in the list that name this card */
     int ranks;                 /* of this node, which share its memory */
     int64_t budget, set_aside; /* the second is the part that lanes have */
@@ -76,7 +77,7 @@ struct sluice_context {
     bool stopping;
 
     device *devices[SLUICE_MAX_DEVICES];
-    int device_count, computing_cards;
+    int device_count, computing_cards, lost_cards;
     bool is_auto, cards_probed, has_sim;
     char cpu_reason[256];
     double cpu_seconds_for_cards; /* expected, of CPU tasks that a card could have run */
@@ -147,6 +148,9 @@ void devices_open_cards(sluice_context *context);
 /* The slow part of that, during which the lock is released so that other threads' work goes on. */
 void devices_start_cards(sluice_context *context);
 void devices_close(sluice_context *context);
+
+/* For each step that fails: gives up the cards that turn out to be lost. */
+void devices_note_failure(sluice_context *context, step *failed);
 
 /* The device that holds a caller's memory, opened if need be. */
 sluice_status devices_locate(sluice_context *context, const void *data, int64_t bytes,

@@ -33,6 +33,11 @@ static inline crew crew_of(sluice_context *context, bool cards) {
 /* Names the least budget that leaves `bytes` of room. */
 static inline sluice_status crew_refuse(sluice_context *context, const crew *members,
                                         const char *name, int64_t bytes) {
+    if (members->count == 0)
+        return sluice_fail(SLUICE_ERROR_DEVICE,
+                           "%s cannot run: every listed device was lost; add cpu to the devices to "
+                           "go on without them",
+                           name);
     return sluice_fail(SLUICE_ERROR_INPUT,
                        "%s does not fit on %s: the least %s that works is %lld bytes", name,
                        members->info.name, members->smallest > 0 ? "device-memory" : "host-memory",

@@ -80,8 +80,9 @@ sluice_status choose_crew(sluice_context *context, const whole_call *call, crew 
             *chosen = host;
     }
     int64_t room = call->least_room(call->self, chosen->smallest);
-    return room <= chosen->info.tile_room ? SLUICE_OK
-                                          : crew_refuse(context, chosen, call->name, room);
+    return chosen->count > 0 && room <= chosen->info.tile_room
+               ? SLUICE_OK
+               : crew_refuse(context, chosen, call->name, room);
 }
 
 uint32_t crew_turn(const crew *members, int64_t turn) {

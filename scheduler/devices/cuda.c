@@ -36,6 +36,7 @@ static struct { DRIVER_FUNCTIONS(DECLARE) } driver;
 static _Atomic(void *) driver_library;
 static pthread_once_t driver_once = PTHREAD_ONCE_INIT;
 static _Atomic pid_t starter; /* the process that started CUDA */
+static _Atomic bool has_sticky_error;
 
 typedef struct mapped_range {
     struct mapped_range *next;
@@ -98,9 +99,34 @@ int cuda_ordinal(const void *self) {
     return ((const card *)self)->ordinal;
 }
 
+void cuda_note_error(cudaError_t error) {
+    static const cudaError_t sticky[] = {cudaErrorECCUncorrectable,
+                                         cudaErrorNvlinkUncorrectable,
+                                         cudaErrorIllegalAddress,
+                                         cudaErrorLaunchTimeout,
+                                         cudaErrorAssert,
+                                         cudaErrorHardwareStackError,
+                                         cudaErrorIllegalInstruction,
+                                         cudaErrorMisalignedAddress,
+                                         cudaErrorInvalidAddressSpace,
+                                         cudaErrorInvalidPc,
+                                         cudaErrorLaunchFailure,
+                                         cudaErrorUnknown};
+    for (size_t i = 0; i < sizeof sticky / sizeof *sticky; i++)
+        if (error == sticky[i])
+            has_sticky_error = true;
+}
+
+static bool cuda_is_lost(void *self) {
+    (void)self;
+    return has_sticky_error;
+}
+
 sluice_status cuda_check_driver(void) {
     if (forked_after_start())
         return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA was started before this process was forked");
+    if (has_sticky_error)
+        return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA has failed for good in this process");
     if (!find_driver(0))
         return sluice_fail(SLUICE_ERROR_DEVICE, "no NVIDIA driver is installed");
     return SLUICE_OK;
@@ -416,4 +442,5 @@ const backend *const cuda_backend = &(const backend){.kind = SLUICE_CUDA,
                                                      .stream_wait = cuda_stream_wait,
                                                      .event_poll = cuda_event_poll,
                                                      .event_wait = cuda_event_wait,
-                                                     .seconds_between = cuda_seconds_between};
+                                                     .seconds_between = cuda_seconds_between,
+                                                     .is_lost = cuda_is_lost};

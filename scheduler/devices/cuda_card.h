@@ -14,10 +14,14 @@ void *cuda_symbol(const char *name);
 int cuda_ordinal(const void *self);
 sluice_status cuda_fill(void *self, void *to, const void *from, int64_t bytes);
 
+/* Remembers an error after which no CUDA work of this process succeeds, on any card. */
+void cuda_note_error(cudaError_t error);
+
 static inline sluice_status checked(cudaError_t error, const char *doing) {
     if (error == cudaSuccess)
         return SLUICE_OK;
     cudaGetLastError();
+    cuda_note_error(error);
     return sluice_fail(SLUICE_ERROR_DEVICE, "CUDA cannot %s: %s", doing, cudaGetErrorString(error));
 }
 

@@ -272,6 +272,7 @@ void devices_close(sluice_context *context) {
         estimate_forget(gone);
         gone->backend->close(gone->self);
         locality_free(&gone->near);
+        failure_release(gone->lost);
         free(gone);
     }
 }

@@ -34,6 +34,12 @@ bool hazards_poisoned(hazards *memory, const sluice_box *box) {
     return false;
 }
 
+void hazards_forgive(hazards *memory, const sluice_box *box) {
+    FOR_HITS (written, boxmap_query(&memory->writes, box))
+        if (written->poison)
+            region_carve(written, box);
+}
+
 double hazards_expected_end(hazards *memory, const sluice_box *box) {
     double end = 0;
     FOR_HITS (written, boxmap_query(&memory->writes, box))

@@ -17,6 +17,7 @@ void hazards_init(hazards *memory);
 void hazards_access(hazards *memory, const sluice_box *box, sluice_access access, step *user);
 
 bool hazards_poisoned(hazards *memory, const sluice_box *box);
+void hazards_forgive(hazards *memory, const sluice_box *box); /* removes the poison */
 double hazards_expected_end(hazards *memory, const sluice_box *box);
 
 /* Forgets everything. Returns an uncommitted join of the steps that were left, or NULL. */

@@ -153,6 +153,8 @@ void step_launched(sluice_context *context, step *launched) {
 }
 
 void step_done(sluice_context *context, step *done) {
+    if (done->failed)
+        devices_note_failure(context, done);
     count_off(context, done);
     finish_all(context);
 }

@@ -10,6 +10,7 @@
 
 typedef struct root root;
 typedef struct memo memo;
+typedef struct journal journal;
 
 /* Memory that holds a box of an array: its home, or a block of some device's cache. */
 struct buffer {
@@ -44,6 +45,7 @@ struct root {
     bool expects_flush;
     int triangle;       /* the home takes what has triangle * (index 0 - index 1) >= 0 */
     bool *home_changed; /* the caller's, or NULL */
+    journal *journal;   /* while work on it may have to be repeated */
     sluice_store store; /* of a scratch array, set when it first spills */
     buffer home;
     boxmap copies, partials, addends, memos; /* each region's owner is a buffer */
@@ -58,13 +60,14 @@ struct sluice_array {
     mapping to_root;
 };
 
-static inline bool *watcher_of(const buffer *written) {
-    return written == &written->root->home ? written->root->home_changed : NULL;
+/* The array whose home the buffer is, or NULL. */
+static inline const root *home_of(const buffer *holder) {
+    return holder == &holder->root->home ? holder->root : NULL;
 }
 
-static inline void tell_watcher(bool *changed) {
-    if (changed)
-        *changed = true;
+static inline void tell_watcher(const root *written) {
+    if (written && written->home_changed)
+        *written->home_changed = true;
 }
 
 sluice_status check_extent(const sluice_extent *extent);

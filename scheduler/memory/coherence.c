@@ -215,7 +215,7 @@ static bool move_to_host(buffer *holder, const sluice_box *box, bool dirty) {
     root *array = holder->root;
     device *host = host_of(array->context);
     bool has_no_home = array->is_scratch && dirty;
-    if (!is_card(holder->device) || array->home.device ||
+    if (!is_card(holder->device) || array->home.device || (holder->device->lost && !has_no_home) ||
         !(has_no_home ||
           (uses_distance(holder) != NEVER_USED && !coherence_is_cached(array, host, box))))
         return false;

@@ -1,3 +1,4 @@
+#include "../memory/journal.h"
 #include "../runtime.h"
 #include "../window/estimate.h"
 #include "../window/window.h"
@@ -27,11 +28,14 @@ bool launcher_admits(step *launch) {
         failure_keep(&launch->failed, launch->item->sequence->failed);
     if (launch->failed)
         return false;
-    if (launch->item)
-        FOR_OPERANDS (used, launch->item)
-            tell_watcher(used->watcher);
-    else
-        tell_watcher(launch->transfer->watcher);
+    if (!launch->item) {
+        tell_watcher(launch->transfer->home_of);
+        return true;
+    }
+    FOR_OPERANDS (used, launch->item) {
+        tell_watcher(used->home_of);
+        journal_note_write(used->home_of, &used->box);
+    }
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "mover.h"
 
+#include "../memory/journal.h"
 #include "../runtime.h"
 #include "../window/window.h"
 
@@ -140,7 +141,7 @@ static bool take_claim(mover *self, slot *into) {
             flow->direct_mover = self;
             flow->direct_claims++;
         }
-        tell_watcher(job->watcher);
+        tell_watcher(job->home_of);
         job->open_claims++;
         into->step = first;
         into->claim = grid_cell(&job->claims, index);
@@ -166,6 +167,15 @@ static void start_claim(mover *self, slot *through) {
     through->failed = failure_from(status);
 }
 
+/* A card that fails before a lone piece has reached its slot leaves the destination as it was. */
+static void note_delivery(transfer *job, const slot *over) {
+    if (!over->failed)
+        job->delivered += box_volume(&over->claim);
+    if (!over->failed || over->failed->status != SLUICE_ERROR_DEVICE || job->is_direct ||
+        transfer_pieces(job, &over->claim).count > 1)
+        journal_note_write(job->home_of, &over->claim);
+}
+
 static void report(mover *self, slot *over) {
     sluice_context *context = self->pool->device->context;
     step *carried = over->step;
@@ -174,6 +184,7 @@ static void report(mover *self, slot *over) {
     double now = sluice_seconds();
     if (!over->failed)
         transfer_count(context, job, bytes);
+    note_delivery(job, over);
     trace_add(context, &self->row, carried->order,
               transfer_span(job, self->pool->device, over->started, now, bytes));
     pool_claim_closed(self->pool, job->way, bytes, now);

@@ -157,7 +157,7 @@ void transfer_plan(const transfer_request *request) {
                       .merges = request->addend != NULL,
                       .beta = request->beta,
                       .triangle = triangle_to_keep(request->to, box),
-                      .watcher = watcher_of(request->to),
+                      .home_of = home_of(request->to),
                       .is_reordered = reorders(&request->to_source)};
     if (job->merges)
         job->addend = endpoint_of(request->addend, box, &request->to_addend);

@@ -38,8 +38,9 @@ typedef struct transfer {
     endpoint to, from, addend;
     bool merges;
     sluice_scalar beta;
-    int triangle; /* of the destination, if the box reaches beyond it */
-    bool *watcher;
+    int triangle;        /* of the destination, if the box reaches beyond it */
+    const root *home_of; /* the array, if its home is the destination */
+    int64_t delivered;   /* elements */
 
     direction way;
     bool is_direct;    /* between a card and pinned memory, with no slot */

@@ -40,8 +40,8 @@ struct operand {
 
     use own_use, in_use;
     buffer *buffer;
-    memo *memo;    /* shared with the buffer, which may be given up before the task runs */
-    bool *watcher; /* of the home, if that is where it is written */
+    memo *memo;          /* shared with the buffer, which may be given up before the task runs */
+    const root *home_of; /* its root, if the home is where it is written */
     enum { IN_FULL, STARTS_PARTIAL, CONTINUES_PARTIAL } sum;
 };
 
@@ -82,6 +82,8 @@ typedef struct owned_array owned_array;
 struct sluice_sequence {
     sluice_context *context;
     failure *failed;
+    bool outlives_losses;
+    failure *outlived; /* the first, which did not stop it */
     int64_t pending;
     pthread_cond_t wake;
     int streams;

@@ -171,6 +171,15 @@ static void consider_opening_cards(sluice_context *context, const item *first) {
     estimate_expect(context, cpu_seconds);
 }
 
+/* The host does not stand in for a listed device. */
+static sluice_status check_not_lost(const sluice_context *context, const item *first) {
+    bool may_use_host = first->devices == 1U || host_of(context)->computes;
+    for (int i = 1; i < context->device_count && !may_use_host; i++)
+        if (context->devices[i]->lost && has_bodies(first, context->devices[i]))
+            return failure_raise(context->devices[i]->lost);
+    return SLUICE_OK;
+}
+
 sluice_status place_group(sluice_context *context, item *first) {
     if (context->is_auto && !context->cards_probed && first->devices != 1U)
         consider_opening_cards(context, first);
@@ -193,6 +202,8 @@ sluice_status place_group(sluice_context *context, item *first) {
     /* What was cut for the host, such as converting a file, need not fit where it was not meant. */
     if (first->devices == 1U && has_bodies(first, host_of(context)))
         too_small = NULL;
+    if (count == 0 && !too_small)
+        SLUICE_TRY(check_not_lost(context, first));
     /* Planning says so if it does not fit; and the host does what no listed device has a body for.
      */
     if (count == 0 && (too_small || has_bodies(first, host_of(context))))

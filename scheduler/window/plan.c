@@ -59,7 +59,7 @@ static void access_operands(item *task, step *user) {
         bool writes = operand_writes(used) || used->memo;
         hazards_access(&used->buffer->hazards, &used->box,
                        (reads ? SLUICE_READ : 0) | (writes ? SLUICE_WRITE : 0), user);
-        used->watcher = operand_writes(used) ? watcher_of(used->buffer) : NULL;
+        used->home_of = operand_writes(used) ? home_of(used->buffer) : NULL;
         if (used->buffer->block)
             used->buffer->block->busy_until = used->buffer->device->clock;
     }
@@ -170,7 +170,10 @@ static void plan_task(sluice_context *context, item *task) {
 static void plan_hold(sluice_context *context, item *hold) {
     operand *held = hold->operands;
     sluice_status status = SLUICE_OK;
-    if (held->root->home.device) {
+    const device *home = held->root->home.device;
+    if (home && home->lost) {
+        status = failure_raise(home->lost);
+    } else if (home) {
         settle_partials(hold, NULL);
         held->buffer = &held->root->home;
         held->buffer->pins++;
@@ -186,7 +189,7 @@ static void plan_hold(sluice_context *context, item *hold) {
     if (status == SLUICE_OK) {
         access_operands(hold, handover);
         record_writes(hold);
-        tell_watcher(held->watcher);
+        tell_watcher(held->home_of);
     }
     step_commit(context, handover);
 }

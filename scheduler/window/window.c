@@ -62,6 +62,8 @@ static bool is_due(sluice_sequence *sequence) {
         sequence->placed_on = NULL;
         sequence->group_is_planned = false;
     }
+    if (sequence->placed_on && sequence->placed_on->lost)
+        sequence->placed_on = NULL;
     bool computes = first->kind == ITEM_TASK && !sequence->failed;
     bool is_oldest = sequence_at(ahead->sequences.next) == sequence && ahead->hold_count == 0;
     if ((computes && device_is_full(sequence)) || (!is_oldest && uses_must_wait(first)))
@@ -196,7 +198,9 @@ void window_finish(item *over, failure *failed) {
     }
     sequence->context->window.planned_count--;
     count_users(over, -1);
-    failure_keep(&sequence->failed, failed);
+    bool is_outlived = failed && sequence->outlives_losses &&
+                       failed->status == SLUICE_ERROR_DEVICE && sequence->context->lost_cards > 0;
+    failure_keep(is_outlived ? &sequence->outlived : &sequence->failed, failed);
     if (--sequence->pending == 0)
         pthread_cond_signal(&sequence->wake);
     item_free(over);

@@ -4,9 +4,9 @@
 source "$(dirname "$0")/common.sh"
 [[ $FC ]] || skip "there is no Fortran compiler"
 
-# Stores, sweeps, lanes, products in bodies, the test device, ScaLAPACK's counters, datasets and the
-# models are for C.
-unbound_headers='store|sweep|lane|lane_call|latencies|sim|tile_blas|parameters|scalapack'
+# Stores, sweeps, recovery, lanes, products in bodies, the test device, ScaLAPACK's counters, datasets
+# and the models are for C.
+unbound_headers='store|sweep|recovery|lane|lane_call|latencies|sim|tile_blas|parameters|scalapack'
 for header in "$SOURCE"/{datasets,kernels/{connectome,flow,tissue}}/include/sluice/*.h; do
     unbound_headers+="|$(basename "$header" .h)"
 done

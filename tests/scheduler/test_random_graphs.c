@@ -1,4 +1,5 @@
-/* Seeded random programs must give what a plain loop over shadow copies gives.
+/* Seeded random programs must give what a plain loop over shadow copies gives. In one of five
+ * a sim is lost on the way, and then whatever is not refused must still be right.
  * Usage: test_random_graphs DEVICES [COUNT [FIRST_SEED]] */
 #include "harness.h"
 #include "mix.h"
@@ -30,7 +31,14 @@ typedef struct {
     sluice_extent extent;
     subject subjects[ARRAYS];
     int64_t longest_edge, wrong;
+    bool loses_device;
 } graph;
+
+static bool succeeds(const graph *g, sluice_status status) {
+    if (!g->loses_device || status != SLUICE_ERROR_DEVICE)
+        ASSERT_OK(status);
+    return status == SLUICE_OK;
+}
 
 static int64_t below(graph *g, int64_t bound) {
     return random_below(&g->random, bound);
@@ -160,7 +168,7 @@ static void run_both_ways(graph *g, sluice_sequence *sequence, const sluice_oper
     task.priority = (int)below(g, 3);
     task.cost = (sluice_cost){.flops = (double)(below(g, 3) * below(g, 1000000000)),
                               .cuda_workspace = below(g, 2) * below(g, 1024)};
-    ASSERT_OK(sluice_submit(sequence, &task));
+    succeeds(g, sluice_submit(sequence, &task));
     sluice_tile tiles[MIX_MAX_TILES];
     for (int t = 0; t < count; t++) {
         tiles[t] = part_of(*shadow_of(g, operands[t].array), &operands[t].box);
@@ -199,7 +207,7 @@ static void random_sum(graph *g, sluice_sequence *sequence, int first) {
         sum.beta.re = 1;
     }
     if (below(g, 4))
-        ASSERT_OK((below(g, 2) ? sluice_flush : sluice_evict)(sequence, sum.array, &sum.box));
+        succeeds(g, (below(g, 2) ? sluice_flush : sluice_evict)(sequence, sum.array, &sum.box));
     sluice_group_end(sequence);
 }
 
@@ -207,7 +215,8 @@ static void hold(graph *g, const subject *held, const sluice_box *box, sluice_ac
     sluice_tile tile;
     sluice_hold *handle = NULL;
     sluice_tile shadow = box ? part_of(held->shadow, box) : held->shadow;
-    ASSERT_OK(sluice_array_acquire(held->array, box, access, &tile, &handle));
+    if (!succeeds(g, sluice_array_acquire(held->array, box, access, &tile, &handle)))
+        return;
     if (access & SLUICE_READ)
         compare(g, &tile, &shadow);
     if (access & SLUICE_WRITE) {
@@ -227,18 +236,18 @@ static void random_step(graph *g) {
     } else if (what < 32) {
         random_sum(g, sequence, first);
     } else if (what < 34) {
-        ASSERT_OK(sluice_spill(sequence, target.array, &target.box));
+        succeeds(g, sluice_spill(sequence, target.array, &target.box));
     } else if (what < 36) {
-        ASSERT_OK((what % 2 ? sluice_flush : sluice_evict)(sequence, target.array, &target.box));
+        succeeds(g, (what % 2 ? sluice_flush : sluice_evict)(sequence, target.array, &target.box));
     } else if (what < 38) {
-        ASSERT_OK(sluice_discard(sequence, target.array, &target.box));
+        succeeds(g, sluice_discard(sequence, target.array, &target.box));
         target.access = SLUICE_WRITE;
         run_both_ways(g, sequence, &target, 1);
     } else if (what == 38) {
         hold(g, &g->subjects[first], &target.box, 1 + below(g, 3));
     } else {
         sluice_sequence_use_streams(sequence, 1 + (int)below(g, 4));
-        ASSERT_OK(sluice_sequence_wait(sequence));
+        succeeds(g, sluice_sequence_wait(sequence));
     }
 }
 
@@ -269,6 +278,16 @@ static void open_graph(graph *g) {
                    (sluice_sim_behaviour){.seed = g->random, .max_delay_us = (int)below(g, 200)});
 }
 
+static void doom_a_sim(graph *g) {
+    int doomed = 1 + (int)below(g, 2);
+    sluice_sim_behaviour behaviour = {.seed = g->random,
+                                      .max_delay_us = 50,
+                                      .fault = SLUICE_SIM_LOSE_DEVICE,
+                                      .fault_after = below(g, 500)};
+    g->loses_device = sluice_sim_configure(g->context, doomed, &behaviour) == SLUICE_OK ||
+                      sluice_sim_configure(g->context, 1, &behaviour) == SLUICE_OK;
+}
+
 static void check_budgets(sluice_context *context) {
     for (int i = 0; i < sluice_device_count(context); i++) {
         sluice_device_info info = sluice_device_describe(context, i);
@@ -286,19 +305,24 @@ static int64_t wrong_elements(int64_t seed) {
     }
     for (int i = 0; i < SEQUENCES; i++)
         ASSERT_OK(sluice_sequence_create(g.context, &g.sequences[i]));
+    if (seed % 5 == 0)
+        doom_a_sim(&g);
     for (int i = 0; i < STEPS; i++)
         random_step(&g);
     for (subject *each = g.subjects; each < g.subjects + ARRAYS; each++) {
         if (each->kind == SCRATCH)
             hold(&g, each, NULL, SLUICE_READ);
-        ASSERT_OK(sluice_array_destroy(each->array));
-        if (each->kind != SCRATCH)
+        for (int looks = g.loses_device ? 8 : 0; looks > 0; looks--) {
+            sluice_box box = random_box(&g);
+            hold(&g, each, &box, SLUICE_READ);
+        }
+        if (succeeds(&g, sluice_array_destroy(each->array)) && each->kind != SCRATCH)
             compare(&g, &each->home, &each->shadow);
         free(each->home.data);
         free(each->shadow.data);
     }
     for (int i = 0; i < SEQUENCES; i++)
-        ASSERT_OK(sluice_sequence_destroy(g.sequences[i]));
+        succeeds(&g, sluice_sequence_destroy(g.sequences[i]));
     check_budgets(g.context);
     ASSERT_OK(sluice_context_destroy(g.context));
     return g.wrong;

@@ -29,6 +29,7 @@ static void add_namesake(namesakes *all, const sluice_device_info *device) {
         return;
     }
     all->info.computes |= device->computes;
+    all->info.lost |= device->lost;
     sum->tasks += did->tasks;
     sum->bytes_to_device += did->bytes_to_device;
     sum->bytes_from_device += did->bytes_from_device;
@@ -46,10 +47,11 @@ static void add_device_line(summary *said, const namesakes *all, double seconds)
     if (device->kind != SLUICE_CPU)
         snprintf(link, sizeof link, ", %s up, %s down", format_bytes(did->bytes_to_device).text,
                  format_bytes(did->bytes_from_device).text);
-    summary_line(said, device->name, "%" PRId64 " task%s, busy %.0f%%%s, memory peaked at %s of %s",
-                 did->tasks, did->tasks == 1 ? "" : "s",
-                 100 * did->busy_seconds / all->ranks / seconds, link,
-                 format_bytes(did->peak_bytes).text, format_bytes(device->budget).text);
+    summary_line(said, device->name,
+                 "%" PRId64 " task%s, busy %.0f%%%s, memory peaked at %s of %s%s", did->tasks,
+                 did->tasks == 1 ? "" : "s", 100 * did->busy_seconds / all->ranks / seconds, link,
+                 format_bytes(did->peak_bytes).text, format_bytes(device->budget).text,
+                 device->lost ? "; lost during the run" : "");
 }
 
 /* Each rank gives `each` devices, of which those that it lacks have no name. */
@@ -70,13 +72,16 @@ static sluice_status add_devices(job *run, int each, double seconds) {
         if (device->name[0])
             add_namesake(all, device);
     }
-    json_t *tasks = json_object();
+    json_t *tasks = json_object(), *lost = json_array();
     for (const namesakes *all = merged; all->ranks; all++) {
         add_device_line(&run->said, all, seconds);
+        if (all->info.lost)
+            json_array_append_new(lost, json_string(all->info.name));
         if (all->info.computes || all->info.counters.tasks)
             json_object_set_new(tasks, all->info.name, json_integer(all->info.counters.tasks));
     }
     summary_field(&run->said, "tasks", tasks);
+    summary_field(&run->said, "lost_devices", lost);
     return SLUICE_OK;
 }
 

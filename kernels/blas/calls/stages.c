@@ -1,5 +1,7 @@
 #include "stages.h"
 
+#include <sluice/recovery.h>
+
 enum { MOST_STAGES = 4 };
 
 typedef struct {
@@ -177,6 +179,39 @@ static sluice_status run_stages(blas_run *run, const stages *list) {
     return status;
 }
 
+typedef struct {
+    blas_run *run;
+    const stages *list;
+} staged_call;
+
+/* Only a lone GEMM is asked for a box. */
+static sluice_status submit_call(void *self, const sluice_box *box) {
+    const staged_call *call = self;
+    if (!box)
+        return run_stages(call->run, call->list);
+    span rows = {box->lo[ROWS], box->hi[ROWS]}, columns = {box->lo[COLUMNS], box->hi[COLUMNS]};
+    work job = call->list->of[0];
+    job.a = rows_of(job.a, rows);
+    job.b = columns_of(job.b, columns);
+    job.c = part(job.c, rows, columns);
+    return run_stage(call->run, &job);
+}
+
+static sluice_status complete(blas_run *run, const stages *list, sluice_array *result) {
+    const work *first = list->of;
+    bool is_product =
+        list->count == 1 && !is_triangular(first->routine) && first->routine < SLUICE_POTRF;
+    bool adds_another = first->addend && !sluice_array_same(first->addend, result);
+    return sluice_complete(
+        run->sequence,
+        &(sluice_repeatable){.result = result,
+                             .reads_result =
+                                 !is_product || !(adds_another || scalar_equals(first->beta, 0)),
+                             .splits = is_product && first->routine == SLUICE_GEMM,
+                             .submit = submit_call,
+                             .self = &(staged_call){run, list}});
+}
+
 sluice_status stages_run(blas_run *run, const sluice_blas_call *call, const call_arrays *arrays) {
     if (arrays->pivots && signature_length(call, A, ROWS) > INT_MAX)
         return sluice_fail(SLUICE_ERROR_INPUT, "LU takes at most %d rows", INT_MAX);
@@ -186,6 +221,8 @@ sluice_status stages_run(blas_run *run, const sluice_blas_call *call, const call
         SLUICE_TRY(run_stages(&rehearsal, &list));
         run->devices = rehearsal.devices;
     }
+    if (run->sequence && !run->is_async && list.count > 0)
+        return complete(run, &list, arrays->matrices[signature_of(call)->written]);
     sluice_status status = run_stages(run, &list);
     if (run->sequence)
         sluice_group_end(run->sequence);

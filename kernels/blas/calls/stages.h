@@ -15,7 +15,8 @@ typedef struct {
 /* Whether the matrices that it does not write matter to it. */
 bool call_reads_inputs(const sluice_blas_call *call);
 
-/* Fails only if the work is too large for every device, and has then submitted nothing. */
+/* Waits for a blocking call, and gives its sequence's failure. Otherwise it fails only if no device
+ * can take the work, and has then submitted nothing. */
 sluice_status stages_run(blas_run *run, const sluice_blas_call *call, const call_arrays *arrays);
 
 #endif

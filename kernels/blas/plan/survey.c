@@ -44,7 +44,7 @@ sluice_status survey_open_int8(blas_run *run, const crew *members, const work *j
 }
 
 sluice_status survey_refuse(blas_run *run, const survey *seen, const work *job, int64_t bytes) {
-    if (bytes <= run->lacking_room)
+    if (bytes <= run->lacking_room && preferred_crew(seen)->count > 0)
         return SLUICE_ERROR_INPUT;
     run->lacking_room = bytes;
     return crew_refuse(run->context, preferred_crew(seen),

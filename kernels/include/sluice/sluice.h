@@ -16,6 +16,7 @@
 #include <sluice/monitor.h>
 #include <sluice/parameters.h>
 #include <sluice/ranks.h>
+#include <sluice/recovery.h>
 #include <sluice/sim.h>
 #include <sluice/status.h>
 #include <sluice/store.h>

@@ -111,7 +111,7 @@ sluice_status direct_choose_crew(const direct *plan, poisson_run *run) {
     cost.bytes *= transforms_worth;
     const char *name = "the direct solver";
     const schedule slabs = {.plan = plan, .run = run};
-    const crew host = {.info = sluice_device_describe(run->grid->context, 0)};
+    const crew host = {.count = 1, .info = sluice_device_describe(run->grid->context, 0)};
     if (exchange_room(&slabs) > host.info.tile_room)
         return crew_refuse(run->grid->context, &host, name,
                            host.info.computes ? least_room(&slabs, 0) : exchange_room(&slabs));

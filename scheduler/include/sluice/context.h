@@ -74,7 +74,7 @@ SLUICE_API void sluice_context_open_cards(sluice_context *context);
 /* Gives back to each card the memory that no tile is using now. Later work takes it again. */
 SLUICE_API void sluice_context_trim(sluice_context *context);
 
-/* Why "auto" computes on the CPU alone; NULL if a card is open or the devices were listed. */
+/* Why "auto" computes on the CPU alone; NULL if a card computes or the devices were listed. */
 SLUICE_API const char *sluice_context_cpu_reason(sluice_context *context);
 
 #endif

@@ -19,7 +19,8 @@ typedef struct {
     char name[24]; /* "cpu", "cuda:0", "sim:1"; a card named again is "cuda:0#2" */
     char model[128];
     sluice_device_kind kind;
-    bool computes;        /* false if it was not listed and only holds data */
+    bool computes;        /* false if it was not listed and only holds data, or is lost */
+    bool lost;            /* it failed for good */
     int64_t total_memory; /* of the card, or this rank's share of the RAM within its cgroup */
     int64_t budget;
     int64_t tile_room; /* the part of the budget that a task's tiles and workspace can have now */
