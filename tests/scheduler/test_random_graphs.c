@@ -15,6 +15,7 @@ enum { WRAPPED, PADDED, PINNED, ON_SIM, STORED, SCRATCH, KINDS };
 static const char *devices;
 static int64_t graph_count = 60;
 static int64_t first_seed = 1;
+static int64_t graphs_done;
 
 /* All arrays of a graph have one shape, so that any of them can be another's `in`. */
 typedef struct {
@@ -329,7 +330,8 @@ static int64_t wrong_elements(int64_t seed) {
 }
 
 static void graphs_equal_their_sequential_result(void) {
-    for (int64_t seed = first_seed; seed < first_seed + graph_count; seed++) {
+    for (; graphs_done < graph_count; graphs_done++) {
+        int64_t seed = first_seed + graphs_done;
         int64_t wrong = wrong_elements(seed);
         if (wrong > 0)
             printf("\nseed %lld: %lld wrong elements\n", (long long)seed, (long long)wrong);
@@ -347,5 +349,8 @@ int main(int argc, char **argv) {
         skip_tests("the test's kernel was not built");
     require_devices(devices);
     static const test_case cases[] = {TEST_CASE(graphs_equal_their_sequential_result)};
-    return RUN_TESTS(cases);
+    int status = RUN_TESTS(cases);
+    if (graphs_done < graph_count)
+        printf("stopped in seed %lld\n", (long long)first_seed + graphs_done);
+    return status;
 }
