@@ -38,7 +38,8 @@ static void json_has_a_count_for_each_listed_device(void) {
     write_operands();
     json_t *said = SUCCEED_AS_JSON(SQUARE " --json");
     CU_ASSERT(json_real_value(json_object_get(said, "seconds")) > 0);
-    CU_ASSERT(has_fields(said, "{'cpu_reason': null, 'flops': 33554432.0, 'results': [{'file': "
+    CU_ASSERT(has_fields(said, "{'cpu_reason': null, 'lost_devices': [], 'flops': 33554432.0, "
+                               "'results': [{'file': "
                                "'c.h5', 'dataset': '/C', 'shape': [256, 256], 'type': 'f64'}]}"));
     json_t *tasks = json_object_get(said, "tasks");
     size_t listed = 1;
