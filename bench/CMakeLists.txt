@@ -3,6 +3,8 @@ pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 
 # The parts are a library so that the tests can reach them.
 add_library(sluice_bench_parts STATIC
+    all/command.c
+    all/headline.c
     blas/command.c
     blas/equations.c
     blas/instance.c
@@ -13,6 +15,9 @@ add_library(sluice_bench_parts STATIC
     blas/rows.c
     chain/command.c
     chain/products.c
+    commands/command.c
+    commands/jobs.c
+    commands/rows.c
     common/backing.c
     common/benchmark.c
     common/card.c
@@ -122,6 +127,7 @@ target_include_directories(sluice_bench_parts PUBLIC . common)
 sluice_embed(sluice_bench_parts
     correlate_peers.py flow_peer.py grid_peers.py heal_peer.py peer_timing.py tckgen_peer.py)
 target_compile_definitions(sluice_bench_parts PRIVATE BENCH_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>
+    BENCH_SCALAPACK=$<TARGET_EXISTS:sluice_scalapack>
     BENCH_NVBLAS="libnvblas.so$<$<BOOL:${SLUICE_HAVE_CUDA}>:.${CUDAToolkit_VERSION_MAJOR}>")
 target_link_libraries(sluice_bench_parts
     PUBLIC sluice_app_common sluice_datasets sluice_connectome sluice_grids sluice_tissue

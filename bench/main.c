@@ -1,5 +1,7 @@
+#include "all/command.h"
 #include "blas/command.h"
 #include "chain/command.h"
+#include "commands/command.h"
 #include "correlate/command.h"
 #include "fft/command.h"
 #include "flow/command.h"
@@ -15,6 +17,7 @@
 
 int main(int argc, char **argv) {
     static const subcommand workloads[] = {
+        {"all", "One headline row for each workload", all_command},
         {"gemm", "Matrix products, beside cuBLAS, cuBLASXt or OpenBLAS", gemm_command},
         {"blas", "Level 3, GEMV, Cholesky and LU, beside cuBLAS, cuSOLVER and cuBLASXt",
          blas_command},
@@ -27,6 +30,7 @@ int main(int argc, char **argv) {
         {"heal", "Ticks of the wound-healing model, beside CuPy and SciPy", heal_command},
         {"flow", "Steps of a vortex or of red cells in shear, beside CuPy and NumPy", flow_command},
         {"latency", "Live frames in lanes, alone and beside DGEMMs", latency_command},
+        {"commands", "Every command of sluice, from file to file", commands_command},
         {"scaling", "Strong and weak scaling on ranks, and a projection", scaling_command},
         {"tasks", "The cost of scheduling a task", tasks_command}};
     const subcommand_table table = {

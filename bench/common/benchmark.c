@@ -139,6 +139,9 @@ sluice_status benchmark_run(const workload *work, const benchmark_options *optio
                            json_pack("{s:s, s:o, s:s, s:{}, s:[]}", "workload", work->name,
                                      "command", json_text(program_command_line()), "sluice_version",
                                      sluice_version(), "machine", "problems")};
+    json_object_set_new(
+        bench.document, "metric",
+        json_pack("{s:s, s:s}", "key", work->metric.key, "unit", work->metric.unit));
     sluice_status status = survey(&bench);
     if (status == SLUICE_OK)
         status = run_and_write(&bench, work, self);
@@ -146,6 +149,12 @@ sluice_status benchmark_run(const workload *work, const benchmark_options *optio
     if (nowhere)
         fclose(nowhere);
     return status;
+}
+
+sluice_status benchmark_refuse_trace(const benchmark_options *options) {
+    return options->trace ? REFUSAL("these rows are other processes; give --trace to the command "
+                                    "that a row names in --json")
+                          : SLUICE_OK;
 }
 
 void benchmark_begin_problem(benchmark *bench, json_t *problem) {

@@ -45,6 +45,9 @@ typedef struct {
  * with what was measured up to it. */
 sluice_status benchmark_run(const workload *work, const benchmark_options *options, void *self);
 
+/* For a workload whose rows are other processes. */
+sluice_status benchmark_refuse_trace(const benchmark_options *options);
+
 /* Takes over `problem`, which has a "title". */
 void benchmark_begin_problem(benchmark *bench, json_t *problem);
 

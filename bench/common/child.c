@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,7 +19,8 @@ static int start(const char *const *arguments, int output, pid_t *child) {
     return error;
 }
 
-sluice_status child_run(const char *const *arguments, json_t **answer) {
+sluice_status child_run_weighed(const char *const *arguments, json_t **answer,
+                                int64_t *peak_bytes) {
     *answer = NULL;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -32,10 +34,17 @@ sluice_status child_run(const char *const *arguments, json_t **answer) {
     if (error)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s: %s", arguments[0], strerror(error));
     int ending = 0;
-    waitpid(child, &ending, 0);
+    struct rusage usage = {0};
+    wait4(child, &ending, 0, &usage);
+    *peak_bytes = usage.ru_maxrss * INT64_C(1024);
     if (!*answer || ending != 0)
         return sluice_fail(SLUICE_ERROR_DEVICE, "%s failed with %s %d", arguments[0],
                            WIFSIGNALED(ending) ? "signal" : "status",
                            WIFSIGNALED(ending) ? WTERMSIG(ending) : WEXITSTATUS(ending));
     return SLUICE_OK;
+}
+
+sluice_status child_run(const char *const *arguments, json_t **answer) {
+    int64_t peak_bytes = 0;
+    return child_run_weighed(arguments, answer, &peak_bytes);
 }

@@ -1,16 +1,13 @@
 #include "spreading.h"
 
 #include "figures.h"
-#include "program.h"
 
 sluice_status benchmark_fix_settings(benchmark_options *options, sweep *points) {
     sweep_options *lists = &options->sweep;
     lists->no_sweep = true;
     if (!lists->maths)
         lists->maths = 1U << SLUICE_MATH_NATIVE;
-    SLUICE_TRY(sweep_expand(lists, points));
-    if (points->count > 1)
-        return REFUSAL("on ranks there is no sweep; give one --devices, and one value a setting");
+    SLUICE_TRY(sweep_expand_one(lists, points));
     sweep_export(points->points);
     return SLUICE_OK;
 }

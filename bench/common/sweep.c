@@ -192,6 +192,15 @@ sluice_status sweep_expand(const sweep_options *options, sweep *expanded) {
     return SLUICE_OK;
 }
 
+sluice_status sweep_expand_one(const sweep_options *options, sweep *expanded) {
+    sweep_options fixed = *options;
+    fixed.no_sweep = true;
+    SLUICE_TRY(sweep_expand(&fixed, expanded));
+    return expanded->count > 1
+               ? REFUSAL("here there is no sweep; give one --devices, and one value a setting")
+               : SLUICE_OK;
+}
+
 void sweep_add_native(const sweep_options *options, bool has_card, sweep *expanded) {
     if (!has_card || options->maths || !sweep_wants_default(options))
         return;

@@ -61,6 +61,9 @@ typedef struct {
  * settings. Each comes once for each math that was asked for. None is repeated. */
 sluice_status sweep_expand(const sweep_options *options, sweep *expanded);
 
+/* For a workload that has no sweep: as under --no-sweep, and a second point is refused. */
+sluice_status sweep_expand_one(const sweep_options *options, sweep *expanded);
+
 /* In a default sweep on a card, adds the first point again in the arithmetic of the peers. */
 void sweep_add_native(const sweep_options *options, bool has_card, sweep *expanded);
 

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_OWN_WORDS = 16, FLOOR_CALLS = 3 };
+enum { FLOOR_CALLS = 3 };
 
 sluice_status whole_command_find(whole_command *command) {
     scratch_path *program = &command->program;
@@ -28,8 +28,8 @@ sluice_status whole_command_find(whole_command *command) {
     return SLUICE_OK;
 }
 
-/* `words` end with a NULL, and the point's settings follow them. */
-static sluice_status time_child(whole_command *command, const char *const *words, double *seconds) {
+sluice_status whole_command_time_words(whole_command *command, const char *const *words,
+                                       double *seconds) {
     sweep_text settings[SWEEP_ARGUMENT_COUNT];
     sweep_arguments(command->point, settings);
     const char *arguments[MAX_OWN_WORDS + SWEEP_ARGUMENT_COUNT + 3] = {command->program.text};
@@ -41,7 +41,7 @@ static sluice_status time_child(whole_command *command, const char *const *words
     arguments[count] = "--json";
     json_decref(command->summary);
     double start = start_clock();
-    sluice_status status = child_run(arguments, &command->summary);
+    sluice_status status = child_run_weighed(arguments, &command->summary, &command->peak_bytes);
     *seconds = sluice_seconds() - start;
     return status;
 }
@@ -52,7 +52,7 @@ sluice_status whole_command_time(whole_command *command, const char *name,
     for (int count = 4; *options; count++)
         words[count] = *options++;
     unlink(command->output.text);
-    return time_child(command, words, seconds);
+    return whole_command_time_words(command, words, seconds);
 }
 
 sluice_status whole_command_open_matrix(const whole_command *command, sluice_csr *matrix) {
@@ -85,16 +85,19 @@ static void note_phases(json_t *row, json_t *phases) {
 void whole_command_describe(const whole_command *command, json_t *row) {
     json_object_set(row, "summary", command->summary);
     note_phases(row, json_object_get(command->summary, "phases"));
+    set_count(row, "peak_resident_bytes", command->peak_bytes);
     set_count(row, "input_bytes", size_of(&command->input));
     set_count(row, "output_bytes", size_of(&command->output));
 }
 
 static sluice_status start_up(void *command, double *seconds) {
-    return time_child(command, (const char *[]){"info", NULL}, seconds);
+    return whole_command_time_words(command, (const char *[]){"info", NULL}, seconds);
 }
 
 sluice_status whole_command_read(void *command, double *seconds) {
-    return disk_time_cached_read(((whole_command *)command)->input.text, INT64_MAX, seconds);
+    const char *input = ((whole_command *)command)->input.text;
+    *seconds = 0;
+    return *input ? disk_time_cached_read(input, INT64_MAX, seconds) : SLUICE_OK;
 }
 
 static sluice_status write_output(void *command, double *seconds) {
@@ -109,13 +112,21 @@ sluice_status whole_command_set_floor(whole_command *command, json_t *row) {
     } parts[] = {{"start_up_seconds", start_up},
                  {"read_seconds", whole_command_read},
                  {"write_seconds", write_output}};
+    sweep_point on_cpu = *command->point;
+    on_cpu.devices = "cpu";
+    whole_command idle = *command;
+    idle.summary = NULL;
+    if (!(get_figure(command->summary, "peak_device_bytes") > 0))
+        idle.point = &on_cpu;
     double total = 0;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    sluice_status status = SLUICE_OK;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts && status == SLUICE_OK; i++) {
         double seconds = 0;
-        SLUICE_TRY(time_median(parts[i].call, command, FLOOR_CALLS, &seconds));
+        status = time_median(parts[i].call, &idle, FLOOR_CALLS, &seconds);
         set_figure(row, parts[i].key, seconds);
         total += seconds;
     }
+    json_decref(idle.summary);
     set_floor(row, total, "files");
-    return SLUICE_OK;
+    return status;
 }

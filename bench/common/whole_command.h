@@ -7,14 +7,21 @@
 
 #include <sluice/results.h>
 
+enum { MAX_OWN_WORDS = 20 };
+
 typedef struct {
     scratch_path program, input, output;
     const sweep_point *point;
     json_t *summary; /* of the latest run, for the owner to release */
+    int64_t peak_bytes;
 } whole_command;
 
 /* Sets `program`. */
 sluice_status whole_command_find(whole_command *command);
+
+/* Runs `sluice WORD...` with the point's settings. A NULL ends `words`. */
+sluice_status whole_command_time_words(whole_command *command, const char *const *words,
+                                       double *seconds);
 
 /* Runs `sluice NAME INPUT OPTION... -o OUTPUT` with the point's settings. A NULL ends `options`. */
 sluice_status whole_command_time(whole_command *command, const char *name,
@@ -23,13 +30,14 @@ sluice_status whole_command_time(whole_command *command, const char *name,
 /* Of the output's /matrix. */
 sluice_status whole_command_open_matrix(const whole_command *command, sluice_csr *matrix);
 
-/* Gives the row the latest summary, its phases as a note, and the sizes of the files. */
+/* Gives the row the latest summary, its phases as a note, its memory and the sizes of the files. */
 void whole_command_describe(const whole_command *command, json_t *row);
 
 /* A timed_call: reads the input. */
 sluice_status whole_command_read(void *command, double *seconds);
 
-/* Starting up, reading the input and writing as many bytes as the output has. */
+/* Starting up, with the cards if the latest run used them, reading the input and writing as many
+ * bytes as the output has. */
 sluice_status whole_command_set_floor(whole_command *command, json_t *row);
 
 /* The columns of what those two set. */
