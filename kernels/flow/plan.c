@@ -49,7 +49,8 @@ static whole_call expected_work(const sluice_flow *flow, const sluice_suspension
     if (flow->setup.time_step == 0 || flow->duration == 0)
         steps = fmax(cells ? least_steps : steps,
                      crossings * (double)most(shape[Z], most(shape[Y], shape[X])));
-    steps = fmin(steps, most_steps);
+    steps = fmin(flow->setup.expected_steps > 0 ? (double)flow->setup.expected_steps : steps,
+                 most_steps);
     double vertices = cells ? (double)cells->count * (double)cells->mesh.vertex_count : 0;
     return (whole_call){.name = "a plane of the flow",
                         .operation = &predict_kernel.operation,

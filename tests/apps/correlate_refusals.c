@@ -107,6 +107,7 @@ static void no_input_is_replaced(void) {
     SUCCEED("cp bold.h5 m.h5");
     ASSERT_REFUSED(2, "sluice correlate bold.h5 --dense --force -o bold.h5", "never changed");
     ASSERT_REFUSED(2, "sluice correlate t.csv --force -o t.csv", "never changed");
+    ASSERT_REFUSED(2, "sluice correlate t.csv -o matrix.CSV", "would hold HDF5", "sluice export");
     ASSERT_REFUSED(2, GRAPH "--mask m.h5:/mask --force --report m.h5", "--report", "never changed");
     ASSERT_REFUSED(2, GRAPH "--seed-mask m.h5:/mask --force --report m.h5", "never changed");
     ASSERT_REFUSED(2, GRAPH "--confounds c.tsv --regress motion6 --force --trace c.tsv", "--trace",

@@ -63,6 +63,13 @@ static sluice_status run_lane(replay *play, const sluice_live_seed *seeds) {
     return tidy_after(status == SLUICE_OK ? replay_run(play) : status, close_lane, play->lane);
 }
 
+/* A core answers such frames as soon as a card would, so "auto" starts none for them. */
+static bool keeps_to_cpu(const analysis *study, const live_arguments *asked) {
+    enum { FEW_CORRELATIONS = 4096 };
+    return !asked->tunes_card && study->rows * asked->shared.seed_count <= FEW_CORRELATIONS &&
+           sluice_context_cpu_reason(job_context(study->run));
+}
+
 static sluice_status work(job *run, const void *arguments) {
     const live_arguments *asked = arguments;
     analysis *study = NULL;
@@ -86,6 +93,8 @@ static sluice_status work(job *run, const void *arguments) {
     SLUICE_TRY(list_seeds(study, seeds, play->seed_names));
     SLUICE_TRY(add_results(play));
     SLUICE_TRY(lay_out_frames(play, study));
+    if (keeps_to_cpu(study, asked))
+        play->settings.device = 0;
     SLUICE_TRY(run_lane(play, seeds));
     job_end_phase(run, "replay");
 

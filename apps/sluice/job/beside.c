@@ -35,8 +35,17 @@ sluice_status job_check_destination(job *run, const char *role, const char *path
     return destinations_check_further(&run->options, role, path);
 }
 
+static sluice_status refuse_other_format(const char *path) {
+    return fnmatch("*.@(nii|nii.gz|csv|tsv)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0
+               ? REFUSAL("%s would hold HDF5; name it *.h5, and let sluice export turn that into "
+                         "NIfTI, CIFTI or a table",
+                         path)
+               : SLUICE_OK;
+}
+
 sluice_status create_output(job *run, const char *path, sluice_output_options options,
                             sluice_output **output) {
+    SLUICE_TRY(refuse_other_format(path));
     options.order = run->options.input.order;
     options.command = program_command_line();
     interrupt_defer();

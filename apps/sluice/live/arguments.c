@@ -29,6 +29,7 @@ static sluice_status parse_own(live_arguments *asked, int key, const char *text)
     sluice_status status = SLUICE_OK;
     int choice = 0;
     int64_t count = 0;
+    asked->tunes_card |= key == KEY_MODE || key == KEY_ISOLATION || key == KEY_MULTIPROCESSORS;
     switch (key) {
     case KEY_RATE:
         return parse_positive("--rate", text, "Hz above 0, such as 0.5 or 100", &asked->rate);

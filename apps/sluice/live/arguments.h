@@ -15,6 +15,7 @@ typedef struct {
     correlate_arguments shared; /* first, as its parser needs */
     double rate;                /* 0 unless it is given, as are the lane's depth and deadline */
     sluice_lane_settings lane;
+    bool tunes_card; /* an option was given that only a card has */
 } live_arguments;
 
 /* Parses the command line, and has `work` do the job with its live_arguments. */

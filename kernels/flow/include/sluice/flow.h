@@ -76,6 +76,7 @@ typedef struct {
     /* If it resumes under another drive, the new fall of pressure at that time less the old. A
      * vessel's wall slips for some steps unless it is told. */
     double drop_jump[3];
+    int64_t expected_steps; /* for "auto", which otherwise guesses them from the duration */
 } sluice_flow_setup;
 
 /* One thread uses a flow at a time. Its memory counts against the context's budgets. */
