@@ -10,7 +10,7 @@
 
 enum {
     LEAST_PANEL = 512,
-    USUAL_PANEL = 2048,
+    USUAL_PANEL = 4096,
     DEEP_PANEL = 16384 /* repays sending C over a card's link, or cutting it into residues */
 };
 #define LEAST_ROUND_BYTES (32 * MIB)
@@ -114,8 +114,10 @@ static sluice_status prepare_rounds(product_state *state) {
                       state->round_depth);
 }
 
+/* The last round stays one deep panel, behind which C has the time to come home. */
 static int panels_of_round(const product_state *state, int64_t first, int64_t end, panel *panels) {
-    bool is_parted = state->owners > 1 && end - first >= (int64_t)state->owners * LEAST_PANEL;
+    bool is_parted = state->owners > 1 && end < state->depth &&
+                     end - first >= (int64_t)state->owners * LEAST_PANEL;
     int count = 0;
     for (int owner = 0; owner < (is_parted ? state->owners : 1); owner++) {
         panels[count] = (panel){first, end, is_parted ? owner : EVERYONE};
