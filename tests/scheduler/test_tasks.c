@@ -116,6 +116,46 @@ static void a_flushed_sum_uploads_nothing(void) {
     rig_close(r);
 }
 
+/* The task is over before the flush is submitted, so only the hint can tell of it. */
+static int64_t uploads_of_a_sum_flushed_late(bool is_hinted) {
+    rig *r = rig_open(open_context("sim", NULL));
+    for (int i = 0; i < LENGTH; i++)
+        r->values[0][i] = 5;
+    if (is_hinted)
+        sluice_array_expect_flush(r->x);
+    sluice_operand sum = all_of(r->x, SLUICE_ACCUMULATE);
+    sum.beta.re = 3;
+    for (int i = 0; i < 2; i++) {
+        submit(r->sequence, &counting, sum, NULL);
+        CU_ASSERT_EQUAL(sluice_sequence_wait(r->sequence), SLUICE_OK);
+    }
+    sluice_flush(r->sequence, r->x, NULL);
+    CU_ASSERT_EQUAL(sluice_sequence_wait(r->sequence), SLUICE_OK);
+    CU_ASSERT(all_equal(r->values[0], 49));
+    int64_t uploads = sluice_context_totals(r->context).bytes_to_device;
+    rig_close(r);
+    return uploads;
+}
+
+static void an_expected_flush_saves_the_upload(void) {
+    CU_ASSERT_EQUAL(uploads_of_a_sum_flushed_late(false), BYTES);
+    CU_ASSERT_EQUAL(uploads_of_a_sum_flushed_late(true), 0);
+}
+
+static void a_read_before_an_expected_flush_sees_the_whole_sum(void) {
+    rig *r = rig_open(open_context("sim", NULL));
+    for (int i = 0; i < LENGTH; i++)
+        r->values[0][i] = 5;
+    sluice_array_expect_flush(r->x);
+    ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_ACCUMULATE), NULL));
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    ASSERT_OK(submit(r->sequence, &counting, all_of(r->x, SLUICE_READ_WRITE), NULL));
+    ASSERT_OK(sluice_flush(r->sequence, r->x, NULL));
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    CU_ASSERT(all_equal(r->values[0], 7));
+    rig_close(r);
+}
+
 static void a_failed_result_never_goes_home(void) {
     rig *r = rig_open(open_context("sim", NULL));
     submit(r->sequence, &spoiling, all_of(r->x, SLUICE_WRITE), NULL);
@@ -534,6 +574,8 @@ int main(void) {
     static const test_case cases[] = {
         TEST_CASE(tiles_stay_on_the_card_until_flushed),
         TEST_CASE(a_flushed_sum_uploads_nothing),
+        TEST_CASE(an_expected_flush_saves_the_upload),
+        TEST_CASE(a_read_before_an_expected_flush_sees_the_whole_sum),
         TEST_CASE(a_failed_result_never_goes_home),
         TEST_CASE(each_failed_copy_or_launch_is_reported),
         TEST_CASE(only_the_kept_triangle_goes_home),
