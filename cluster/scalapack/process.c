@@ -11,14 +11,14 @@
 #include <stdlib.h>
 #include <trimmer.h>
 
-typedef struct known_grid {
-    struct known_grid *next;
+typedef struct {
     MPI_Comm communicator; /* a duplicate, so that no message of the BLACS can be mistaken */
     node_memory shared;
 } known_grid;
 
-static known_grid *grids;
-static pthread_mutex_t grids_mutex = PTHREAD_MUTEX_INITIALIZER; /* against the trimmer's thread */
+static known_grid
+    *latest; /* the only one whose shared memory has pages, so as to keep the budget */
+static pthread_mutex_t latest_mutex = PTHREAD_MUTEX_INITIALIZER; /* against the trimmer's thread */
 static sluice_context *context;
 static int64_t bytes_sent;
 
@@ -66,14 +66,21 @@ int64_t sluice_scalapack_bytes_sent(void) {
     return bytes_sent;
 }
 
+/* Gives back the pages of the latest grid, unless that is `next`. */
+static void turn_to(known_grid *next) {
+    pthread_mutex_lock(&latest_mutex);
+    if (latest && latest != next)
+        node_memory_trim(&latest->shared);
+    latest = next;
+    pthread_mutex_unlock(&latest_mutex);
+}
+
 static int forget_grid(MPI_Comm of_blacs, int key, void *value, void *unused) {
     (void)of_blacs, (void)key, (void)unused;
-    known_grid *gone = value, **link = &grids;
-    pthread_mutex_lock(&grids_mutex);
-    while (*link != gone)
-        link = &(*link)->next;
-    *link = gone->next;
-    pthread_mutex_unlock(&grids_mutex);
+    known_grid *gone = value;
+    pthread_mutex_lock(&latest_mutex);
+    latest = latest == gone ? NULL : latest;
+    pthread_mutex_unlock(&latest_mutex);
     node_memory_free(&gone->shared);
     int error = MPI_Comm_free(&gone->communicator);
     free(gone);
@@ -83,10 +90,6 @@ static int forget_grid(MPI_Comm of_blacs, int key, void *value, void *unused) {
 static sluice_status learn_grid(MPI_Comm of_blacs, int key, known_grid **made) {
     if (!(*made = calloc(1, sizeof **made)))
         return out_of_memory();
-    pthread_mutex_lock(&grids_mutex);
-    (*made)->next = grids;
-    grids = *made;
-    pthread_mutex_unlock(&grids_mutex);
     SLUICE_TRY(mpi_checked(MPI_Comm_dup(of_blacs, &(*made)->communicator)));
     return mpi_checked(MPI_Comm_set_attr(of_blacs, key, *made));
 }
@@ -103,6 +106,7 @@ static sluice_status find_grid(int blacs_grid, process_grid *grid) {
     SLUICE_TRY(mpi_checked(MPI_Comm_get_attr(MPI_Comm_f2c(handle), key, &known, &is_known)));
     if (!is_known)
         SLUICE_TRY(learn_grid(MPI_Comm_f2c(handle), key, &known));
+    turn_to(known);
     grid->communicator = known->communicator;
     grid->shared = &known->shared;
     return SLUICE_OK;
@@ -110,10 +114,7 @@ static sluice_status find_grid(int blacs_grid, process_grid *grid) {
 
 static void give_back(sluice_context *idle) {
     sluice_context_trim(idle);
-    pthread_mutex_lock(&grids_mutex);
-    for (const known_grid *grid = grids; grid; grid = grid->next)
-        node_memory_trim(&grid->shared);
-    pthread_mutex_unlock(&grids_mutex);
+    turn_to(NULL);
 }
 
 static double local_bytes(const cyclic_product *product) {
@@ -126,8 +127,8 @@ static double local_bytes(const cyclic_product *product) {
 void process_multiply(const char *routine, int blacs_grid, cyclic_product *product) {
     fenv_t callers; /* a Fortran program may trap */
     feholdexcept(&callers);
-    end_job_unless_ok(routine, find_grid(blacs_grid, &product->grid));
     trimmer_begin_call(sluice_scalapack_context(), local_bytes(product));
+    end_job_unless_ok(routine, find_grid(blacs_grid, &product->grid));
     end_job_unless_ok(routine, product_run(context, product, &bytes_sent));
     trimmer_end_call(context, give_back);
     fesetenv(&callers);

@@ -7,6 +7,7 @@
 #include "../requests.h"
 
 #include <out_of_memory.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Between this process and one other. */
@@ -147,21 +148,16 @@ static sluice_status plan_part(exchange *round, int side, panel wanted) {
                                                  : SLUICE_OK;
 }
 
-static void pass_fence(const gathering *work) {
-    if (work->shared)
-        MPI_Win_sync(work->shared->window);
-}
-
 static sluice_status deliver(exchange *round) {
     const gathering *work = round->work;
     SLUICE_TRY(
         copy_pieces(work->context, work->product->type, PACK, round->copies, round->copy_count));
-    pass_fence(work);
+    atomic_thread_fence(memory_order_release);
     for (int i = 0; i < round->departure_count; i++)
         SLUICE_TRY(post(round, &round->departures[i], true));
     SLUICE_TRY(
         mpi_checked(MPI_Waitall(round->request_count, round->requests, MPI_STATUSES_IGNORE)));
-    pass_fence(work);
+    atomic_thread_fence(memory_order_acquire);
     for (parcel *come = round->arrivals; come < round->arrivals + round->arrival_count; come++)
         if (!come->piece.dense)
             come->piece.dense = come->peers_outbox + come->offset;

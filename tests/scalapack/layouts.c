@@ -6,6 +6,7 @@
 #include <math.h>
 #include <sizes.h>
 #include <sluice/scalapack.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef void gemm_function(const char *, const char *, const int *, const int *,
 gemm_function pdgemm_, psgemm_;
 void Cblacs_get(int grid, int what, int *value);
 void Cblacs_gridinit(int *grid, const char *order, int rows, int columns);
+void Cblacs_gridmap(int *grid, const int *ranks, int leading, int rows, int columns);
 void Cblacs_gridinfo(int grid, int *rows, int *columns, int *row, int *column);
 void Cblacs_gridexit(int grid);
 
@@ -292,12 +294,94 @@ static void a_thin_product_beside_a_large_factor_is_left_to_scalapack(void) {
     Cblacs_gridexit(on.handle);
 }
 
+/* As in a factorisation: three parts of one matrix, whose columns interleave in memory. */
+static void update_trailing_part(const grid *on) {
+    if (on->place[0] < 0)
+        return;
+    const int k = 150, n = 90;
+    trial t = {.trans = {'N', draw(2) ? 'N' : 'T'}, .m = n, .n = n, .k = k, .alpha = -1, .beta = 1};
+    t.c = regular('N', k + n, k + n, 16);
+    fill(&t, &t.c, on);
+    t.a = t.b = t.c;
+    t.a.start[0] = t.b.start[t.trans[1] == 'N'] = t.c.start[0] = t.c.start[1] = k + 1;
+    char *expected = malloc(t.c.bytes), *all = t.c.data;
+    work_out(&t, expected);
+    pdgemm_(&t.trans[0], &t.trans[1], &n, &n, &k, &t.alpha, all, &t.a.start[0], &t.a.start[1],
+            t.c.descriptor, all, &t.b.start[0], &t.b.start[1], t.c.descriptor, &t.beta, all,
+            &t.c.start[0], &t.c.start[1], t.c.descriptor);
+    CU_ASSERT_EQUAL(memcmp(all, expected, t.c.bytes), 0);
+    free(expected);
+    release(&t.c);
+}
+
+static void the_operands_may_be_parts_of_one_matrix(void) {
+    on_each_grid(update_trailing_part);
+}
+
+/* Of the panels' memory that this process shares with its node. */
+typedef struct {
+    int mapped, resident;
+} mappings;
+
+static mappings count_mappings(void) {
+    mappings found = {0};
+    FILE *list = fopen("/proc/self/smaps", "r");
+    bool is_of_panels = false;
+    for (char line[512]; list && fgets(line, sizeof line, list);) {
+        is_of_panels |= strstr(line, "sluice-panels") != NULL;
+        if (is_of_panels && strncmp(line, "Rss:", 4) == 0) {
+            found.mapped++;
+            found.resident += strtol(line + 4, NULL, 10) > 0;
+            is_of_panels = false;
+        }
+    }
+    if (list)
+        fclose(list);
+    return found;
+}
+
+static void grids_take_turns_with_memory_and_are_left_in_any_order(void) {
+    int count = sluice_ranks_count(world), own = sluice_ranks_index(world);
+    const grid both[] = {open_grid(1, count), open_grid(count, 1)};
+    for (int i = 0; i < 3; i++) {
+        trial t = trial_of(64, 64, 6500, 8);
+        t.is_single = false;
+        check(t, &both[i % 2]);
+    }
+    mappings held = count_mappings();
+    CU_ASSERT_EQUAL(held.mapped, count > 1 ? 2 : 0);
+    CU_ASSERT(held.resident <= 1);
+    Cblacs_gridexit(both[own % 2].handle);
+    Cblacs_gridexit(both[1 - own % 2].handle);
+    CU_ASSERT_EQUAL(count_mappings().mapped, 0);
+}
+
+/* Neither is left before MPI_Finalize(). */
+static void two_halves_of_the_ranks_work_at_once(void) {
+    int count = sluice_ranks_count(world), own = sluice_ranks_index(world), members[count];
+    grid mine = {0};
+    for (int half = 0; half < 2 && half < count; half++) {
+        grid made = {.shape = {1, 0}};
+        for (int rank = count - 1 - half; rank >= 0; rank -= 2) {
+            made.place[1] = rank == own ? made.shape[1] : made.place[1];
+            members[made.shape[1]++] = rank;
+        }
+        Cblacs_get(-1, 0, &made.handle);
+        Cblacs_gridmap(&made.handle, members, 1, 1, made.shape[1]);
+        mine = made.handle >= 0 ? made : mine;
+    }
+    check(trial_of(64, 64, 6500, 8), &mine);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(random_layouts_equal_scalapack),
         TEST_CASE(deep_products_go_in_rounds_within_the_budget),
         TEST_CASE(each_element_goes_once_to_each_that_needs_it),
-        TEST_CASE(a_thin_product_beside_a_large_factor_is_left_to_scalapack)};
+        TEST_CASE(a_thin_product_beside_a_large_factor_is_left_to_scalapack),
+        TEST_CASE(the_operands_may_be_parts_of_one_matrix),
+        TEST_CASE(grids_take_turns_with_memory_and_are_left_in_any_order),
+        TEST_CASE(two_halves_of_the_ranks_work_at_once)};
     setenv("SLUICE_DEVICES", devices_to_test(argc, argv), true);
     setenv("SLUICE_HOST_MEMORY", "12M", true);
     return run_on_ranks(&world, cases, sizeof cases / sizeof *cases);
