@@ -129,7 +129,16 @@ sluice_status sluice_ranks_from_mpi(int communicator, sluice_ranks **ranks) {
     MPI_Initialized(&has_started);
     if (!has_started)
         return sluice_fail(SLUICE_ERROR_INPUT, "call MPI_Init() before making ranks");
-    MPI_Comm own;
-    SLUICE_TRY(mpi_checked(MPI_Comm_dup(MPI_Comm_f2c(communicator), &own)));
+    MPI_Comm given = MPI_Comm_f2c(communicator), own;
+    if (given == MPI_COMM_NULL)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the communicator is MPI_COMM_NULL: make ranks only "
+                                               "on the processes that belong to it");
+    int has_two_groups = 0;
+    SLUICE_TRY(mpi_checked(MPI_Comm_test_inter(given, &has_two_groups)));
+    if (has_two_groups)
+        return sluice_fail(
+            SLUICE_ERROR_INPUT,
+            "an intercommunicator has two groups: join them with MPI_Intercomm_merge()");
+    SLUICE_TRY(mpi_checked(MPI_Comm_dup(given, &own)));
     return ranks_over(own, ranks);
 }

@@ -88,6 +88,8 @@ sluice_status sluice_ranks_exchange(sluice_ranks *ranks, const sluice_message *s
 
 sluice_status sluice_ranks_split(sluice_ranks *ranks, int colour, sluice_ranks **part) {
     *part = NULL;
+    if (colour < 0)
+        return sluice_fail(SLUICE_ERROR_INPUT, "the colour is %d: give 0 or more", colour);
     return has_company(ranks) ? ranks->calls->split(ranks, colour, part) : SLUICE_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "ranks_harness.h"
 
+#include <mpi.h>
+#include <sluice/mpi.h>
 #include <stdlib.h>
 
 static sluice_ranks *world;
@@ -70,11 +72,30 @@ static void a_split_keeps_the_order(void) {
     sluice_ranks_destroy(alike);
 }
 
+static void wrong_communicators_and_colours_are_refused(void) {
+    sluice_ranks *made = world;
+    ASSERT_FAILS(sluice_ranks_from_mpi(MPI_Comm_c2f(MPI_COMM_NULL), &made), SLUICE_ERROR_INPUT,
+                 "MPI_COMM_NULL");
+    CU_ASSERT_PTR_NULL(made);
+    ASSERT_FAILS(sluice_ranks_split(world, MPI_UNDEFINED, &made), SLUICE_ERROR_INPUT, "colour");
+    if (sluice_ranks_count(world) == 1)
+        return;
+    int side = sluice_ranks_index(world) % 2;
+    MPI_Comm half, between;
+    MPI_Comm_split(MPI_COMM_WORLD, side, 0, &half);
+    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - side, 0, &between);
+    ASSERT_FAILS(sluice_ranks_from_mpi(MPI_Comm_c2f(between), &made), SLUICE_ERROR_INPUT,
+                 "intercommunicator");
+    MPI_Comm_free(&between);
+    MPI_Comm_free(&half);
+}
+
 int main(void) {
     static const test_case cases[] = {TEST_CASE(portions_cover_the_length_in_whole_units),
                                       TEST_CASE(all_get_the_lowest_ranks_failure),
                                       TEST_CASE(values_are_broadcast_gathered_and_reduced),
                                       TEST_CASE(messages_go_round_a_ring),
-                                      TEST_CASE(a_split_keeps_the_order)};
+                                      TEST_CASE(a_split_keeps_the_order),
+                                      TEST_CASE(wrong_communicators_and_colours_are_refused)};
     return run_on_ranks(&world, cases, sizeof cases / sizeof *cases);
 }
