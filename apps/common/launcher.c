@@ -77,8 +77,14 @@ static bool is_started_directly(int argc, char **argv) {
     return is_direct;
 }
 
+/* A program that starts Open MPI with no launcher passes a PMIX_RANK on to what it calls. */
+static bool is_below_singleton(void) {
+    const char *start = getenv("OMPI_MCA_ess");
+    return start && strcmp(start, "singleton") == 0;
+}
+
 launcher launcher_find(int argc, char **argv) {
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds) && !is_below_singleton(); i++) {
         const char *task = getenv(kinds[i].task), *tasks = getenv(kinds[i].tasks);
         if (task && (tasks || kinds[i].offers_mpi))
             return (launcher){.task = strtol(task, NULL, 10),

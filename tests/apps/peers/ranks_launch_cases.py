@@ -102,6 +102,7 @@ def test_mpi_is_loaded_only_where_there_is_company():
 
     assert not start(*launcher(1))
     assert not start(SLURM_PROCID="0", SLURM_NTASKS="4", SLUICE_MPI="1")
+    assert not start(PMIX_RANK="0", OMPI_MCA_ess="singleton")  # as after `import mpi4py.MPI`
     assert "--mpi=pmix" in start(SLURM_PROCID="0", SLURM_STEP_NUM_TASKS="4")[0]
 
 
