@@ -78,7 +78,7 @@ static void deal_out(matrix *x, const grid *on, int side) {
     }
 }
 
-static void fill(const trial *t, matrix *x, const grid *on) {
+static void fill(trial *t, matrix *x, const grid *on) {
     deal_out(x, on, 0);
     deal_out(x, on, 1);
     x->leading = (int)most(1, x->count[0]) + x->gap;
