@@ -17,6 +17,16 @@ void text_append(char *text, size_t capacity, const char *format, ...)
 /* Copies of the strings, with NULL as "", that one free() releases; NULL if there is no memory. */
 char **strings_copy(const char *const *strings, int64_t count);
 
+/* Gives their end. printf() takes ten times as long. */
+static inline char *write_digits(char *text, uint32_t value) {
+    char *end = text + 1;
+    for (uint32_t rest = value; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > text; value /= 10)
+        *--digit = (char)('0' + value % 10);
+    return end;
+}
+
 /* In either case. */
 bool has_ending(const char *text, const char *ending);
 

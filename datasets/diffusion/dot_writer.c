@@ -3,6 +3,7 @@
 #include "file_stream.h"
 #include "fill.h"
 #include "images/values.h"
+#include "text.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -24,13 +25,9 @@ typedef struct {
     int threads;
 } batch;
 
-/* With two spaces after it. printf() takes ten times as long. */
+/* With two spaces after it. */
 static char *put_whole(char *text, uint32_t value) {
-    char *end = text + 1;
-    for (uint32_t rest = value; rest >= 10; rest /= 10)
-        end++;
-    for (char *digit = end; digit > text; value /= 10)
-        *--digit = (char)('0' + value % 10);
+    char *end = write_digits(text, value);
     end[0] = end[1] = ' ';
     return end + 2;
 }

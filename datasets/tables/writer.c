@@ -2,6 +2,7 @@
 
 #include "cells.h"
 #include "file_stream.h"
+#include "fill.h"
 #include "text.h"
 
 #include <csv.h>
@@ -9,6 +10,8 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <sizes.h>
+#include <sluice/task.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +45,7 @@ sluice_status sluice_table_writer_create(sluice_new_file *file, const char *path
 
 static FILE *start_cell(sluice_table_writer *writer) {
     if (writer->has_cell)
-        fputc(writer->separator, writer->to.stream);
+        fputc_unlocked(writer->separator, writer->to.stream);
     writer->has_cell = true;
     return writer->to.stream;
 }
@@ -68,7 +71,12 @@ void sluice_table_put_text(sluice_table_writer *writer, const char *text) {
 }
 
 void sluice_table_put_integer(sluice_table_writer *writer, int64_t value) {
-    fprintf(start_cell(writer), "%" PRId64, value);
+    char digits[sizeof "4294967295"];
+    if (value >= 0 && value <= UINT32_MAX)
+        fwrite_unlocked(digits, 1, write_digits(digits, (uint32_t)value) - digits,
+                        start_cell(writer));
+    else
+        fprintf(start_cell(writer), "%" PRId64, value);
 }
 
 static void put_real(sluice_table_writer *writer, double value, int digits) {
@@ -89,8 +97,66 @@ void sluice_table_put_f64(sluice_table_writer *writer, double value) {
 }
 
 sluice_status sluice_table_end_row(sluice_table_writer *writer) {
-    fputc('\n', writer->to.stream);
+    fputc_unlocked('\n', writer->to.stream);
     writer->has_cell = false;
+    return file_stream_check(&writer->to);
+}
+
+typedef struct {
+    sluice_table_writer *writer;
+    sluice_table_rows *put;
+    const void *data;
+    int64_t count;
+} row_batch;
+
+/* Each thread formats a piece in memory while another writes its own. */
+static void put_in_pieces(const row_batch *rows, int threads) {
+    enum { PIECES_A_THREAD = 4 };
+    file_stream *to = &rows->writer->to;
+    int64_t piece = divide_up(rows->count, (int64_t)threads * PIECES_A_THREAD);
+#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
+    for (int64_t first = 0; first < rows->count; first += piece) {
+        char *text = NULL;
+        size_t bytes = 0;
+        sluice_table_writer own = {
+            .to = {.stream = open_memstream(&text, &bytes), .path = to->path},
+            .separator = rows->writer->separator};
+        bool is_whole = own.to.stream;
+        if (is_whole) {
+            is_whole =
+                rows->put(&own, rows->data, first, least(rows->count, first + piece)) == SLUICE_OK;
+            is_whole &= fclose(own.to.stream) == 0 && text;
+        }
+#pragma omp ordered
+        {
+            if (is_whole)
+                fwrite(text, 1, bytes, to->stream);
+            else
+                to->error = ENOMEM;
+            file_stream_check(to); /* while errno is this thread's */
+        }
+        free(text);
+    }
+}
+
+static sluice_status format_rows(const sluice_call *call) {
+    put_in_pieces(call->arguments, call->threads);
+    return SLUICE_OK;
+}
+
+sluice_status sluice_table_put_rows(sluice_table_writer *writer, sluice_context *context,
+                                    int64_t count, sluice_table_rows *put, const void *data) {
+    static const sluice_operation formatting = {.name = "format", .cpu = format_rows};
+    const row_batch rows = {writer, put, data, count};
+    sluice_sequence *sequence = NULL;
+    SLUICE_TRY(sluice_sequence_create(context, &sequence));
+    sluice_group_begin(sequence, 1U << CPU);
+    if (count > 0)
+        sluice_submit(sequence, &(sluice_task){.operation = &formatting,
+                                               .arguments = &rows,
+                                               .argument_bytes = sizeof rows});
+    sluice_group_end(sequence);
+    SLUICE_TRY(sluice_sequence_destroy(sequence));
     return file_stream_check(&writer->to);
 }
 

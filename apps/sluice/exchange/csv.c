@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLAB_BYTES = 16 << 20, ENTRIES_AT_ONCE = 1 << 14 };
+enum { SLAB_BYTES = 16 << 20, ENTRIES_AT_ONCE = 1 << 17 };
 
 /* `names` has a space after each. */
 static void put_headings(sluice_table_writer *table, const char *prefix, const char *names) {
@@ -133,6 +133,21 @@ static sluice_status put_lines(sluice_table_writer *table, const sluice_space *s
     return put_values(table, slab, offset, 1 - axis);
 }
 
+typedef struct {
+    const sluice_space *space;
+    table_shape shape;
+    const sluice_tile *slab;
+    int axis;
+} dense_slab;
+
+static sluice_status put_slab(sluice_table_writer *table, const void *data, int64_t first,
+                              int64_t end) {
+    const dense_slab *held = data;
+    for (int64_t i = first; i < end; i++)
+        SLUICE_TRY(put_lines(table, held->space, held->shape, held->slab, held->axis, i));
+    return SLUICE_OK;
+}
+
 sluice_status write_dense_table(sluice_table_writer *table, const sluice_image_layout *layout,
                                 table_shape shape, sluice_context *context, sluice_array *values) {
     const sluice_extent *extent = sluice_array_extent(values);
@@ -150,25 +165,40 @@ sluice_status write_dense_table(sluice_table_writer *table, const sluice_image_l
         sluice_tile slab;
         sluice_hold *hold = NULL;
         SLUICE_TRY(sluice_array_acquire(values, &box, SLUICE_READ, &slab, &hold));
-        for (int64_t i = 0; status == SLUICE_OK && i < slab.shape[axis]; i++)
-            status = put_lines(table, layout->space, shape, &slab, axis, i);
+        status = sluice_table_put_rows(table, context, slab.shape[axis], put_slab,
+                                       &(dense_slab){layout->space, shape, &slab, axis});
         sluice_array_release(hold);
     }
     return status;
 }
 
-static sluice_status put_edge(sluice_table_writer *table, const sluice_space *space,
-                              const sluice_space *targets, const sluice_csr_form *form, int64_t row,
-                              int64_t column, double value) {
-    sluice_table_put_integer(table, row);
-    sluice_table_put_integer(table, column);
-    if (form->type == SLUICE_F32)
-        sluice_table_put_f32(table, (float)value);
-    else
-        sluice_table_put_f64(table, value);
-    put_place(table, space, row);
-    put_place(table, targets, column);
-    return sluice_table_end_row(table);
+/* The entries of a run of rows. */
+typedef struct {
+    const sluice_space *space, *targets;
+    const sluice_csr *matrix;
+    int64_t first_row;
+    int32_t *columns;
+    double *values;
+} edge_run;
+
+static sluice_status put_edges(sluice_table_writer *table, const void *data, int64_t first,
+                               int64_t end) {
+    const edge_run *edges = data;
+    const int64_t *indptr = edges->matrix->indptr;
+    for (int64_t e = first, row = edges->first_row; e < end; e++) {
+        while (indptr[row + 1] <= indptr[edges->first_row] + e)
+            row++;
+        sluice_table_put_integer(table, row);
+        sluice_table_put_integer(table, edges->columns[e]);
+        if (edges->matrix->form.type == SLUICE_F32)
+            sluice_table_put_f32(table, (float)edges->values[e]);
+        else
+            sluice_table_put_f64(table, edges->values[e]);
+        put_place(table, edges->space, row);
+        put_place(table, edges->targets, edges->columns[e]);
+        SLUICE_TRY(sluice_table_end_row(table));
+    }
+    return SLUICE_OK;
 }
 
 sluice_status write_edge_table(job *run, sluice_table_writer *table, const sluice_space *space,
@@ -182,18 +212,16 @@ sluice_status write_edge_table(job *run, sluice_table_writer *table, const sluic
     int64_t capacity = ENTRIES_AT_ONCE;
     for (int64_t row = 0; row < form->rows; row++)
         capacity = most(capacity, indptr[row + 1] - indptr[row]);
-    int32_t *columns = NULL;
-    double *values = NULL;
-    JOB_ALLOCATE(run, columns, capacity);
-    JOB_ALLOCATE(run, values, capacity);
-    for (int64_t row = 0, first = 0, end = 0; row < form->rows; row++) {
-        if (row == end) {
-            for (first = row; end < form->rows && indptr[end + 1] - indptr[first] <= capacity;)
-                end++;
-            SLUICE_TRY(sluice_csr_read(matrix, first, end, columns, SLUICE_F64, values));
-        }
-        for (int64_t e = indptr[row] - indptr[first]; e < indptr[row + 1] - indptr[first]; e++)
-            SLUICE_TRY(put_edge(table, space, targets, form, row, columns[e], values[e]));
+    edge_run edges = {.space = space, .targets = targets, .matrix = matrix};
+    JOB_ALLOCATE(run, edges.columns, capacity);
+    JOB_ALLOCATE(run, edges.values, capacity);
+    for (int64_t end = 0; end < form->rows; edges.first_row = end) {
+        while (end < form->rows && indptr[end + 1] - indptr[edges.first_row] <= capacity)
+            end++;
+        SLUICE_TRY(
+            sluice_csr_read(matrix, edges.first_row, end, edges.columns, SLUICE_F64, edges.values));
+        SLUICE_TRY(sluice_table_put_rows(table, job_context(run),
+                                         indptr[end] - indptr[edges.first_row], put_edges, &edges));
     }
     return SLUICE_OK;
 }

@@ -112,6 +112,16 @@ SLUICE_API void sluice_table_put_f64(sluice_table_writer *writer, double value);
 /* Fails once any write has. */
 SLUICE_API sluice_status sluice_table_end_row(sluice_table_writer *writer);
 
+/* Puts and ends the rows of the items from `first` up to `end`. Several calls run at once. */
+typedef sluice_status sluice_table_rows(sluice_table_writer *writer, const void *data,
+                                        int64_t first, int64_t end);
+
+/* The rows of `count` items in order, formatted on all of the context's cores. A quarter of their
+ * text is in memory at a time. */
+SLUICE_API sluice_status sluice_table_put_rows(sluice_table_writer *writer, sluice_context *context,
+                                               int64_t count, sluice_table_rows *put,
+                                               const void *data);
+
 /* Writes what is left, and frees `writer` in any case. NULL is fine. */
 SLUICE_API sluice_status sluice_table_writer_finish(sluice_table_writer *writer);
 
