@@ -20,37 +20,48 @@ static int64_t bin_length(const picture *image, int side, int64_t bin) {
     return bin_start(image, side, bin + 1) - bin_start(image, side, bin);
 }
 
-static sluice_status average_box(sluice_array *array, const sluice_box *box, double *mean) {
-    sluice_tile tile;
-    sluice_hold *hold = NULL;
-    SLUICE_TRY(sluice_array_acquire(array, box, SLUICE_READ, &tile, &hold));
-    const int64_t *shape = tile.shape + tile.rank - 2, *strides = tile.strides + tile.rank - 2;
-    const double *values = tile.data;
+static int64_t sample_end(const picture *image, int side, int64_t bin) {
+    return bin_start(image, side, bin) + least(bin_length(image, side, bin), DENSE_SAMPLE_EDGE);
+}
+
+static double mean_of_columns(const sluice_tile *strip, int64_t first, int64_t end) {
+    int64_t rows = strip->shape[strip->rank - 2], origin = strip->origin[strip->rank - 1];
+    const int64_t *strides = strip->strides + strip->rank - 2;
+    const double *values = strip->data;
     double sum = 0;
-    for (int64_t row = 0; row < shape[0]; row++)
-        for (int64_t column = 0; column < shape[1]; column++)
-            sum += values[row * strides[0] + column * strides[1]];
-    *mean = sum / (double)(shape[0] * shape[1]);
+    for (int64_t row = 0; row < rows; row++)
+        for (int64_t column = first; column < end; column++)
+            sum += values[row * strides[0] + (column - origin) * strides[1]];
+    return sum / (double)(rows * (end - first));
+}
+
+/* Takes the bins of a row from `*bin` on that one strip holds, and moves `*bin` past them. */
+static sluice_status average_strip(sluice_array *array, sluice_box box, picture *image, int row,
+                                   int *bin) {
+    int axis = sluice_array_extent(array)->rank - 1, end = *bin + 1;
+    box.lo[axis - 1] = bin_start(image, 0, row);
+    box.hi[axis - 1] = sample_end(image, 0, row);
+    box.lo[axis] = bin_start(image, 1, *bin);
+    while (end < image->samples[1] &&
+           sample_end(image, 1, end) - box.lo[axis] <= LONGEST_STRIP / DENSE_SAMPLE_EDGE)
+        end++;
+    box.hi[axis] = sample_end(image, 1, end - 1);
+    sluice_tile strip;
+    sluice_hold *hold = NULL;
+    SLUICE_TRY(sluice_array_acquire(array, &box, SLUICE_READ, &strip, &hold));
+    for (; *bin < end; ++*bin)
+        image->values[row][*bin] =
+            mean_of_columns(&strip, bin_start(image, 1, *bin), sample_end(image, 1, *bin));
     sluice_array_release(hold);
     return SLUICE_OK;
 }
 
 sluice_status bin_dense(sluice_array *array, int64_t layer, picture *image) {
     const sluice_extent *extent = sluice_array_extent(array);
-    int first_axis = extent->rank - 2;
-    lay_out_bins(image, extent->shape[first_axis], extent->shape[first_axis + 1]);
-    sluice_box box = {{layer}, {layer + 1}};
-    int bin[2];
-    for (bin[0] = 0; bin[0] < image->samples[0]; bin[0]++)
-        for (bin[1] = 0; bin[1] < image->samples[1]; bin[1]++) {
-            for (int side = 0; side < 2; side++) {
-                int64_t start = bin_start(image, side, bin[side]);
-                box.lo[first_axis + side] = start;
-                box.hi[first_axis + side] =
-                    start + least(bin_length(image, side, bin[side]), DENSE_SAMPLE_EDGE);
-            }
-            SLUICE_TRY(average_box(array, &box, &image->values[bin[0]][bin[1]]));
-        }
+    lay_out_bins(image, extent->shape[extent->rank - 2], extent->shape[extent->rank - 1]);
+    for (int row = 0; row < image->samples[0]; row++)
+        for (int bin = 0; bin < image->samples[1];)
+            SLUICE_TRY(average_strip(array, (sluice_box){{layer}, {layer + 1}}, image, row, &bin));
     return SLUICE_OK;
 }
 

@@ -12,7 +12,7 @@
 #include <sizes.h>
 #include <stdlib.h>
 
-enum { MAX_SEEDS = 6, MAX_CENTROIDS = 12, LONGEST_STRIP = 2048 };
+enum { MAX_SEEDS = 6, MAX_CENTROIDS = 12 };
 
 typedef struct {
     FILE *page;

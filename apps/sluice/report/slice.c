@@ -5,7 +5,8 @@
 #include <sizes.h>
 #include <stddef.h>
 
-enum { LONGEST_STRIP = 2048 }; /* elements: small enough for any budget */
+/* Up to this distance, reading what lies between two scattered samples beats asking twice. */
+enum { NEAR_SAMPLES = 8 };
 
 typedef struct {
     sluice_array *array;
@@ -52,7 +53,9 @@ static sluice_status sample_strip(const sampling *plane, int side, int *at) {
         box.hi[d] = box.lo[d] + 1;
 
     int axis = plane->axes[side], end = at[side] + 1;
-    int64_t longest = axis == sluice_array_inner_axis(plane->array) ? LONGEST_STRIP : 1;
+    bool is_worth_strips = axis == sluice_array_inner_axis(plane->array) ||
+                           image->shape[side] <= (int64_t)NEAR_SAMPLES * PICTURE_EDGE;
+    int64_t longest = is_worth_strips ? LONGEST_STRIP : 1;
     for (; end < image->samples[side]; end++) {
         int64_t index = sampled_index(image, side, end);
         if (index < box.lo[axis] || index >= box.lo[axis] + longest)

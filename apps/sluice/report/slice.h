@@ -4,7 +4,8 @@
 
 #include <sluice/array.h>
 
-enum { PICTURE_EDGE = 96 }; /* samples */
+enum { PICTURE_EDGE = 96 };    /* samples */
+enum { LONGEST_STRIP = 2048 }; /* elements that are read at once: few enough for any budget */
 
 /* A spectrum is shown as log10 of its magnitude, with frequency 0 in the middle. */
 typedef enum {
