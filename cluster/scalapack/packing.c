@@ -61,10 +61,12 @@ sluice_status copy_pieces(sluice_context *context, sluice_type type, packing_way
     }
     sluice_sequence *sequence;
     SLUICE_TRY(sluice_sequence_create(context, &sequence));
+    sluice_group_begin(sequence, 1U); /* the host, even if it is not listed */
     sluice_submit(sequence, &(sluice_task){.operation = &operations[way],
                                            .arguments = &work,
                                            .argument_bytes = sizeof work,
                                            .cost.bytes = 2.0 * (double)bytes,
                                            .priority = 1}); /* other processes wait for it */
+    sluice_group_end(sequence);
     return sluice_sequence_destroy(sequence);
 }

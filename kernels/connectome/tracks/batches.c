@@ -10,7 +10,6 @@ enum {
     CARD_TEAMS = 4224,    /* as many as a large card holds at once */
     CARD_BATCH = 1 << 20, /* streamlines */
     THREAD_BATCH = 1 << 17,
-    MOST_BATCH_BYTES = 1 << 28,
     MOST_OPERANDS = TERRAIN_OPERANDS + 4
 };
 
@@ -99,9 +98,10 @@ sluice_status plan_batches(const track_tables *tables, const sluice_tracks *trac
     room -= plan->teams * lists;
     plan->rows =
         on_card ? divide_up(CARD_BATCH, samples) : plan->teams * divide_up(THREAD_BATCH, samples);
+    /* Long rows of few samples fill a card only if there are many of them. */
+    int64_t most_bytes = (on_card ? 2048 : 256) * MIB;
     if (row)
-        plan->rows =
-            least(plan->rows, least(MOST_BATCH_BYTES, room / most(3, plan->slots + 1)) / row);
+        plan->rows = least(plan->rows, least(most_bytes, room / most(3, plan->slots + 1)) / row);
     int64_t tile = sluice_context_settings(tables->context)->tile;
     plan->rows = most(1, least(least(plan->rows, tables->tracking->seed_count),
                                tile == SLUICE_AUTO ? INT64_MAX : tile));
