@@ -2,6 +2,7 @@
  * layer of cells, since the readers turn a 2-D mesh into different planes. */
 #include "text.h"
 
+#include <element_types.h>
 #include <errno.h>
 #include <escape.h>
 #include <fcntl.h>
@@ -137,7 +138,7 @@ static sluice_status check_grid(const char *data_file, const sluice_xdmf_grid *g
     for (int i = 0; i < grid->field_count; i++) {
         const sluice_xdmf_field *field = &grid->fields[i];
         SLUICE_TRY(sluice_xdmf_check_name(field->dataset));
-        if (field->type == SLUICE_C64 || field->type == SLUICE_C128)
+        if (is_complex(field->type))
             return sluice_fail(SLUICE_ERROR_INPUT, "XDMF has no complex numbers, which %s holds",
                                field->dataset);
     }

@@ -2,6 +2,7 @@
 
 #include "shape.h"
 
+#include <element_types.h>
 #include <math.h>
 #include <pthread.h>
 
@@ -82,8 +83,7 @@ static double expected_seconds(const pace *side, const job *work) {
 }
 
 static double guessed_host_seconds(const job *work) {
-    bool is_single = work->type == SLUICE_F32 || work->type == SLUICE_C64;
-    double assumed = core_flop_rate * work->host_threads * (is_single ? 2 : 1);
+    double assumed = core_flop_rate * work->host_threads * (is_single(work->type) ? 2 : 1);
     double seen = best_host_rate[work->routine][work->type];
     return work->flops / (seen > assumed ? seen : assumed);
 }

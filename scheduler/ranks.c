@@ -1,3 +1,4 @@
+#include <element_types.h>
 #include <sizes.h>
 #include <stdio.h>
 #include <string.h>
@@ -62,7 +63,7 @@ sluice_status sluice_ranks_gather(sluice_ranks *ranks, const void *own, int64_t 
 
 sluice_status sluice_ranks_reduce(sluice_ranks *ranks, sluice_reduction reduction, sluice_type type,
                                   void *values, int64_t count) {
-    if (type == SLUICE_C64 || type == SLUICE_C128)
+    if (is_complex(type))
         return sluice_fail(SLUICE_ERROR_INPUT, "ranks reduce complex numbers as pairs of reals");
     if (!has_company(ranks))
         return SLUICE_OK;

@@ -2,6 +2,7 @@
 #ifndef BENCH_RUNNER_H
 #define BENCH_RUNNER_H
 
+#include <element_types.h>
 #include <sluice/blas.h>
 
 /* Alpha and beta are 1. */
@@ -12,14 +13,6 @@ runner run_by_sluice;
 
 /* Column-major, on the threads that OpenBLAS is set to. */
 runner run_by_openblas;
-
-static inline bool is_single(sluice_type type) {
-    return type == SLUICE_F32 || type == SLUICE_C64;
-}
-
-static inline bool is_complex(sluice_type type) {
-    return type == SLUICE_C64 || type == SLUICE_C128;
-}
 
 static inline bool is_solver(sluice_routine routine) {
     return routine >= SLUICE_POTRF;

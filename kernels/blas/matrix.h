@@ -3,6 +3,7 @@
 #ifndef SLUICE_BLAS_MATRIX_H
 #define SLUICE_BLAS_MATRIX_H
 
+#include <element_types.h>
 #include <limits.h>
 #include <sizes.h>
 #include <sluice/estimate.h>
@@ -21,14 +22,6 @@ typedef struct {
     bool dense; /* its lines are too far apart for a BLAS with 32-bit sizes, so tiles are copies */
     int64_t first[2], shape[2];
 } matrix;
-
-static inline bool is_complex(sluice_type type) {
-    return type == SLUICE_C64 || type == SLUICE_C128;
-}
-
-static inline bool is_single(sluice_type type) {
-    return type == SLUICE_F32 || type == SLUICE_C64;
-}
 
 /* The piece of `size` that starts at `lo`, cut off at `end`. */
 static inline span span_at(int64_t lo, int64_t size, int64_t end) {

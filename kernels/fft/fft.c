@@ -3,6 +3,7 @@
 #include "passes.h"
 
 #include <array_parts.h>
+#include <element_types.h>
 #include <sluice/fft.h>
 
 static sluice_status check_array(const sluice_extent *extent, const char *name) {
@@ -17,10 +18,6 @@ static sluice_status check_array(const sluice_extent *extent, const char *name) 
             return sluice_fail(SLUICE_ERROR_INPUT, "the %s of a transform is empty on axis %d",
                                name, d);
     return SLUICE_OK;
-}
-
-static bool is_single(sluice_type type) {
-    return type == SLUICE_F32 || type == SLUICE_C64;
 }
 
 static sluice_status check_types(const fft_problem *problem) {

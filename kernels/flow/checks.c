@@ -1,6 +1,7 @@
 #include "checks.h"
 
 #include <array_parts.h>
+#include <element_types.h>
 #include <math.h>
 #include <sizes.h>
 #include <string.h>
@@ -73,7 +74,7 @@ static sluice_status check_array(const char *name, const sluice_array *array,
             SLUICE_ERROR_INPUT, "%s is %lld x %lld x %lld, but must be %lld x %lld x %lld", name,
             (long long)extent->shape[Z], (long long)extent->shape[Y], (long long)extent->shape[X],
             (long long)shape[Z], (long long)shape[Y], (long long)shape[X]);
-    if (extent->type == SLUICE_C64 || extent->type == SLUICE_C128)
+    if (is_complex(extent->type))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s must be real", name);
     return SLUICE_OK;
 }

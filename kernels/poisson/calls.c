@@ -3,6 +3,7 @@
 #include "faults.h"
 #include "multigrid/solve.h"
 
+#include <element_types.h>
 #include <math.h>
 #include <sizes.h>
 #include <stdio.h>
@@ -86,7 +87,7 @@ static sluice_status make_plan(sluice_context *context, const sluice_poisson_pro
     sluice_extent of_mask = grid->given;
     if (problem->mask)
         of_mask.type = sluice_array_extent(problem->mask)->type;
-    if (of_mask.type == SLUICE_C64 || of_mask.type == SLUICE_C128)
+    if (is_complex(of_mask.type))
         return sluice_fail(SLUICE_ERROR_INPUT, "the mask must be real");
     sluice_array *coefficient, *mask;
     SLUICE_TRY(take_view(grid, held, "the coefficient k", &grid->given, problem->coefficient,

@@ -2,6 +2,7 @@
 #include "job/job.h"
 #include "program.h"
 
+#include <element_types.h>
 #include <math.h>
 #include <sluice/fft.h>
 
@@ -61,7 +62,7 @@ static sluice_status check_input(const fft_arguments *fft, const sluice_dataset_
     for (int d = 0; d < x->rank; d++)
         if (x->shape[d] == 0)
             cure = "give a dataset that is not empty";
-    if (!cure && fft->real && is_complex_type(x->type) != fft->inverse)
+    if (!cure && fft->real && is_complex(x->type) != fft->inverse)
         cure = fft->inverse ? "--real --inverse takes half a complex spectrum; leave out --real"
                             : "--real takes real values; leave it out, or add --inverse";
     if (!cure && fft->real && fft->inverse && !fft->odd && x->shape[x->rank - 1] == 1)
@@ -73,11 +74,11 @@ static sluice_status check_input(const fft_arguments *fft, const sluice_dataset_
 }
 
 static sluice_type type_in_precision(const fft_arguments *fft, const sluice_dataset_info *x,
-                                     bool is_complex) {
+                                     bool as_complex) {
     sluice_type like = fft->has_type ? fft->type : x->type;
-    if (like == SLUICE_F32 || like == SLUICE_C64)
-        return is_complex ? SLUICE_C64 : SLUICE_F32;
-    return is_complex ? SLUICE_C128 : SLUICE_F64;
+    if (is_single(like))
+        return as_complex ? SLUICE_C64 : SLUICE_F32;
+    return as_complex ? SLUICE_C128 : SLUICE_F64;
 }
 
 static sluice_extent result_of(const fft_arguments *fft, const sluice_dataset_info *x) {
@@ -109,7 +110,7 @@ static sluice_status transform(job *run, const void *arguments) {
     SLUICE_TRY(job_start(run, 0));
 
     sluice_array *in = NULL, *out = NULL;
-    SLUICE_TRY(job_open_input(run, x, type_in_precision(fft, x, is_complex_type(x->type)), &in));
+    SLUICE_TRY(job_open_input(run, x, type_in_precision(fft, x, is_complex(x->type)), &in));
     SLUICE_TRY(job_add_result(run, "/X", &result, &out));
     if (!fft->inverse)
         job_picture_spectrum(run, fft->real ? HALF_SPECTRUM : WHOLE_SPECTRUM);

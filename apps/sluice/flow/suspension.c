@@ -5,6 +5,7 @@
 #include "simulation/room.h"
 
 #include <math.h>
+#include <order.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,11 +67,6 @@ static sluice_status seed(flow_study *study) {
     return status;
 }
 
-static int by_value(const void *first, const void *second) {
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* Vertices that tie with the last of a grip are in it, so that a symmetric cell is not turned. */
 static void grip_ends(const flow_study *study) {
     const study_cells *cells = &study->cells;
@@ -79,7 +75,7 @@ static void grip_ends(const flow_study *study) {
     for (int sign = -1; sign <= 1; sign += 2) {
         for (int64_t i = 0; i < count; i++)
             cells->spare[i] = sign * cells->positions[AXES * i + AXIS_X];
-        qsort(cells->spare, count, sizeof(double), by_value);
+        qsort(cells->spare, count, sizeof(double), by_rising_real);
         double edge = cells->spare[count - gripped] - 1e-9 * cells->rest.radius;
         int64_t held = gripped;
         while (held < count && cells->spare[count - held - 1] >= edge)

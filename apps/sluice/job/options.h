@@ -46,8 +46,4 @@ sluice_status parse_real_type(const char *text, sluice_type *type);
 
 const char *type_name(sluice_type type);
 
-static inline bool is_complex_type(sluice_type type) {
-    return type == SLUICE_C64 || type == SLUICE_C128;
-}
-
 #endif

@@ -6,6 +6,7 @@
 #include "program.h"
 #include "timeline_plot.h"
 
+#include <element_types.h>
 #include <errno.h>
 #include <out_of_memory.h>
 #include <stdlib.h>
@@ -21,9 +22,8 @@ static sluice_status write_pictures(const report_content *content, FILE *page) {
     sluice_array *result = NULL;
     sluice_status status = sluice_dataset_describe(name, SLUICE_ANY_RANK, &options, &info);
     if (status == SLUICE_OK)
-        status =
-            sluice_dataset_open(content->context, &info,
-                                is_complex_type(info.type) ? SLUICE_C128 : SLUICE_F64, &result);
+        status = sluice_dataset_open(content->context, &info,
+                                     is_complex(info.type) ? SLUICE_C128 : SLUICE_F64, &result);
     if (status == SLUICE_OK)
         status = picture_plot(page, content->dataset, result, content->spectrum);
     sluice_array_destroy(result);

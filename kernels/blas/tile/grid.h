@@ -2,13 +2,9 @@
 #ifndef SLUICE_BLAS_GRID_H
 #define SLUICE_BLAS_GRID_H
 
+#include <element_types.h>
+#include <on_both.h>
 #include <sluice/task.h>
-
-#ifdef __CUDACC__
-#define ON_HOST_AND_CARD __host__ __device__
-#else
-#define ON_HOST_AND_CARD
-#endif
 
 typedef struct {
     char *data;
@@ -33,16 +29,16 @@ typedef struct {
 } factor_outcome;
 
 /* Not every library stops at a NaN, as LAPACK does. */
-ON_HOST_AND_CARD static inline bool diagonal_is_positive(const grid *factor, int64_t i) {
-    int64_t parts = factor->type == SLUICE_C64 || factor->type == SLUICE_C128 ? 2 : 1;
+ON_BOTH bool diagonal_is_positive(const grid *factor, int64_t i) {
+    int64_t parts = is_complex(factor->type) ? 2 : 1;
     int64_t at = i * (factor->row_step + factor->column_step) * parts;
-    if (factor->type == SLUICE_F32 || factor->type == SLUICE_C64)
+    if (is_single(factor->type))
         return ((const float *)factor->data)[at] > 0;
     return ((const double *)factor->data)[at] > 0;
 }
 
 /* The first failure of all is the one that counts. */
-ON_HOST_AND_CARD static inline void note_info(const factor_outcome *outcome, int64_t own) {
+ON_BOTH void note_info(const factor_outcome *outcome, int64_t own) {
     if (*outcome->info == 0 && own > 0)
         *outcome->info = outcome->offset + own;
 }

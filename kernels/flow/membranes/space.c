@@ -2,6 +2,7 @@
 
 #include "surface.h"
 
+#include <element_types.h>
 #include <grid/any_real.h>
 #include <out_of_memory.h>
 #include <sizes.h>
@@ -61,7 +62,7 @@ static sluice_status read_vessel(space *own, sluice_array *array, bool is_mask) 
     const int64_t *shape = own->grid.shape, cells = shape[Z] * shape[Y] * shape[X];
     const sluice_extent *extent = sluice_array_extent(array);
     if (extent->rank != 3 || extent->shape[Z] != shape[Z] || extent->shape[Y] != shape[Y] ||
-        extent->shape[X] != shape[X] || extent->type == SLUICE_C64 || extent->type == SLUICE_C128)
+        extent->shape[X] != shape[X] || is_complex(extent->type))
         return REFUSE("the vessel must be real and have the grid's shape, %lld x %lld x %lld",
                       (long long)shape[Z], (long long)shape[Y], (long long)shape[X]);
     int64_t line = most(shape[Z], most(shape[Y], shape[X])) + 2 * (int64_t)DISTANCE_REACH;
