@@ -1,4 +1,5 @@
-/* cuBLASLt's product of bytes, summed in 32 bits. */
+/* cuBLASLt's product of bytes, summed in 32 bits. It is the ceiling that the library's own
+ * product is judged by, so it shares no code with that, and offers every algorithm. */
 #ifndef BENCH_INT8_BLAS_H
 #define BENCH_INT8_BLAS_H
 

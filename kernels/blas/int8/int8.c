@@ -90,13 +90,6 @@ static double native_seconds(sluice_context *context, int device, const int64_t 
     return sluice_estimate_task(context, device, tile_operation(SLUICE_GEMM, SLUICE_F64), &cost);
 }
 
-bool int8_guard_is_cheap(sluice_context *context, int device, const int64_t *shape) {
-    double survey =
-        pass_seconds(context, device, shape[ROWS] + shape[COLUMNS], shape[DEPTH], sizeof(double));
-    return guard_latency_seconds + survey <
-           most_share_with_survey * native_seconds(context, device, shape);
-}
-
 bool int8_takes(sluice_context *context, int device, const int64_t *shape) {
     if (shape[DEPTH] < FEWEST_TERMS || shape[DEPTH] > DEEPEST_PANEL)
         return false;
@@ -108,6 +101,16 @@ bool int8_takes(sluice_context *context, int device, const int64_t *shape) {
                    int8_panel_seconds(context, device, least(shape[ROWS], shape[COLUMNS]),
                                       shape[DEPTH]) <
                most_time_share * native;
+}
+
+bool int8_is_worth_planning(sluice_context *context, int device, const int64_t *shape) {
+    if (!int8_takes(context, device, shape))
+        return false;
+    double survey =
+        pass_seconds(context, device, shape[ROWS] + shape[COLUMNS], shape[DEPTH], sizeof(double));
+    return int8_is_demanded(context) ||
+           guard_latency_seconds + survey <
+               most_share_with_survey * native_seconds(context, device, shape);
 }
 
 bool int8_stage_takes(sluice_context *context, const int8_stage *stage, const work *job) {

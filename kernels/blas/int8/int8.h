@@ -29,9 +29,9 @@ bool int8_is_demanded(sluice_context *context);
 /* Whether a block would be one of them, if it had room. */
 bool int8_takes(sluice_context *context, int device, const int64_t *shape);
 
-/* Whether one pass over both panels is so short beside their native product that data which the
- * guard turns away lose little. */
-bool int8_guard_is_cheap(sluice_context *context, int device, const int64_t *shape);
+/* The same for a whole product. Unless they are demanded, one pass over both operands must also be
+ * so short beside their native product that data which the guard turns away lose little. */
+bool int8_is_worth_planning(sluice_context *context, int device, const int64_t *shape);
 
 /* Opens a stage that has its other fields. `sequence` is NULL if nothing will be submitted. */
 sluice_status int8_open(int8_stage *stage, sluice_sequence *sequence, bool on_cuda);

@@ -215,11 +215,10 @@ static choice choose_in_int8(gemm_problem problem, const survey *seen, const cre
     const int64_t whole[] = {problem.shape[ROWS], problem.shape[COLUMNS],
                              least(problem.shape[DEPTH], USUAL_DEEPEST_PANEL)};
     if (!int8_is_open_to(problem.context, problem.job) ||
-        !int8_takes(problem.context, members->smallest, whole))
+        !int8_is_worth_planning(problem.context, members->smallest, whole))
         return none;
     bool is_demanded = int8_is_demanded(problem.context);
-    if (!is_demanded && ((seen->stays_on_cards && !seen->has_room_for_residues) ||
-                         !int8_guard_is_cheap(problem.context, members->smallest, whole)))
+    if (!is_demanded && seen->stays_on_cards && !seen->has_room_for_residues)
         return none;
     /* Where operands stay on the cards, the model's transfers do not happen. */
     rivals to_beat = {most_int8_time * native_seconds, most_refused_time * native_seconds};
