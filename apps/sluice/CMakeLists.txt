@@ -30,7 +30,6 @@ add_library(sluice_program_parts STATIC
     commands/states.c
     commands/track.c
     compare/checks.c
-    compare/cursor.c
     compare/design.c
     compare/entries.c
     compare/findings.c
@@ -131,7 +130,6 @@ add_library(sluice_program_parts STATIC
     job/tidying.c
     live/account.c
     live/arguments.c
-    live/cursor.c
     live/replay.c
     live/report.c
     live/room.c
@@ -175,6 +173,8 @@ add_library(sluice_program_parts STATIC
     simulation/stamp.c
     simulation/state.c
     simulation/stored_list.c
+    slabs/cursor.c
+    slabs/slabs.c
     solve/factors.c
     solve/norms.c
     solve/system.c

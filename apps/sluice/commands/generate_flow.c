@@ -13,8 +13,8 @@ static sluice_status fill_mask(const flow_study *study, sluice_array *mask) {
     for (int64_t k = 0; k < shape[AXIS_Z]; k++) {
         sluice_tile from, to;
         sluice_hold *reading = NULL, *writing = NULL;
-        SLUICE_TRY(acquire_planes(study->vessel, k, k + 1, SLUICE_READ, &from, &reading));
-        sluice_status status = acquire_planes(mask, k, k + 1, SLUICE_WRITE, &to, &writing);
+        SLUICE_TRY(acquire_slab(study->vessel, 0, k, k + 1, SLUICE_READ, &from, &reading));
+        sluice_status status = acquire_slab(mask, 0, k, k + 1, SLUICE_WRITE, &to, &writing);
         for (int64_t j = 0; status == SLUICE_OK && j < shape[AXIS_Y]; j++)
             for (int64_t i = 0; i < shape[AXIS_X]; i++)
                 ((uint8_t *)to.data)[j * to.strides[AXIS_Y] + i * to.strides[AXIS_X]] =

@@ -2,8 +2,8 @@
 #ifndef APPS_COMPARE_ENTRIES_H
 #define APPS_COMPARE_ENTRIES_H
 
-#include "cursor.h"
 #include "scan.h"
+#include "slabs/cursor.h"
 
 #define PAST_ALL_PLACES INT64_MAX
 

@@ -2,9 +2,9 @@
 #ifndef APPS_COMPARE_STUDY_H
 #define APPS_COMPARE_STUDY_H
 
-#include "cursor.h"
 #include "design.h"
 #include "scan.h"
+#include "slabs/cursor.h"
 
 typedef struct {
     job *run;

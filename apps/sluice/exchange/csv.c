@@ -1,12 +1,13 @@
 #include "csv.h"
 
+#include "slabs/slabs.h"
+
 #include <inttypes.h>
 #include <sizes.h>
-#include <sluice/monitor.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLAB_BYTES = 16 << 20, ENTRIES_AT_ONCE = 1 << 17 };
+enum { SLABS_IN_ROOM = 4, ENTRIES_AT_ONCE = 1 << 17 };
 
 /* `names` has a space after each. */
 static void put_headings(sluice_table_writer *table, const char *prefix, const char *names) {
@@ -155,16 +156,12 @@ sluice_status write_dense_table(sluice_table_writer *table, const sluice_image_l
     SLUICE_TRY(sluice_table_end_row(table));
     int axis = shape == TABLE_OF_SERIES;
     int64_t length = extent->shape[axis];
-    int64_t room = least(SLAB_BYTES, sluice_device_describe(context, 0).tile_room / 4);
-    int64_t step = most(1, room / ((int64_t)extent_bytes(extent) / length));
-    sluice_box box = {0};
-    memcpy(box.hi, extent->shape, sizeof box.hi);
+    int64_t step = slab_planes(context, SLABS_IN_ROOM, (int64_t)extent_bytes(extent) / length);
     sluice_status status = SLUICE_OK;
-    for (; status == SLUICE_OK && box.lo[axis] < length; box.lo[axis] += step) {
-        box.hi[axis] = least(box.lo[axis] + step, length);
+    for (int64_t first = 0; status == SLUICE_OK && first < length; first += step) {
         sluice_tile slab;
         sluice_hold *hold = NULL;
-        SLUICE_TRY(sluice_array_acquire(values, &box, SLUICE_READ, &slab, &hold));
+        SLUICE_TRY(acquire_slab(values, axis, first, first + step, SLUICE_READ, &slab, &hold));
         status = sluice_table_put_rows(table, context, slab.shape[axis], put_slab,
                                        &(dense_slab){layout->space, shape, &slab, axis});
         sluice_array_release(hold);

@@ -1,14 +1,12 @@
 #include "volumes.h"
 
 #include "program.h"
+#include "slabs/slabs.h"
 
-#include <sizes.h>
 #include <sluice/fibres.h>
-#include <sluice/monitor.h>
 #include <stddef.h>
 
 enum { SLABS_IN_ROOM = 8 };
-static const int64_t best_slab_bytes = 8 * MIB;
 
 typedef struct {
     const char *dataset;
@@ -30,7 +28,7 @@ static const fit_part parts[] = {{PART(fa), 3, {1, 1}},
                                  {PART(dispersions), 4, {SLUICE_MAX_FIBRES, 1}}};
 
 typedef struct {
-    sluice_box planes;
+    int64_t first, end;    /* planes */
     const int32_t *voxels; /* of its rows */
     sluice_tile fits;      /* with no rows if it has none */
 } fit_slab;
@@ -46,8 +44,8 @@ static void fill_planes(const fit_slab *slab, const fit_part *part, const sluice
     for (int64_t i = 0; i < out->shape[0]; i++)
         for (int64_t j = 0; j < out->shape[1]; j++)
             for (int64_t k = 0; k < out->shape[2]; k++) {
-                bool is_row = row < fits->shape[0] &&
-                              is_at(slab->voxels + 3 * row, slab->planes.lo[0] + i, j, k);
+                bool is_row =
+                    row < fits->shape[0] && is_at(slab->voxels + 3 * row, slab->first + i, j, k);
                 float *voxel =
                     (float *)out->data + i * strides[0] + j * strides[1] + k * strides[2];
                 int64_t from = row * fits->strides[0] + part->column * fits->strides[1];
@@ -61,12 +59,9 @@ static void fill_planes(const fit_slab *slab, const fit_part *part, const sluice
 
 static sluice_status write_slab(const fit_slab *slab, sluice_array *const *volumes) {
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        sluice_box box = slab->planes;
-        for (int d = 3; d < parts[i].rank; d++)
-            box.hi[d] = parts[i].widths[d - 3];
         sluice_tile out;
         sluice_hold *hold = NULL;
-        SLUICE_TRY(sluice_array_acquire(volumes[i], &box, SLUICE_WRITE, &out, &hold));
+        SLUICE_TRY(acquire_slab(volumes[i], 0, slab->first, slab->end, SLUICE_WRITE, &out, &hold));
         fill_planes(slab, &parts[i], &out);
         sluice_array_release(hold);
     }
@@ -82,22 +77,19 @@ sluice_status save_fits(job *run, const sluice_space_info *space, sluice_array *
             SLUICE_F32, parts[i].rank, {shape[0], shape[1], shape[2], widths[0], widths[1]}};
         SLUICE_TRY(job_add_result(run, parts[i].dataset, &extent, &volumes[i]));
     }
-    int64_t bytes = least(best_slab_bytes,
-                          sluice_device_describe(job_context(run), 0).tile_room / SLABS_IN_ROOM);
-    int64_t planes = most(1, bytes / (shape[1] * shape[2] * (int64_t)sizeof(sluice_voxel_fit)));
+    int64_t planes = slab_planes(job_context(run), SLABS_IN_ROOM,
+                                 shape[1] * shape[2] * (int64_t)sizeof(sluice_voxel_fit));
     for (int64_t plane = 0, row = 0; plane < shape[0]; plane += planes) {
         int64_t first = row;
-        fit_slab slab = {{{plane}, {least(shape[0], plane + planes), shape[1], shape[2]}},
-                         .voxels = space->voxels + 3 * first};
+        fit_slab slab = {
+            .first = plane, .end = plane + planes, .voxels = space->voxels + 3 * first};
         while (row < space->rows && space->voxels[3 * row] < plane + planes)
             row++;
         sluice_hold *hold = NULL;
         if (row > first)
-            SLUICE_TRY(sluice_array_acquire(fits, &(sluice_box){{first}, {row, SLUICE_FIT_COLUMNS}},
-                                            SLUICE_READ, &slab.fits, &hold));
+            SLUICE_TRY(acquire_slab(fits, 0, first, row, SLUICE_READ, &slab.fits, &hold));
         sluice_status status = write_slab(&slab, volumes);
-        if (hold)
-            sluice_array_release(hold);
+        sluice_array_release(hold);
         SLUICE_TRY(status);
     }
     return SLUICE_OK;

@@ -57,7 +57,7 @@ sluice_status sample_wall(const flow_study *study, wall_sample *wall) {
         sluice_tile tile;
         sluice_hold *hold = NULL;
         SLUICE_TRY(
-            acquire_planes(study->vessel, first, first + planes + 1, SLUICE_READ, &tile, &hold));
+            acquire_slab(study->vessel, 0, first, first + planes + 1, SLUICE_READ, &tile, &hold));
         for (int64_t k = 0; k < least(planes, tile.shape[AXIS_Z]); k++)
             for (int64_t j = 0; j < shape[AXIS_Y]; j++)
                 for (int64_t i = 0; i < shape[AXIS_X]; i++)

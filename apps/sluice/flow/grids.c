@@ -127,7 +127,7 @@ static sluice_status draw_tube(const flow_study *study) {
         sluice_tile tile;
         sluice_hold *hold = NULL;
         SLUICE_TRY(
-            acquire_planes(study->vessel, first, first + planes, SLUICE_WRITE, &tile, &hold));
+            acquire_slab(study->vessel, 0, first, first + planes, SLUICE_WRITE, &tile, &hold));
         for (int64_t k = 0; k < tile.shape[AXIS_Z]; k++)
             for (int64_t j = 0; j < shape[AXIS_Y]; j++)
                 for (int64_t i = 0; i < shape[AXIS_X]; i++)

@@ -3,13 +3,10 @@
 #define APPS_FLOW_SLABS_H
 
 #include "job/job.h"
+#include "slabs/slabs.h"
 
 /* How many planes of `shape` make a slab that is small beside the host's budget. */
 int64_t planes_a_slab(const job *run, const int64_t *shape);
-
-/* The planes from `first` up to `end` of a grid. */
-sluice_status acquire_planes(sluice_array *grid, int64_t first, int64_t end, sluice_access access,
-                             sluice_tile *tile, sluice_hold **hold);
 
 /* Of a tile of f64, counted from its own start. */
 static inline double *tile_value(const sluice_tile *tile, int64_t k, int64_t j, int64_t i) {

@@ -1,8 +1,8 @@
 #include "replay.h"
 
-#include "cursor.h"
 #include "room.h"
 #include "side_thread.h"
+#include "slabs/cursor.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,15 +14,15 @@ enum { LATENCY_CURSOR, DROPPED_CURSOR, FIRST_MAP_CURSOR };
 
 typedef struct {
     const replay *play;
-    row_cursor frames;
+    cursor frames;
 } sender;
 
-static sluice_status send_all(const replay *play, row_cursor *frames) {
+static sluice_status send_all(const replay *play, cursor *frames) {
     void *frame = NULL;
-    SLUICE_TRY(row_cursor_move(frames, 0, &frame));
+    SLUICE_TRY(cursor_row(frames, 0, &frame));
     double start = sluice_seconds() + head_start;
     for (int64_t number = 0; number < frames_of(play); number++) {
-        SLUICE_TRY(row_cursor_move(frames, number, &frame));
+        SLUICE_TRY(cursor_row(frames, number, &frame));
         SLUICE_TRY(sluice_lane_send(play->lane, start + (double)number / play->rate, frame));
     }
     return SLUICE_OK;
@@ -30,17 +30,15 @@ static sluice_status send_all(const replay *play, row_cursor *frames) {
 
 static sluice_status send_frames(void *argument) {
     sender *own = argument;
-    sluice_status status = send_all(own->play, &own->frames);
-    row_cursor_release(&own->frames);
+    sluice_status status = cursor_end(&own->frames, send_all(own->play, &own->frames));
     sluice_lane_finish(own->play->lane);
     return status;
 }
 
-static sluice_status keep_latency(replay *play, row_cursor *cursors,
-                                  const sluice_lane_result *result) {
+static sluice_status keep_latency(replay *play, cursor *cursors, const sluice_lane_result *result) {
     void *latency = NULL, *dropped = NULL;
-    SLUICE_TRY(row_cursor_move(&cursors[LATENCY_CURSOR], result->number, &latency));
-    SLUICE_TRY(row_cursor_move(&cursors[DROPPED_CURSOR], result->number, &dropped));
+    SLUICE_TRY(cursor_row(&cursors[LATENCY_CURSOR], result->number, &latency));
+    SLUICE_TRY(cursor_row(&cursors[DROPPED_CURSOR], result->number, &dropped));
     *(double *)latency = result->latency;
     *(uint8_t *)dropped = !result->output;
     double *slowest = &play->slowest[result->number * span_count(play) / frames_of(play)];
@@ -57,12 +55,11 @@ static bool is_blank(const float *map, int64_t rows) {
 }
 
 /* NULL `maps` are kept as NaN. */
-static sluice_status keep_maps(replay *play, row_cursor *cursors, int64_t window,
-                               const float *maps) {
+static sluice_status keep_maps(replay *play, cursor *cursors, int64_t window, const float *maps) {
     int64_t rows = play->study->rows;
     for (int seed = 0; seed < play->study->asked->seed_count; seed++) {
         void *kept = NULL;
-        SLUICE_TRY(row_cursor_move(&cursors[FIRST_MAP_CURSOR + seed], window, &kept));
+        SLUICE_TRY(cursor_row(&cursors[FIRST_MAP_CURSOR + seed], window, &kept));
         if (maps) {
             memcpy(kept, maps + seed * SLUICE_LIVE_PITCH(rows), rows * sizeof *maps);
             play->blank_maps[seed] += is_blank(kept, rows);
@@ -77,7 +74,7 @@ static sluice_status keep_maps(replay *play, row_cursor *cursors, int64_t window
     return SLUICE_OK;
 }
 
-static sluice_status take_all(replay *play, row_cursor *cursors) {
+static sluice_status take_all(replay *play, cursor *cursors) {
     int64_t length = play->study->asked->windows.length;
     for (int64_t answered = 0;;) {
         sluice_lane_result result;
@@ -96,24 +93,23 @@ static sluice_status take_all(replay *play, row_cursor *cursors) {
 sluice_status replay_run(replay *play) {
     int count = FIRST_MAP_CURSOR + play->study->asked->seed_count;
     int64_t batch = batch_bytes_of(play);
-    row_cursor *cursors = NULL;
+    cursor *cursors = NULL;
     JOB_ALLOCATE(play->study->run, cursors, count);
     JOB_ALLOCATE(play->study->run, play->blank_maps, play->study->asked->seed_count);
     for (int i = 0; i < count; i++) {
         sluice_array *array = i == LATENCY_CURSOR   ? play->latency
                               : i == DROPPED_CURSOR ? play->dropped
                                                     : play->maps[i - FIRST_MAP_CURSOR].gathered;
-        cursors[i] = (row_cursor){.array = array, .access = SLUICE_WRITE, .batch_bytes = batch};
+        cursors[i] = cursor_on_rows(array, SLUICE_WRITE, batch);
     }
     for (int span = 0; span < LATENCY_SPANS; span++)
         play->slowest[span] = NAN;
-    sender other = {.play = play,
-                    .frames = {.array = play->frames, .access = SLUICE_READ, .batch_bytes = batch}};
+    sender other = {.play = play, .frames = cursor_on_rows(play->frames, SLUICE_READ, batch)};
     side_thread sending;
     SLUICE_TRY(side_thread_start(&sending, send_frames, &other));
     sluice_status status = take_all(play, cursors);
     for (int i = 0; i < count; i++)
-        row_cursor_release(&cursors[i]);
+        status = cursor_end(&cursors[i], status);
     sluice_lane_finish(play->lane);
     SLUICE_TRY(side_thread_join(status, &sending));
     sluice_lane_latencies(play->lane, &play->latencies);

@@ -1,8 +1,8 @@
 #include "report.h"
 
-#include "cursor.h"
 #include "report/connectivity.h"
 #include "report/time_course.h"
+#include "slabs/cursor.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,12 +48,12 @@ static void draw_course(const replay *play, FILE *page) {
 static sluice_status draw_map(const replay *play, FILE *page, int seed, int64_t window,
                               double *values) {
     const analysis *study = play->study;
-    row_cursor cursor = {.array = play->maps[seed].gathered, .access = SLUICE_READ};
+    cursor maps = cursor_on_rows(play->maps[seed].gathered, SLUICE_READ, 0);
     void *map = NULL;
-    SLUICE_TRY(row_cursor_move(&cursor, window, &map));
+    SLUICE_TRY(cursor_row(&maps, window, &map));
     for (int64_t row = 0; row < study->rows; row++)
         values[row] = ((const float *)map)[row];
-    row_cursor_release(&cursor);
+    cursor_end(&maps, SLUICE_OK);
     const sluice_space_info *space = study->space ? sluice_space_describe(study->space) : NULL;
     voxel_list rows = {0};
     if (space && space->voxels)

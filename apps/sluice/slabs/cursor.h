@@ -1,6 +1,6 @@
 /* An array of any size and layout as its elements in C order, held a slab at a time. */
-#ifndef APPS_COMPARE_CURSOR_H
-#define APPS_COMPARE_CURSOR_H
+#ifndef APPS_SLABS_CURSOR_H
+#define APPS_SLABS_CURSOR_H
 
 #include <sluice/array.h>
 
@@ -23,6 +23,13 @@ typedef struct {
 } cursor;
 
 cursor cursor_on(sluice_context *context, sluice_array *array, sluice_access access);
+
+/* For an array of one axis, or of two of which the second is inner. Its slabs are whole rows, of
+ * about `slab_bytes` together. */
+cursor cursor_on_rows(sluice_array *array, sluice_access access, int64_t slab_bytes);
+
+/* For such a cursor. `*values` lasts until the next call. */
+sluice_status cursor_row(cursor *at, int64_t row, void **values);
 
 /* Returns `status`, or else its own. */
 sluice_status cursor_end(cursor *at, sluice_status status);

@@ -1,24 +1,40 @@
 #include "cursor.h"
 
+#include "slabs.h"
+
 #include <sizes.h>
-#include <sluice/monitor.h>
 #include <stddef.h>
 
-enum { MOST_SLAB_BYTES = 8 << 20, SLABS_IN_ROOM = 32 };
+enum { SLABS_IN_ROOM = 32 };
 
 cursor cursor_on(sluice_context *context, sluice_array *array, sluice_access access) {
-    int64_t room = sluice_device_describe(context, 0).tile_room / SLABS_IN_ROOM;
     sluice_type type = sluice_array_extent(array)->type;
     return (cursor){.array = array,
                     .access = access,
                     .type = type,
-                    .slab_elements =
-                        most(1, least(MOST_SLAB_BYTES, room) / sluice_type_size(type))};
+                    .slab_elements = slab_planes(context, SLABS_IN_ROOM, sluice_type_size(type))};
+}
+
+static int64_t row_length(const sluice_array *array) {
+    const sluice_extent *extent = sluice_array_extent(array);
+    return extent->rank > 1 ? extent->shape[1] : 1;
+}
+
+cursor cursor_on_rows(sluice_array *array, sluice_access access, int64_t slab_bytes) {
+    sluice_type type = sluice_array_extent(array)->type;
+    return (cursor){.array = array,
+                    .access = access,
+                    .type = type,
+                    .slab_elements = most(row_length(array), slab_bytes / sluice_type_size(type))};
+}
+
+sluice_status cursor_row(cursor *at, int64_t row, void **values) {
+    *values = cursor_element(at, row * row_length(at->array));
+    return at->status;
 }
 
 sluice_status cursor_end(cursor *at, sluice_status status) {
-    if (at->hold)
-        sluice_array_release(at->hold);
+    sluice_array_release(at->hold);
     at->hold = NULL;
     return status == SLUICE_OK ? at->status : status;
 }
