@@ -32,7 +32,8 @@ static sluice_status parse_size(flow_study *study, const char *name, const char 
                    name, text);
 }
 
-static sluice_status set_key(flow_study *study, int key, const char *name, const char *text) {
+static sluice_status take_key(void *data, int key, const char *name, const char *text) {
+    flow_study *study = data;
     study->keys[key] = text;
     switch (key) {
     case CASE_KEY:
@@ -48,10 +49,6 @@ static sluice_status set_key(flow_study *study, int key, const char *name, const
     }
 }
 
-static sluice_status take_key(void *study, int key, const char *text) {
-    return set_key(study, key, flow_keys[key].name, text);
-}
-
 sluice_status read_flow_settings(flow_study *study) {
     const flow_arguments *asked = study->asked;
     const own_keys own = {flow_keys, FLOW_KEYS, take_key, study};
@@ -59,17 +56,12 @@ sluice_status read_flow_settings(flow_study *study) {
     SLUICE_TRY(sluice_parameters_create(&flow_parameters, &study->given));
     SLUICE_TRY(own_parameters(study->run, study->given));
     if (asked->usual_case)
-        SLUICE_TRY(take_key(study, CASE_KEY, asked->usual_case));
+        SLUICE_TRY(take_key(study, CASE_KEY, flow_keys[CASE_KEY].name, asked->usual_case));
     if (asked->parameter_file)
         SLUICE_TRY(read_parameter_file(study->run, asked->parameter_file, &own, study->given));
     for (int i = 0; i < asked->setting_count; i++)
         SLUICE_TRY(apply_setting(study->run, asked->settings[i], &own, study->given));
-    for (int key = 0; key < FLOW_KEYS; key++) {
-        char option[32];
-        snprintf(option, sizeof option, "--%s", flow_keys[key].name);
-        if (asked->keys[key])
-            SLUICE_TRY(set_key(study, key, option, asked->keys[key]));
-    }
+    SLUICE_TRY(apply_key_options(&own, asked->keys, FLOW_KEYS));
     if (asked->end_time)
         SLUICE_TRY(explain("--end-time",
                            sluice_parameters_parse(study->given, "end_time", asked->end_time)));

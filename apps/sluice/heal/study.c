@@ -11,7 +11,8 @@
 
 enum { DEFAULT_LAST_TICK = 5 * SLUICE_TICKS_A_DAY };
 
-static sluice_status set_key(heal_study *study, int key, const char *name, const char *text) {
+static sluice_status take_key(void *data, int key, const char *name, const char *text) {
+    heal_study *study = data;
     switch (key) {
     case SIZE_KEY:
         return parse_world_size(name, text, study->size);
@@ -27,18 +28,9 @@ static sluice_status set_key(heal_study *study, int key, const char *name, const
     }
 }
 
-static sluice_status take_key(void *study, int key, const char *text) {
-    return set_key(study, key, heal_keys[key].name, text);
-}
-
-static sluice_status apply_options(heal_study *study) {
+static sluice_status apply_options(heal_study *study, const own_keys *own) {
     const heal_arguments *asked = study->asked;
-    for (int key = 0; key < DOSE_KEY; key++) {
-        char option[32];
-        snprintf(option, sizeof option, "--%s", heal_keys[key].name);
-        if (asked->keys[key])
-            SLUICE_TRY(set_key(study, key, option, asked->keys[key]));
-    }
+    SLUICE_TRY(apply_key_options(own, asked->keys, DOSE_KEY));
     for (int i = 0; i < asked->doses.count; i++)
         SLUICE_TRY(explain("--dose", add_dose(&study->doses, asked->doses.texts[i])));
     if (asked->course.last_tick != NOT_GIVEN)
@@ -68,7 +60,7 @@ static sluice_status apply_settings(heal_study *study) {
         if (sluice_parameters_is_set(from_options, i))
             SLUICE_TRY(sluice_parameters_set(study->parameters, table->entries[i].name,
                                              sluice_parameters_values(from_options)[i]));
-    return apply_options(study);
+    return apply_options(study, &own);
 }
 
 /* What the world says of itself holds, unless the user says otherwise. */

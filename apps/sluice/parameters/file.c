@@ -82,7 +82,7 @@ static sluice_status set_key(const settings *to, int key, const char *value) {
     if (own->is_path && to->path && value[0] != '/')
         SLUICE_TRY(job_format(to->run, &value, "%.*s%s", (int)(basename(to->path) - to->path),
                               to->path, value));
-    return to->own->take(to->own->data, key - table_size(to), value);
+    return to->own->take(to->own->data, key - table_size(to), own->name, value);
 }
 
 static sluice_status take_line(void *data, int line, const char *section, const char *name,
@@ -147,4 +147,14 @@ sluice_status apply_setting(job *run, const char *text, const own_keys *own,
     SLUICE_TRY(split_setting(run, "--set", text, &name, &value));
     sluice_status status = find_key(&to, name, &key);
     return explain("--set", status == SLUICE_OK ? set_key(&to, key, value) : status);
+}
+
+sluice_status apply_key_options(const own_keys *own, const char *const *values, int count) {
+    for (int key = 0; key < count; key++) {
+        char option[32];
+        snprintf(option, sizeof option, "--%s", own->keys[key].name);
+        if (values[key])
+            SLUICE_TRY(own->take(own->data, key, option, values[key]));
+    }
+    return SLUICE_OK;
 }

@@ -18,9 +18,9 @@ typedef struct {
 typedef struct {
     const own_key *keys;
     int count;
-    /* `key` is the place in `keys`, and `value` lasts as long as the job. The caller puts the file
-     * and the line in front of a failure. */
-    sluice_status (*take)(void *data, int key, const char *value);
+    /* `key` is the place in `keys`, `name` is for messages, and `value` lasts as long as the job.
+     * The caller puts the file and the line in front of a failure. */
+    sluice_status (*take)(void *data, int key, const char *name, const char *value);
     void *data;
 } own_keys;
 
@@ -34,6 +34,9 @@ sluice_status read_parameter_file(job *run, const char *path, const own_keys *ow
 /* `text` is the KEY=VALUE of one --set. */
 sluice_status apply_setting(job *run, const char *text, const own_keys *own,
                             sluice_parameters *parameters);
+
+/* `values` are those of the options named as the first `count` own keys, or NULL. */
+sluice_status apply_key_options(const own_keys *own, const char *const *values, int count);
 
 /* Splits the KEY=VALUE of an `option`. The job owns the parts. */
 sluice_status split_setting(job *run, const char *option, const char *text, const char **key,
