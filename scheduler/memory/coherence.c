@@ -52,7 +52,8 @@ typedef struct {
     root *source;
     mapping to_source;
     bool same_elements;
-    boxmap missing; /* on the source's axes */
+    bool adds_parts; /* each part is noted as a copy of its own */
+    boxmap missing;  /* on the source's axes */
 } assembly;
 
 static void supply(assembly *job, buffer *from, const sluice_box *valid) {
@@ -65,14 +66,35 @@ static void supply(assembly *job, buffer *from, const sluice_box *valid) {
             continue;
         transfer_plan(&(transfer_request){
             .to = job->to, .box = part, .from = from, .to_source = job->to_source});
-        if (job->same_elements)
+        if (job->adds_parts)
             add_copy(job->to, &part, false);
     }
+}
+
+/* Or NULL. Overlapping copies, taken in their order, might each add only a sliver. */
+static const region *largest_of_nearest(const assembly *job, const sluice_box *wanted,
+                                        region *copies) {
+    const region *best = NULL;
+    nearness best_rank = WORSE_THAN_HOME;
+    int64_t best_volume = INT64_MAX;
+    FOR_HITS (copy, copies) {
+        nearness rank = nearness_of(copy, job->to, job->same_elements);
+        sluice_box common = box_common(&copy->box, wanted);
+        if (rank < best_rank || (rank == best_rank && box_volume(&common) > best_volume)) {
+            best = copy;
+            best_rank = rank;
+            best_volume = box_volume(&common);
+        }
+    }
+    return best;
 }
 
 static void assemble(assembly *job, const sluice_box *wanted, region *copies) {
     boxmap_init(&job->missing);
     boxmap_add(&job->missing, wanted, NULL, NULL);
+    const region *largest = largest_of_nearest(job, wanted, copies);
+    if (largest)
+        supply(job, largest->owner, &largest->box);
     for (nearness rank = SAME_BUFFER; rank < WORSE_THAN_HOME; rank++)
         FOR_HITS (copy, copies)
             if (job->missing.count > 0 && nearness_of(copy, job->to, job->same_elements) == rank)
@@ -91,11 +113,16 @@ void coherence_fetch(buffer *holder, const sluice_box *box) {
     FOR_HITS (copy, copies)
         if (copy->owner == holder && box_contains(&copy->box, box))
             return;
+    /* A new tile is one copy, or else the next to be made from it would inherit all its cuts. */
+    bool is_new = list_empty(&holder->copies);
     assemble(&(assembly){.to = holder,
                          .source = holder->root,
                          .to_source = mapping_identity(),
-                         .same_elements = true},
+                         .same_elements = true,
+                         .adds_parts = !is_new},
              box, copies);
+    if (is_new)
+        add_copy(holder, box, false);
     if (copies) {
         holder->assembled = *box;
         holder->root->last_assembled[holder->device->index] = holder;

@@ -570,9 +570,36 @@ static void an_operand_on_the_host_is_there_before_the_body(void) {
     rig_close(r);
 }
 
+static void a_sliding_window_takes_a_few_copies_a_step(void) {
+    enum { WINDOW = 256, STEPS = 300 };
+    sluice_settings settings = sluice_settings_default();
+    settings.devices = "sim";
+    settings.timeline = true;
+    sluice_context *context = NULL;
+    ASSERT_OK(sluice_context_create(&settings, &context));
+    rig *r = rig_open(context);
+    for (int64_t first = 0; first < STEPS; first++) {
+        sluice_operand operands[] = {
+            {.array = r->y, .box = {.hi = {WINDOW}}, .access = SLUICE_WRITE},
+            {.array = r->x, .box = {{first}, {first + WINDOW}}, .access = SLUICE_READ}};
+        mix_arguments arguments;
+        sluice_task task = mix_task(operands, 2, 0, &arguments);
+        ASSERT_OK(sluice_submit(r->sequence, &task));
+    }
+    ASSERT_OK(sluice_sequence_wait(r->sequence));
+    sluice_timeline timeline;
+    ASSERT_OK(sluice_timeline_copy(context, &timeline));
+    CU_ASSERT(timeline.count <= 3L * STEPS); /* the task, the part that it shares, and the rest */
+    CU_ASSERT_EQUAL(sluice_context_totals(context).bytes_to_device,
+                    (WINDOW + STEPS - 1) * sizeof(double));
+    free(timeline.spans);
+    rig_close(r);
+}
+
 int main(void) {
     static const test_case cases[] = {
         TEST_CASE(tiles_stay_on_the_card_until_flushed),
+        TEST_CASE(a_sliding_window_takes_a_few_copies_a_step),
         TEST_CASE(a_flushed_sum_uploads_nothing),
         TEST_CASE(an_expected_flush_saves_the_upload),
         TEST_CASE(a_read_before_an_expected_flush_sees_the_whole_sum),
