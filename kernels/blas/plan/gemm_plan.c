@@ -231,6 +231,13 @@ static choice choose_in_int8(gemm_problem problem, const survey *seen, const cre
     return int8_takes(problem.context, members->smallest, made.tiles.size) ? made : none;
 }
 
+/* Sending a matrix to a card takes the cores longer than multiplying a vector by it. */
+static bool is_matrix_vector_on_host(const gemm_problem *problem) {
+    matrix large = problem->factor[problem->shape[ROWS] == 1 ? COLUMNS : ROWS];
+    return least(problem->shape[ROWS], problem->shape[COLUMNS]) == 1 && large.array &&
+           matrix_estimate(large, 0).bytes == 0;
+}
+
 sluice_status gemm_choose_plan(blas_run *run, const work *job) {
     const gemm_problem problem = problem_of(run->context, job);
     survey seen = survey_for(run, job);
@@ -244,6 +251,10 @@ sluice_status gemm_choose_plan(blas_run *run, const work *job) {
         tiling smallest = square_tiling(&problem, preferred_crew(&seen), least_tile(fixed));
         return survey_refuse(run, &seen, job, tiling_least_room(&smallest));
     }
+
+    if (!fixed && !run->is_async && isfinite(on_host.time.seconds) &&
+        is_matrix_vector_on_host(&problem))
+        on_cards.time.seconds = INFINITY;
 
     /* With fixed tiles, placement alone decides where each block goes. */
     double share = fixed ? 0 : share_for_cpu(&problem, &seen.host, &on_cards, &on_host);
