@@ -2,26 +2,33 @@
 
 #include "figures.h"
 
-#include <string.h>
-
 /* INT8 products pass the native ceiling, so they are held to their own. */
 static double share_of_limit(const json_t *row) {
     double int8 = get_figure(row, "int8_ceiling_share"), native = get_figure(row, "ceiling_share");
     return !isnan(int8) ? int8 : !isnan(native) ? native : 1 / get_figure(row, "floor_ratio");
 }
 
-static const json_t *fastest_peer(const json_t *references, const char *rate_key) {
-    const json_t *fastest = NULL;
-    double highest = 0;
-    for (size_t i = 0; i < json_array_size(references); i++) {
-        const json_t *reference = json_array_get(references, i);
-        if (strcmp(get_text(reference, "role"), "peer") == 0 &&
-            get_figure(reference, rate_key) > highest) {
-            fastest = reference;
-            highest = get_figure(reference, rate_key);
+/* A row's ratios are to the peers that start from the same memory. */
+static void set_fastest_peer(const json_t *problem, const json_t *row, json_t *headline) {
+    const char *only = get_text(json_array_get(json_object_get(problem, "references"), 0), "label");
+    const struct {
+        const char *key, *name;
+    } peers[] = {{"malloc_peer_ratio", "cuBLASXt"},
+                 {"nvblas_peer_ratio", "ScaLAPACK over NVBLAS"},
+                 {"openblas_peer_ratio", "ScaLAPACK over OpenBLAS"},
+                 {"cupy_ratio", "CuPy"},
+                 {"scipy_ratio", "SciPy"},
+                 {"fp32_ratio", "PyTorch FP32"},
+                 {"tf32_ratio", "PyTorch TF32"},
+                 {"numpy_ratio", "NumPy"},
+                 {"peer_ratio", only}};
+    double lowest = INFINITY;
+    for (size_t i = 0; i < sizeof peers / sizeof *peers; i++)
+        if (get_figure(row, peers[i].key) < lowest) {
+            lowest = get_figure(row, peers[i].key);
+            json_object_set_new(headline, "peer", json_string(peers[i].name));
         }
-    }
-    return fastest;
+    set_figure(headline, "peer_ratio", lowest);
 }
 
 void headline_from_document(const json_t *document, json_t *headline) {
@@ -31,14 +38,11 @@ void headline_from_document(const json_t *document, json_t *headline) {
     const json_t *row = json_array_get(rows, json_array_size(rows) - 1);
     /* A distribution is known by its tail. */
     const char *key = json_object_get(row, "quantiles") ? "p99_us" : get_text(metric, "key");
-    const json_t *peer = fastest_peer(json_object_get(problem, "references"), key);
-    json_object_update_new(headline, json_pack("{s:O*, s:O*, s:O*, s:O*}", "command",
-                                               json_object_get(document, "command"), "note",
-                                               json_object_get(problem, "title"), "unit",
-                                               json_object_get(metric, "unit"), "peer",
-                                               json_object_get(peer, "label")));
+    json_object_update_new(
+        headline, json_pack("{s:s, s:s, s:s}", "command", get_text(document, "command"), "note",
+                            get_text(problem, "title"), "unit", get_text(metric, "unit")));
     set_figure(headline, "figure", get_figure(row, key));
     set_figure(headline, "seconds", get_figure(row, "seconds"));
     set_figure(headline, "limit_share", share_of_limit(row));
-    set_figure(headline, "peer_ratio", get_figure(row, key) / get_figure(peer, key));
+    set_fastest_peer(problem, row, headline);
 }
