@@ -55,7 +55,8 @@ static int check(const gemm_call *call, const described_matrix *matrices, int bl
     static const int descriptor_positions[] = {10, 14, 19};
     int info = 0;
     for (int which = A; which <= B && info == 0; which++) {
-        if (!memchr("NTC", toupper((unsigned char)call->trans[which]), 3)) {
+        int letter = toupper((unsigned char)call->trans[which]);
+        if (letter != 'N' && letter != 'T' && letter != 'C') {
             PB_Cwarn(blacs_grid, __LINE__, call->routine, "TRANS%s is '%c': give N, T or C\n",
                      names[which], call->trans[which]);
             info = -1 - which;
