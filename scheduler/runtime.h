@@ -5,6 +5,8 @@
 
 #include "base/box.h"
 #include "base/machine.h"
+#include "base/pages.h"
+#include "base/threads.h"
 #include "devices/backend.h"
 #include "graph/step.h"
 #include "memory/arena.h"

@@ -2,6 +2,7 @@
 
 #include "../base/box.h"
 #include "../base/machine.h"
+#include "../base/pages.h"
 #include "../base/record.h"
 
 #include <stdlib.h>

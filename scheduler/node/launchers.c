@@ -1,6 +1,7 @@
 #include "launchers.h"
 
 #include "../base/box.h"
+#include "../base/threads.h"
 
 #include <dirent.h>
 #include <processes.h>

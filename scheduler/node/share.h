@@ -3,9 +3,10 @@
 #ifndef SLUICE_SHARE_H
 #define SLUICE_SHARE_H
 
-#include "../base/machine.h"
+#include "../base/cpus.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { MOST_NODE_RANKS = 4096 };
 

@@ -3,7 +3,7 @@
 #ifndef SLUICE_POOL_H
 #define SLUICE_POOL_H
 
-#include "../base/machine.h"
+#include "../base/threads.h"
 #include "../graph/step.h"
 
 typedef enum { UPWARD, DOWNWARD } direction;

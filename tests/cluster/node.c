@@ -1,4 +1,6 @@
 /* Real ranks share out this machine. */
+#include "../../scheduler/base/machine.h"
+#include "../../scheduler/base/threads.h"
 #include "../../scheduler/node/launchers.h"
 #include "ranks_harness.h"
 

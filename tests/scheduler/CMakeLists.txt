@@ -16,7 +16,7 @@ target_link_libraries(test_tasks PRIVATE task_fixtures Threads::Threads)
 sluice_test(test_tasks scheduler test_tasks)
 
 # What libsluice knows of the machine and does not export.
-set(insides base/machine.c base/record.c node/launchers.c node/share.c)
+set(insides base/cpus.c base/machine.c base/record.c base/threads.c node/launchers.c node/share.c)
 list(TRANSFORM insides PREPEND ${PROJECT_SOURCE_DIR}/scheduler/)
 add_library(machine_insides STATIC ${insides})
 target_link_libraries(machine_insides PUBLIC sluice sluice_common PkgConfig::HWLOC Threads::Threads)

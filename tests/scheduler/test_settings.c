@@ -1,5 +1,6 @@
 /* Settings, device lists, and the limits of mock machines. */
 #include "../../scheduler/base/machine.h"
+#include "../../scheduler/base/threads.h"
 #include "harness.h"
 
 #include <stdlib.h>
