@@ -2,12 +2,12 @@ target_sources(sluice PRIVATE
     context.c monitor.c ranks.c settings.c sweep.c trace.c
     base/boxmap.c base/cpus.c base/flat_file.c base/machine.c base/pages.c base/record.c base/rows.c
     base/status.c base/threads.c
-    devices/cpu.c devices/devices.c devices/loss.c devices/sim.c
+    devices/cpu.c devices/devices.c devices/list.c devices/loss.c devices/sim.c
     graph/hazard.c graph/step.c
     lanes/buffers.c lanes/engine.c lanes/lane.c lanes/latencies.c lanes/queue.c lanes/settings.c
     lanes/sharing.c lanes/sim_kernel.c lanes/thread.c
     memory/arena.c memory/array.c memory/budget.c memory/cache.c memory/coherence.c memory/fold.c
-    memory/memo.c memory/pinning.c memory/spill.c
+    memory/memo.c memory/partial.c memory/pinning.c memory/spill.c
     node/launchers.c node/node.c node/share.c
     run/gate.c run/launcher.c run/mover.c run/notices.c run/piece.c run/pool.c run/states.c run/streams.c
     run/transfer.c

@@ -1,36 +1,15 @@
-/* The device list: reading it, and opening and closing what it names. */
+/* Opening and closing a context's devices. */
 #include "../memory/cache.h"
 #include "../node/node.h"
 #include "../runtime.h"
 #include "../window/estimate.h"
+#include "list.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 /* With less than this free, a card's libraries do not load. */
 #define LEAST_FREE_BYTES (48 * MIB)
-
-typedef struct {
-    sluice_device_kind kind;
-    int ordinal;
-    int sharers, mention; /* of a card that is named several times */
-    int ranks;            /* that "auto" dealt it to; otherwise 0 */
-    bool computes;
-} entry;
-
-static void name_device(device *opened, const entry *wanted) {
-    static const char *const kinds[] = {
-        [SLUICE_CPU] = "cpu", [SLUICE_CUDA] = "cuda", [SLUICE_SIM] = "sim"};
-    char *name = opened->name;
-    char *end = name + sizeof opened->name;
-    name += snprintf(name, (size_t)(end - name), "%s", kinds[wanted->kind]);
-    if (wanted->kind != SLUICE_CPU)
-        name += snprintf(name, (size_t)(end - name), ":%d", wanted->ordinal);
-    if (wanted->mention > 1)
-        snprintf(name, (size_t)(end - name), "#%d", wanted->mention);
-}
 
 static void scale_to_host(const sluice_context *context, hardware *rates) {
     rates->total_memory = context->host_memory;
@@ -49,7 +28,7 @@ static sluice_status check_card(int ordinal) {
 }
 
 /* Every rank has the host, and a sim is one process's own. */
-static int ranks_using(const sluice_context *context, const entry *wanted) {
+static int ranks_using(const sluice_context *context, const device_entry *wanted) {
     if (wanted->kind != SLUICE_CUDA)
         return wanted->kind == SLUICE_CPU ? (int)most(1, context->settings.node_ranks) : 1;
     int count = 0;
@@ -57,7 +36,7 @@ static int ranks_using(const sluice_context *context, const entry *wanted) {
     return wanted->ranks ? wanted->ranks : node_ranks_seeing_cards(&context->settings, count);
 }
 
-static sluice_status open_backend(device *made, const entry *wanted) {
+static sluice_status open_backend(device *made, const device_entry *wanted) {
     if (made->index == SLUICE_MAX_DEVICES)
         return sluice_fail(SLUICE_ERROR_INPUT, "a context has at most %d devices",
                            SLUICE_MAX_DEVICES);
@@ -70,7 +49,7 @@ static sluice_status open_backend(device *made, const entry *wanted) {
     return sluice_fail(SLUICE_ERROR_DEVICE, "other programs hold all of its memory");
 }
 
-static sluice_status device_open(sluice_context *context, const entry *wanted) {
+static sluice_status device_open(sluice_context *context, const device_entry *wanted) {
     const backend *backends[] = {
         [SLUICE_CPU] = &cpu_backend, [SLUICE_CUDA] = cuda_backend, [SLUICE_SIM] = &sim_backend};
     device *made = record_new(sizeof *made);
@@ -81,7 +60,7 @@ static sluice_status device_open(sluice_context *context, const entry *wanted) {
                      .near.numa_node = -1,
                      .computes = wanted->computes,
                      .sharers = wanted->sharers};
-    name_device(made, wanted);
+    device_entry_name(wanted, made->name, sizeof made->name);
     sluice_status status = open_backend(made, wanted);
     if (status != SLUICE_OK) {
         sluice_fail(status, "%s cannot be used: %s", made->name, sluice_last_error());
@@ -113,57 +92,13 @@ static void give_movers(sluice_context *context) {
     }
 }
 
-static sluice_status parse_entry(const char *text, size_t length, entry *parsed) {
-    for (; length > 0 && isspace((unsigned char)*text); length--)
-        text++;
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
-    *parsed = (entry){.kind = SLUICE_CUDA, .sharers = 1, .computes = true};
-    if (length == 3 && strncasecmp(text, "cpu", 3) == 0) {
-        parsed->kind = SLUICE_CPU;
-    } else if (length == 3 && strncasecmp(text, "sim", 3) == 0) {
-        parsed->kind = SLUICE_SIM;
-    } else if (length > 5 && length < 10 && strncasecmp(text, "cuda:", 5) == 0 &&
-               strspn(text + 5, "0123456789") == length - 5) {
-        parsed->ordinal = (int)strtol(text + 5, NULL, 10);
-    } else if (length != 4 || strncasecmp(text, "cuda", 4) != 0) {
-        return sluice_fail(SLUICE_ERROR_INPUT,
-                           "'%.*s' is not a device: give auto, or a list of cpu, cuda:N and sim",
-                           (int)length, text);
-    }
-    return SLUICE_OK;
-}
-
-/* Entry 0 is the CPU, whether or not it is listed. */
-static sluice_status parse_list(const char *names, entry *entries, int *count) {
-    entries[0] = (entry){.kind = SLUICE_CPU, .sharers = 1};
-    *count = 1;
-    int sims = 0;
-    for (const char *text = names;; text += strcspn(text, ",") + 1) {
-        size_t length = strcspn(text, ",");
-        entry next;
-        SLUICE_TRY(parse_entry(text, length, &next));
-        if (next.kind == SLUICE_SIM)
-            next.ordinal = sims++;
-        if (next.kind == SLUICE_CPU)
-            entries[0].computes = true;
-        else if (*count < SLUICE_MAX_DEVICES)
-            entries[(*count)++] = next;
-        else
-            return sluice_fail(SLUICE_ERROR_INPUT, "the device list names more than %d cards",
-                               SLUICE_MAX_DEVICES - 1);
-        if (text[length] == '\0')
-            return SLUICE_OK;
-    }
-}
-
 sluice_status devices_open_listed(sluice_context *context, const char *names) {
-    entry entries[SLUICE_MAX_DEVICES];
+    device_entry entries[SLUICE_MAX_DEVICES];
     int count = 0;
-    SLUICE_TRY(parse_list(names, entries, &count));
+    SLUICE_TRY(device_list_parse(names, entries, &count));
     sluice_status status = SLUICE_OK;
     for (int i = 0; i < count && status == SLUICE_OK; i++) {
-        entry *next = &entries[i];
+        device_entry *next = &entries[i];
         next->sharers = 0;
         for (int j = 0; j < count; j++) {
             bool same = entries[j].kind == next->kind && entries[j].ordinal == next->ordinal;
@@ -177,7 +112,7 @@ sluice_status devices_open_listed(sluice_context *context, const char *names) {
 }
 
 /* The entries that "auto" stands for on this rank. It starts CUDA, but opens no card. */
-static int list_own_cards(const sluice_settings *settings, entry *entries) {
+static int list_own_cards(const sluice_settings *settings, device_entry *entries) {
     int cards = 0;
     cuda_count_cards(&cards);
     cards = (int)least(cards, SLUICE_MAX_DEVICES);
@@ -186,11 +121,11 @@ static int list_own_cards(const sluice_settings *settings, entry *entries) {
     int count = 0;
     for (int i = 0; i < cards; i++)
         if (ranks[i] > 0)
-            entries[count++] = (entry){.kind = SLUICE_CUDA,
-                                       .ordinal = i,
-                                       .sharers = 1,
-                                       .ranks = ranks[i],
-                                       .computes = true};
+            entries[count++] = (device_entry){.kind = SLUICE_CUDA,
+                                              .ordinal = i,
+                                              .sharers = 1,
+                                              .ranks = ranks[i],
+                                              .computes = true};
     return count;
 }
 
@@ -198,7 +133,7 @@ void devices_start_cards(sluice_context *context) {
     if (!context->is_auto || context->cards_probed)
         return;
     context_unlock(context);
-    entry entries[SLUICE_MAX_DEVICES];
+    device_entry entries[SLUICE_MAX_DEVICES];
     int count = list_own_cards(&context->settings, entries);
     for (int i = 0; i < count; i++) {
         hardware unused;
@@ -213,7 +148,7 @@ void devices_open_cards(sluice_context *context) {
     if (!context->is_auto || context->cards_probed)
         return;
     context->cards_probed = true;
-    entry entries[SLUICE_MAX_DEVICES];
+    device_entry entries[SLUICE_MAX_DEVICES];
     int count = list_own_cards(&context->settings, entries);
     for (int i = 0; i < count; i++)
         device_open(context, &entries[i]);
@@ -229,8 +164,8 @@ static sluice_status holder_of_card_memory(sluice_context *context, int ordinal,
         if ((*holder)->backend->kind == SLUICE_CUDA && (*holder)->ordinal == ordinal)
             return SLUICE_OK;
     }
-    SLUICE_TRY(
-        device_open(context, &(entry){.kind = SLUICE_CUDA, .ordinal = ordinal, .sharers = 1}));
+    SLUICE_TRY(device_open(context,
+                           &(device_entry){.kind = SLUICE_CUDA, .ordinal = ordinal, .sharers = 1}));
     give_movers(context);
     *holder = context->devices[context->device_count - 1];
     return SLUICE_OK;

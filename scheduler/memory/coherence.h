@@ -30,13 +30,4 @@ bool coherence_is_cached(root *array, const device *user, const sluice_box *box)
 /* When the latest write to `box` is expected to end. */
 double coherence_expected_end(root *array, const sluice_box *box);
 
-/* Starts a partial sum in the buffer: its box is to become beta * addend + the buffer. */
-void partial_begin(buffer *holder, sluice_scalar beta, root *addend, const mapping *to_addend);
-
-/* The partial sum of exactly `box` on a device, or NULL. */
-buffer *partial_find(root *array, const device *user, const sluice_box *box);
-
-/* Sends home the partial sums that an access to `box` would disturb, except `spared`. */
-void partials_settle(root *array, const sluice_box *box, bool writes, const buffer *spared);
-
 #endif

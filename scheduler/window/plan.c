@@ -2,6 +2,7 @@
 
 #include "../memory/cache.h"
 #include "../memory/coherence.h"
+#include "../memory/partial.h"
 #include "../runtime.h"
 #include "estimate.h"
 #include "place.h"
