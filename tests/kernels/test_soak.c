@@ -1,4 +1,4 @@
-/* Eight threads make checked calls on one context, while its resident memory is watched.
+/* Eight threads make checked calls on one context, while its memory is watched.
  * Usage: test_soak DEVICES [SECONDS] */
 #include "dense.h"
 #include "harness.h"
@@ -6,6 +6,7 @@
 #include "product_rig.h"
 #include "resident.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,9 +14,10 @@
 
 enum { THREADS = 8, ROUNDS = 8, LINE = 2048, PIECE = 256, LONGEST_EDGE = 100 };
 
-/* A short run is over before caches and the allocator have filled. */
+/* A short run is over before the caches have filled. Resident memory takes longer to settle, since
+ * each of the allocator's arenas keeps the most that it has ever had. */
 static const double least_judged_seconds = 60;
-static const int64_t allowed_growth = 4 << 20;
+static const double allowed_heap_growth = 1 << 20, allowed_resident_growth = 4 << 20;
 
 static const char *devices;
 static double seconds = 2;
@@ -160,15 +162,20 @@ static void results_are_right_and_memory_is_flat(void) {
         common_values[i] = (double)random_below(&callers->random, MIX_MODULUS);
     ASSERT_OK(sluice_array_wrap(context, &(sluice_extent){SLUICE_F64, 1, {LINE}}, common_values,
                                 NULL, SLUICE_READ, &common));
-    int64_t resident[ROUNDS];
+    double heap[ROUNDS], resident[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         int64_t calls = run_round(callers);
+        struct mallinfo2 allocated = mallinfo2();
+        heap[round] = (double)(allocated.uordblks + allocated.hblkhd);
         resident[round] = resident_bytes();
-        printf("\n%lld calls, %lld tasks, %lld KiB resident", (long long)calls,
-               (long long)sluice_context_totals(context).tasks, (long long)resident[round] >> 10);
+        printf("\n%lld calls, %lld tasks, %.0f KiB allocated, %.0f KiB resident", (long long)calls,
+               (long long)sluice_context_totals(context).tasks, heap[round] / 1024,
+               resident[round] / 1024);
     }
-    CU_ASSERT(seconds < least_judged_seconds ||
-              resident[ROUNDS - 1] - resident[1] < allowed_growth);
+    if (seconds >= least_judged_seconds) {
+        CU_ASSERT(heap[ROUNDS - 1] - heap[1] < allowed_heap_growth);
+        CU_ASSERT(resident[ROUNDS - 1] - resident[ROUNDS / 2 - 1] < allowed_resident_growth);
+    }
     ASSERT_OK(sluice_array_destroy(common));
     ASSERT_OK(sluice_context_destroy(context));
 }
