@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <out_of_memory.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,7 +21,8 @@ static struct {
     sluice_ranks *all_jobs; /* NULL unless there are several */
     sluice_ranks *job;
     int first_of_job; /* among all that were started */
-    bool is_watched, has_claimed, is_kept_to_first;
+    bool is_watched, is_kept_to_first;
+    atomic_bool has_claimed;
     char why_alone[PATH_MAX];
 } launch;
 
@@ -98,13 +100,18 @@ static sluice_status form_jobs(sluice_ranks *world, uint64_t command) {
     return sluice_ranks_split(world, launch.first_of_job, &launch.job);
 }
 
+/* Other jobs wait for every rank's claim. */
+static void claim_nothing(void) {
+    launch_claim((const char *[MAX_CLAIMS]){NULL});
+}
+
 static sluice_status start_watch(void) {
     sluice_ranks *job = NULL, *all_jobs = NULL;
     /* Splitting is how the watch gets ranks of its own. */
     SLUICE_TRY(sluice_ranks_split(launch.all_jobs ? launch.all_jobs : launch.job,
                                   launch.first_of_job, &job));
     SLUICE_TRY(sluice_ranks_split(launch.all_jobs, 0, &all_jobs));
-    SLUICE_TRY(watch_start(launch.mpi, job, all_jobs));
+    SLUICE_TRY(watch_start(launch.mpi, job, all_jobs, claim_nothing));
     launch.is_watched = true;
     return SLUICE_OK;
 }
@@ -212,9 +219,10 @@ static int rival_for(uint64_t file, const claim *claims) {
 }
 
 sluice_status launch_claim(const char *const paths[MAX_CLAIMS]) {
-    if (!launch.all_jobs || launch.has_claimed)
+    if (!launch.all_jobs)
         return SLUICE_OK;
-    launch.has_claimed = true;
+    if (atomic_exchange(&launch.has_claimed, true))
+        return watch_has_failure() ? REFUSAL("the job has failed") : SLUICE_OK;
     claim own = {.job = launch.first_of_job};
     for (int i = 0; i < MAX_CLAIMS; i++)
         own.files[i] = digest_of_destination(paths[i]);
@@ -240,7 +248,6 @@ sluice_status launch_claim(const char *const paths[MAX_CLAIMS]) {
 int launch_leave(int exit_status) {
     if (!launch.is_watched)
         return exit_status;
-    launch_claim((const char *[MAX_CLAIMS]){NULL}); /* other jobs may be waiting for it */
     if (exit_status != EXIT_SUCCESS)
         watch_fail(exit_status, "");
     exit_status = watch_finish();

@@ -38,6 +38,7 @@ typedef struct {
 static struct {
     const world_calls *mpi;
     sluice_ranks *job, *all_jobs;
+    void (*release_others)(void);
     int index, count;
     side_thread thread;
     sem_t news;
@@ -212,6 +213,7 @@ static sluice_status see_job_out(bool *is_orderly) {
     SLUICE_TRY(sluice_ranks_agree(watch.job, SLUICE_OK));
     alarm(0);
     watch.exit_status = given.exit_status;
+    watch.release_others();
     SLUICE_TRY(sluice_ranks_agree(watch.all_jobs, SLUICE_OK));
     int32_t all_finished = watch.is_finished;
     SLUICE_TRY(sluice_ranks_reduce(watch.all_jobs ? watch.all_jobs : watch.job, SLUICE_LEAST,
@@ -236,10 +238,12 @@ static sluice_status keep_watch(void *unused) {
     _exit(watch.exit_status);
 }
 
-sluice_status watch_start(const world_calls *mpi, sluice_ranks *job, sluice_ranks *all_jobs) {
+sluice_status watch_start(const world_calls *mpi, sluice_ranks *job, sluice_ranks *all_jobs,
+                          void (*release_others)(void)) {
     watch.mpi = mpi;
     watch.job = job;
     watch.all_jobs = all_jobs;
+    watch.release_others = release_others;
     watch.index = sluice_ranks_index(job);
     watch.count = sluice_ranks_count(job);
     watch.notices = calloc((size_t)watch.count, sizeof *watch.notices);

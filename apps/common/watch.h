@@ -14,8 +14,10 @@ static inline bool tell_at_once(const char *text) {
     return write(STDERR_FILENO, text, strlen(text)) >= 0;
 }
 
-/* It takes over both, which nothing else may use. `all_jobs` is NULL unless there are others. */
-sluice_status watch_start(const world_calls *mpi, sluice_ranks *job, sluice_ranks *all_jobs);
+/* It takes over both, which nothing else may use. `all_jobs` is NULL unless there are others. It
+ * calls `release_others` before it waits for them, since a failed job's work may be stuck. */
+sluice_status watch_start(const world_calls *mpi, sluice_ranks *job, sluice_ranks *all_jobs,
+                          void (*release_others)(void));
 
 /* Ends the job with that exit status. `text` is whole lines for standard error. Only the first
  * failure counts. Returns false, and does nothing, if there is no watch. Async-signal-safe. */

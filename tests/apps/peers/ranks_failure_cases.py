@@ -88,3 +88,12 @@ def test_other_jobs_go_on():
         exec {ENDLESS}"""
     assert_ended(in_each_task(3, script), 2, "nonsense")
     assert os.path.exists("made.h5")
+
+
+def test_other_jobs_go_on_when_a_rank_waits_for_the_failed_one():
+    script = """
+        test $R = 0 && exec sluice generate matrix --shape 9,9 -o made.h5 > /dev/null
+        test $R = 1 && export SLUICE_DEVICES=nonsense
+        exec sluice info"""
+    assert_ended(in_each_task(3, script), 2, "nonsense")
+    assert os.path.exists("made.h5")
