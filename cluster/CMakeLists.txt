@@ -5,6 +5,7 @@ target_include_directories(sluice_mpi PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_link_libraries(sluice_mpi PUBLIC sluice PRIVATE sluice_common MPI::MPI_C)
 sluice_strict_warnings(sluice_mpi)
 
-if(SCALAPACK_LIBRARY)
+find_package(OpenMP COMPONENTS C)
+if(SCALAPACK_LIBRARY AND OpenMP_C_FOUND)
     add_subdirectory(scalapack)
 endif()

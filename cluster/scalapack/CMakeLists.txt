@@ -1,4 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(sluice_scalapack SHARED
     entry_points.c gathering.c node_memory.c packing.c process.c product.c round.c routes.c
     ../requests.c)
