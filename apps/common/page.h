@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { PAGE_COLOURS = 6 };
+
 extern const file_kind report_kind;
 
 /* Writes up to the heading, and `subtitle` (a command line, say) below it. The style sheet covers

@@ -1,5 +1,6 @@
 #include "axes.h"
 
+#include "page.h"
 #include "units.h"
 
 #include <math.h>
@@ -54,4 +55,11 @@ void draw_axes(FILE *page, const axes *frame, const char *label) {
     }
     fprintf(page, "<text class='muted' x='%d' y='%d' text-anchor='middle'>%s</text>\n",
             AXES_LEFT + frame->width / 2, bottom + 36, frame->along);
+}
+
+void begin_stroke(FILE *page, int line, int width) {
+    fprintf(page,
+            "<path fill='none' stroke='var(--series-%d)' stroke-width='%d' stroke-linecap='round' "
+            "stroke-linejoin='round'%s d='",
+            line % PAGE_COLOURS + 1, width, line < PAGE_COLOURS ? "" : " stroke-dasharray='4 4'");
 }

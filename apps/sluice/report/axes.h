@@ -31,4 +31,8 @@ double pixel_down(const axes *frame, double y);
 void begin_figure(FILE *page, const axes *frame);
 void draw_axes(FILE *page, const axes *frame, const char *label);
 
+/* Opens the path of the figure's `line`, from 0, up to its points. With its round caps, a stroke of
+ * no length is a dot. */
+void begin_stroke(FILE *page, int line, int width);
+
 #endif

@@ -11,12 +11,8 @@ static double height_of(const curve *line, int64_t point) {
     return line->logarithmic ? log10(line->points[point].y) : line->points[point].y;
 }
 
-/* With round caps, a stroke of no length is a dot. */
 static void draw_points(const curve *line, const axes *frame, bool joined, FILE *page) {
-    fprintf(page,
-            "<path fill='none' stroke='var(--series-1)' stroke-width='%d' stroke-linecap='round' "
-            "stroke-linejoin='round' d='",
-            joined ? 2 : 6);
+    begin_stroke(page, 0, joined ? 2 : 6);
     bool continues = false;
     for (int64_t i = 0; i < line->count; i++) {
         bool is_shown = isfinite(height_of(line, i));

@@ -1,12 +1,13 @@
 #include "state_course.h"
 
+#include "page.h"
 #include "text.h"
 
 #include <inttypes.h>
 #include <sizes.h>
 
 enum { WIDTH = 1040, STRIP_WIDTH = 780, LINE = 20, KEY_WIDTH = 86 }; /* pixels */
-enum { MAX_STRIPS = 40, MAX_KEYS = 12, PAGE_COLOURS = 6, GOLDEN_ANGLE = 137 };
+enum { MAX_STRIPS = 40, MAX_KEYS = 12, GOLDEN_ANGLE = 137 };
 
 static void draw_block(FILE *page, double left, int64_t top, double width, int64_t state) {
     fprintf(page, "<rect x='%.2f' y='%" PRId64 "' width='%.2f' height='%d' fill='", left, top,

@@ -1,12 +1,13 @@
 #include "time_course.h"
 
 #include "axes.h"
+#include "page.h"
 
 #include <math.h>
 #include <sizes.h>
 
 enum { WIDTH = 240, HEIGHT = 120, LARGE_WIDTH = 400, LARGE_HEIGHT = 240 }; /* pixels */
-enum { MAX_SPANS = 128, PAGE_COLOURS = 6 };
+enum { MAX_SPANS = 128 };
 
 static double time_at(const time_course *course, int64_t index) {
     if (course->times)
@@ -100,13 +101,6 @@ static void add_points(drawing *pen, const double *values, bool backwards) {
         if (found.lowest != found.highest)
             add_point(pen, values, lowest_leads ? found.highest : found.lowest);
     }
-}
-
-static void begin_stroke(FILE *page, int line, int width) {
-    fprintf(page,
-            "<path fill='none' stroke='var(--series-%d)' stroke-width='%d' stroke-linecap='round' "
-            "stroke-linejoin='round'%s d='",
-            line % PAGE_COLOURS + 1, width, line < PAGE_COLOURS ? "" : " stroke-dasharray='4 4'");
 }
 
 void draw_line_key(FILE *page, int line) {
