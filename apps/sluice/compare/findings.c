@@ -189,14 +189,16 @@ sluice_status summarise_findings(study *work) {
     if (work->tests.nodes)
         summarise_components(work);
     summary_line(said, "significant",
-                 "at %g: %" PRId64 " %s by FWE, %" PRId64 " by FDR, %" PRId64 " in components",
-                 work->asked->alpha, all.within[SLUICE_P_FWE], noun_of(&work->form),
+                 "%s at %g: %" PRId64 " by FWE, %" PRId64 " by FDR, %" PRId64 " in components",
+                 noun_of(&work->form), work->asked->alpha, all.within[SLUICE_P_FWE],
                  all.within[SLUICE_P_FDR], all.within[SLUICE_P_COMPONENT]);
     /* No uncorrected p is below one in as many as there are permutations. */
-    if (all.within[SLUICE_P_FDR] < all.within[SLUICE_P_FWE])
-        summary_line(said, "", "for FDR to find as many, it needs about %.2g permutations",
-                     (double)work->test_count / work->asked->alpha /
-                         (double)all.within[SLUICE_P_FWE]);
+    double needed =
+        (double)work->test_count / work->asked->alpha / fmax((double)all.within[SLUICE_P_FWE], 1);
+    if (all.within[SLUICE_P_FDR] < all.within[SLUICE_P_FWE] &&
+        needed > (double)work->found.permutations)
+        summary_line(said, "", "for FDR to find as many, it needs %.0f permutations or more",
+                     ceil(needed));
     summary_field(said, "significant_counts",
                   json_pack("{sI sI sI}", "fwe", (json_int_t)all.within[SLUICE_P_FWE], "fdr",
                             (json_int_t)all.within[SLUICE_P_FDR], "component",

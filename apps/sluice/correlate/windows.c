@@ -23,7 +23,8 @@ static void summarise_windows(const analysis *study) {
     int64_t lost = -study->window_count;
     for (int i = 0; i < study->asked->run_count; i++)
         lost += (study->scans[i].frames - windows->length) / windows->step + 1;
-    summary_line(said, "windows", "%" PRId64 " of %" PRId64 " frames, step %" PRId64 ", taper %s",
+    summary_line(said, "windows",
+                 "%" PRId64 ", of %" PRId64 " frames each, step %" PRId64 ", taper %s",
                  study->window_count, windows->length, windows->step, taper_names[windows->taper]);
     if (lost > 0)
         summary_line(said, "", "%" PRId64 " more are left out for their censored frames", lost);

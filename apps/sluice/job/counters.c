@@ -149,7 +149,11 @@ sluice_status summarise_counters(job *run, double seconds) {
     summary_field(said, "bytes_read", json_integer(totals->bytes_read));
     summary_field(said, "bytes_written", json_integer(totals->bytes_written));
     summary_field(said, "seconds", json_real(seconds));
-    summary_line(said, "files", "%s read, %s written", format_bytes(totals->bytes_read).text,
-                 format_bytes(totals->bytes_written).text);
+    /* A small result is written outside the runtime's count, and "0 B" would deny that it was. */
+    if (totals->bytes_written > 0)
+        summary_line(said, "files", "%s read, %s written", format_bytes(totals->bytes_read).text,
+                     format_bytes(totals->bytes_written).text);
+    else if (totals->bytes_read > 0)
+        summary_line(said, "files", "%s read", format_bytes(totals->bytes_read).text);
     return SLUICE_OK;
 }

@@ -112,8 +112,10 @@ void summary_print(const summary *said, bool as_json) {
 void summary_write_table(const summary *said, FILE *page) {
     fputs("<table>\n", page);
     for (size_t line = 0; line < json_array_size(said->lines); line++) {
+        const char *label = line_part(said, line, LABEL);
         fputs("<tr><th>", page);
-        write_markup_text(page, line_part(said, line, LABEL));
+        if (line == 0 || strcmp(label, line_part(said, line - 1, LABEL)) != 0)
+            write_markup_text(page, label);
         fputs("</th><td>", page);
         write_markup_text(page, line_part(said, line, TEXT));
         fputs("</td></tr>\n", page);

@@ -21,7 +21,7 @@ static void summarise_blank_maps(const replay *play, summary *said) {
 static void summarise_maps(const replay *play, summary *said) {
     const analysis *study = play->study;
     bool fisher_z = is_given(study->asked, ONLY(FISHER_Z));
-    summary_line(said, "windows", "%" PRId64 " of %" PRId64 " frames%s", play->map_count,
+    summary_line(said, "windows", "%" PRId64 ", of %" PRId64 " frames each%s", play->map_count,
                  study->asked->windows.length, fisher_z ? ", as Fisher z" : "");
     summarise_blank_maps(play, said);
     if (play->map_count < study->window_count)

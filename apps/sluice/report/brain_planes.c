@@ -102,6 +102,10 @@ static void plot_planes(FILE *page, const char *title, const voxel_list *rows, c
         snprintf(maps[d].caption, sizeof maps[d].caption, "%s at %c = %d%s.", title, "ijk"[axis],
                  index, rows -> affine ? views[d] : "");
     }
+    /* One magnification for all three: the first two planes have every axis between them. */
+    for (int d = 0; d < 3; d++)
+        maps[d].frame_length =
+            most(most(images[0].shape[0], images[0].shape[1]), images[1].shape[1]);
     heat_maps_plot(page, maps, 3);
 }
 

@@ -16,11 +16,11 @@
 enum { VIEWS = 4, NULL_BINS = 40 };
 
 static const struct {
-    const char *path, *title;
-} views[VIEWS] = {{"/t", "t"},
-                  {"/t_fwe", "t where significant by FWE"},
-                  {"/t_fdr", "t where significant by FDR"},
-                  {"/t_component", "t in significant components"}};
+    const char *path, *title, *absence;
+} views[VIEWS] = {{"/t", "t of every test", "Nothing varies."},
+                  {"/t_fwe", "t where significant by FWE", "Nothing is significant by FWE."},
+                  {"/t_fdr", "t where significant by FDR", "Nothing is significant by FDR."},
+                  {"/t_component", "t in significant components", "No component is significant."}};
 
 typedef struct {
     FILE *page;
@@ -47,24 +47,43 @@ static sluice_status bin_peaks(const drawing *report, const scan *result, pictur
     return entries_end(&at, SLUICE_OK);
 }
 
+static bool is_blank(const picture *image) {
+    for (int row = 0; row < image->samples[0]; row++)
+        for (int column = 0; column < image->samples[1]; column++)
+            if (image->values[row][column] != 0)
+                return false;
+    return true;
+}
+
+static heat_map matrix_view(const scan_form *form, int view, const picture *image) {
+    heat_map map = {.image = image, .is_signed = true};
+    if (view == 0 && form->columns > 1) {
+        const sluice_space_info *rows = sluice_space_describe(form->space);
+        map.is_large = true;
+        map.row_names = rows->names;
+        map.row_labels = rows->labels;
+    }
+    snprintf(map.caption, sizeof map.caption, "%s: %s%s.", views[view].path, views[view].title,
+             most(form->rows, form->columns) > PICTURE_EDGE ? ", the strongest of each block" : "");
+    return map;
+}
+
 static sluice_status draw_matrices(const drawing *report) {
-    const scan_form *form = &report->results->form;
     picture *images = calloc(VIEWS, sizeof *images);
     heat_map maps[VIEWS];
     sluice_status status = images ? SLUICE_OK : out_of_memory();
-    for (int i = 0; i < report->count && status == SLUICE_OK; i++) {
-        status = bin_peaks(report, &report->results[i], &images[i]);
-        maps[i] = (heat_map){.image = &images[i], .is_signed = true};
-        if (i == 0 && form->columns > 1) {
-            maps[i].is_large = true;
-            maps[i].row_names = sluice_space_describe(form->space)->names;
-        }
-        snprintf(
-            maps[i].caption, sizeof maps[i].caption, "%s: %s%s.", views[i].path, views[i].title,
-            most(form->rows, form->columns) > PICTURE_EDGE ? ", the strongest of each block" : "");
+    int shown = 0;
+    fputs("<p>Red is a positive effect, and blue a negative one.", report->page);
+    for (int view = 0; view < report->count && status == SLUICE_OK; view++) {
+        status = bin_peaks(report, &report->results[view], &images[view]);
+        if (is_blank(&images[view]))
+            fprintf(report->page, " %s", views[view].absence);
+        else
+            maps[shown++] = matrix_view(&report->results->form, view, &images[view]);
     }
-    if (status == SLUICE_OK)
-        heat_maps_plot(report->page, maps, report->count);
+    fputs("</p>\n", report->page);
+    if (status == SLUICE_OK && shown > 0)
+        heat_maps_plot(report->page, maps, shown);
     free(images);
     return status;
 }
@@ -88,7 +107,7 @@ static sluice_status draw_volume(const drawing *report, int view, int32_t *voxel
     if (has_values)
         signed_planes_plot(report->page, views[view].title, &rows, values);
     else
-        fprintf(report->page, "<p>%s has no voxel.</p>\n", views[view].path);
+        fprintf(report->page, "<p>%s</p>\n", views[view].absence);
     return SLUICE_OK;
 }
 

@@ -11,6 +11,7 @@
 #include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_SEEDS = 6, MAX_CENTROIDS = 12 };
 
@@ -21,8 +22,9 @@ typedef struct {
     picture *images; /* MAX_CENTROIDS of them */
     /* Parts of the file, each NULL if it is not there. */
     char **names, **seeds, **subjects;
-    void *voxels, *affine, *sequence, *windows;
-    int64_t voxel_count, subject_count;
+    char *measure; /* of /matrix */
+    void *voxels, *affine, *labels, *sequence, *windows;
+    int64_t voxel_count, label_count, subject_count, fisher_z;
 } drawing;
 
 static bool has(const drawing *report, const char *path) {
@@ -46,6 +48,12 @@ static sluice_status read_strings(const drawing *report, const char *path, char 
 }
 
 static sluice_status read_parts(drawing *report) {
+    if (sluice_input_has_attribute(report->file, "/matrix", "measure"))
+        SLUICE_TRY(sluice_input_get_text(report->file, "/matrix", "measure", &report->measure));
+    if (sluice_input_has_attribute(report->file, "/matrix", "fisher_z"))
+        SLUICE_TRY(
+            sluice_input_get_integers(report->file, "/matrix", "fisher_z", &report->fisher_z, 1));
+    SLUICE_TRY(read_numbers(report, "/labels", SLUICE_I64, &report->labels, &report->label_count));
     SLUICE_TRY(read_strings(report, "/names", &report->names));
     SLUICE_TRY(read_strings(report, "/seeds", &report->seeds));
     SLUICE_TRY(read_strings(report, "/states/subjects", &report->subjects));
@@ -80,6 +88,8 @@ static heat_map matrix_map(const picture *image, const char *title, const char *
 static void draw_binned(const drawing *report, const char *path, const char *note) {
     heat_map map = matrix_map(report->images, path, note);
     map.row_names = (const char *const *)report->names;
+    if (report->label_count == report->images->shape[0])
+        map.row_labels = report->labels;
     map.is_large = true;
     heat_maps_plot(report->page, &map, 1);
 }
@@ -90,10 +100,24 @@ static sluice_status draw_dense(const drawing *report, const char *path, sluice_
     return SLUICE_OK;
 }
 
-static sluice_status draw_matrix(const drawing *report, const char *heading, const char *path) {
+static const char *meaning_of_matrix(const drawing *report) {
+    static const char *const meanings[][2] = {{"pearson", "Pearson's correlation"},
+                                              {"spearman", "Spearman's rank correlation"},
+                                              {"covariance", "The covariance"},
+                                              {"partial", "The partial correlation"},
+                                              {"streamlines", "The streamlines"}};
+    for (size_t i = 0; report->measure && i < COUNT_OF(meanings); i++)
+        if (strcmp(report->measure, meanings[i][0]) == 0)
+            return meanings[i][1];
+    return "The value";
+}
+
+static sluice_status draw_matrix(const drawing *report, const char *heading, const char *meaning,
+                                 const char *path) {
     if (!has(report, path))
         return SLUICE_OK;
-    fprintf(report->page, "<h2>%s</h2>\n", heading);
+    fprintf(report->page, "<h2>%s</h2>\n<p>%s for each pair of %s%s.</p>\n", heading, meaning,
+            report->labels ? "regions" : "voxels", report->fisher_z ? ", in Fisher's z" : "");
     if (sluice_input_find(report->file, path) == SLUICE_OBJECT_DATASET)
         return with_array(report, path, draw_dense);
     sluice_csr matrix;
@@ -160,7 +184,7 @@ static sluice_status draw_maps(const drawing *report) {
         return SLUICE_OK;
     fputs("<h2>Maps</h2>\n", report->page);
     if (report->voxels)
-        fputs("<p>Slices pass through each map's peak. Black has no row.</p>\n", report->page);
+        fputs("<p>Slices pass through each map's peak. Black was left out.</p>\n", report->page);
     for (size_t i = 0; i < COUNT_OF(map_paths); i++)
         if (has(report, map_paths[i]))
             SLUICE_TRY(with_array(report, map_paths[i], draw_map));
@@ -191,7 +215,9 @@ static sluice_status draw_states(const drawing *report, const char *path, sluice
         SLUICE_TRY(bin_dense(centroids, state, &report->images[state]));
         maps[state] = matrix_map(&report->images[state], title, "");
     }
-    fputs("<h2>States</h2>\n", report->page);
+    fputs("<h2>States</h2>\n<p>The mean matrix of the windows in each state, from the commonest "
+          "state on, and then the states over time.</p>\n",
+          report->page);
     heat_maps_plot(report->page, maps, shown);
     state_course_plot(report->page, &(state_course){report->subject_count, states,
                                                     (const char *const *)report->subjects,
@@ -201,8 +227,9 @@ static sluice_status draw_states(const drawing *report, const char *path, sluice
 
 static sluice_status draw_sections(drawing *report) {
     SLUICE_TRY(read_parts(report));
-    SLUICE_TRY(draw_matrix(report, "Matrix", "/matrix"));
-    SLUICE_TRY(draw_matrix(report, "Variability", "/variability"));
+    SLUICE_TRY(draw_matrix(report, "Matrix", meaning_of_matrix(report), "/matrix"));
+    SLUICE_TRY(draw_matrix(report, "Variability", "The standard deviation over the windows",
+                           "/variability"));
     SLUICE_TRY(draw_maps(report));
     SLUICE_TRY(draw_parcels(report));
     return report->subjects ? with_array(report, "/states/centroids", draw_states) : SLUICE_OK;
@@ -215,7 +242,8 @@ sluice_status connectivity_plot(FILE *page, sluice_context *context, const char 
     sluice_status status = report.images ? draw_sections(&report) : out_of_memory();
     void *const parts[] = {report.images,           (void *)report.names, (void *)report.seeds,
                            (void *)report.subjects, report.voxels,        report.affine,
-                           report.sequence,         report.windows};
+                           report.sequence,         report.windows,       report.labels,
+                           report.measure};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         free(parts[i]);
     sluice_input_close(report.file);

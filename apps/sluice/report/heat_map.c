@@ -2,6 +2,7 @@
 
 #include "text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <sizes.h>
 
@@ -11,6 +12,7 @@ enum {
     LEAST_SIDE = 24,
     SCALE_HEIGHT = 38,
     NAMES_WIDTH = 170,
+    LABELS_WIDTH = 48,
     NAME_HEIGHT = 12
 }; /* pixels */
 
@@ -115,20 +117,29 @@ static void draw_labels(const picture *image, FILE *page) {
     fputs("'/>\n", page);
 }
 
+/* Counts of five or six digits read better whole. */
+static int digits_of(double value) {
+    return fabs(value) >= 9999.5 && fabs(value) < 1e6 ? 5 + (fabs(value) >= 99999.5) : 4;
+}
+
 static void draw_scale(const colour_scale *scale, int top, FILE *page) {
     double step = (double)FRAME / LEVELS;
     for (int level = 0; level < LEVELS; level++)
         fprintf(page, "<rect x='%.1f' y='%d' width='%.1f' height='10' fill='#%06x'/>", level * step,
                 top + 10, step + 0.1, colour_of(scale, level));
     fprintf(page,
-            "\n<text x='0' y='%d'>%.4g</text><text x='%d' y='%d' text-anchor='end'>%.4g</text>\n",
-            top + 34, scale->low, FRAME, top + 34, scale->high);
+            "\n<text x='0' y='%d'>%.*g</text><text x='%d' y='%d' text-anchor='end'>%.*g</text>\n",
+            top + 34, digits_of(scale->low), scale->low, FRAME, top + 34, digits_of(scale->high),
+            scale->high);
+    if (scale->diverging)
+        fprintf(page, "<text x='%d' y='%d' text-anchor='middle'>0</text>\n", FRAME / 2, top + 34);
 }
 
 /* In proportion, short of making a skinny matrix invisible. */
 static int side_of(const heat_map *map, int axis) {
-    double ratio = (double)map->image->shape[axis] / (double)map->image->shape[1 - axis];
-    return (int)fmax((map->is_large ? 2 * FRAME : FRAME) * fmin(ratio, 1), LEAST_SIDE);
+    const int64_t *shape = map->image->shape;
+    double share = (double)shape[axis] / (double)most(map->frame_length, most(shape[0], shape[1]));
+    return (int)fmax((map->is_large ? 2 * FRAME : FRAME) * share, LEAST_SIDE);
 }
 
 /* To the right of their rows, as many as there is room for. */
@@ -137,14 +148,18 @@ static void draw_names(const heat_map *map, int left, int height, FILE *page) {
     for (int64_t row = 0; row < count; row += stride) {
         fprintf(page, "<text x='%d' y='%.1f' font-size='11'>", left + 6,
                 fmax(height * ((double)row + 0.5) / (double)count + 4, 9));
-        write_markup_text(page, map->row_names[row]);
+        if (map->row_names)
+            write_markup_text(page, map->row_names[row]);
+        else
+            fprintf(page, "%" PRId64, map->row_labels[row]);
         fputs("</text>\n", page);
     }
 }
 
 static void draw_figure(const heat_map *map, const colour_scale *scale, FILE *page) {
     int height = side_of(map, 0), across = side_of(map, 1);
-    int width = (int)most(across + (map->row_names ? NAMES_WIDTH : 0), FRAME);
+    int margin = map->row_names ? NAMES_WIDTH : map->row_labels ? LABELS_WIDTH : 0;
+    int width = (int)most(across + margin, FRAME);
     fprintf(page,
             "<figure style='width:%dpx'>\n<svg viewBox='0 0 %d %d' shape-rendering='crispEdges' "
             "role='img' aria-label='The result'>\n<svg width='%d' height='%d' "
@@ -156,7 +171,7 @@ static void draw_figure(const heat_map *map, const colour_scale *scale, FILE *pa
     else
         draw_samples(map->image, scale, page);
     fputs("</svg>\n", page);
-    if (map->row_names)
+    if (margin > 0)
         draw_names(map, across, height, page);
     if (!map->is_labels)
         draw_scale(scale, height, page);

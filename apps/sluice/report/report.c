@@ -24,8 +24,10 @@ static sluice_status write_pictures(const report_content *content, FILE *page) {
     if (status == SLUICE_OK)
         status = sluice_dataset_open(content->context, &info,
                                      is_complex(info.type) ? SLUICE_C128 : SLUICE_F64, &result);
+    fputs("<section>\n<h2>Result</h2>\n", page);
     if (status == SLUICE_OK)
         status = picture_plot(page, content->dataset, result, content->spectrum);
+    fputs("</section>\n", page);
     sluice_array_destroy(result);
     sluice_dataset_info_free(&info);
     free(name);
@@ -39,13 +41,14 @@ static sluice_status write_convergence(const json_t *residuals, FILE *page) {
         return out_of_memory();
     for (size_t i = 0; i < count; i++)
         points[i] = (curve_point){(double)i, json_real_value(json_array_get(residuals, i))};
-    fputs("<h2>Convergence</h2>\n", page);
+    fputs("<section>\n<h2>Convergence</h2>\n", page);
     curve_plot(page, &(curve){.label = "Convergence",
                               .caption = "The 2-norm of the residual over that of f.",
                               .along = "cycle",
                               .points = points,
                               .count = (int64_t)count,
                               .logarithmic = true});
+    fputs("</section>\n", page);
     free(points);
     return SLUICE_OK;
 }
@@ -53,19 +56,22 @@ static sluice_status write_convergence(const json_t *residuals, FILE *page) {
 static sluice_status write_sections(const report_content *content, sluice_timeline *timeline,
                                     FILE *page) {
     page_begin(page, content->title, program_command_line());
-    fputs("<h2>Summary</h2>\n<div class='beside'>\n", page);
-    summary_write_table(content->said, page);
-    if (content->dataset)
-        SLUICE_TRY(write_pictures(content, page));
-    fputs("</div>\n", page);
+    fputs("<main id='result'>\n", page);
     if (content->sections)
         fputs(content->sections, page);
     if (content->draw)
         SLUICE_TRY(content->draw(page, content->context, content->file));
+    fputs("<div class='sections'>\n", page);
+    if (content->dataset)
+        SLUICE_TRY(write_pictures(content, page));
     if (json_array_size(content->residuals) > 0)
         SLUICE_TRY(write_convergence(content->residuals, page));
+    fputs("<section class='summary'>\n<h2>Summary</h2>\n", page);
+    summary_write_table(content->said, page);
+    fputs("</section>\n</div>\n", page);
     fputs("<h2>Timeline</h2>\n", page);
     SLUICE_TRY(timeline_plot(page, timeline));
+    fputs("</main>\n", page);
     page_end(page);
     return SLUICE_OK;
 }

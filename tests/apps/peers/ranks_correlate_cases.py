@@ -44,7 +44,7 @@ def spread(ranks, *words):
 
 
 def pictures():
-    return Path("out.html").read_text().split("<h2>Matrix")[1].split("<h2>Timeline")[0]
+    return Path("out.html").read_text().split("<h2>Matrix")[1].split("<h2>Summary")[0]
 
 
 def networks(rows, frames, seed=1):

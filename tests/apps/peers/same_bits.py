@@ -35,7 +35,7 @@ def take_written(inputs):
         file.visititems(read)
     for path in set(Path().iterdir()) - inputs:
         if path.suffix == ".html":
-            found[path.name] = re.search("<h2>(?!Summary).*<h2>Timeline", path.read_text(), re.S)[0]
+            found[path.name] = re.search("<h2>.*<h2>Summary", path.read_text(), re.S)[0]
         elif path.name != "out.h5":
             found[path.name] = path.read_bytes()
         path.unlink()
