@@ -36,7 +36,9 @@ int main(int argc, char **argv) {
     const subcommand_table table = {
         .placeholder = "WORKLOAD",
         .doc = "Measures Sluice over a sweep of settings, beside ceilings and peers from the same "
-               "run.",
+               "run.\v"
+               "Each workload has its own --help. Example:\n"
+               "  sluice-bench gemm --size 256 --repeat 1",
         .entries = workloads,
         .count = COUNT_OF(workloads)};
     return program_main("sluice-bench", &table, argc, argv);

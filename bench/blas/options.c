@@ -99,7 +99,9 @@ sluice_status blas_options_parse(int argc, char **argv, blas_options *options) {
         .parser = parse_option,
         .doc = "Times the BLAS and the solvers on malloc'd operands, beside the same routine "
                "resident on the card and cuBLASXt, and verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench blas --routine syrk,potrf --size 256 --repeat 1\n"
+               "At full size:\n"
                "  sluice-bench blas --routine syrk,trsm --size 32768 --device-memory auto,8G\n"
                "  sluice-bench blas --routine potrf,getrf --type s,d --layout column,row\n"
                "  sluice-bench blas --routine trsm --size 16384x512 --side left,right",

@@ -150,7 +150,9 @@ sluice_status chain_command(int argc, char **argv) {
         .options = option_table,
         .parser = parse_option,
         .doc = "Times ten products that each need the one before, as asynchronous calls and as "
-               "blocking ones, and counts the bytes that cross the link.",
+               "blocking ones, and counts the bytes that cross the link.\v"
+               "Example:\n"
+               "  sluice-bench chain --size 256 --repeat 1",
         .children = children};
     static const workload chained = {.name = "chain",
                                      .metric = {"tflops", "TFLOP/s"},

@@ -111,7 +111,9 @@ sluice_status correlate_options_parse(int argc, char **argv, correlate_options *
         .parser = parse_option,
         .doc = "Times correlations between all voxels over a sweep of settings, beside their "
                "floors, PyTorch and NumPy, and verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench correlate --voxels 1000 --frames 100 --results top-k\n"
+               "At full size:\n"
                "  sluice-bench correlate\n"
                "  sluice-bench correlate --results threshold --device-memory 1G --no-peers\n"
                "  sluice-bench correlate --devices cpu --results threshold,top-k\n"

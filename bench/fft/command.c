@@ -93,7 +93,9 @@ sluice_status fft_command(int argc, char **argv) {
         .parser = parse_option,
         .doc = "Times Fourier transforms over a sweep of settings, beside their floors, cuFFT and "
                "SciPy, and verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench fft --size 32 --repeat 1\n"
+               "At full size:\n"
                "  sluice-bench fft --transform fftn,rfftn --memory malloc,card\n"
                "  sluice-bench fft --size 1024 --device-memory auto,2G\n"
                "  sluice-bench fft --axes 1 --size 268435456",

@@ -89,7 +89,9 @@ sluice_status flow_command(int argc, char **argv) {
         .doc = "Times whole steps of the Taylor-Green vortex, or of red cells in shear, over a "
                "sweep of settings, beside their floors and the same scheme in CuPy or NumPy, and "
                "verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench flow --size 16 --steps 4 --repeat 1\n"
+               "At full size:\n"
                "  sluice-bench flow\n"
                "  sluice-bench flow --share 0.25 --no-sweep --repeat 1 --no-peers\n"
                "  sluice-bench flow --cells 1000 --no-sweep",

@@ -69,7 +69,9 @@ sluice_status heal_options_parse(int argc, char **argv, heal_options *options) {
         .parser = parse_option,
         .doc = "Times whole ticks of the wound-healing model over a sweep of settings, beside "
                "their floors and the diffusion alone in CuPy or SciPy, and verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench heal --size 16x32x32 --ticks 4 --repeat 1\n"
+               "At full size:\n"
                "  sluice-bench heal\n"
                "  sluice-bench heal --share 0.333 --no-sweep --repeat 1\n"
                "  sluice-bench heal --members 64 --ticks 240\n"

@@ -89,7 +89,9 @@ sluice_status latency_options_parse(int argc, char **argv, latency_options *opti
         .parser = parse_option,
         .doc = "Sends 240 x 240 frames through lanes at 1 kHz, alone and beside DGEMMs from "
                "malloc'd memory, and checks every result. Latency runs from when a frame is due.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench latency --lanes 1 --mode plain --size 256 --frames 200\n"
+               "At full size:\n"
                "  sluice-bench latency --plot latency.svg\n"
                "  sluice-bench latency --lanes 1 --mode partition --bulk on --frames 30000",
         .children = children};

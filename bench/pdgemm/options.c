@@ -121,7 +121,11 @@ sluice_status pdgemm_options_parse(int argc, char **argv, pdgemm_options *option
         .parser = parse_option,
         .doc = "Times Sluice's pdgemm on the ranks that mpirun or srun has started, beside "
                "sluice_dgemm and stock ScaLAPACK. Each setting takes one value, and the arithmetic "
-               "is native unless --math is given.",
+               "is native unless --math is given.\v"
+               "Example:\n"
+               "  mpirun -n 2 sluice-bench pdgemm --size 256 --block 32 --repeat 1\n"
+               "At full size:\n"
+               "  mpirun -n 4 sluice-bench pdgemm --size 32768 --block 128",
         .children = children};
     *options = (pdgemm_options){
         .common.sweep.default_devices = "auto",

@@ -223,7 +223,9 @@ sluice_status poisson_command(int argc, char **argv) {
         .parser = parse_option,
         .doc = "Times Poisson solves over a sweep of settings, beside their floors, CuPy and "
                "SciPy, and verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench poisson --size 32 --repeat 1\n"
+               "At full size:\n"
                "  sluice-bench poisson --size 512 --bc pp,nn --memory card\n"
                "  sluice-bench poisson --size 1024 --device-memory 2G\n"
                "  sluice-bench poisson --bc dd --method multigrid --medium uniform,sphere",

@@ -165,7 +165,11 @@ sluice_status scaling_command(int argc, char **argv) {
         .parser = parse_option,
         .doc = "Measures strong and weak scaling on 1, 2, 4 ... of the ranks that mpirun or srun "
                "has started, and projects it to more GPUs. Each setting takes one value, and the "
-               "arithmetic is native unless --math is given.",
+               "arithmetic is native unless --math is given.\v"
+               "Example:\n"
+               "  mpirun -n 2 sluice-bench scaling --kinds gemm --gemm-size 256 --repeat 1\n"
+               "At full size:\n"
+               "  mpirun -n 4 sluice-bench scaling",
         .children = children};
     static const workload scaling = {
         .name = "scaling", .metric = {"speedup", "speed-up"}, .run = run_workload, .spreads = true};

@@ -99,7 +99,9 @@ sluice_status tasks_command(int argc, char **argv) {
         .options = option_table,
         .parser = parse_option,
         .doc = "Measures the cost of scheduling a task with an empty body, on the CPU unless "
-               "--devices is given.",
+               "--devices is given.\v"
+               "Example:\n"
+               "  sluice-bench tasks --count 1000 --graph chain,stencil --repeat 1",
         .children = children};
     static const workload tasks = {.name = "tasks",
                                    .metric = {"microseconds_per_task", "microseconds a task"},

@@ -109,7 +109,9 @@ sluice_status track_options_parse(int argc, char **argv, track_options *options)
         .parser = parse_option,
         .doc = "Times the fitting of fibres, tractography and parcellation over a sweep of "
                "settings, beside their floors and MRtrix3, and verifies the results.\v"
-               "Examples:\n"
+               "Example:\n"
+               "  sluice-bench track --shape 32,32,16 --seeds 200 --samples 10 --parcels 8\n"
+               "At full size:\n"
                "  sluice-bench track\n"
                "  sluice-bench track --stages track --device-memory 1G\n"
                "  sluice-bench track --file --directory /scratch\n"

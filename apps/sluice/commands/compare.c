@@ -193,10 +193,13 @@ sluice_status run_compare(int argc, char **argv) {
         .doc = "Fit a linear model to each edge of the scans' matrices, or to each value of their "
                "maps, and test it by permutations. The p-values are corrected by the largest "
                "statistic, by the extent of components, and for the false discovery rate.\v"
-               "Example, with a table whose columns are file, group, age and sex:\n"
-               "  sluice compare --design scans.csv --contrast group --covariates age,sex \\\n"
-               "      -o difference.h5 --report difference.html\n"
-               "  sluice export difference.h5:/t_fwe -o significant.csv"};
+               "Example:\n"
+               "  sluice generate cohort --shape 30,20,10 --thin curved -o c.csv\n"
+               "  for s in c-??.h5; do\n"
+               "    sluice fibres $s --grad c.b --mask $s:/mask -o f.h5 --force\n"
+               "    sluice track f.h5 --samples 20 --atlas $s:/atlas -o ${s%.h5}-matrix.h5\n"
+               "  done\n"
+               "  sluice compare --design c.csv --contrast group -o t.h5 --report t.html"};
     static const job_kind kind = {&parser, READS_FILES | WRITES_FILE, compare};
     compare_arguments asked = {
         .transform = TRANSFORM_BY_MEASURE, .permutations = 5000, .threshold = 3.1, .alpha = 0.05};

@@ -229,8 +229,10 @@ sluice_status run_export(int argc, char **argv) {
                "their kin for parcels; .csv or .tsv; or FSL's .dot, with its tables of voxels "
                "beside it.\v"
                "Example:\n"
-               "  sluice export result.h5:/maps/degree -o degree.nii.gz\n"
-               "  sluice export regions.h5 -o matrix.csv"};
+               "  sluice generate bold --shape 12,12,8 -o bold.h5\n"
+               "  sluice correlate bold.h5 --atlas bold.h5:/atlas --centrality -o result.h5\n"
+               "  sluice export result.h5:/maps/centrality -o centrality.nii.gz\n"
+               "  sluice export result.h5 -o matrix.csv"};
     static const job_kind kind = {&parser, READS_FILES | WRITES_FILE, export};
     export_arguments asked = {0};
     return job_main(&kind, &asked, argc, argv);

@@ -120,12 +120,8 @@ sluice_status run_generate_cohort(int argc, char **argv) {
         .doc = "Write diffusion phantoms of controls and patients, and as -o their design table "
                "for sluice compare. --weaken and --thin apply to the patients.\v"
                "Example:\n"
-               "  sluice generate cohort --thin curved -o c.csv\n"
-               "  for s in c-??.h5; do\n"
-               "    sluice fibres $s --grad c.b --mask $s:/mask -o f.h5 --force\n"
-               "    sluice track f.h5 --atlas $s:/atlas -o ${s%.h5}-matrix.h5\n"
-               "  done\n"
-               "  sluice compare --design c.csv --contrast group -o difference.h5"};
+               "  sluice generate cohort --shape 30,20,10 --subjects 8 --thin curved -o c.csv\n"
+               "  sluice compare --help    # its example goes on from such files"};
     static const job_kind kind = {&parser, WRITES_FILE, generate};
     cohort_arguments asked = {.subjects = 16};
     return job_main(&kind, &asked, argc, argv);

@@ -122,8 +122,9 @@ sluice_status run_import(int argc, char **argv) {
                "bedpostx folder becomes a fibres file, and a .dot file of probtrackx2 a sparse "
                "matrix.\v"
                "Example:\n"
-               "  sluice import bold.nii.gz -o bold.h5\n"
-               "  sluice import subject.bedpostX -o fibres.h5"};
+               "  sluice generate bold --shape 12,12,8 -o phantom.h5\n"
+               "  sluice export phantom.h5:/bold -o bold.nii.gz    # or your own scan\n"
+               "  sluice import bold.nii.gz -o bold.h5"};
     static const job_kind kind = {&parser, WRITES_FILE, import};
     import_arguments asked = {0};
     return job_main(&kind, &asked, argc, argv);

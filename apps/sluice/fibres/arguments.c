@@ -87,5 +87,5 @@ const struct argp fibres_argp = {
            "/directions in world axes, /fractions and /dispersions.\v"
            "Example:\n"
            "  sluice generate dwi -o p.h5\n"
-           "  sluice fibres p.h5 --bvals p.bvals --bvecs p.bvecs -o f.h5\n"
+           "  sluice fibres p.h5 --bvals p.bvals --bvecs p.bvecs -o f.h5 --report f.html\n"
            "  sluice export f.h5:/fa -o fa.nii.gz"};

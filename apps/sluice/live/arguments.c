@@ -130,7 +130,7 @@ sluice_status live_main(sluice_status (*work)(job *run, const void *arguments), 
                "sluice correlate takes.\v"
                "Example:\n"
                "  sluice generate bold --shape 24,24,16 -o bold.h5\n"
-               "  sluice live bold.h5 --window 40 --seed-voxel 12,8,8 --rate 100 -o live.h5\n"
+               "  sluice live bold.h5 --window 40 --seed-voxel 12,8,8 --rate 500 -o live.h5\n"
                "  sluice export live.h5 -o maps.nii.gz"};
     live_arguments asked = {.lane = sluice_lane_settings_default()};
     asked.lane.policy = SLUICE_LANE_WAIT;

@@ -208,7 +208,6 @@ const struct argp track_argp = {
            "voxel t. The matrix may be larger than memory.\v"
            "Example:\n"
            "  sluice generate dwi -o dwi.h5\n"
-           "  sluice fibres dwi.h5 --bvals dwi.bvals --bvecs dwi.bvecs --mask dwi.h5:/mask -o "
-           "fibres.h5\n"
-           "  sluice track fibres.h5 --samples 100 -o matrix.h5 --report matrix.html\n"
-           "  sluice track fibres.h5 --samples 100 --atlas dwi.h5:/atlas -o regions.h5"};
+           "  sluice fibres dwi.h5 --grad dwi.b --mask dwi.h5:/mask -o fibres.h5\n"
+           "  sluice track fibres.h5 --samples 20 -o matrix.h5 --report matrix.html\n"
+           "  sluice track fibres.h5 --samples 20 --atlas dwi.h5:/atlas -o regions.h5"};
