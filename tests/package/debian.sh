@@ -40,6 +40,12 @@ if [[ -e $BUILD/bin/sluice ]]; then
     done
     quietly c/connectome
     quietly c/tissue
-    quietly root/usr/bin/sluice generate matrix --shape 40,40 -o a.h5
-    quietly root/usr/bin/sluice gemm a.h5 a.h5 -o c.h5
+    loaded=$(ldd root/usr/bin/sluice | grep libsluice)
+    ! grep -vF "=> $(pwd -P)/root/" <<<"$loaded" || fail "sluice loads those from outside the package"
+    quietly root/usr/bin/sluice generate matrix --shape 1000,1000 -o a.h5
+    quietly root/usr/bin/sluice gemm a.h5 a.h5 --host-memory 16M --device-memory 4M -o c.h5 \
+        --report c.html
+    grep -q 'c.h5:/C, 1000 x 1000' c.html || fail "the product's report lacks its result"
+    quietly root/usr/bin/sluice heal --size 8,16,16 --ticks 2 -o heal.h5 --report heal.html
+    grep -q 'function draw' heal.html || fail "the report of heal lacks its script"
 fi
