@@ -93,6 +93,13 @@ ranks_test(correlate sim cuda:0)
 peer_test(apps.flow_physics cpu flow_physics_cases)
 peer_test(apps.flow_refusals cpu flow_refusal_cases)
 peer_test(apps.track_peers cpu track_cases)
+# Their jobs are tiny, and on a busy machine OpenMP's spinning would take most of the time.
+foreach(part demo help links pages)
+    peer_test(manual.${part} cpu manual_cases)
+    set_property(TEST manual.${part} APPEND PROPERTY ENVIRONMENT TEST_ONLY=test_${part}
+        OMP_WAIT_POLICY=passive
+        SLUICE_MPIEXEC=${MPIEXEC_EXECUTABLE} HAS_SCALAPACK=$<TARGET_EXISTS:sluice_scalapack>)
+endforeach()
 ranks_test(poisson cpu cuda:0)
 ranks_test(track cpu sim cuda:0)
 ranks_test(heal cpu sim cuda:0)

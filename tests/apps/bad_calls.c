@@ -18,32 +18,6 @@ static void help_lists_commands_and_options(void) {
                "--streams", "--movers", "--threads", "--tile", "--reproducible", "--trace");
 }
 
-static void examples_in_the_help_run(void) {
-    static const char *const commands[] = {"",
-                                           "info",
-                                           "generate",
-                                           "generate matrix",
-                                           "generate field",
-                                           "gemm",
-                                           "solve",
-                                           "fft",
-                                           "poisson",
-                                           "correlate",
-                                           "states",
-                                           "live",
-                                           "generate tissue",
-                                           "heal",
-                                           "generate vessel",
-                                           "generate cells",
-                                           "flow"};
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        enter_empty_folder();
-        SUCCEED("sluice %s --help | grep '^  sluice ' | sed 's/2000/20/g' > example && "
-                "test -s example && sh -e example",
-                commands[i]);
-    }
-}
-
 static void wrong_command_lists_the_right_ones(void) {
     enter_empty_folder();
     ASSERT_REFUSED(2, "sluice", "COMMAND is missing", "gemm");
@@ -97,7 +71,6 @@ static void listed_card_that_is_not_there_is_an_error(void) {
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(help_lists_commands_and_options),
-        TEST_CASE(examples_in_the_help_run),
         TEST_CASE(wrong_command_lists_the_right_ones),
         TEST_CASE(wrong_operands_are_explained),
         TEST_CASE(wrong_values_are_named),
