@@ -8,7 +8,7 @@ target_include_directories(sluice_hdf5 SYSTEM INTERFACE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(sluice_hdf5 INTERFACE ${HDF5_C_LIBRARIES})
 
 # The programs link this too.
-add_library(sluice_escape STATIC escape/escape.c)
+add_library(sluice_escape STATIC escape/escape.c escape/text_stream.c)
 set_target_properties(sluice_escape PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(sluice_escape PUBLIC escape)
 sluice_strict_warnings(sluice_escape)

@@ -99,9 +99,7 @@ static sluice_status list_name(const char *name, int rank, const sluice_input_op
         which->options = *options;
     SLUICE_TRY(input_name_split(name, &which->file, &which->path));
     hdf5_lock();
-    sluice_status status = list_path(which, rank, list);
-    hdf5_unlock();
-    return status;
+    return hdf5_unlock_reader(list_path(which, rank, list), which->file);
 }
 
 sluice_status sluice_dataset_list_read(const char *name, const sluice_input_options *options,

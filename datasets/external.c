@@ -143,6 +143,5 @@ sluice_status sluice_dataset_visit_files(const sluice_dataset_info *info,
         return SLUICE_OK;
     hdf5_lock();
     sluice_status status = visit_other_files(info, &(file_watcher){visit, data, SLUICE_OK});
-    hdf5_unlock();
-    return status;
+    return hdf5_unlock_reader(status, info->file);
 }

@@ -1,8 +1,10 @@
 #include "hdf5_access.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -10,11 +12,18 @@ static bool started, close_failed;
 static H5E_auto2_t callers_handler;
 static void *callers_data;
 static char cause[200];
+static int system_error;
 
 static herr_t keep_innermost(unsigned depth, const H5E_error2_t *error, void *unused) {
     (void)unused;
+    const char *words = error->desc ? error->desc : "no reason given";
+    /* HDF5 gives the number only in its text, among addresses and the time of day. */
+    const char *number = error->maj_num == H5E_IO ? strstr(words, ", errno = ") : NULL;
+    if (number && !system_error)
+        system_error = (int)strtol(strchr(number, '=') + 1, NULL, 10);
+    close_failed |= number && error->min_num == H5E_CANTCLOSEFILE;
     if (depth == 0)
-        snprintf(cause, sizeof cause, "%s", error->desc ? error->desc : "no reason given");
+        snprintf(cause, sizeof cause, "%s", system_error ? strerror(system_error) : words);
     return 0;
 }
 
@@ -37,6 +46,7 @@ void hdf5_lock(void) {
     if (!started && H5dont_atexit() >= 0)
         atexit(close_library);
     started = true;
+    system_error = 0;
     H5Eget_auto2(H5E_DEFAULT, &callers_handler, &callers_data);
     H5Eset_auto2(H5E_DEFAULT, remember_cause, NULL);
 }
@@ -46,6 +56,27 @@ void hdf5_unlock(void) {
     H5Eclear2(H5E_DEFAULT);
     H5Eset_auto2(H5E_DEFAULT, callers_handler, callers_data);
     pthread_mutex_unlock(&mutex);
+}
+
+sluice_status hdf5_unlock_reader(sluice_status status, const char *name) {
+    int error = system_error;
+    hdf5_unlock();
+    return error ? fail_in_system(name, error) : status;
+}
+
+sluice_status fail_in_system(const char *name, int error) {
+    return sluice_fail(error == ENOMEM ? SLUICE_ERROR_MEMORY : SLUICE_ERROR_IO,
+                       "cannot read %s: %s", name, strerror(error));
+}
+
+void *hdf5_check_memory(void *allocated) {
+    if (!allocated && !system_error)
+        system_error = ENOMEM;
+    return allocated;
+}
+
+int hdf5_system_error(void) {
+    return system_error;
 }
 
 const char *hdf5_cause(void) {

@@ -10,6 +10,17 @@
 void hdf5_lock(void);
 void hdf5_unlock(void);
 
+/* The errno of the first read, write or close that has failed since the lock was taken, or 0. */
+int hdf5_system_error(void);
+
+/* Returns its argument. NULL counts as such an error. */
+void *hdf5_check_memory(void *allocated);
+
+/* Unlocks, and returns `status` unless there is such an error. It takes the place of whatever was
+ * concluded, since what could not be read looks damaged or absent. */
+sluice_status hdf5_unlock_reader(sluice_status status, const char *name);
+sluice_status fail_in_system(const char *name, int error);
+
 /* HDF5's own words for the root of its latest failure. */
 const char *hdf5_cause(void);
 

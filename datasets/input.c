@@ -152,7 +152,7 @@ sluice_status sluice_dataset_open(sluice_context *context, const sluice_dataset_
     bool reversed = false;
     hdf5_lock();
     sluice_status status = prepare_store(in, info, type, &store, &reversed);
-    hdf5_unlock();
+    status = hdf5_unlock_reader(status, info->file);
     if (status != SLUICE_OK) {
         close_input(in);
         return status;

@@ -2,6 +2,7 @@
 
 #include "text.h"
 
+#include <cannot_open.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -80,7 +81,7 @@ static sluice_status explain_refusal(const char *name, const char *start) {
 static sluice_status read_start(const char *name, char *start, size_t bytes) {
     struct stat status;
     if (stat(name, &status) != 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "cannot open %s: %s", name, strerror(errno));
+        return cannot_open(name);
     if (!S_ISREG(status.st_mode))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s; name an HDF5 file", name,
                            S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");
@@ -88,11 +89,10 @@ static sluice_status read_start(const char *name, char *start, size_t bytes) {
         return sluice_fail(SLUICE_ERROR_INPUT, "%s is empty; copy or write it again", name);
     int descriptor = open(name, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "cannot open %s: %s", name, strerror(errno));
+        return cannot_open(name);
     int error = read(descriptor, start, bytes) < 0 ? errno : 0;
     close(descriptor);
-    return error ? sluice_fail(SLUICE_ERROR_IO, "cannot read %s: %s", name, strerror(error))
-                 : SLUICE_OK;
+    return error ? fail_in_system(name, error) : SLUICE_OK;
 }
 
 sluice_status input_file_open(const char *name, hid_t *file) {

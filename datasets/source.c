@@ -55,7 +55,7 @@ sluice_status source_read_box(const source *from, const sluice_box *box, const i
         status = source_fail(from, box->lo, hdf5_cause());
     hdf5_release(&memory);
     hdf5_release(&stored);
-    hdf5_unlock();
+    status = hdf5_unlock_reader(status, from->name);
     SLUICE_TRY(source_check_length(from));
     return status;
 }

@@ -20,7 +20,8 @@ static bool read_all(hid_t holder, hid_t type, void *values) {
 
 static char **read_variable(hid_t holder, hid_t type, char **strings, int64_t count) {
     bool read = count == 0 || read_all(holder, type, (void *)strings);
-    char **copies = read ? strings_copy((const char *const *)strings, count) : NULL;
+    char **copies =
+        read ? hdf5_check_memory(strings_copy((const char *const *)strings, count)) : NULL;
     for (int64_t i = 0; read && i < count; i++)
         H5free_memory(strings[i]);
     return copies;
@@ -31,11 +32,12 @@ static char **read_fixed(hid_t holder, hid_t type, char **strings, int64_t count
     SCOPED_ID terminated = H5Tcopy(type);
     H5Tset_size(terminated, size);
     H5Tset_strpad(terminated, H5T_STR_NULLTERM);
-    char *text = calloc(count + 1, size);
+    char *text = hdf5_check_memory(calloc(count + 1, size));
     bool read = text && (count == 0 || read_all(holder, terminated, text));
     for (int64_t i = 0; read && i < count; i++)
         strings[i] = text + i * size;
-    char **copies = read ? strings_copy((const char *const *)strings, count) : NULL;
+    char **copies =
+        read ? hdf5_check_memory(strings_copy((const char *const *)strings, count)) : NULL;
     free(text);
     return copies;
 }
@@ -46,7 +48,7 @@ char **strings_read(hid_t holder) {
     if (H5Tget_class(type) != H5T_STRING || count < 0 ||
         count > GIB / (int64_t)(H5Tget_size(type) + sizeof(char *)))
         return NULL;
-    char **strings = calloc(count + 1, sizeof *strings), **copies = NULL;
+    char **strings = hdf5_check_memory(calloc(count + 1, sizeof *strings)), **copies = NULL;
     if (strings)
         copies = H5Tis_variable_str(type) > 0 ? read_variable(holder, type, strings, count)
                                               : read_fixed(holder, type, strings, count);

@@ -1,9 +1,9 @@
 /* XDMF 2, which each of ParaView's XDMF readers takes. Its lists run z, y, x. A 2-D grid is one
  * layer of cells, since the readers turn a 2-D mesh into different planes. */
+#include "file_stream.h"
 #include "text.h"
 
 #include <element_types.h>
-#include <errno.h>
 #include <escape.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -218,19 +218,14 @@ static void write_document(FILE *xml, const char *data_file, const sluice_xdmf_g
 static sluice_status write_file(sluice_new_file *file, const char *data_file,
                                 const sluice_xdmf_grid *grid, const sluice_xdmf_series *series) {
     SLUICE_TRY(check_grid(data_file, grid));
-    FILE *xml = fdopen(dup(sluice_new_file_descriptor(file)), "w");
-    bool failed = !xml;
-    if (xml) {
-        locale_t callers = uselocale(plain_locale());
-        write_document(xml, data_file, grid, series);
-        uselocale(callers);
-        failed = ferror(xml);
-        failed |= fclose(xml) != 0;
-    }
-    if (failed)
-        return sluice_fail(SLUICE_ERROR_IO, "cannot write the XDMF file for %s: %s", data_file,
-                           strerror(errno));
-    return SLUICE_OK;
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "the XDMF file for %s", data_file);
+    file_stream xml;
+    SLUICE_TRY(file_stream_open(file, name, &xml));
+    locale_t callers = uselocale(plain_locale());
+    write_document(xml.stream, data_file, grid, series);
+    uselocale(callers);
+    return file_stream_close(&xml);
 }
 
 sluice_status sluice_xdmf_write(sluice_new_file *file, const char *data_file,

@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <text_stream.h>
 #include <unistd.h>
 
 static const char *program_name = "";
@@ -20,7 +21,6 @@ static char *command_line;
 static struct {
     FILE *true_stderr; /* NULL unless the messages are being held */
     char *text;
-    size_t length;
 } held;
 
 static void write_message(FILE *stream, const char *message) {
@@ -61,7 +61,7 @@ int program_fail(sluice_status status) {
 }
 
 static void hold_messages(void) {
-    FILE *stream = launch_ranks() ? open_memstream(&held.text, &held.length) : NULL;
+    FILE *stream = launch_ranks() ? text_stream_open(&held.text) : NULL;
     if (stream) {
         held.true_stderr = stderr;
         stderr = stream;
@@ -205,8 +205,7 @@ static void write_shell_word(FILE *stream, const char *word) {
 
 /* Before argp reorders the words. */
 static sluice_status keep_command_line(int argc, char **argv) {
-    size_t length = 0;
-    FILE *stream = open_memstream(&command_line, &length);
+    FILE *stream = text_stream_open(&command_line);
     for (int i = 0; stream && i < argc; i++) {
         fputs(i ? " " : "", stream);
         write_shell_word(stream, argv[i]);
@@ -222,6 +221,7 @@ const char *program_command_line(void) {
 
 int program_main(const char *name, const subcommand_table *table, int argc, char **argv) {
     occupy_closed_streams();
+    watch_json_memory();
     program_name = name;
     argp_err_exit_status = EXIT_BAD_INPUT;
     argp_program_version_hook = print_version;

@@ -1,5 +1,6 @@
 #include "byte_stream.h"
 
+#include <cannot_open.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -28,7 +29,7 @@ sluice_status byte_stream_open(const char *name, byte_stream *stream) {
         (byte_stream){.name = name, .descriptor = open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     struct stat status;
     if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "cannot open %s: %s", name, strerror(errno));
+        return cannot_open(name);
     if (!S_ISREG(status.st_mode))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s is %s; name an image file", name,
                            S_ISDIR(status.st_mode) ? "a directory" : "not a regular file");

@@ -3,6 +3,7 @@
 
 #include <escape.h>
 #include <inttypes.h>
+#include <text_stream.h>
 
 static void write_volume(FILE *xml, const sluice_space_info *info) {
     fprintf(xml,
@@ -118,8 +119,7 @@ sluice_status cifti_describe(const sluice_image_layout *layout, int64_t frames,
         [SLUICE_CIFTI_CONNECTIVITY] = {{NULL, 3001, "ConnDense"}, {NULL, 3003, "ConnParcels"}}};
     *described = intents[layout->format][layout->space->parcels != NULL];
     SLUICE_TRY(check_layout(layout, frames));
-    size_t bytes = 0;
-    FILE *xml = open_memstream(&described->xml, &bytes);
+    FILE *xml = text_stream_open(&described->xml);
     locale_t callers = uselocale(plain_locale());
     if (xml)
         write_document(xml, layout, frames);

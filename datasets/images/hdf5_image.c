@@ -2,7 +2,7 @@
 #include "boxes.h"
 #include "image.h"
 
-#include <fnmatch.h>
+#include <patterns.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,9 +24,9 @@ static bool is_description(const char *path) {
 
 /* Their rows are no places, even if there are as many. */
 static bool is_placeless(const char *path) {
-    return fnmatch(
-               "/@(affine|windows/@(run|start|frames)|states/windows|frames/@(latency|dropped))",
-               path, FNM_EXTMATCH) == 0;
+    return matches("/affine|/windows/run|/windows/start|/windows/frames|/states/windows|"
+                   "/frames/latency|/frames/dropped",
+                   path);
 }
 
 static int64_t count_candidates(const sluice_dataset_list *list, int rank, const char **path) {

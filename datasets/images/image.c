@@ -64,8 +64,9 @@ static bool is_hdf5(const char *name) {
 bool sluice_image_is_likely(const char *name) {
     char *header = partner_of(name, ".img", ".hdr");
     content found = CONTENT_OTHER;
-    bool likely = header || read_content(name, &found) != SLUICE_OK || found == CONTENT_NIFTI ||
-                  is_hdf5(name);
+    sluice_status status = header ? SLUICE_OK : read_content(name, &found);
+    bool likely = header || status == SLUICE_ERROR_INPUT || found == CONTENT_NIFTI ||
+                  (status == SLUICE_OK && is_hdf5(name));
     free(header);
     return likely;
 }

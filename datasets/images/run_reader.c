@@ -146,6 +146,8 @@ sluice_status run_survey(run_reader *run) {
     sluice_array *seen = NULL;
     SLUICE_TRY(sluice_array_wrap(run->context, &grid, run->seen, NULL, SLUICE_READ_WRITE, &seen));
     sluice_status status = survey_into(run, seen);
+    if (status == SLUICE_OK)
+        return sluice_array_destroy(seen); /* which brings it home */
     array_drop(seen);
     return status;
 }

@@ -61,18 +61,23 @@ static bool exists(sluice_input *input, const char *path) {
 }
 
 /* Whether a dataset of numbers is there with that many rows, and `columns` unless that is 0. */
-static bool has_shape(sluice_input *input, const char *path, int64_t rows, int64_t columns) {
-    sluice_dataset_info info = {0};
-    bool fits = exists(input, path) &&
-                sluice_input_describe(input, path, columns ? 2 : 1, &info) == SLUICE_OK &&
-                info.shape[0] == rows && (!columns || info.shape[1] == columns);
+static sluice_status check_shape(sluice_input *input, const char *path, int64_t rows,
+                                 int64_t columns, bool *fits) {
+    *fits = false;
+    if (!exists(input, path))
+        return SLUICE_OK;
+    sluice_dataset_info info;
+    sluice_status status = sluice_input_describe(input, path, columns ? 2 : 1, &info);
+    *fits = status == SLUICE_OK && info.shape[0] == rows && (!columns || info.shape[1] == columns);
     sluice_dataset_info_free(&info);
-    return fits;
+    return status == SLUICE_ERROR_INPUT ? SLUICE_OK : status;
 }
 
 static sluice_status load_list(sluice_input *input, const char *path, sluice_type type,
                                int64_t rows, int64_t columns, void *list_pointer) {
-    if (!has_shape(input, path, rows, columns))
+    bool fits = false;
+    SLUICE_TRY(check_shape(input, path, rows, columns, &fits));
+    if (!fits)
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s:%s must hold %" PRId64 " x %" PRId64 " numbers; write it again",
                            sluice_input_file(input), path, rows, most(columns, 1));
@@ -167,7 +172,7 @@ static sluice_status load_strings(sluice_input *input, const char *path, int64_t
     return SLUICE_OK;
 }
 
-static sluice_status load_regions(sluice_input *input, sluice_space *space) {
+static sluice_status load_regions(sluice_input *input, bool has_labels, sluice_space *space) {
     int64_t rows = space->places;
     space->info.kind = SLUICE_SPACE_REGIONS;
     char **parcels = NULL;
@@ -177,7 +182,7 @@ static sluice_status load_regions(sluice_input *input, sluice_space *space) {
     free(parcels);
     if (lost)
         return out_of_memory();
-    if (has_shape(input, "/labels", rows, 0))
+    if (has_labels)
         return load_list(input, "/labels", SLUICE_I64, rows, 0, (void *)&space->labels);
     if (!(space->labels = malloc(rows * sizeof *space->labels)))
         return out_of_memory();
@@ -189,11 +194,13 @@ static sluice_status load_regions(sluice_input *input, sluice_space *space) {
 /* A result by region may list the voxels too, so each list counts only if its length fits. */
 static sluice_status load_rows(sluice_input *input, sluice_space *space) {
     int64_t rows = space->places;
-    bool has_models = has_shape(input, SPACE "/models", rows, 0);
-    bool has_voxels = has_shape(input, "/voxels", rows, 3);
+    bool has_models = false, has_voxels = false, has_labels = false;
+    SLUICE_TRY(check_shape(input, SPACE "/models", rows, 0, &has_models));
+    SLUICE_TRY(check_shape(input, "/voxels", rows, 3, &has_voxels));
+    SLUICE_TRY(check_shape(input, "/labels", rows, 0, &has_labels));
     SLUICE_TRY(load_strings(input, "/names", rows, &space->names));
-    if (space->names || (!has_models && !has_voxels && has_shape(input, "/labels", rows, 0)))
-        return load_regions(input, space);
+    if (space->names || (!has_models && !has_voxels && has_labels))
+        return load_regions(input, has_labels, space);
     if (!has_models && !has_voxels)
         return SLUICE_OK;
     space->info.kind = has_models ? SLUICE_SPACE_MODELS : SLUICE_SPACE_GRID;

@@ -118,15 +118,17 @@ static bool find_end(sluice_output *output) {
     return found;
 }
 
-/* Also gives back the room that is left over. Says whether all of the file got out. */
-static bool close_in_hdf5(sluice_output *output) {
+/* Also gives back the room that is left over. Fails unless all of the file got out. */
+static sluice_status close_in_hdf5(sluice_output *output) {
     if (output->hdf5 < 0)
-        return true;
+        return SLUICE_OK;
     bool flushed = H5Fflush(output->hdf5, H5F_SCOPE_LOCAL) >= 0 && find_end(output);
     bool closed = hdf5_close_written(output->hdf5);
     output->hdf5 = H5I_INVALID_HID;
-    return flushed && closed &&
-           ftruncate(sluice_new_file_descriptor(output->file), output->end) == 0;
+    if (!flushed || !closed)
+        return output_fail_in_hdf5(output);
+    bool cut = ftruncate(sluice_new_file_descriptor(output->file), output->end) == 0;
+    return cut ? SLUICE_OK : output_fail_to_write(output);
 }
 
 static sluice_status edit_in_hdf5(sluice_output *output, output_editor *edit, void *data) {
@@ -137,8 +139,11 @@ static sluice_status edit_in_hdf5(sluice_output *output, output_editor *edit, vo
     if (output->hdf5 < 0)
         return output_fail_in_hdf5(output);
     sluice_status status = edit(output, output->hdf5, data);
-    bool sound = output->has_short_array ? close_in_hdf5(output) : find_end(output);
-    return sound ? status : output_fail_in_hdf5(output);
+    if (output->has_short_array)
+        SLUICE_TRY(close_in_hdf5(output));
+    else if (!find_end(output))
+        return output_fail_in_hdf5(output);
+    return hdf5_system_error() ? output_fail_in_hdf5(output) : status;
 }
 
 sluice_status output_edit(sluice_output *output, int64_t bytes, output_editor *edit, void *data) {
@@ -214,7 +219,7 @@ const char *sluice_output_temporary(const sluice_output *output) {
 
 static sluice_status complete_file(sluice_output *output) {
     hdf5_lock();
-    sluice_status status = close_in_hdf5(output) ? SLUICE_OK : output_fail_in_hdf5(output);
+    sluice_status status = close_in_hdf5(output);
     hdf5_unlock();
     SLUICE_TRY(status);
     sluice_new_file *file = output->file;

@@ -96,7 +96,7 @@ static sluice_status open_matrix(sluice_input *input, const char *group, sluice_
     hdf5_lock();
     for (int part = 0; part < PARTS && status == SLUICE_OK; part++)
         status = open_part(input, matrix, part);
-    hdf5_unlock();
+    status = hdf5_unlock_reader(status, sluice_input_file(input));
     return status == SLUICE_OK ? read_indptr(input, matrix) : status;
 }
 
@@ -146,7 +146,7 @@ sluice_status sluice_csr_read(const sluice_csr *matrix, int64_t first_row, int64
     sluice_status status = read_entries(source, INDICES, first, count, SLUICE_I32, indices);
     if (status == SLUICE_OK)
         status = read_entries(source, DATA, first, count, type, data);
-    hdf5_unlock();
+    status = hdf5_unlock_reader(status, source->file);
     for (int64_t row = first_row; row < end_row && status == SLUICE_OK; row++)
         status = check_row(matrix, row, indices + matrix->indptr[row] - first);
     return status;

@@ -17,6 +17,7 @@
 struct sluice_input {
     sluice_dataset_info named; /* only its file, path and options */
     hid_t file;
+    int read_error; /* the first errno, which fails all later reads too */
 };
 
 static sluice_status open_file(sluice_input *input) {
@@ -40,7 +41,7 @@ sluice_status sluice_input_open(const char *name, const sluice_input_options *op
     hdf5_lock();
     if (status == SLUICE_OK)
         status = open_file(opened);
-    hdf5_unlock();
+    status = hdf5_unlock_reader(status, opened->named.file);
     if (status == SLUICE_OK)
         *input = opened;
     else
@@ -74,16 +75,25 @@ static void inspect_path(const sluice_input *input, const char *path, inspection
     inspect(input->file, &which, found);
 }
 
-static void end_inspection(inspection *found) {
+sluice_status sluice_input_check(const sluice_input *input) {
+    return input->read_error ? fail_in_system(input->named.file, input->read_error) : SLUICE_OK;
+}
+
+static sluice_status end_inspection(sluice_input *input, inspection *found, sluice_status status) {
     hdf5_release(&found->object);
+    if (!input->read_error)
+        input->read_error = hdf5_system_error();
+    int error = input->read_error;
     hdf5_unlock();
+    return error ? fail_in_system(input->named.file, error) : status;
 }
 
 sluice_object sluice_input_find(sluice_input *input, const char *path) {
     inspection found;
     hdf5_lock();
     inspect_path(input, path, &found);
-    end_inspection(&found);
+    if (end_inspection(input, &found, SLUICE_OK) != SLUICE_OK)
+        return SLUICE_OBJECT_DATASET; /* so that the caller reads it, and gets the error */
     if (found.missing)
         return SLUICE_OBJECT_NONE;
     return found.plain_group ? SLUICE_OBJECT_GROUP : SLUICE_OBJECT_DATASET;
@@ -92,6 +102,7 @@ sluice_object sluice_input_find(sluice_input *input, const char *path) {
 sluice_status sluice_input_describe(sluice_input *input, const char *path, int rank,
                                     sluice_dataset_info *info) {
     *info = (sluice_dataset_info){0};
+    SLUICE_TRY(sluice_input_check(input));
     char *name = NULL;
     if (asprintf(&name, "%s:%s", input->named.file, path) < 0)
         return out_of_memory();
@@ -148,7 +159,11 @@ sluice_status sluice_input_read(sluice_input *input, const char *path, int rank,
     sluice_status status = find_numbers(input, path, rank, &found);
     if (status == SLUICE_OK)
         status = read_numbers(&found, extent, values);
-    end_inspection(&found);
+    status = end_inspection(input, &found, status);
+    if (status != SLUICE_OK) {
+        free(*values);
+        *values = NULL;
+    }
     return status;
 }
 
@@ -175,7 +190,11 @@ sluice_status sluice_input_read_strings(sluice_input *input, const char *path, c
     hdf5_lock();
     inspect_path(input, path, &found);
     sluice_status status = read_strings(&found, strings, count);
-    end_inspection(&found);
+    status = end_inspection(input, &found, status);
+    if (status != SLUICE_OK) {
+        free(*strings);
+        *strings = NULL;
+    }
     return status;
 }
 
@@ -184,8 +203,7 @@ bool sluice_input_has_attribute(sluice_input *input, const char *path, const cha
     hdf5_lock();
     inspect_path(input, path, &found);
     bool exists = found.object >= 0 && attribute_exists(found.object, name);
-    end_inspection(&found);
-    return exists;
+    return end_inspection(input, &found, SLUICE_OK) != SLUICE_OK || exists; /* as for an object */
 }
 
 typedef struct {
@@ -219,13 +237,16 @@ static sluice_status read_attribute(const inspection *found, const wanted_attrib
                        wanted->text ? "string" : "number", wanted->count == 1 ? "" : "s");
 }
 
-static sluice_status get_attribute(const sluice_input *input, const char *path,
+static sluice_status get_attribute(sluice_input *input, const char *path,
                                    const wanted_attribute *wanted) {
     inspection found;
     hdf5_lock();
     inspect_path(input, path, &found);
-    sluice_status status = read_attribute(&found, wanted);
-    end_inspection(&found);
+    sluice_status status = end_inspection(input, &found, read_attribute(&found, wanted));
+    if (status != SLUICE_OK && wanted->text) {
+        free(*wanted->text);
+        *wanted->text = NULL;
+    }
     return status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "text.h"
 
+#include <cannot_open.h>
 #include <csv.h>
 #include <errno.h>
 #include <escape.h>
@@ -34,7 +35,7 @@ static sluice_status check_text(const char *path, const char *text, size_t bytes
 static sluice_status read_text(const char *path, char **text) {
     struct stat status;
     if (stat(path, &status) != 0)
-        return sluice_fail(SLUICE_ERROR_INPUT, "cannot open %s: %s", path, strerror(errno));
+        return cannot_open(path);
     if (!S_ISREG(status.st_mode))
         return sluice_fail(SLUICE_ERROR_INPUT, "%s is not a regular file; name a CSV or TSV file",
                            path);
@@ -48,7 +49,7 @@ static sluice_status read_text(const char *path, char **text) {
         return out_of_memory();
     FILE *file = fopen(path, "re");
     if (!file)
-        return sluice_fail(SLUICE_ERROR_INPUT, "cannot open %s: %s", path, strerror(errno));
+        return cannot_open(path);
     size_t bytes = fread(*text, 1, status.st_size, file);
     int error = ferror(file) ? errno : 0;
     fclose(file);

@@ -14,6 +14,7 @@
 #include <sluice/task.h>
 #include <stdlib.h>
 #include <string.h>
+#include <text_stream.h>
 
 struct sluice_table_writer {
     file_stream to;
@@ -117,20 +118,18 @@ static void put_in_pieces(const row_batch *rows, int threads) {
 #pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
     for (int64_t first = 0; first < rows->count; first += piece) {
         char *text = NULL;
-        size_t bytes = 0;
-        sluice_table_writer own = {
-            .to = {.stream = open_memstream(&text, &bytes), .path = to->path},
-            .separator = rows->writer->separator};
+        sluice_table_writer own = {.to = {.stream = text_stream_open(&text), .path = to->path},
+                                   .separator = rows->writer->separator};
         bool is_whole = own.to.stream;
         if (is_whole) {
             is_whole =
                 rows->put(&own, rows->data, first, least(rows->count, first + piece)) == SLUICE_OK;
-            is_whole &= fclose(own.to.stream) == 0 && text;
+            is_whole &= fclose(own.to.stream) == 0;
         }
 #pragma omp ordered
         {
             if (is_whole)
-                fwrite(text, 1, bytes, to->stream);
+                fputs(text, to->stream);
             else
                 to->error = ENOMEM;
             file_stream_check(to); /* while errno is this thread's */

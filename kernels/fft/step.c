@@ -286,7 +286,7 @@ static sluice_status run_on_host(const sluice_call *call) {
 #pragma omp parallel for schedule(static, 1) num_threads(team) reduction(+ : failures)
     for (int64_t lane = 0; lane < lanes; lane++)
         failures += run_lane(&run, lane, lanes) != SLUICE_OK;
-    return failures ? sluice_fail(SLUICE_ERROR_MEMORY, "FFTW cannot plan a transform") : SLUICE_OK;
+    return failures ? sluice_fail(SLUICE_ERROR_MEMORY, "no memory to plan a transform") : SLUICE_OK;
 }
 
 const sluice_operation fft_operation = {.name = "fft", TRANSFORM_BODIES(run_on_host, run_on_card)};

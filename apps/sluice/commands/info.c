@@ -167,7 +167,7 @@ sluice_status run_info(int argc, char **argv) {
     sluice_status status = file ? describe_file(&said, file, &options.input)
                                 : describe_machine(&said, options.settings);
     if (status == SLUICE_OK)
-        summary_print(&said, options.json);
+        status = summary_print(&said, options.json);
     summary_destroy(&said);
     return status;
 }

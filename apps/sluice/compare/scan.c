@@ -4,15 +4,11 @@
 #include "exchange/choice.h"
 #include "program.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <out_of_memory.h>
+#include <patterns.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool matches(const char *pattern, const char *text) {
-    return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
-}
 
 static sluice_status choose_path(scan *opened, const char *dataset) {
     sluice_input *input = opened->input;
@@ -22,12 +18,12 @@ static sluice_status choose_path(scan *opened, const char *dataset) {
     else if (!path[1] && sluice_input_find(input, "/matrix") != SLUICE_OBJECT_NONE)
         path = "/matrix";
     opened->path = path;
-    if (matches("/states?(/*)", path))
+    if (matches("/states|/states/*", path))
         return REFUSAL("the states of %s were not fitted together with the other scans', so "
                        "their numbers mean other things; run sluice states on all the scans, list "
                        "those scans in the table, and give its output as --states",
                        file);
-    if (matches("/@(series|windows/*|maps/window_*)", path))
+    if (matches("/series|/windows/*|/maps/window_*", path))
         return REFUSAL("%s:%s runs over time, which does not match between scans; compare "
                        "/variability, or states with --states",
                        file, path);
@@ -83,13 +79,13 @@ static sluice_status read_measure(scan *opened) {
         SLUICE_TRY(sluice_input_get_integers(opened->input, path, "fisher_z", &fisher_z, 1));
     if (sluice_input_has_attribute(opened->input, path, "measure"))
         SLUICE_TRY(sluice_input_get_text(opened->input, path, "measure", &measure));
-    bool is_named = matches("/@(maps/*|variability|fa|md|ad|rd|visits)", path);
+    bool is_named = matches("/maps/*|/variability|/fa|/md|/ad|/rd|/visits", path);
     snprintf(opened->measure, sizeof opened->measure, "%.40s%s%.30s%s", is_named ? path + 1 : "",
              is_named && measure ? " of " : "", measure ? measure : "",
              fisher_z ? " as Fisher z" : "");
     if (measure && !opened->form.is_sparse && joins_own_rows(&opened->form))
-        opened->form.is_symmetric = matches("@(pearson|spearman|partial|covariance)", measure);
-    opened->is_correlation = measure && matches("@(pearson|spearman|partial)", measure) &&
+        opened->form.is_symmetric = matches("pearson|spearman|partial|covariance", measure);
+    opened->is_correlation = measure && matches("pearson|spearman|partial", measure) &&
                              strcmp(path, "/variability") != 0;
     opened->is_fisher_z = fisher_z != 0;
     free(measure);
@@ -121,8 +117,10 @@ static sluice_status read_counting(scan *opened) {
 sluice_status scan_open(const char *name, const char *dataset, const sluice_input_options *options,
                         scan *opened) {
     *opened = (scan){.path = ""};
-    if (sluice_input_open(name, options, &opened->input) != SLUICE_OK)
+    sluice_status status = sluice_input_open(name, options, &opened->input);
+    if (status == SLUICE_ERROR_INPUT)
         return (opened->name = strdup(name)) ? open_dense(opened, options) : out_of_memory();
+    SLUICE_TRY(status);
     SLUICE_TRY(choose_path(opened, dataset));
     SLUICE_TRY(is_sparse_matrix(opened->input, opened->path) ? open_sparse(opened)
                                                              : open_dense(opened, options));

@@ -2,9 +2,9 @@
 #include "program.h"
 #include "study.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <patterns.h>
 #include <string.h>
 
 static const char subjects_path[] = "/states/subjects";
@@ -67,7 +67,9 @@ static sluice_status read_parts(study *work, sluice_input *input, const double *
     if (!path[1])
         path = work->asked->dataset ? work->asked->dataset : "/states/dwell";
     SLUICE_TRY(job_spare_file(work->run, fitted.file));
-    if (fnmatch("/states/@(dwell|dwell_seconds|occupancy|visits|transitions)", path, FNM_EXTMATCH))
+    if (!matches("/states/dwell|/states/dwell_seconds|/states/occupancy|/states/visits|"
+                 "/states/transitions",
+                 path))
         return REFUSAL("--states takes /states/dwell, dwell_seconds, occupancy, visits or "
                        "transitions, not %s",
                        path);

@@ -3,8 +3,8 @@
 #include "program.h"
 #include "units.h"
 
-#include <fnmatch.h>
 #include <limits.h>
+#include <patterns.h>
 #include <string.h>
 
 enum { MAX_LISTED = 12 };
@@ -22,9 +22,9 @@ sluice_status choose_kind(const char *output, const export_kind **kind) {
         {"*.[ct]sv", .is_table = true},
         {"*.dot", .is_dot = true}};
     /* Other programs would take these for CIFTI. */
-    bool misleads =
-        fnmatch("*.@(@([dp]label|dpconn|pdconn).nii|[dp]@(label|scalar|tseries|conn).nii.gz)",
-                output, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+    bool misleads = matches_with("*.[dp]label.nii|*.dpconn.nii|*.pdconn.nii|*.[dp]label.nii.gz|"
+                                 "*.[dp]scalar.nii.gz|*.[dp]tseries.nii.gz|*.[dp]conn.nii.gz",
+                                 output, FNM_CASEFOLD);
     for (*kind = kinds; !misleads && *kind < kinds + COUNT_OF(kinds); ++*kind)
         if (fnmatch((*kind)->ending, output, FNM_CASEFOLD) == 0)
             return SLUICE_OK;
@@ -42,10 +42,6 @@ bool is_sparse_matrix(sluice_input *input, const char *path) {
            sluice_input_find(input, indptr) == SLUICE_OBJECT_DATASET;
 }
 
-static bool matches(const char *pattern, const char *path) {
-    return fnmatch(pattern, path, FNM_EXTMATCH) == 0;
-}
-
 static bool wants_matrix(const export_kind *kind) {
     return kind->is_dot || (!kind->is_table && kind->format == SLUICE_CIFTI_CONNECTIVITY);
 }
@@ -53,8 +49,8 @@ static bool wants_matrix(const export_kind *kind) {
 /* Cuts the path of a sparse matrix's `indptr` down to its group, which it then stands for. */
 static bool fits(sluice_input *input, sluice_dataset_info *entry, const export_kind *kind) {
     if (entry->content == SLUICE_CONTENT_OTHER || entry->is_alias ||
-        matches("/@(?(target_)@(affine|voxels)|labels|space/*|truth/*|frames/@(latency|dropped)|"
-                "windows/@(run|start|frames))",
+        matches("/affine|/voxels|/target_affine|/target_voxels|/labels|/space/*|/truth/*|"
+                "/frames/latency|/frames/dropped|/windows/run|/windows/start|/windows/frames",
                 entry->path))
         return false;
     char *leaf = strrchr(entry->path, '/');
@@ -69,7 +65,7 @@ static bool fits(sluice_input *input, sluice_dataset_info *entry, const export_k
     if (matches("/series", entry->path) &&
         sluice_input_find(input, "/labels") != SLUICE_OBJECT_NONE)
         return kind->is_table || kind->of_parcels;
-    return kind->is_table || !matches("/@(matrix|variability|windows/*|states/*)", entry->path);
+    return kind->is_table || !matches("/matrix|/variability|/windows/*|/states/*", entry->path);
 }
 
 static sluice_status choose_among(job *run, sluice_input *input, const export_kind *kind,

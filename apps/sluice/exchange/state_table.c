@@ -2,8 +2,8 @@
 
 #include "program.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
+#include <patterns.h>
 #include <string.h>
 
 typedef struct {
@@ -15,8 +15,9 @@ typedef struct {
 } by_subject;
 
 bool is_by_subject(sluice_input *input, const char *path) {
-    return fnmatch("/states/@(occupancy|dwell|dwell_seconds|visits|transitions|sequence)", path,
-                   FNM_EXTMATCH) == 0 &&
+    return matches("/states/occupancy|/states/dwell|/states/dwell_seconds|/states/visits|"
+                   "/states/transitions|/states/sequence",
+                   path) &&
            sluice_input_find(input, "/states/subjects") == SLUICE_OBJECT_DATASET;
 }
 

@@ -133,9 +133,10 @@ static sluice_status find_mesh(flow_study *study) {
         return make_mesh(study);
     SLUICE_TRY(
         job_format(study->run, &beside, "%.*smesh", (int)(basename(dataset) - dataset), dataset));
-    return sluice_input_find(cells->file, beside) == SLUICE_OBJECT_GROUP
-               ? read_mesh(study, cells->file, beside)
-               : make_mesh(study);
+    if (sluice_input_find(cells->file, beside) == SLUICE_OBJECT_GROUP)
+        return read_mesh(study, cells->file, beside);
+    SLUICE_TRY(sluice_input_check(cells->file));
+    return make_mesh(study);
 }
 
 static bool asks_for_cells(const flow_study *study) {

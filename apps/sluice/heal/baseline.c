@@ -127,12 +127,13 @@ static bool starts_with_level(const sluice_table *table) {
            2;
 }
 
-static sluice_header choose_header(const char *path) {
+static sluice_status choose_header(const char *path, sluice_header *header) {
     sluice_table table;
-    bool is_list =
-        sluice_table_read(path, SLUICE_HEADER_NO, &table) == SLUICE_OK && starts_with_level(&table);
+    sluice_status status = sluice_table_read(path, SLUICE_HEADER_NO, &table);
+    bool is_list = status == SLUICE_OK && starts_with_level(&table);
     sluice_table_free(&table);
-    return is_list ? SLUICE_HEADER_NO : SLUICE_HEADER_YES;
+    *header = is_list ? SLUICE_HEADER_NO : SLUICE_HEADER_YES;
+    return status == SLUICE_ERROR_INPUT ? SLUICE_OK : status;
 }
 
 static sluice_status summarise(const reading *from) {
@@ -155,7 +156,9 @@ static sluice_status summarise(const reading *from) {
 
 sluice_status read_baseline(job *run, const char *path, sluice_parameters *parameters) {
     reading from = {.run = run, .path = path, .parameters = parameters};
-    SLUICE_TRY(job_read_table(run, "baseline", path, choose_header(path), &from.table));
+    sluice_header header;
+    SLUICE_TRY(choose_header(path, &header));
+    SLUICE_TRY(job_read_table(run, "baseline", path, header, &from.table));
     bool is_wide = false;
     for (int64_t column = 0; from.table->names && column < from.table->columns; column++)
         is_wide |= chemical_in(from.table->names[column]) >= 0;

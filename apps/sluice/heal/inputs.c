@@ -133,7 +133,10 @@ static sluice_status describe_world(job *run, const model_state *state, const ch
     uint32_t seen = 0;
     SLUICE_TRY(describe_group(run, state, file, group, inputs, &seen));
     SLUICE_TRY(warn_of_strays(run, state, name, group, inputs));
-    inputs->has_healed = load_stamp(file, HEAL_MODEL, &(run_stamp){0}) == SLUICE_OK;
+    sluice_status stamped = load_stamp(file, HEAL_MODEL, &(run_stamp){0});
+    if (stamped != SLUICE_ERROR_INPUT)
+        SLUICE_TRY(stamped);
+    inputs->has_healed = stamped == SLUICE_OK;
     if (sluice_input_has_attribute(file, "/", "sluice_version") &&
         sluice_input_has_attribute(file, "/", SPACING_ATTRIBUTE))
         SLUICE_TRY(sluice_input_get_reals(file, "/", SPACING_ATTRIBUTE, &inputs->patch_size, 1));

@@ -6,8 +6,8 @@
 #include "shared.h"
 #include "state.h"
 
-#include <fnmatch.h>
 #include <out_of_memory.h>
+#include <patterns.h>
 #include <string.h>
 
 struct further_file {
@@ -18,7 +18,7 @@ struct further_file {
 
 sluice_status job_name_beside(job *run, const char *ending, const char **path) {
     const char *output = job_options(run)->output;
-    bool has_ending = fnmatch("*.@(h5|hdf5|csv|tsv)", output, FNM_EXTMATCH) == 0;
+    bool has_ending = matches("*.h5|*.hdf5|*.csv|*.tsv", output);
     size_t length = has_ending ? (size_t)(strrchr(output, '.') - output) : strlen(output);
     char *named = NULL;
     if (asprintf(&named, "%.*s%s", (int)length, output, ending) < 0)
@@ -36,7 +36,7 @@ sluice_status job_check_destination(job *run, const char *role, const char *path
 }
 
 static sluice_status refuse_other_format(const char *path) {
-    return fnmatch("*.@(nii|nii.gz|csv|tsv)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0
+    return matches_with("*.nii|*.nii.gz|*.csv|*.tsv", path, FNM_CASEFOLD)
                ? REFUSAL("%s would hold HDF5; name it *.h5, and let sluice export turn that into "
                          "NIfTI, CIFTI or a table",
                          path)

@@ -63,9 +63,11 @@ sluice_status job_describe_input(job *run, const char *role, const char *name, i
     return job_adopt_input(run, role, &found, info);
 }
 
+/* Nothing is committed that may rest on a failed look into the file. */
 static sluice_status close_input(void *input) {
+    sluice_status status = sluice_input_check(input);
     sluice_input_close(input);
-    return SLUICE_OK;
+    return status;
 }
 
 sluice_status job_open_file(job *run, const char *name, sluice_input **input) {

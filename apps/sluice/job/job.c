@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <text_stream.h>
 
 sluice_context *job_context(const job *run) {
     return run->context;
@@ -119,8 +120,7 @@ void job_draw_with(job *run, report_sections *draw) {
 }
 
 sluice_status job_open_sections(job *run, FILE **page) {
-    *page = run->sections =
-        run->report ? open_memstream(&run->sections_text, &run->sections_length) : NULL;
+    *page = run->sections = run->report ? text_stream_open(&run->sections_text) : NULL;
     return run->report && !*page ? out_of_memory() : SLUICE_OK;
 }
 
@@ -215,8 +215,7 @@ static sluice_status print_summary(job *run) {
     summary_line(&run->said, "time", "%s%s%s", format_duration(seconds).text,
                  run->goal > 0 ? ", " : "",
                  run->goal > 0 ? progress_rate(run->measure, run->goal / seconds).text : "");
-    summary_print(&run->said, run->options.json);
-    return SLUICE_OK;
+    return summary_print(&run->said, run->options.json);
 }
 
 static sluice_status commit_report(job *run) {

@@ -39,7 +39,6 @@ struct job {
     report_sections *draw;
     FILE *sections;
     char *sections_text;
-    size_t sections_length;
     progress *shown;
     progress_measure measure;
     double goal;

@@ -4,6 +4,7 @@
 #include "units.h"
 
 #include <math.h>
+#include <out_of_memory.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,7 @@ void summary_line(summary *said, const char *label, const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     if (length < 0)
-        return;
+        text = NULL;
     json_array_append_new(said->lines, json_pack("[oo]", json_text(label), json_text(text)));
     free(text);
 }
@@ -100,13 +101,18 @@ static void print_lines(const summary *said) {
     }
 }
 
-void summary_print(const summary *said, bool as_json) {
+sluice_status summary_print(const summary *said, bool as_json) {
+    SLUICE_TRY(check_json_memory());
     if (!as_json) {
         print_lines(said);
-        return;
+        return SLUICE_OK;
     }
-    json_dumpf(said->fields, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    putchar('\n');
+    char *text = json_dumps(said->fields, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    sluice_status status = text ? check_json_memory() : out_of_memory();
+    if (status == SLUICE_OK)
+        puts(text);
+    free(text);
+    return status;
 }
 
 void summary_write_table(const summary *said, FILE *page) {

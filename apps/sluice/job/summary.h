@@ -37,8 +37,8 @@ json_t *summary_content(summary *said, const char *key, const char *label,
 /* Says why "auto" keeps to the CPU, unless that is NULL. */
 void summary_add_cpu_reason(summary *said, const char *cpu_reason);
 
-/* To standard output. */
-void summary_print(const summary *said, bool as_json);
+/* To standard output, if it is whole. */
+sluice_status summary_print(const summary *said, bool as_json);
 
 void summary_write_table(const summary *said, FILE *page);
 

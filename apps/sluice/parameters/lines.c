@@ -2,6 +2,7 @@
 
 #include "program.h"
 
+#include <cannot_open.h>
 #include <errno.h>
 #include <ini.h>
 #include <out_of_memory.h>
@@ -28,7 +29,7 @@ typedef struct {
 static sluice_status read_text(const char *path, char *text) {
     FILE *file = fopen(path, "re");
     if (!file)
-        return REFUSAL("cannot open %s: %s", path, strerror(errno));
+        return cannot_open(path);
     size_t bytes = fread(text, 1, MAX_FILE_BYTES + 1, file);
     int error = ferror(file) ? errno : 0;
     fclose(file);

@@ -43,5 +43,5 @@ sluice_status player_write_scripts(FILE *page, json_t *film, const char *script)
     int failed = json_dumpf(film, page, JSON_COMPACT | JSON_REAL_PRECISION(6));
     json_decref(film);
     fprintf(page, "</script>\n<script>\n%s\n%sshow();\n</script>\n", shared_script, script);
-    return failed ? out_of_memory() : SLUICE_OK;
+    return failed && !ferror(page) ? out_of_memory() : SLUICE_OK;
 }

@@ -4,6 +4,7 @@
 #include "job/options.h"
 #include "page.h"
 #include "program.h"
+#include "text.h"
 #include "timeline_plot.h"
 
 #include <element_types.h>
@@ -73,7 +74,7 @@ static sluice_status write_sections(const report_content *content, sluice_timeli
     SLUICE_TRY(timeline_plot(page, timeline));
     fputs("</main>\n", page);
     page_end(page);
-    return SLUICE_OK;
+    return check_json_memory();
 }
 
 static sluice_status write_page(const report_content *content, FILE *page) {
@@ -84,16 +85,33 @@ static sluice_status write_page(const report_content *content, FILE *page) {
     return status;
 }
 
-static sluice_status fail_to_write(const char *path) {
-    return sluice_fail(SLUICE_ERROR_IO, "cannot write the report %s: %s", path, strerror(errno));
+/* A plain stream keeps no errno, and drawing goes on after a write has failed. */
+typedef struct {
+    int descriptor, error;
+} page_file;
+
+static ssize_t write_to_file(void *cookie, const char *text, size_t bytes) {
+    page_file *to = cookie;
+    size_t done = 0;
+    while (done < bytes && !to->error) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(to->descriptor, text + done, bytes - done));
+        if (written < 0)
+            to->error = errno;
+        else
+            done += (size_t)written;
+    }
+    return (ssize_t)done;
 }
 
 sluice_status report_write(const report_content *content, int descriptor, const char *path) {
-    FILE *page = fdopen(dup(descriptor), "w");
+    page_file file = {.descriptor = descriptor};
+    FILE *page = fopencookie(&file, "w", (cookie_io_functions_t){.write = write_to_file});
     if (!page)
-        return fail_to_write(path);
+        return out_of_memory();
     sluice_status status = write_page(content, page);
-    bool failed = ferror(page);
-    failed |= fclose(page) != 0;
-    return status == SLUICE_OK && failed ? fail_to_write(path) : status;
+    fclose(page);
+    if (file.error)
+        return sluice_fail(SLUICE_ERROR_IO, "cannot write the report %s: %s", path,
+                           strerror(file.error));
+    return status;
 }

@@ -17,7 +17,9 @@ sluice_status check_resumable(resumed_run from, int64_t most_ticks) {
         return REFUSAL("%s is a snapshot; give a checkpoint or an output, or start anew from its "
                        "fields with %s",
                        file, from.anew);
-    if (sluice_input_find(from.input, "/state") != SLUICE_OBJECT_GROUP)
+    bool has_state = sluice_input_find(from.input, "/state") == SLUICE_OBJECT_GROUP;
+    SLUICE_TRY(sluice_input_check(from.input));
+    if (!has_state)
         return REFUSAL("%s has no /state, as after --no-state; give a checkpoint, or an output "
                        "that has one",
                        file);

@@ -86,6 +86,8 @@ sluice_status snapshots_plan(job *run, const snapshot_plan *plan, snapshots **pl
     snapshot_options choice = *plan->asked;
     if (plan->resumed && sluice_input_find(plan->resumed, GROUP) == SLUICE_OBJECT_GROUP)
         SLUICE_TRY(inherit(shots, plan->resumed, &choice));
+    if (plan->resumed)
+        SLUICE_TRY(sluice_input_check(plan->resumed));
     *planned = NULL;
     if (choice.every == NOT_GIVEN && (choice.fields || choice.step != NOT_GIVEN))
         return REFUSAL("--snapshot-%s needs --snapshot-every N", choice.fields ? "fields" : "step");

@@ -17,20 +17,25 @@ sluice_status save_stamp(const run_stamp *stamp, sluice_output *output) {
     return sluice_output_set_integer(output, "/", "last_tick", stamp->last_tick);
 }
 
-static bool has_text(sluice_input *input, const char *name, const char *expected) {
+/* The place of an attribute's text among `choices`, or `count`. */
+static sluice_status find_text(sluice_input *input, const char *name, const char *const *choices,
+                               int count, int *found) {
     char *text = NULL;
-    bool has =
-        sluice_input_get_text(input, "/", name, &text) == SLUICE_OK && strcmp(text, expected) == 0;
+    sluice_status status = sluice_input_get_text(input, "/", name, &text);
+    *found = 0;
+    while (*found < count && (!text || strcmp(text, choices[*found]) != 0))
+        ++*found;
     free(text);
-    return has;
+    return status == SLUICE_ERROR_INPUT ? SLUICE_OK : status;
 }
 
 sluice_status load_stamp(sluice_input *input, const char *model, run_stamp *stamp) {
     const char *file = sluice_input_file(input);
-    *stamp = (run_stamp){.model = model};
-    while (stamp->kind < RUN_FILE_KINDS && !has_text(input, "kind", kinds[stamp->kind]))
-        stamp->kind++;
-    if (stamp->kind == RUN_FILE_KINDS || !has_text(input, "model", model))
+    int kind = 0, other_model = 0;
+    SLUICE_TRY(find_text(input, "kind", kinds, RUN_FILE_KINDS, &kind));
+    SLUICE_TRY(find_text(input, "model", &model, 1, &other_model));
+    *stamp = (run_stamp){.model = model, .kind = kind};
+    if (kind == RUN_FILE_KINDS || other_model)
         return REFUSAL("%s is not from a single run of sluice %s; give the checkpoint or the "
                        "output of one",
                        file, model);

@@ -69,6 +69,10 @@ typedef enum { SLUICE_OBJECT_NONE, SLUICE_OBJECT_GROUP, SLUICE_OBJECT_DATASET } 
 /* What cannot be opened counts as a dataset, so that reading it says why. */
 SLUICE_API sluice_object sluice_input_find(sluice_input *input, const char *path);
 
+/* Fails if the system has failed any read of the file, as all later reads then do. Call it before
+ * refusing a file for what was not found. */
+SLUICE_API sluice_status sluice_input_check(const sluice_input *input);
+
 /* As sluice_dataset_describe(), for the dataset at `path`: to open a large one as an array. */
 SLUICE_API sluice_status sluice_input_describe(sluice_input *input, const char *path, int rank,
                                                sluice_dataset_info *info);
@@ -82,7 +86,7 @@ SLUICE_API sluice_status sluice_input_read(sluice_input *input, const char *path
 SLUICE_API sluice_status sluice_input_read_strings(sluice_input *input, const char *path,
                                                    char ***strings, int64_t *count);
 
-/* False too if nothing is at `path`. */
+/* False too if nothing is at `path`. True after a failed read, so that getting it says why. */
 SLUICE_API bool sluice_input_has_attribute(sluice_input *input, const char *path, const char *name);
 
 /* The caller frees `text`. */

@@ -117,7 +117,7 @@ static sluice_status planes_on_host(const sluice_call *call) {
         if (transform_chunk((executor){&alone, false}, first, least(step, planes - first),
                             (char *)call->workspace + omp_get_thread_num() * slice) != SLUICE_OK)
             failed = true;
-    return failed ? sluice_fail(SLUICE_ERROR_MEMORY, "FFTW cannot plan a transform") : SLUICE_OK;
+    return failed ? sluice_fail(SLUICE_ERROR_MEMORY, "no memory to plan a transform") : SLUICE_OK;
 }
 
 const sluice_operation to_modes = {.name = "to modes",

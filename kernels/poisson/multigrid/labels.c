@@ -3,6 +3,7 @@
 #include "hierarchy.h"
 
 #include <grid/any_real.h>
+#include <out_of_memory.h>
 #include <sizes.h>
 #include <stdlib.h>
 
@@ -41,12 +42,12 @@ static int32_t unite(const forest *known, int32_t first, int32_t second) {
 
 static sluice_status add_label(forest *known, int64_t z, int64_t y, int64_t x, int32_t *made) {
     if (known->count == known->capacity) {
-        known->capacity = least(INT32_MAX, most(1024, 2 * known->capacity));
-        label *more = known->count < INT32_MAX
-                          ? realloc(known->labels, (size_t)known->capacity * sizeof *more)
-                          : NULL;
-        if (!more)
+        if (known->count == INT32_MAX)
             return sluice_fail(SLUICE_ERROR_MEMORY, "the mask has too many pieces to label");
+        known->capacity = least(INT32_MAX, most(1024, 2 * known->capacity));
+        label *more = realloc(known->labels, (size_t)known->capacity * sizeof *more);
+        if (!more)
+            return out_of_memory();
         known->labels = more;
     }
     *made = (int32_t)known->count++;
