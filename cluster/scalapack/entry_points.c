@@ -74,7 +74,8 @@ static int check(const gemm_call *call, const described_matrix *matrices, int bl
 
 static cyclic_matrix laid_out(const given_matrix *given, const described_matrix *x,
                               const process_grid *grid) {
-    cyclic_matrix made = {.data = (char *)given->data, .leading = x->descriptor[DESCRIPTOR_LEADING]};
+    cyclic_matrix made = {.data = (char *)given->data,
+                          .leading = x->descriptor[DESCRIPTOR_LEADING]};
     for (int side = ROWS; side <= COLUMNS; side++) {
         int source = x->descriptor[DESCRIPTOR_SOURCE + side];
         made.axes[side] = (cyclic_axis){.side = side,
@@ -142,8 +143,9 @@ static bool take(const gemm_call *call, bool may_decline) {
         if (!stock)                                                                                \
             *(void **)&stock = dlsym(RTLD_NEXT, #name);                                            \
         const gemm_call call = {                                                                   \
-            routine, type, {*trans_a, *trans_b}, *m, *n, *k, *alpha, *beta,                        \
-            {{a, *ia, *ja, of_a}, {b, *ib, *jb, of_b}, {c, *ic, *jc, of_c}}};                      \
+            routine, type,  {*trans_a, *trans_b},                                                  \
+            *m,      *n,    *k,                                                                    \
+            *alpha,  *beta, {{a, *ia, *ja, of_a}, {b, *ib, *jb, of_b}, {c, *ic, *jc, of_c}}};      \
         if (!take(&call, stock != NULL))                                                           \
             stock(trans_a, trans_b, m, n, k, alpha, a, ia, ja, of_a, b, ib, jb, of_b, beta, c, ic, \
                   jc, of_c);                                                                       \
