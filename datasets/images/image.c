@@ -54,9 +54,10 @@ static sluice_status read_content(const char *name, content *found) {
     return status;
 }
 
-static bool is_hdf5(const char *name) {
+/* Negative if it cannot be read. */
+static htri_t is_hdf5(const char *name) {
     hdf5_lock();
-    bool found = H5Fis_hdf5(name) != 0;
+    htri_t found = H5Fis_hdf5(name);
     hdf5_unlock();
     return found;
 }
@@ -66,7 +67,7 @@ bool sluice_image_is_likely(const char *name) {
     content found = CONTENT_OTHER;
     sluice_status status = header ? SLUICE_OK : read_content(name, &found);
     bool likely = header || status == SLUICE_ERROR_INPUT || found == CONTENT_NIFTI ||
-                  (status == SLUICE_OK && is_hdf5(name));
+                  (status == SLUICE_OK && is_hdf5(name) > 0);
     free(header);
     return likely;
 }

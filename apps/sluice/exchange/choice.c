@@ -115,5 +115,6 @@ sluice_status choose_part(job *run, sluice_input *input, const char *name, const
     SLUICE_TRY(sluice_dataset_list_read(name, &job_options(run)->input, &list));
     sluice_status status = choose_among(run, input, kind, &list, path);
     sluice_dataset_list_free(&list);
+    SLUICE_TRY(sluice_input_check(input));
     return status;
 }
