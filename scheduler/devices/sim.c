@@ -33,6 +33,7 @@ typedef struct {
     _Atomic bool is_lost;
     claim pinned, on_card;
     list pinned_ranges; /* by the runtime */
+    _Atomic int64_t chances[SLUICE_SIM_FAIL_PARTITION + 1];
 } sim;
 
 typedef struct {
@@ -86,6 +87,7 @@ static void sim_close(void *self) {
 }
 
 static bool fault_strikes(sim *card, sluice_sim_fault kind) {
+    card->chances[kind]++;
     pthread_mutex_lock(&card->mutex);
     bool strikes = card->behaviour.fault == kind && card->behaviour.fault_after-- <= 0;
     if (strikes && (kind == SLUICE_SIM_FAIL_COPY || kind == SLUICE_SIM_FAIL_LAUNCH))
@@ -438,6 +440,16 @@ sluice_status sluice_sim_configure(sluice_context *context, int device_index,
     hardware *rates = &context->devices[device_index]->hardware;
     if (behaviour->int8_speedup > 0)
         rates->int8_rate = behaviour->int8_speedup * rates->flop_rate[0];
+    context_unlock(context);
+    return SLUICE_OK;
+}
+
+sluice_status sluice_sim_count_chances(sluice_context *context, int device_index,
+                                       sluice_sim_fault fault, int64_t *chances) {
+    sim *card = lock_sim(context, device_index);
+    if (!card)
+        return SLUICE_ERROR_INPUT;
+    *chances = (unsigned)fault <= SLUICE_SIM_FAIL_PARTITION ? card->chances[fault] : 0;
     context_unlock(context);
     return SLUICE_OK;
 }

@@ -27,6 +27,10 @@ typedef struct {
 SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device_index,
                                               const sluice_sim_behaviour *behaviour);
 
+/* How many operations so far a fault of this kind could have failed. */
+SLUICE_API sluice_status sluice_sim_count_chances(sluice_context *context, int device_index,
+                                                  sluice_sim_fault fault, int64_t *chances);
+
 /* Later wraps within this host range count as the device's own memory, or else as pinned. A device
  * remembers one range of each kind. */
 SLUICE_API sluice_status sluice_sim_claim(sluice_context *context, int device_index,
