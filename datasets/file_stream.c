@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <meetings.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,19 +29,6 @@ sluice_status file_stream_open(sluice_new_file *file, const char *path, file_str
     return SLUICE_ERROR_IO;
 }
 
-static sluice_status find_end(sluice_ranks *ranks, int64_t bytes, int64_t *end) {
-    int64_t *lengths = calloc(sluice_ranks_count(ranks), sizeof *lengths);
-    if (!lengths)
-        return sluice_ranks_agree(ranks, out_of_memory());
-    sluice_status status = sluice_ranks_agree(ranks, SLUICE_OK);
-    if (status == SLUICE_OK)
-        status = sluice_ranks_gather(ranks, &bytes, sizeof bytes, lengths);
-    for (int rank = 0; rank <= sluice_ranks_index(ranks); rank++)
-        *end += lengths[rank];
-    free(lengths);
-    return status;
-}
-
 static sluice_status open_at(sluice_new_file *file, const char *path, sluice_ranks *ranks,
                              int64_t start, file_stream *opened) {
     sluice_status own = lseek(sluice_new_file_descriptor(file), start, SEEK_SET) < 0
@@ -56,17 +44,17 @@ sluice_status file_stream_open_part(sluice_new_file *file, const char *path, slu
                                     int64_t bytes, file_stream *opened) {
     if (sluice_ranks_count(ranks) == 1)
         return file_stream_open(file, path, opened);
-    int64_t end = 0;
-    SLUICE_TRY(find_end(ranks, bytes, &end));
+    int64_t start = 0;
+    SLUICE_TRY(meet_and_sum_earlier(&(meetings){.ranks = ranks}, bytes, &start));
     bool is_first = sluice_ranks_index(ranks) == 0;
     sluice_new_file *shared = is_first ? file : NULL;
     sluice_status status = new_file_share(ranks, path, &shared);
     if (status == SLUICE_OK)
-        status = open_at(shared, path, ranks, end - bytes, opened);
+        status = open_at(shared, path, ranks, start, opened);
     if (!is_first)
         new_file_leave(shared);
     opened->is_part = true;
-    opened->end = end;
+    opened->end = start + bytes;
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include "text.h"
 
 #include <fcntl.h>
+#include <meetings.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -42,17 +43,12 @@ typedef struct {
 } joining;
 
 static sluice_status count_all(joining *join) {
-    sluice_ranks *ranks = join->writer->output->ranks;
-    counts *all = join->buffer;
-    SLUICE_TRY(sluice_ranks_gather(ranks, &join->own, sizeof join->own, all));
-    for (int rank = 0; rank < sluice_ranks_count(ranks); rank++) {
-        if (rank < sluice_ranks_index(ranks)) {
-            join->before.rows += all[rank].rows;
-            join->before.entries += all[rank].entries;
-        }
-        join->total += all[rank].entries;
-    }
-    return SLUICE_OK;
+    meetings among = {.ranks = join->writer->output->ranks};
+    SLUICE_TRY(meet(&among, join->buffer ? SLUICE_OK : out_of_memory()));
+    SLUICE_TRY(meet_and_sum_earlier(&among, join->own.rows, &join->before.rows));
+    SLUICE_TRY(meet_and_sum_earlier(&among, join->own.entries, &join->before.entries));
+    join->total = join->own.entries;
+    return sluice_ranks_reduce(among.ranks, SLUICE_SUM, SLUICE_I64, &join->total, 1);
 }
 
 static sluice_status share_stretches(const sluice_output *output, part *of) {
@@ -126,22 +122,13 @@ static sluice_status write_own_block(const joining *join, const int64_t *indptr)
     return write_indptr(join, indptr);
 }
 
-static sluice_status join_with_buffer(joining *join, const int64_t *indptr) {
-    sluice_ranks *ranks = join->writer->output->ranks;
-    if (!join->buffer)
-        return sluice_ranks_agree(ranks, out_of_memory());
-    SLUICE_TRY(sluice_ranks_agree(ranks, SLUICE_OK));
-    SLUICE_TRY(count_all(join));
-    SLUICE_TRY(share_layout(join));
-    return sluice_ranks_agree(ranks, write_own_block(join, indptr));
-}
-
 sluice_status csr_join_spools(sluice_csr_writer *writer, int64_t rows, const int64_t *indptr) {
-    int64_t count_bytes = sluice_ranks_count(writer->output->ranks) * (int64_t)sizeof(counts);
-    joining join = {.writer = writer,
-                    .own = {rows, writer->count},
-                    .buffer = malloc(most(BUFFER_BYTES, count_bytes))};
-    sluice_status status = join_with_buffer(&join, indptr);
+    joining join = {.writer = writer, .own = {rows, writer->count}, .buffer = malloc(BUFFER_BYTES)};
+    sluice_status status = count_all(&join);
+    if (status == SLUICE_OK)
+        status = share_layout(&join);
+    if (status == SLUICE_OK && join.buffer)
+        status = sluice_ranks_agree(writer->output->ranks, write_own_block(&join, indptr));
     free(join.buffer);
     return status;
 }

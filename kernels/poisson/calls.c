@@ -82,7 +82,7 @@ static sluice_status make_plan(sluice_context *context, const sluice_poisson_pro
         return SLUICE_OK;
     SLUICE_TRY(shared_scratch_open(grid, &plan->scratch));
     if (grid->is_direct)
-        return direct_create(grid, sluice_ranks_count(plan->company.holders), &plan->direct);
+        return direct_create(grid, sluice_ranks_count(plan->company.holders.ranks), &plan->direct);
 
     sluice_extent of_mask = grid->given;
     if (problem->mask)

@@ -75,12 +75,13 @@ static sluice_status find_holders(const geometry *grid, sluice_portion slab, cla
     for (int rank = 0; rank < count; rank++)
         if (claims[rank].slab.count > 0 && holder_count++ == 0)
             own->first_holder = rank;
-    return holder_count == count ? SLUICE_OK
-                                 : sluice_ranks_split(own->all, slab.count > 0, &own->holders);
+    return holder_count == count
+               ? SLUICE_OK
+               : sluice_ranks_split(own->all, slab.count > 0, &own->holders.ranks);
 }
 
 sluice_status company_open(const sluice_poisson_problem *problem, geometry *grid, company *made) {
-    *made = (company){.all = problem->ranks, .holders = problem->ranks};
+    *made = (company){.all = problem->ranks, .holders.ranks = problem->ranks};
     int count = sluice_ranks_count(made->all);
     sluice_portion slab = problem->slab;
     if (count == 1 && slab.count == 0)
@@ -96,35 +97,18 @@ sluice_status company_open(const sluice_poisson_problem *problem, geometry *grid
 }
 
 void company_close(company *own) {
-    if (own->holders != own->all)
-        sluice_ranks_destroy(own->holders);
+    if (own->holders.ranks != own->all)
+        sluice_ranks_destroy(own->holders.ranks);
 }
 
-/* One reduction, unless a holder has failed. */
-static sluice_status meet(company *own, sluice_status status, tally *sums) {
-    struct {
-        tally sums;
-        double failures;
-    } word = {sums ? *sums : (tally){0}, status != SLUICE_OK};
-    own->knows_of_failure = true;
-    SLUICE_TRY(sluice_ranks_reduce(own->holders, SLUICE_SUM, SLUICE_F64, &word, TALLY_COUNT + 1));
-    if (word.failures > 0)
-        return sluice_ranks_agree(own->holders, status);
-    own->knows_of_failure = false;
-    if (sums)
-        *sums = word.sums;
-    return SLUICE_OK;
-}
-
-sluice_status company_meet(company *own, tally *sums) {
-    return meet(own, SLUICE_OK, sums);
+sluice_status company_add_up(company *own, tally *sums) {
+    return meet_and_reduce(&own->holders, SLUICE_SUM, SLUICE_F64, sums, TALLY_COUNT);
 }
 
 sluice_status company_finish(company *own, sluice_status status, sluice_poisson_outcome *outcome) {
-    if (!own->knows_of_failure)
-        status = meet(own, status, NULL);
-    own->knows_of_failure = false;
-    if (own->holders == own->all)
+    status = meet(&own->holders, status);
+    own->holders.all_have_failed = false;
+    if (own->holders.ranks == own->all)
         return status;
     SLUICE_TRY(sluice_ranks_broadcast(own->all, own->first_holder, outcome, sizeof *outcome));
     return sluice_ranks_agree(own->all, status);

@@ -1,17 +1,15 @@
-/* The ranks of a plan. Those that hold planes do the work, and the others wait for its outcome.
- *
- * A holder that fails simply returns, and company_finish() is then its side of the meeting that the
- * others come to next. So nothing passes between holders but straight after a meeting. */
+/* The ranks of a plan. Those that hold planes do the work, and the others wait for its outcome. */
 #ifndef POISSON_COMPANY_H
 #define POISSON_COMPANY_H
 
 #include "geometry.h"
 
+#include <meetings.h>
+
 typedef struct {
     sluice_ranks *all;
-    sluice_ranks *holders; /* `all` itself if no slab is empty */
+    meetings holders; /* of one solve, and among `all` itself if no slab is empty */
     int first_holder;
-    bool knows_of_failure; /* in this solve; then all of the holders do */
 } company;
 
 /* Collective. Checks that the ranks pose one problem, and cuts `grid` down to this rank's slab.
@@ -19,10 +17,10 @@ typedef struct {
 sluice_status company_open(const sluice_poisson_problem *problem, geometry *grid, company *made);
 void company_close(company *own);
 
-/* Waits for the other holders, and adds up their `sums` unless that is NULL. */
-sluice_status company_meet(company *own, tally *sums);
+/* Over the holders, at a meeting. */
+sluice_status company_add_up(company *own, tally *sums);
 
-/* Ends a solve, with one status and one outcome for all ranks. */
+/* A solve's last meeting, which gives all ranks one status and one outcome. */
 sluice_status company_finish(company *own, sluice_status status, sluice_poisson_outcome *outcome);
 
 #endif

@@ -1,2 +1,2 @@
-sluice_connectome_sources(correlate.c dense.c density.c meetings.c outlet.c pairing.c
+sluice_connectome_sources(correlate.c dense.c density.c outlet.c pairing.c
     panels.c pieces.c plan.c portion.c sample.c span.c)

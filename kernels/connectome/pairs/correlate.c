@@ -113,8 +113,8 @@ static sluice_status check_and_select(selecting *run, const sluice_pairs *pairs,
 
 sluice_status sluice_correlate(const sluice_pairs *pairs, const sluice_selection *selection,
                                sluice_edges *edges) {
-    selecting run = {.edges = edges, .ranks = pairs->ranks};
-    return meet(&run, check_and_select(&run, pairs, selection));
+    selecting run = {.edges = edges, .among.ranks = pairs->ranks};
+    return meet(&run.among, check_and_select(&run, pairs, selection));
 }
 
 static sluice_status estimate_above(const sluice_pairs *pairs, const sluice_selection *selection,

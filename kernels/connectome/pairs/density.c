@@ -78,7 +78,8 @@ static sluice_status find_cut(candidates *held, edge_scope scope, uint32_t *key,
             given.shift++;
         SLUICE_TRY(fill_bins(held, &given));
         if (scope == OF_ALL_RANKS)
-            SLUICE_TRY(meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, held->bins, HISTOGRAM_BINS));
+            SLUICE_TRY(
+                meet_and_reduce(&run->among, SLUICE_SUM, SLUICE_I64, held->bins, HISTOGRAM_BINS));
         uint32_t bin = HISTOGRAM_BINS - 1;
         for (; bin > 0 && held->bins[bin] < *ties; bin--)
             *ties -= held->bins[bin];
@@ -155,7 +156,7 @@ static sluice_status keep_ties(selecting *run, int64_t ties, edge_cut *cut) {
     int64_t first = run->work.own.first, end = end_of_own_rows(&run->work), own = 0, earlier = 0;
     for (int64_t row = first; row < end; row++)
         own += run->counts[2 * row + 1];
-    SLUICE_TRY(sum_over_earlier_ranks(run, own, &earlier));
+    SLUICE_TRY(meet_and_sum_earlier(&run->among, own, &earlier));
     ties -= earlier;
     for (int64_t row = first; ties > 0 && row < end; row++) {
         cut->tie_row = row;
@@ -202,11 +203,11 @@ static sluice_status search(candidates *held, const pair_sample *sample) {
         drop_pieces(held);
         run->rule.floor = floor_for(sample, share);
         /* The ranks' samples may differ by rounding. */
-        SLUICE_TRY(meet_and_reduce(run, SLUICE_LEAST, SLUICE_F32, &run->rule.floor, 1));
+        SLUICE_TRY(meet_and_reduce(&run->among, SLUICE_LEAST, SLUICE_F32, &run->rule.floor, 1));
         SLUICE_TRY(select_by_panels(run, keep_piece, held));
         /* A rank that has raised its floor holds all that are wanted at or above it. */
-        SLUICE_TRY(meet_and_reduce(run, SLUICE_MOST, SLUICE_F32, &run->rule.floor, 1));
-        SLUICE_TRY(meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, &held->count, 1));
+        SLUICE_TRY(meet_and_reduce(&run->among, SLUICE_MOST, SLUICE_F32, &run->rule.floor, 1));
+        SLUICE_TRY(meet_and_reduce(&run->among, SLUICE_SUM, SLUICE_I64, &held->count, 1));
         share = next_margin * fmax(share, 8 / (double)most(1, sample->count));
     } while (held->count < held->wanted && run->rule.floor > -INFINITY);
     held->wanted = least(held->wanted, held->count);

@@ -54,7 +54,7 @@ static sluice_status finish_maps(selecting *run) {
     for (int member = 1; member < run->work.members.count; member++)
         for (int64_t i = 0; i < 2 * rows; i++)
             sums[i] += run->sums[member][i];
-    SLUICE_TRY(meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, sums, 2 * rows));
+    SLUICE_TRY(meet_and_reduce(&run->among, SLUICE_SUM, SLUICE_I64, sums, 2 * rows));
     for (int64_t row = 0; row < rows; row++) {
         ends += result->degree[row] = sums[2 * row];
         result->strength[row] = ldexp((double)sums[2 * row + 1], -STRENGTH_BITS);
@@ -76,7 +76,7 @@ sluice_status outlet_close(selecting *run, sluice_status status) {
     if (status == SLUICE_OK)
         status = run->edges->degree
                      ? finish_maps(run)
-                     : meet_and_reduce(run, SLUICE_SUM, SLUICE_I64, &run->edges->count, 1);
+                     : meet_and_reduce(&run->among, SLUICE_SUM, SLUICE_I64, &run->edges->count, 1);
     for (int i = 0; i < run->work.members.count; i++)
         free(run->sums[i]);
     return status;

@@ -5,14 +5,14 @@
 #include "pieces.h"
 
 #include <connectome/sparse/outflow.h>
+#include <meetings.h>
 
 typedef struct {
     pairing work;
     edge_rule rule;
     int64_t k; /* 0 unless it is a top-k */
     sluice_edges *edges;
-    sluice_ranks *ranks;
-    bool all_have_failed;
+    meetings among;
 
     int64_t *counts; /* two for each row: see count_parameters */
     sluice_array *count_array;
@@ -25,17 +25,6 @@ typedef struct {
 static inline sluice_array *sums_for(const selecting *run, int64_t turn) {
     return run->sum_arrays[turn % run->work.members.count];
 }
-
-/* ---- meetings.c ---- */
-
-/* A rank that fails goes straight to the call's last meeting. The others take that for whichever is
- * their next, learn of the failure there, and meet no more. */
-sluice_status meet(selecting *run, sluice_status status);
-
-/* Each of these is a meeting. */
-sluice_status meet_and_reduce(selecting *run, sluice_reduction reduction, sluice_type type,
-                              void *values, int64_t count);
-sluice_status sum_over_earlier_ranks(selecting *run, int64_t own, int64_t *sum);
 
 /* ---- panels.c ---- */
 

@@ -17,9 +17,8 @@ sluice_status share_mean_line(const schedule *slabs) {
     double *line = tile.data;
     memset(line, 0, (size_t)first * sizeof *line);
     memset(line + end, 0, (size_t)(length - end) * sizeof *line);
-    sluice_status status = company_meet(run->company, NULL);
-    if (status == SLUICE_OK)
-        status = sluice_ranks_reduce(run->company->holders, SLUICE_SUM, SLUICE_F64, line, length);
+    sluice_status status =
+        meet_and_reduce(&run->company->holders, SLUICE_SUM, SLUICE_F64, line, length);
     sluice_array_release(hold);
     return status;
 }
@@ -29,15 +28,15 @@ static int64_t mode_count(const schedule *slabs) {
 }
 
 static sluice_portion modes_of(const schedule *slabs, int rank) {
-    return sluice_portion_of(mode_count(slabs), 1, sluice_ranks_count(slabs->run->company->holders),
-                             rank);
+    return sluice_portion_of(mode_count(slabs), 1,
+                             sluice_ranks_count(slabs->run->company->holders.ranks), rank);
 }
 
 /* Of items of `size` bytes: `by_mode` has this slab's for every mode, and `by_slab` every slab's
  * for this rank's modes. */
 static sluice_status trade(const schedule *slabs, void *by_mode, void *by_slab, int64_t size,
                            bool sends_by_mode) {
-    sluice_ranks *ranks = slabs->run->company->holders;
+    sluice_ranks *ranks = slabs->run->company->holders.ranks;
     int count = sluice_ranks_count(ranks), index = sluice_ranks_index(ranks);
     int64_t row_bytes = modes_of(slabs, index).count * size;
     sluice_message *portions = slabs->plan->messages, *rows = portions + count;
@@ -56,8 +55,8 @@ static sluice_status trade(const schedule *slabs, void *by_mode, void *by_slab, 
 /* From this slab's two-ports in `first` to its values in `second`. */
 static sluice_status solve_together(const schedule *slabs, void *first, void *second) {
     const poisson_run *run = slabs->run;
-    const sluice_ranks *ranks = run->company->holders;
-    SLUICE_TRY(company_meet(run->company, NULL));
+    const sluice_ranks *ranks = run->company->holders.ranks;
+    SLUICE_TRY(meet(&run->company->holders, SLUICE_OK));
     SLUICE_TRY(trade(slabs, first, second, sizeof(two_port), true));
     chain_solve(run->grid, sluice_ranks_count(ranks),
                 modes_of(slabs, sluice_ranks_index(ranks)).count, second, first);

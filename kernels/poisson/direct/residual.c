@@ -47,7 +47,7 @@ void residual_follow(const schedule *slabs, int64_t slab) {
 }
 
 static sluice_status swap_planes(const poisson_run *run, const sluice_tile *halo) {
-    sluice_ranks *ranks = run->company->holders;
+    sluice_ranks *ranks = run->company->holders.ranks;
     int count = sluice_ranks_count(ranks), index = sluice_ranks_index(ranks);
     const int peers[] = {[LOW] = (index + count - 1) % count, [HIGH] = (index + 1) % count};
     /* Tiles of one shape have the same padding on every rank. */
@@ -63,7 +63,7 @@ static sluice_status swap_planes(const poisson_run *run, const sluice_tile *halo
         /* Of two ranks in a ring, each one's low plane comes first, and lies beyond the high. */
         receives[HIGH - side] = (sluice_message){peers[side], beyond, is_wall ? 0 : bytes};
     }
-    SLUICE_TRY(company_meet(run->company, NULL));
+    SLUICE_TRY(meet(&run->company->holders, SLUICE_OK));
     return sluice_ranks_exchange(ranks, sends, 2, receives, 2);
 }
 
@@ -92,7 +92,7 @@ static sluice_status judge(const schedule *slabs) {
     if (run->has_boundary_values)
         SLUICE_TRY(run_read_sums(run, run->scratch->source_sums, slabs->slab_count, &source));
     sums.second = source.first; /* in place of a sum that only multigrid needs */
-    SLUICE_TRY(company_meet(run->company, &sums));
+    SLUICE_TRY(company_add_up(run->company, &sums));
     residual_sums squares = residual_sums_of(sums);
     double reference = run_reference(run, sums.second, squares.source);
     double residual = run->outcome->residual =

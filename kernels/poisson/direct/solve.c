@@ -156,7 +156,7 @@ static sluice_status check_source(const schedule *slabs, bool *is_swamped) {
         return SLUICE_OK;
     /* All must judge the same bits, whatever their devices. */
     found.second = run->grid->first_plane == 0 ? found.second : 0;
-    SLUICE_TRY(company_meet(run->company, &found));
+    SLUICE_TRY(company_add_up(run->company, &found));
     if (!isfinite(found.first))
         return check_squares(run, found.first, NULL, NULL);
     run->outcome->singular_parts = 1;
@@ -207,7 +207,7 @@ sluice_status direct_solve(const direct *plan, const poisson_run *run) {
     /* These shape what the ranks exchange, so each holds for all if it does for one. */
     tally wishes = {.first = run->options->measures_residual || run->options->tolerance > 0,
                     .second = run->has_boundary_values};
-    SLUICE_TRY(company_meet(run->company, &wishes));
+    SLUICE_TRY(company_add_up(run->company, &wishes));
     poisson_run agreed = *run;
     agreed.has_boundary_values = wishes.second > 0;
     bool measures = wishes.first > 0, is_swamped = false;
