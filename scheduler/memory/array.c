@@ -146,12 +146,13 @@ static sluice_status array_without_memory(sluice_context *context, const sluice_
     context_lock(context);
     int64_t scratch_bytes = particular->store.scratch_bytes;
     if (scratch_bytes > host_scratch_allowance(context->host_budget)) {
+        int64_t ranks = most(1, context->settings.node_ranks); /* the budget is the node's */
         status =
             sluice_fail(SLUICE_ERROR_INPUT,
                         "decoding it takes %lld bytes at a time, so the least host budget that "
                         "works is %lld bytes, not %lld",
-                        (long long)scratch_bytes, (long long)scratch_bytes * HOST_SHARES,
-                        (long long)context->host_budget);
+                        (long long)scratch_bytes, (long long)scratch_bytes * HOST_SHARES * ranks,
+                        (long long)context->host_budget * ranks);
     } else {
         *array = array_new(context, extent, &identity, particular);
     }

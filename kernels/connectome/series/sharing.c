@@ -3,6 +3,7 @@
 #include "series.h"
 
 #include <array_parts.h>
+#include <crew.h>
 #include <sizes.h>
 #include <sluice/monitor.h>
 #include <string.h>
@@ -64,6 +65,14 @@ static sluice_status run_rounds(const sharing *work, int64_t longest_part) {
     return SLUICE_OK;
 }
 
+/* A row from each rank, one to send, and a row of the series on either side of those. */
+static sluice_status check_room(const sharing *work, const crew *host) {
+    int64_t needed = (sluice_ranks_count(work->ranks) + 3) * round_up(work->row_bytes, 4 * KIB);
+    return needed <= host->info.tile_room
+               ? SLUICE_OK
+               : crew_refuse(work->series->context, host, "a time series from each rank", needed);
+}
+
 sluice_status series_share(sluice_series *series, sluice_ranks *ranks) {
     int64_t count = sluice_ranks_count(ranks), rows = series->info.rows;
     if (count == 1)
@@ -73,8 +82,9 @@ sluice_status series_share(sluice_series *series, sluice_ranks *ranks) {
 
     sharing work = {series, ranks,
                     .row_bytes = series->info.frames * sluice_type_size(series_type(series))};
-    int64_t room =
-        least(best_round_bytes, sluice_device_describe(series->context, 0).tile_room / 4);
+    const crew host = {.count = 1, .info = sluice_device_describe(series->context, 0)};
+    SLUICE_TRY(sluice_ranks_agree(ranks, check_room(&work, &host)));
+    int64_t room = least(best_round_bytes, host.info.tile_room / 4);
     int64_t longest_part = divide_up(rows, count);
     work.step = most(1, least(longest_part, room / (count + 1) / work.row_bytes));
     SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_LEAST, SLUICE_I64, &work.step, 1));

@@ -1,6 +1,7 @@
 """`sluice correlate` on ranks, against one machine and NumPy."""
 
 import os
+import re
 from pathlib import Path
 
 import h5py
@@ -158,6 +159,15 @@ def test_more_ranks_than_rows():
     assert_close(out["matrix"], reference.spearman(rows))
     _, out = spread(5, "rows.h5 --density 0.67 --window 8 --step 4")
     assert_selected(out["matrix"], r, r, np.sort(r[np.triu_indices(3, 1)])[1])
+
+
+def test_rows_too_long_to_pass_round_are_refused_with_a_budget():
+    save_rows(networks(4, 30000))
+    words, budget = "correlate rows.h5 --dense --window 20000 --step 5000 -o out.h5", 5800000
+    for part in "a time series from each rank", "a correlation":
+        done = attempt(words, "--devices cpu --host-memory", budget, ranks=3)
+        assert done.returncode == 2 and done.stderr.count(part) == 1, done.stderr
+        (budget,) = re.findall(r"least host-memory that works is (\d+)", done.stderr)
 
 
 def test_regions_stay_on_the_first_rank():

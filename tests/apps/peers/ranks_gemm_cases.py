@@ -1,6 +1,7 @@
 """`sluice gemm` on ranks, against NumPy and against one machine."""
 
 import os
+import re
 
 import h5py
 import numpy as np
@@ -59,6 +60,13 @@ def test_thin_and_empty_shapes():
     for rows, columns, depth in (1, 1, 999), (2, 9000, 7), (4, 5, 0), (0, 5, 3):
         a, b = save("a.h5", integers(rows, depth)), save("b.h5", integers(depth, columns))
         assert np.array_equal(run("gemm", "a.h5 b.h5", ranks=3)[1]["C"], a @ b)
+
+
+def test_the_budget_that_chunks_need_is_given_for_the_node():
+    a = save("a.h5", integers(200, 200), chunks=(200, 200), compression="gzip")
+    ended = attempt("gemm a.h5 a.h5 -o c.h5 --host-memory 1M", ranks=2)
+    (cure,) = re.findall(r"budget that works is (\d+) bytes, not 1048576", ended.stderr)
+    assert np.array_equal(run("gemm", "a.h5 a.h5 --host-memory", cure, ranks=2)[1]["C"], a @ a)
 
 
 def test_damage_in_one_ranks_rows_leaves_no_output():
