@@ -1,3 +1,4 @@
+#include <blame_rank.h>
 #include <element_types.h>
 #include <sizes.h>
 #include <stdio.h>
@@ -39,6 +40,12 @@ sluice_status sluice_ranks_agree(sluice_ranks *ranks, sluice_status status) {
     } failure = {status, ""};
     snprintf(failure.message, sizeof failure.message, "%s", sluice_last_error());
     SLUICE_TRY(sluice_ranks_broadcast(ranks, culprit, &failure, sizeof failure));
+    int32_t all_alike = status != SLUICE_OK && strcmp(failure.message, sluice_last_error()) == 0;
+    SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_LEAST, SLUICE_I32, &all_alike, 1));
+    if (!all_alike) {
+        blame_rank(ranks, sluice_last_error(), failure.message, sizeof failure.message);
+        SLUICE_TRY(sluice_ranks_broadcast(ranks, culprit, &failure, sizeof failure));
+    }
     return sluice_fail(failure.status, "%s", failure.message);
 }
 

@@ -4,7 +4,7 @@
 #include "digest.h"
 #include "side_thread.h"
 
-#include <limits.h>
+#include <blame_rank.h>
 #include <math.h>
 #include <out_of_memory.h>
 #include <signal.h>
@@ -182,12 +182,9 @@ static sluice_status await_verdict(verdict *given) {
 }
 
 static void speak(bool is_general) {
-    char host[HOST_NAME_MAX + 1] = "", where[HOST_NAME_MAX + 64] = "";
-    gethostname(host, HOST_NAME_MAX);
-    if (!is_general)
-        snprintf(where, sizeof where, " (rank %d of %d, on %s)", watch.index, watch.count, host);
-    int first_line = (int)strcspn(watch.text, "\n");
-    dprintf(STDERR_FILENO, "%.*s%s%s", first_line, watch.text, where, watch.text + first_line);
+    char blamed[sizeof watch.text + BLAME_BYTES];
+    blame_rank(watch.job, watch.text, blamed, sizeof blamed);
+    dprintf(STDERR_FILENO, "%s", is_general ? watch.text : blamed);
 }
 
 static void carry_out(const verdict *given) {

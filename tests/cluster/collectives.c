@@ -2,7 +2,9 @@
 
 #include <mpi.h>
 #include <sluice/mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static sluice_ranks *world;
 
@@ -29,6 +31,21 @@ static void all_get_the_lowest_ranks_failure(void) {
                            : own == culprit ? sluice_fail(SLUICE_ERROR_IO, "the first")
                                             : sluice_fail(SLUICE_ERROR_MEMORY, "a later one");
     ASSERT_FAILS(sluice_ranks_agree(world, status), SLUICE_ERROR_IO, "the first");
+}
+
+static void a_failure_names_its_rank_once_unless_all_have_it(void) {
+    int own = sluice_ranks_index(world), count = sluice_ranks_count(world);
+    sluice_ranks_agree(world, sluice_fail(SLUICE_ERROR_IO, "of all"));
+    CU_ASSERT_STRING_EQUAL(sluice_last_error(), "of all");
+    char host[256] = "", expected[512] = "one\ntwo";
+    gethostname(host, sizeof host - 1);
+    if (count > 1)
+        snprintf(expected, sizeof expected, "one (rank %d of %d, on %s)\ntwo", count - 1, count,
+                 host);
+    sluice_status status = sluice_ranks_agree(
+        world, own == count - 1 ? sluice_fail(SLUICE_ERROR_IO, "one\ntwo") : SLUICE_OK);
+    sluice_ranks_agree(world, own == 0 ? status : SLUICE_OK);
+    CU_ASSERT_STRING_EQUAL(sluice_last_error(), expected);
 }
 
 static void values_are_broadcast_gathered_and_reduced(void) {
@@ -93,6 +110,7 @@ static void wrong_communicators_and_colours_are_refused(void) {
 int main(void) {
     static const test_case cases[] = {TEST_CASE(portions_cover_the_length_in_whole_units),
                                       TEST_CASE(all_get_the_lowest_ranks_failure),
+                                      TEST_CASE(a_failure_names_its_rank_once_unless_all_have_it),
                                       TEST_CASE(values_are_broadcast_gathered_and_reduced),
                                       TEST_CASE(messages_go_round_a_ring),
                                       TEST_CASE(a_split_keeps_the_order),

@@ -57,4 +57,5 @@ def test_a_chunk_that_one_rank_cannot_read_ends_the_job():
         file["x"].id.write_direct_chunk((5, 0, 0), b"not deflated")
     done = attempt("fft x.h5 -o out.h5", ranks=3)
     assert done.returncode == 2 and done.stderr.count("x.h5") == 1, done.stderr
+    assert done.stderr.count("(rank 2 of 3, on ") == done.stderr.count("(rank ") == 1, done.stderr
     assert os.listdir() == ["x.h5"]
