@@ -18,8 +18,8 @@ add_library(sluice_datasets SHARED
     convert.c external.c field.c file_stream.c fill.c generate.c hdf5_access.c input.c input_file.c
     inspect.c listing.c lzf.c matlab.c netcdf.c new_file.c source.c
     stored_strings.c stored_type.c text.c xdmf.c
-    output/arrays.c output/csr_chunks.c output/csr_spools.c output/csr_writer.c output/objects.c
-    output/output.c output/sharing.c output/values.c
+    output/arrays.c output/csr_chunks.c output/csr_spools.c output/csr_writer.c output/locating.c
+    output/objects.c output/output.c output/sharing.c output/values.c
     phantom/anatomy.c phantom/truth.c phantom/voxels.c
     results/csr_reader.c results/reader.c)
 add_library(Sluice::datasets ALIAS sluice_datasets)

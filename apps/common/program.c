@@ -15,6 +15,7 @@
 
 static const char *program_name = "";
 static char *command_line;
+static bool is_out_of_time;
 
 /* What argp says while it parses. It ends the program after a wrong call, which all ranks have
  * probably made. */
@@ -45,8 +46,15 @@ void print_message(const char *format, ...) {
     free(message);
 }
 
+sluice_status program_stop_in_time(const char *limit, const char *advice) {
+    is_out_of_time = true;
+    return sluice_fail(SLUICE_ERROR_CONVERGENCE, "stopped unfinished, ahead of %s: %s", limit,
+                       advice);
+}
+
 int program_fail(sluice_status status) {
-    int exit_status = status == SLUICE_ERROR_INPUT || status == SLUICE_ERROR_SINGULAR
+    int exit_status = is_out_of_time ? EXIT_TIME_LIMIT
+                      : status == SLUICE_ERROR_INPUT || status == SLUICE_ERROR_SINGULAR
                           ? EXIT_BAD_INPUT
                           : EXIT_FAILURE;
     char text[MAX_FAILURE_TEXT] = "";

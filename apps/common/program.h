@@ -7,7 +7,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { EXIT_BAD_INPUT = 2 };
+enum { EXIT_BAD_INPUT = 2, EXIT_TIME_LIMIT = 75 /* EX_TEMPFAIL */ };
 
 /* `run` gets the words from its own name on, with an argv[0] such as "sluice gemm". It fails
  * through sluice_fail(), and program_main() prints the message. */
@@ -52,6 +52,9 @@ static inline sluice_status explain(const char *subject, sluice_status status) {
 
 /* A line on standard error, after the program's name. Of a job's ranks, only the first prints. */
 void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A failure that says that `limit` is near, after which the exit status is EXIT_TIME_LIMIT. */
+sluice_status program_stop_in_time(const char *limit, const char *advice);
 
 /* Tells of the latest failure, as program_main() does, and returns its exit status. Under a
  * launcher this ends the job, at any moment from now on, and only the first call counts. */

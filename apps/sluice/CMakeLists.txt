@@ -88,6 +88,7 @@ add_library(sluice_program_parts STATIC
     flow/ticks.c
     flow/verdict.c
     gemm/blocks.c
+    gemm/parts.c
     generate/dwi_arguments.c
     generate/dwi_files.c
     generate/sample.c
@@ -116,18 +117,25 @@ add_library(sluice_program_parts STATIC
     heal/variations.c
     job/belongings.c
     job/beside.c
+    job/companions.c
     job/counters.c
     job/destinations.c
     job/inputs.c
     job/interrupt.c
     job/job.c
+    job/keeper.c
     job/options.c
     job/progress.c
+    job/record_file.c
+    job/records.c
     job/shared.c
+    job/snapshot_folder.c
     job/sparse_result.c
     job/summary.c
     job/tables.c
     job/tidying.c
+    job/time_limit.c
+    job/written.c
     live/account.c
     live/arguments.c
     live/replay.c
@@ -167,7 +175,6 @@ add_library(sluice_program_parts STATIC
     simulation/run_options.c
     simulation/series.c
     simulation/simulation.c
-    simulation/snapshot_folder.c
     simulation/snapshots.c
     simulation/spill.c
     simulation/stamp.c
@@ -183,6 +190,7 @@ add_library(sluice_program_parts STATIC
     track/blocks.c
     track/by_region.c
     track/inputs.c
+    track/parts.c
     track/room.c
     track/streamlines.c)
 target_include_directories(sluice_program_parts PUBLIC .)

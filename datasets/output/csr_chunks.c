@@ -86,9 +86,10 @@ static sluice_status lay_out_piece(sluice_output *output, hid_t file, void *data
     sluice_csr_writer *writer = data;
     SCOPED_ID group = H5Gopen2(file, writer->group, H5P_DEFAULT);
     for (int i = 0; i < PARTS; i++) {
-        if (!writer->parts[i].stretches)
+        if (H5Lexists(group, part_names[i], H5P_DEFAULT) <= 0)
             SLUICE_TRY(start_chunks(writer, group, i));
-        SLUICE_TRY(grow_part(writer, group, i));
+        if (writer->piece > 0)
+            SLUICE_TRY(grow_part(writer, group, i));
     }
     return SLUICE_OK;
 }
@@ -97,7 +98,7 @@ sluice_status csr_reserve_piece(sluice_csr_writer *writer) {
     int64_t total = writer->count + writer->piece;
     int64_t chunks_before = writer->chunk ? divide_up(writer->count, writer->chunk) : 0;
     if (!writer->chunk)
-        writer->chunk = least(round_up(total / CHUNKS_AT_FIRST, MIN_CHUNK), MAX_CHUNK);
+        writer->chunk = least(round_up(most(total / CHUNKS_AT_FIRST, 1), MIN_CHUNK), MAX_CHUNK);
     int64_t chunks = divide_up(total, writer->chunk) - chunks_before;
     int64_t chunk_bytes = writer->chunk * entry_bytes(writer) + INDEX_BYTES_PER_CHUNK;
     return output_edit(writer->output, chunks * chunk_bytes, lay_out_piece, writer);

@@ -32,7 +32,8 @@ sluice_status csr_spool_piece(const sluice_csr_writer *writer, sluice_context *c
 }
 
 typedef struct {
-    int64_t rows, entries;
+    int64_t rows, entries; /* those in the spools */
+    int64_t placed;
 } counts;
 
 typedef struct {
@@ -47,6 +48,7 @@ static sluice_status count_all(joining *join) {
     SLUICE_TRY(meet(&among, join->buffer ? SLUICE_OK : out_of_memory()));
     SLUICE_TRY(meet_and_sum_earlier(&among, join->own.rows, &join->before.rows));
     SLUICE_TRY(meet_and_sum_earlier(&among, join->own.entries, &join->before.entries));
+    SLUICE_TRY(meet_and_sum_earlier(&among, join->own.placed, &join->before.placed));
     join->total = join->own.entries;
     return sluice_ranks_reduce(among.ranks, SLUICE_SUM, SLUICE_I64, &join->total, 1);
 }
@@ -55,18 +57,21 @@ static sluice_status share_stretches(const sluice_output *output, part *of) {
     sluice_ranks *ranks = output->ranks;
     SLUICE_TRY(sluice_ranks_broadcast(ranks, 0, &of->stretch_count, sizeof of->stretch_count));
     int64_t bytes = of->stretch_count * (int64_t)sizeof *of->stretches;
-    if (!output_is_edited_here(output))
+    if (!output_is_edited_here(output)) {
+        free(of->stretches);
         of->stretches = malloc(bytes);
+    }
     SLUICE_TRY(sluice_ranks_agree(ranks, of->stretches ? SLUICE_OK : out_of_memory()));
     return sluice_ranks_broadcast(ranks, 0, of->stretches, bytes);
 }
 
-static sluice_status share_layout(const joining *join) {
+static sluice_status share_layout(const joining *join, bool is_last) {
     sluice_csr_writer *writer = join->writer;
     const sluice_output *output = writer->output;
-    SLUICE_TRY(sluice_ranks_agree(output->ranks, output_is_edited_here(output)
-                                                     ? csr_lay_out_whole(writer, join->total)
-                                                     : SLUICE_OK));
+    SLUICE_TRY(
+        sluice_ranks_agree(output->ranks, output_is_edited_here(output)
+                                              ? csr_lay_out_spooled(writer, join->total, is_last)
+                                              : SLUICE_OK));
     for (int i = 0; i < PARTS; i++)
         SLUICE_TRY(share_stretches(output, &writer->parts[i]));
     return sluice_ranks_broadcast(output->ranks, 0, &writer->indptr_origin,
@@ -109,7 +114,7 @@ static sluice_status write_indptr(const joining *join, const int64_t *indptr) {
     for (int64_t row = !output_is_edited_here(output); row <= join->own.rows;) {
         sluice_store_request run = next_run(join, SLUICE_I64, row, join->own.rows + 1);
         for (int64_t *start = run.data; row < run.box.hi[0]; row++)
-            *start++ = join->before.entries + indptr[row];
+            *start++ = join->before.placed + join->before.entries + indptr[row];
         SLUICE_TRY(output_write_box(output, &to, &run));
     }
     return SLUICE_OK;
@@ -119,16 +124,20 @@ static sluice_status write_own_block(const joining *join, const int64_t *indptr)
     for (const part *of = join->writer->parts; of < join->writer->parts + PARTS; of++)
         for (int64_t i = 0; i < of->stretch_count; i++)
             SLUICE_TRY(move_stretch(join, of, &of->stretches[i]));
-    return write_indptr(join, indptr);
+    return indptr ? write_indptr(join, indptr) : SLUICE_OK;
 }
 
 sluice_status csr_join_spools(sluice_csr_writer *writer, int64_t rows, const int64_t *indptr) {
-    joining join = {.writer = writer, .own = {rows, writer->count}, .buffer = malloc(BUFFER_BYTES)};
+    joining join = {.writer = writer,
+                    .own = {rows, writer->count, writer->placed},
+                    .buffer = malloc(BUFFER_BYTES)};
     sluice_status status = count_all(&join);
-    if (status == SLUICE_OK)
-        status = share_layout(&join);
-    if (status == SLUICE_OK && join.buffer)
+    bool has_work = indptr || join.total > 0;
+    if (status == SLUICE_OK && has_work)
+        status = share_layout(&join, indptr);
+    if (status == SLUICE_OK && has_work && join.buffer)
         status = sluice_ranks_agree(writer->output->ranks, write_own_block(&join, indptr));
     free(join.buffer);
+    writer->count = 0; /* the spools are filled afresh */
     return status;
 }

@@ -1,5 +1,5 @@
 /* A matrix's first entries wait in memory, and a matrix that ends there is stored contiguously.
- * Among ranks, all of them wait in spools, and are then laid out as one piece. */
+ * Among ranks, all of them wait in spools, and are laid out as one piece at a flush or the end. */
 #include "csr_writer.h"
 
 #include "attributes.h"
@@ -103,7 +103,8 @@ static sluice_status add_piece(sluice_csr_writer *writer, sluice_context *contex
     if (writer->piece < 1 || writer->piece > MAX_ELEMENTS - writer->count)
         return sluice_fail(SLUICE_ERROR_INPUT, "%s:%s cannot grow by %" PRId64 " entries",
                            writer->output->path, writer->group, writer->piece);
-    if (writer->count + writer->piece > MAX_WAITING && !output_is_shared(writer->output))
+    bool can_wait = !writer->chunk && writer->count + writer->piece <= MAX_WAITING;
+    if (!can_wait && !output_is_shared(writer->output))
         SLUICE_TRY(csr_reserve_piece(writer));
     SLUICE_TRY(open_piece(writer, context, &writer->parts[INDICES], indices));
     return open_piece(writer, context, &writer->parts[DATA], data);
@@ -123,6 +124,33 @@ sluice_status sluice_csr_writer_extend(void *self, sluice_context *context, int6
     sluice_array_destroy(*indices);
     *indices = NULL;
     return status;
+}
+
+static sluice_status fail_output_with(const sluice_csr_writer *writer, sluice_status status) {
+    if (status != SLUICE_OK)
+        writer->output->failed = true;
+    return status;
+}
+
+sluice_status sluice_csr_writer_flush(sluice_csr_writer *writer) {
+    if (output_is_shared(writer->output))
+        return fail_output_with(writer, csr_join_spools(writer, 0, NULL));
+    if (writer->chunk || writer->count == 0)
+        return SLUICE_OK;
+    writer->piece = 0;
+    return fail_output_with(writer, csr_reserve_piece(writer));
+}
+
+sluice_status sluice_csr_writer_skip(sluice_csr_writer *writer, int64_t count) {
+    if (!output_is_edited_here(writer->output) || writer->count + writer->placed > 0 || count < 1 ||
+        count > MAX_ELEMENTS)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "%s:%s cannot skip %" PRId64 " entries; only rank 0 can, and only first",
+                           writer->output->path, writer->group, count);
+    writer->piece = count;
+    SLUICE_TRY(fail_output_with(writer, csr_reserve_piece(writer)));
+    *(output_is_shared(writer->output) ? &writer->placed : &writer->count) = count;
+    return SLUICE_OK;
 }
 
 /* Adds a part whole and contiguous, as its one stretch. */
@@ -158,21 +186,22 @@ static sluice_status write_rest(sluice_csr_writer *writer) {
                        writer);
 }
 
-sluice_status csr_lay_out_whole(sluice_csr_writer *writer, int64_t total) {
-    writer->count = 0;
-    writer->piece = total;
-    if (total > MAX_WAITING)
+sluice_status csr_lay_out_spooled(sluice_csr_writer *writer, int64_t spooled, bool is_last) {
+    writer->count = writer->placed;
+    writer->piece = spooled;
+    if (spooled > 0 && (writer->chunk || !is_last || spooled > MAX_WAITING))
         SLUICE_TRY(csr_reserve_piece(writer));
-    writer->count = total;
-    return write_rest(writer);
+    writer->count = writer->placed += spooled;
+    return is_last ? write_rest(writer) : SLUICE_OK;
 }
 
 static sluice_status check_rows(const sluice_csr_writer *writer, int64_t rows,
                                 const int64_t *indptr) {
-    if (rows < 0 || !indptr_rises(indptr, rows, writer->count))
+    int64_t entries = writer->placed + writer->count;
+    if (rows < 0 || !indptr_rises(indptr, rows, entries))
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "the indptr of %s:%s does not rise from 0 to its %" PRId64 " entries",
-                           writer->output->path, writer->group, writer->count);
+                           writer->output->path, writer->group, entries);
     return SLUICE_OK;
 }
 
@@ -192,9 +221,7 @@ static sluice_status finish(sluice_csr_writer *writer, int64_t rows, const int64
 
 sluice_status sluice_csr_writer_finish_rows(sluice_csr_writer *writer, int64_t rows,
                                             const int64_t *indptr) {
-    sluice_status status = finish(writer, rows, indptr);
-    if (status != SLUICE_OK)
-        writer->output->failed = true;
+    sluice_status status = fail_output_with(writer, finish(writer, rows, indptr));
     free_writer(writer);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "gemm/blocks.h"
+#include "gemm/parts.h"
 #include "job/job.h"
 #include "parse.h"
 #include "program.h"
@@ -153,11 +154,9 @@ static void summarise_formula(summary *said, const gemm_arguments *gemm) {
     summary_field(said, "beta", json_real(gemm->beta));
 }
 
-static sluice_status summarise_plan(job *run, const sluice_product *product) {
+static void summarise_plan(job *run, sluice_gemm_plan plan) {
     static const char *const orders[] = {
         [SLUICE_BY_SHELLS] = "shells", [SLUICE_BY_ROWS] = "rows", [SLUICE_BY_COLUMNS] = "columns"};
-    sluice_gemm_plan plan;
-    SLUICE_TRY(sluice_gemm_explain(job_context(run), product, &plan));
     const int64_t block[] = {plan.block_rows, plan.block_columns};
     char streams[48] = "";
     if (plan.devices > 1) /* device 0 is the CPU, which has none */
@@ -169,7 +168,6 @@ static sluice_status summarise_plan(job *run, const sluice_product *product) {
                   json_pack("{so sI ss si sf}", "block", json_shape(2, block), "panel_depth",
                             (json_int_t)plan.panel_depth, "order", orders[plan.order], "streams",
                             plan.streams, "cpu_share", plan.cpu_share));
-    return SLUICE_OK;
 }
 
 static shared_product describe_sharing(const job *run, const gemm_arguments *gemm,
@@ -187,27 +185,31 @@ static shared_product describe_sharing(const job *run, const gemm_arguments *gem
     return shared;
 }
 
-static sluice_status narrow_to_own_block(job *run, const gemm_arguments *gemm,
-                                         const gemm_problem *problem, sluice_product *product) {
-    const shared_product shared = describe_sharing(run, gemm, problem, product);
-    int bands = best_band_count(&shared);
-    const sluice_box block = block_of_rank(&shared, bands, sluice_ranks_index(job_ranks(run)));
-    if (shared.ranks > 1) {
+static sluice_status plan_own_block(job *run, const sluice_product *whole,
+                                    const shared_product *shared, sluice_gemm_plan *plan) {
+    int bands = best_band_count(shared);
+    const sluice_box block = block_of_rank(shared, bands, sluice_ranks_index(job_ranks(run)));
+    if (shared->ranks > 1) {
         summary_line(job_summary(run), "shares", "%d band%s of rows; rank 0 has %s of C", bands,
                      bands == 1 ? "" : "s", format_shape(2, block.hi).text);
         summary_field(job_summary(run), "bands", json_integer(bands));
     }
-    sluice_array **factors[] = {&product->a, &product->b};
-    for (int axis = 0; axis < 2; axis++) {
-        int own_axis = axis ^ gemm->transposed[axis];
-        sluice_box panel = {.hi = {problem->depth, problem->depth}};
-        panel.lo[own_axis] = block.lo[axis];
-        panel.hi[own_axis] = block.hi[axis];
-        SLUICE_TRY(job_narrow_array(run, &panel, factors[axis]));
-    }
-    if (product->c_in)
-        SLUICE_TRY(job_narrow_array(run, &block, &product->c_in));
-    return job_narrow_array(run, &block, &product->c);
+    return explain_block(run, whole, &block, plan);
+}
+
+/* With --reproducible, the settings decide the bits. */
+static sluice_status open_records(job *run, const gemm_arguments *gemm, sluice_type type,
+                                  records **kept) {
+    const sluice_settings *set = &job_options(run)->settings;
+    const char *settings = "", *arguments = NULL;
+    if (set->reproducible)
+        SLUICE_TRY(job_format(
+            run, &settings, "%s %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %a %d",
+            set->devices, set->device_memory, set->host_memory, set->streams, set->threads,
+            set->tile, job_options(run)->record_seconds, sluice_ranks_count(job_ranks(run))));
+    SLUICE_TRY(job_format(run, &arguments, "%a %a %d %d %d %d %s", gemm->alpha, gemm->beta,
+                          gemm->transposed[A], gemm->transposed[B], type, set->math, settings));
+    return records_open(run, arguments, kept);
 }
 
 static sluice_status multiply(job *run, const void *arguments) {
@@ -216,6 +218,8 @@ static sluice_status multiply(job *run, const void *arguments) {
     SLUICE_TRY(describe_problem(run, gemm, &problem));
     summarise_formula(job_summary(run), gemm);
     SLUICE_TRY(job_start(run, 0));
+    records *kept = NULL;
+    SLUICE_TRY(open_records(run, gemm, problem.result.type, &kept));
 
     sluice_product product = {.trans_a = gemm->transposed[A] ? SLUICE_TRANS : SLUICE_NO_TRANS,
                               .trans_b = gemm->transposed[B] ? SLUICE_TRANS : SLUICE_NO_TRANS,
@@ -225,15 +229,16 @@ static sluice_status multiply(job *run, const void *arguments) {
     for (int i = A; i <= B || (i == C && problem.inputs[C]); i++)
         SLUICE_TRY(job_open_input(run, problem.inputs[i], problem.result.type, arrays[i]));
     SLUICE_TRY(job_add_result(run, "/C", &problem.result, &product.c));
-    SLUICE_TRY(narrow_to_own_block(run, gemm, &problem, &product));
-    SLUICE_TRY(summarise_plan(run, &product));
+    const shared_product shared = describe_sharing(run, gemm, &problem, &product);
+    sluice_gemm_plan plan;
+    SLUICE_TRY(plan_own_block(run, &product, &shared, &plan));
+    summarise_plan(run, plan);
 
     const int64_t *shape = problem.result.shape;
     double flops =
         gemm->alpha == 0 ? 0 : 2.0 * (double)shape[0] * (double)shape[1] * (double)problem.depth;
     summary_field(job_summary(run), "flops", json_real(flops));
-    SLUICE_TRY(job_show_progress(run, PROGRESS_FLOPS, flops));
-    return sluice_gemm(job_context(run), &product);
+    return multiply_in_parts(run, kept, &product, &shared, &plan, flops);
 }
 
 sluice_status run_gemm(int argc, char **argv) {
@@ -246,8 +251,9 @@ sluice_status run_gemm(int argc, char **argv) {
                "Example:\n"
                "  sluice generate matrix --shape 2000,500 -o a.h5\n"
                "  sluice gemm a.h5 a.h5:/A --trans-b --host-memory 32M -o c.h5"};
-    static const job_kind kind = {&parser, READS_FILES | WRITES_FILE | USES_INT8 | SPREADS,
-                                  multiply};
+    static const job_kind kind = {
+        &parser, READS_FILES | WRITES_FILE | USES_INT8 | SPREADS | STOPS_IN_TIME | KEEPS_RECORDS,
+        multiply};
     gemm_arguments gemm = {.alpha = 1, .beta = NAN};
     return job_main(&kind, &gemm, argc, argv);
 }

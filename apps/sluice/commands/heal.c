@@ -2,6 +2,7 @@
 #include "heal/account.h"
 #include "heal/resume.h"
 #include "job/cards.h"
+#include "job/time_limit.h"
 #include "program.h"
 #include "simulation/simulation.h"
 #include "simulation/spill.h"
@@ -86,6 +87,8 @@ static sluice_status work(job *run, const void *arguments) {
     ensemble *members = NULL;
     if (!asks_for_ensemble(&asked->members))
         job_keep_to_first_rank(run, "a single world");
+    else
+        SLUICE_TRY(job_refuse_time_limit(run, "an ensemble"));
     SLUICE_TRY(prepare_study(run, asked, &study));
     summarise_study(study);
     if (asks_for_ensemble(&asked->members))
@@ -102,7 +105,7 @@ static sluice_status work(job *run, const void *arguments) {
 }
 
 sluice_status run_heal(int argc, char **argv) {
-    static const job_kind kind = {&heal_argp, READS_FILES | WRITES_FILE | WRITES_XDMF | SPREADS,
-                                  work};
+    static const job_kind kind = {
+        &heal_argp, READS_FILES | WRITES_FILE | WRITES_XDMF | SPREADS | STOPS_IN_TIME, work};
     return tissue_job_main(&kind, argc, argv);
 }

@@ -4,18 +4,15 @@
 #include "job/sparse_result.h"
 #include "report/visits.h"
 #include "track/account.h"
-#include "track/blocks.h"
 #include "track/by_region.h"
 #include "track/inputs.h"
+#include "track/parts.h"
 #include "track/room.h"
 #include "track/streamlines.h"
 #include "voxels.h"
 
 #include <sluice/monitor.h>
 #include <string.h>
-
-/* About what a streamline of a few hundred steps costs, for the choice of devices. */
-static const double streamline_flops = 1e5;
 
 static sluice_status save_voxels(const track_study *study, const char *dataset,
                                  const int64_t *numbers, int64_t count) {
@@ -30,7 +27,7 @@ static sluice_status save_voxels(const track_study *study, const char *dataset,
 static sluice_status track_into(const sluice_sparse_sink *sink, void *data) {
     track_study *study = data;
     study->tracks.sink = sink;
-    sluice_status status = track_block(study);
+    sluice_status status = track_in_parts(study);
     study->tracks.sink = NULL;
     return status;
 }
@@ -40,8 +37,8 @@ static sluice_status track_by_voxel(track_study *study) {
     const int64_t *seeds = study->tracking.seeds;
     const sluice_csr_form form = {study->tracking.seed_count, tracks->target_count, SLUICE_I32,
                                   false};
-    JOB_ALLOCATE(study->run, tracks->indptr, study->rows.count + 1);
-    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, study->rows.count, tracks->indptr,
+    JOB_ALLOCATE(study->run, tracks->indptr, form.rows + 1);
+    SLUICE_TRY(job_write_sparse(study->run, "/matrix", &form, &study->held_rows, tracks->indptr,
                                 track_into, study));
     job_summarise_result(study->run, "/matrix", 2, (int64_t[]){form.rows, form.columns},
                          "sparse i32");
@@ -69,16 +66,16 @@ static sluice_status work(job *run, const void *arguments) {
     track_study *study = NULL;
     SLUICE_TRY(open_study(run, asked, &study));
     SLUICE_TRY(job_start(run, asked->seed));
+    SLUICE_TRY(open_track_records(study));
     if (asked->tck)
         SLUICE_TRY(job_add_file(run, "--tck", asked->tck, &study->tck));
     job_draw_with(run, tracks_plot);
     SLUICE_TRY(job_show_progress(run, PROGRESS_STREAMLINES, 0));
     SLUICE_TRY(read_study(study));
     double streamlines = (double)study->live_seeds * (double)asked->samples;
-    SLUICE_TRY(open_cards_meanwhile(run, streamlines * streamline_flops /
+    SLUICE_TRY(open_cards_meanwhile(run, streamlines * STREAMLINE_FLOPS /
                                              sluice_ranks_count(job_ranks(run))));
     SLUICE_TRY(check_room(study));
-    SLUICE_TRY(choose_block(study));
     job_end_phase(run, "prepare");
     SLUICE_TRY(job_show_progress(run, PROGRESS_STREAMLINES, streamlines));
     SLUICE_TRY(count_streamlines(study));
@@ -87,6 +84,7 @@ static sluice_status work(job *run, const void *arguments) {
 }
 
 sluice_status run_track(int argc, char **argv) {
-    static const job_kind kind = {&track_argp, READS_FILES | WRITES_FILE | SPREADS, work};
+    static const job_kind kind = {
+        &track_argp, READS_FILES | WRITES_FILE | SPREADS | STOPS_IN_TIME | KEEPS_RECORDS, work};
     return job_main(&kind, &(track_arguments){0}, argc, argv);
 }

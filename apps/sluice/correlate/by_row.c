@@ -55,8 +55,9 @@ static sluice_status write_sparse(const analysis *study, const sluice_pairs *pai
     const sluice_selection *selection = &study->asked->selection;
     const sluice_csr_form form = {study->rows, study->rows, SLUICE_F32,
                                   selection->rule != SLUICE_TOP_K};
-    return job_write_sparse(study->run, path, &form, own_rows(study).count, edges->indptr,
-                            select_into, &(selecting){pairs, selection, edges});
+    const int64_t rows = own_rows(study).count;
+    return job_write_sparse(study->run, path, &form, &rows, edges->indptr, select_into,
+                            &(selecting){pairs, selection, edges});
 }
 
 /* The matrix goes to `path` if it is stored, and degree and strength to `edges`. */

@@ -69,3 +69,15 @@ int best_band_count(const shared_product *product) {
     }
     return best;
 }
+
+sluice_box block_within(const shared_product *product, const sluice_box *part, int rank) {
+    shared_product narrow = *product;
+    for (int axis = ROWS; axis <= COLUMNS; axis++)
+        narrow.shape[axis] = part->hi[axis] - part->lo[axis];
+    sluice_box block = block_of_rank(&narrow, best_band_count(&narrow), rank);
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        block.lo[axis] += part->lo[axis];
+        block.hi[axis] += part->lo[axis];
+    }
+    return block;
+}

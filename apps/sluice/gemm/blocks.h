@@ -20,4 +20,7 @@ int best_band_count(const shared_product *product);
 /* It may be empty, but rank 0's is only if C is. */
 sluice_box block_of_rank(const shared_product *product, int bands, int rank);
 
+/* The same for a `part` of C, in the best bands for that. */
+sluice_box block_within(const shared_product *product, const sluice_box *part, int rank);
+
 #endif

@@ -42,9 +42,13 @@ sluice_status open_cards_meanwhile(job *run, double flops) {
     return started ? job_defer(run, join_thread, work) : SLUICE_OK;
 }
 
+void await_cards(job *run, double flops) {
+    announce(&(announcement){.context = job_context(run), .flops = flops});
+}
+
 void await_cards_for_products(job *run, double flops) {
     const double long_work = 1e12; /* beside which a load in vain is not noticed */
     if (flops > long_work && sluice_context_cpu_reason(job_context(run)))
         sluice_card_blas_load();
-    announce(&(announcement){.context = job_context(run), .flops = flops});
+    await_cards(run, flops);
 }

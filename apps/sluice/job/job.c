@@ -1,4 +1,5 @@
 #include "beside.h"
+#include "companions.h"
 #include "counters.h"
 #include "destinations.h"
 #include "interrupt.h"
@@ -83,6 +84,7 @@ sluice_status job_start(job *run, uint64_t seed) {
     const sluice_output_options options = {
         .force = run->options.force, .seed = seed, .ranks = run->ranks};
     SLUICE_TRY(create_output(run, run->options.output, options, &run->output));
+    run->owns_remains = is_first_rank(run) && name_remains(run, &run->left);
     return start_beside_output(run);
 }
 
@@ -144,14 +146,15 @@ void job_add_cycle(job *run, double residual) {
 /* u.h5 has u.xdmf beside it. A name that XDMF cannot hold is no reason to refuse the work. */
 static void name_xdmf(job *run) {
     const char *output = run->options.output, *dot = strrchr(output, '.');
-    if (sluice_xdmf_check_name(basename(output)) != SLUICE_OK) {
-        print_message("warning: there will be no file for ParaView: %s", sluice_last_error());
-        return;
-    }
     bool has_ending = dot && (strcmp(dot, ".h5") == 0 || strcmp(dot, ".hdf5") == 0);
     snprintf(run->xdmf_path, sizeof run->xdmf_path, "%.*s.xdmf",
              has_ending ? (int)(dot - output) : PATH_MAX, output);
-    run->options.xdmf = run->xdmf_path;
+    if (!(run->abilities & WRITES_XDMF))
+        return;
+    if (sluice_xdmf_check_name(basename(output)) == SLUICE_OK)
+        run->options.xdmf = run->xdmf_path;
+    else
+        print_message("warning: there will be no file for ParaView: %s", sluice_last_error());
 }
 
 sluice_status job_add_xdmf(job *run, sluice_xdmf_grid grid) {
@@ -194,9 +197,14 @@ static sluice_status commit_output(job *run) {
     if (launch_why_alone() && run->options.force && present_output(run) != run->earlier_output)
         print_message("warning: another task has written %s too: %s", run->options.output,
                       launch_why_alone());
+    companions stale;
+    SLUICE_TRY(find_companions(run, &stale));
     sluice_output *output = run->output;
     run->output = NULL;
     SLUICE_TRY(output ? sluice_output_commit(output) : commit_file(&run->file));
+    if (run->owns_remains)
+        clear_remains(&run->left);
+    remove_companions(run, &stale);
     SLUICE_TRY(commit_file(&run->xdmf));
     SLUICE_TRY(commit_further_files(run));
     run->committed = true;
@@ -288,7 +296,7 @@ sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **a
     SLUICE_TRY(
         parse_command_line(kind->parser, arguments, kind->abilities, argc, argv, &run.options));
     launch_share_node(&run.options.settings);
-    if (kind->abilities & WRITES_XDMF)
+    if (run.options.output)
         name_xdmf(&run);
     interrupt_catch();
     run.said = summary_create();

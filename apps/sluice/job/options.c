@@ -4,6 +4,9 @@
 #include "parse.h"
 #include "program.h"
 #include "runtime_options.h"
+#include "time_limit.h"
+
+#include <math.h>
 
 static const char *const type_names[] = {
     [SLUICE_F32] = "f32", [SLUICE_F64] = "f64", [SLUICE_C64] = "c64", [SLUICE_C128] = "c128",
@@ -20,7 +23,9 @@ const char *type_name(sluice_type type) {
     return type_names[type];
 }
 
-enum { OPTION_FORCE = 0x800, OPTION_REPORT, OPTION_JSON };
+enum { OPTION_FORCE = 0x800, OPTION_REPORT, OPTION_JSON, OPTION_RECORD_EVERY };
+
+static const double usual_record_seconds = 60;
 
 static error_t parse_common_option(int key, char *argument, struct argp_state *state) {
     common_options *options = state->input;
@@ -37,6 +42,11 @@ static error_t parse_common_option(int key, char *argument, struct argp_state *s
     case OPTION_JSON:
         options->json = true;
         return 0;
+    case OPTION_RECORD_EVERY:
+        require_argument(state,
+                         parse_duration("--record-every", argument, &options->record_seconds));
+        options->asks_for_records = true;
+        return 0;
     default:
         return ARGP_ERR_UNKNOWN;
     }
@@ -51,10 +61,16 @@ static const struct argp_option writing_options[] = {
     {"report", OPTION_REPORT, "FILE.html", 0, "Write a page with the result and the timeline", 0},
     {0}};
 
+static const struct argp_option record_options[] = {
+    {"record-every", OPTION_RECORD_EVERY, "TIME", 0,
+     "Record the progress this often, for the same command to go on from; 60s by default", 0},
+    {0}};
+
+static const struct argp record_argp = {.options = record_options, .parser = parse_common_option};
 static const struct argp general_argp = {.options = general_options, .parser = parse_common_option};
 static const struct argp writing_argp = {.options = writing_options, .parser = parse_common_option};
 
-enum { MAX_PARTS = 6 };
+enum { MAX_PARTS = 8 };
 
 typedef struct {
     struct argp_child parts[MAX_PARTS + 1];
@@ -84,11 +100,17 @@ static error_t parse_jointly(int key, char *argument, struct argp_state *state) 
 
 sluice_status parse_command_line(const struct argp *own, void *arguments, int abilities, int argc,
                                  char **argv, common_options *options) {
-    *options = (common_options){.input.allow_complex = abilities & READS_COMPLEX};
+    *options = (common_options){.input.allow_complex = abilities & READS_COMPLEX,
+                                .time_limit = INFINITY,
+                                .record_seconds = usual_record_seconds};
     joint_parser joint = {.abilities = abilities, .options = options};
     add_part(&joint, own, arguments, NULL);
     if (abilities & WRITES_FILE)
         add_part(&joint, &writing_argp, options, "Output:");
+    if (abilities & STOPS_IN_TIME)
+        add_part(&joint, &time_limit_argp, options, "Long runs:");
+    if (abilities & KEEPS_RECORDS)
+        add_part(&joint, &record_argp, options, NULL);
     if (abilities & READS_FILES)
         add_part(&joint, &reading_argp, &options->input, "Inputs:");
     add_part(&joint, &general_argp, options, "Formats:");

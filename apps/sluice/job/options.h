@@ -11,6 +11,8 @@ typedef struct {
     const char *output, *report;
     const char *xdmf; /* no option: the job names it after the output */
     bool force, json;
+    double time_limit, record_seconds;          /* either may be INFINITY */
+    bool asks_for_time_limit, asks_for_records; /* and those are not just the defaults */
 } common_options;
 
 /* What a subcommand does, and so which options it takes. */
@@ -20,7 +22,9 @@ enum {
     READS_COMPLEX = 4,
     WRITES_XDMF = 8,
     SPREADS = 16,
-    USES_INT8 = 32 /* the summary gives their share of the arithmetic */
+    USES_INT8 = 32, /* the summary gives their share of the arithmetic */
+    STOPS_IN_TIME = 64,
+    KEEPS_RECORDS = 128
 };
 
 /* Keys for a subcommand's own long options start here. */

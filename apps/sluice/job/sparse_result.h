@@ -9,9 +9,10 @@
 
 typedef sluice_status sparse_filling(const sluice_sparse_sink *sink, void *data);
 
-/* Collective. `fill` gives this rank's block of rows, and sets their `indptr`, from 0. */
+/* Collective. `fill` gives this rank's block of rows, and sets their `indptr`, from 0. Their
+ * number is read only afterwards. */
 sluice_status job_write_sparse(job *run, const char *group, const sluice_csr_form *form,
-                               int64_t own_rows, const int64_t *indptr, sparse_filling *fill,
+                               const int64_t *own_rows, const int64_t *indptr, sparse_filling *fill,
                                void *data);
 
 #endif

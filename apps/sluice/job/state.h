@@ -3,6 +3,7 @@
 #define APPS_JOB_STATE_H
 
 #include "job.h"
+#include "record_file.h"
 
 #include <limits.h>
 #include <sys/types.h>
@@ -42,6 +43,8 @@ struct job {
     progress *shown;
     progress_measure measure;
     double goal;
+    remains left; /* by a run for the same output that was cut short */
+    bool owns_remains, keeps_snapshots;
     bool committed;
 };
 

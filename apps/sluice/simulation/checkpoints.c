@@ -3,11 +3,12 @@
 #include "job/beside.h"
 #include "job/destinations.h"
 #include "job/interrupt.h"
+#include "job/keeper.h"
+#include "job/time_limit.h"
 #include "program.h"
 #include "text.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <sluice/monitor.h>
 #include <sys/stat.h>
@@ -15,32 +16,27 @@
 
 #define ROLE "the checkpoint"
 
-static const double least_pause = 10, share_of_time = 0.03;
-static const double guessed_bytes_a_second = 1e9; /* until one has been timed */
+static const double least_pause = 10, guessed_bytes_a_second = 1e9;
 
 struct checkpoints {
     job *run;
     checkpoint_plan plan;
+    keeper *pace;
     const char *path; /* NULL if there are to be none */
     int64_t tick;     /* of this run's file at that path, or NOT_GIVEN */
+    int64_t now;      /* the run's own tick */
     bool supersedes;  /* another run's checkpoint was there */
     int64_t written;
-    double seconds, due;
-    char advice[PATH_MAX + 256];
+    double seconds, longest_advance;
 };
-
-static void schedule(checkpoints *kept, double cost) {
-    kept->due = sluice_seconds() + fmax(least_pause, cost / share_of_time);
-}
 
 /* Between interrupt_defer() and interrupt_resume(). */
 static void note_file(checkpoints *kept, int64_t tick) {
     kept->tick = tick;
-    snprintf(kept->advice, sizeof kept->advice,
-             "the checkpoint of tick %" PRId64
-             " is kept; to go on, run the same command with --resume %s",
-             tick, kept->path);
-    interrupt_advise(kept->advice);
+    keeper_advise(kept->pace,
+                  "the checkpoint of tick %" PRId64
+                  " is kept; to go on, run the same command with --resume %s",
+                  tick, kept->path);
 }
 
 static bool finds_checkpoint(const checkpoints *kept, run_stamp *stamp) {
@@ -104,53 +100,6 @@ static sluice_status check_room(const checkpoints *kept) {
     return explain("with room for the next beside it", status);
 }
 
-static sluice_status finish(void *data) {
-    const checkpoints *kept = data;
-    bool exists = kept->tick != NOT_GIVEN, done = job_has_committed(kept->run);
-    if (exists && !done)
-        print_message("%s", kept->advice);
-    if ((exists || kept->supersedes) && done && !kept->plan.asked->path)
-        unlink(kept->path);
-    return SLUICE_OK;
-}
-
-sluice_status checkpoints_start(job *run, const checkpoint_plan *plan, checkpoints **started) {
-    const checkpoint_options *asked = plan->asked;
-    checkpoints *kept = NULL;
-    JOB_ALLOCATE(run, kept, 1);
-    *kept = (checkpoints){.run = run, .plan = *plan, .path = asked->path, .tick = NOT_GIVEN};
-    *started = kept;
-    if (asked->never)
-        return SLUICE_OK;
-    if (!asked->path)
-        SLUICE_TRY(job_name_beside(run, ".checkpoint.h5", &kept->path));
-    SLUICE_TRY(claim_path(kept));
-    schedule(kept, (double)plan->bytes / guessed_bytes_a_second);
-    sluice_status status = explain(ROLE, check_room(kept));
-    if (status != SLUICE_OK && (asked->path || asked->every != NOT_GIVEN))
-        return status;
-    if (status != SLUICE_OK) {
-        print_message("warning: the run goes on without checkpoints: %s", sluice_last_error());
-        kept->due = INFINITY;
-    }
-    return job_keep(run, finish, kept);
-}
-
-int64_t checkpoints_next_tick(const checkpoints *kept, int64_t tick) {
-    int64_t every = kept->plan.asked->every;
-    return every == NOT_GIVEN ? INT64_MAX : (tick / every + 1) * every;
-}
-
-static bool is_due(const checkpoints *kept, int64_t tick) {
-    const checkpoint_options *asked = kept->plan.asked;
-    bool is_last = tick == kept->plan.start.last_tick;
-    if (!kept->path || (is_last && !asked->path))
-        return false;
-    if (is_last && kept->tick == NOT_GIVEN)
-        return true; /* a file that was asked for by name is there afterwards */
-    return asked->every == NOT_GIVEN ? sluice_seconds() >= kept->due : tick % asked->every == 0;
-}
-
 static sluice_status write_checkpoint(checkpoints *kept, int64_t tick) {
     sluice_output *output = NULL;
     SLUICE_TRY(create_output(kept, &output));
@@ -167,18 +116,73 @@ static sluice_status write_checkpoint(checkpoints *kept, int64_t tick) {
     return status;
 }
 
-void checkpoints_visit(checkpoints *kept, int64_t tick) {
-    if (!is_due(kept, tick))
-        return;
+static sluice_status save(void *data, bool *is_saved) {
+    checkpoints *kept = data;
     double start = sluice_seconds();
-    if (write_checkpoint(kept, tick) == SLUICE_OK)
-        kept->written++;
-    else
-        print_message("warning: there is no checkpoint of tick %" PRId64 ": %s", tick,
-                      sluice_last_error());
-    double cost = sluice_seconds() - start;
-    kept->seconds += cost;
-    schedule(kept, cost);
+    sluice_status status = write_checkpoint(kept, kept->now);
+    *is_saved = status == SLUICE_OK;
+    if (!*is_saved)
+        sluice_fail(status, "there is no checkpoint of tick %" PRId64 ": %s", kept->now,
+                    sluice_last_error());
+    kept->written += *is_saved;
+    kept->seconds += sluice_seconds() - start;
+    return SLUICE_OK;
+}
+
+static sluice_status finish(void *data) {
+    const checkpoints *kept = data;
+    if ((kept->tick != NOT_GIVEN || kept->supersedes) && job_has_committed(kept->run) &&
+        !kept->plan.asked->path)
+        unlink(kept->path);
+    return SLUICE_OK;
+}
+
+sluice_status checkpoints_start(job *run, const checkpoint_plan *plan, checkpoints **started) {
+    const checkpoint_options *asked = plan->asked;
+    checkpoints *kept = NULL;
+    JOB_ALLOCATE(run, kept, 1);
+    *kept = (checkpoints){.run = run, .plan = *plan, .path = asked->path, .tick = NOT_GIVEN};
+    *started = kept;
+    if (asked->never)
+        return job_refuse_time_limit(run, "a run with --no-checkpoint");
+    if (!asked->path)
+        SLUICE_TRY(job_name_beside(run, ".checkpoint.h5", &kept->path));
+    const keeper_plan pace = {.save = save,
+                              .data = kept,
+                              .pause = least_pause,
+                              .guessed_cost = (double)plan->bytes / guessed_bytes_a_second};
+    SLUICE_TRY(keeper_start(run, &pace, &kept->pace));
+    SLUICE_TRY(claim_path(kept));
+    sluice_status status = explain(ROLE, check_room(kept));
+    if (status != SLUICE_OK &&
+        (asked->path || asked->every != NOT_GIVEN || job_options(run)->asks_for_time_limit))
+        return status;
+    if (status != SLUICE_OK) {
+        print_message("warning: the run goes on without checkpoints: %s", sluice_last_error());
+        keeper_give_up(kept->pace);
+    }
+    return job_keep(run, finish, kept);
+}
+
+int64_t checkpoints_next_tick(const checkpoints *kept, int64_t tick) {
+    int64_t every = kept->plan.asked->every;
+    return every == NOT_GIVEN ? INT64_MAX : (tick / every + 1) * every;
+}
+
+sluice_status checkpoints_visit(checkpoints *kept, int64_t tick, double seconds) {
+    const checkpoint_options *asked = kept->plan.asked;
+    if (!kept->path)
+        return SLUICE_OK;
+    kept->now = tick;
+    kept->longest_advance = fmax(kept->longest_advance, seconds);
+    save_time when = asked->every == NOT_GIVEN  ? SAVE_BY_THE_CLOCK
+                     : tick % asked->every == 0 ? SAVE_NOW
+                                                : SAVE_ONLY_TO_STOP;
+    if (tick < kept->plan.start.last_tick)
+        return keeper_visit(kept->pace, kept->longest_advance, when);
+    /* A file that was asked for by name is there afterwards. */
+    bool is_wanted = asked->path && (kept->tick == NOT_GIVEN || when == SAVE_NOW);
+    return is_wanted ? keeper_visit(kept->pace, 0, SAVE_AND_GO_ON) : SLUICE_OK;
 }
 
 void checkpoints_summarise(const checkpoints *kept) {

@@ -25,8 +25,10 @@ sluice_status checkpoints_start(job *run, const checkpoint_plan *plan, checkpoin
 /* Advance no further than this. It may be INT64_MAX. */
 int64_t checkpoints_next_tick(const checkpoints *kept, int64_t tick);
 
-/* Writes one if it is due. A failure is only a warning, since the run may yet succeed. */
-void checkpoints_visit(checkpoints *kept, int64_t tick);
+/* After an advance of `seconds`: writes one if it is due. If the time limit leaves no room for
+ * another advance, it writes one and fails. One that cannot be written is only a warning, since the
+ * run may yet succeed. */
+sluice_status checkpoints_visit(checkpoints *kept, int64_t tick, double seconds);
 
 void checkpoints_summarise(const checkpoints *kept);
 

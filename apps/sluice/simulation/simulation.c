@@ -99,7 +99,7 @@ static sluice_status advance_to_end(simulation *course, int64_t stride) {
         if (!course->kind->shows_progress)
             job_tell_progress(course->run, patches * (double)(now->tick - first));
         SLUICE_TRY(snapshots_visit(course->shots, now->tick));
-        checkpoints_visit(course->kept, now->tick);
+        SLUICE_TRY(checkpoints_visit(course->kept, now->tick, sluice_seconds() - start));
     }
     return SLUICE_OK;
 }

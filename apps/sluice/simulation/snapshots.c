@@ -1,8 +1,9 @@
 #include "snapshots.h"
 
 #include "job/beside.h"
+#include "job/companions.h"
+#include "job/snapshot_folder.h"
 #include "program.h"
-#include "snapshot_folder.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -12,7 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define GROUP "/snapshots"
 #define FINGERPRINT "fingerprint"
 
 enum { FILE_OVERHEAD = 32 << 10 };
@@ -34,16 +34,16 @@ struct snapshots {
 
 static sluice_status get_text(job *run, sluice_input *input, const char *name, const char **text) {
     char *read = NULL;
-    SLUICE_TRY(sluice_input_get_text(input, GROUP, name, &read));
+    SLUICE_TRY(sluice_input_get_text(input, SNAPSHOT_GROUP, name, &read));
     *text = read;
     return job_own_memory(run, read);
 }
 
 static sluice_status inherit(snapshots *shots, sluice_input *resumed, snapshot_options *choice) {
     if (choice->every == NOT_GIVEN)
-        SLUICE_TRY(sluice_input_get_integers(resumed, GROUP, "every", &choice->every, 1));
+        SLUICE_TRY(sluice_input_get_integers(resumed, SNAPSHOT_GROUP, "every", &choice->every, 1));
     if (choice->step == NOT_GIVEN)
-        SLUICE_TRY(sluice_input_get_integers(resumed, GROUP, "step", &choice->step, 1));
+        SLUICE_TRY(sluice_input_get_integers(resumed, SNAPSHOT_GROUP, "step", &choice->step, 1));
     if (!choice->fields)
         SLUICE_TRY(get_text(shots->run, resumed, "fields", &choice->fields));
     const char *folder = NULL;
@@ -67,11 +67,12 @@ static sluice_status choose_fields(snapshots *shots) {
 static sluice_status name_files(snapshots *shots) {
     job *run = shots->run;
     const char *path = NULL;
-    SLUICE_TRY(job_name_beside(run, ".snapshots", &path));
+    SLUICE_TRY(job_name_beside(run, SNAPSHOT_FOLDER_ENDING, &path));
     SLUICE_TRY(list_snapshot_folder(run, path, &shots->folder));
+    SLUICE_TRY(job_keep_snapshots(run, path));
     if (sluice_xdmf_check_name(basename(path)) != SLUICE_OK)
         return SLUICE_OK; /* the job has warned of that name */
-    SLUICE_TRY(job_name_beside(run, ".snapshots.xdmf", &shots->xdmf_path));
+    SLUICE_TRY(job_name_beside(run, SNAPSHOT_XDMF_ENDING, &shots->xdmf_path));
     return job_add_file(run, "the snapshots' XDMF file", shots->xdmf_path, &shots->xdmf);
 }
 
@@ -84,7 +85,7 @@ sluice_status snapshots_plan(job *run, const snapshot_plan *plan, snapshots **pl
     JOB_ALLOCATE(run, shots, 1);
     *shots = (snapshots){.run = run, .plan = *plan, .latest_tick = NOT_GIVEN};
     snapshot_options choice = *plan->asked;
-    if (plan->resumed && sluice_input_find(plan->resumed, GROUP) == SLUICE_OBJECT_GROUP)
+    if (plan->resumed && sluice_input_find(plan->resumed, SNAPSHOT_GROUP) == SLUICE_OBJECT_GROUP)
         SLUICE_TRY(inherit(shots, plan->resumed, &choice));
     if (plan->resumed)
         SLUICE_TRY(sluice_input_check(plan->resumed));
@@ -92,7 +93,7 @@ sluice_status snapshots_plan(job *run, const snapshot_plan *plan, snapshots **pl
     if (choice.every == NOT_GIVEN && (choice.fields || choice.step != NOT_GIVEN))
         return REFUSAL("--snapshot-%s needs --snapshot-every N", choice.fields ? "fields" : "step");
     if (choice.every <= 0)
-        return SLUICE_OK;
+        return shots->earlier.path ? job_keep_snapshots(run, shots->earlier.path) : SLUICE_OK;
     shots->every = choice.every;
     shots->part.step = least(most(choice.step, 1), MAX_SNAPSHOT_STEP);
     shots->fields = choice.fields ? choice.fields : "";
@@ -206,10 +207,10 @@ sluice_status snapshots_visit(snapshots *shots, int64_t tick) {
 sluice_status snapshots_save(const snapshots *shots, sluice_output *output) {
     if (!shots)
         return SLUICE_OK;
-    SLUICE_TRY(sluice_output_set_integer(output, GROUP, "every", shots->every));
-    SLUICE_TRY(sluice_output_set_integer(output, GROUP, "step", shots->part.step));
-    SLUICE_TRY(sluice_output_set_text(output, GROUP, "fields", shots->fields));
-    return sluice_output_set_text(output, GROUP, "folder", shots->folder.absolute_path);
+    SLUICE_TRY(sluice_output_set_integer(output, SNAPSHOT_GROUP, "every", shots->every));
+    SLUICE_TRY(sluice_output_set_integer(output, SNAPSHOT_GROUP, "step", shots->part.step));
+    SLUICE_TRY(sluice_output_set_text(output, SNAPSHOT_GROUP, "fields", shots->fields));
+    return sluice_output_set_text(output, SNAPSHOT_GROUP, "folder", shots->folder.absolute_path);
 }
 
 /* --force replaces the folder's snapshots, and so those of other ticks go too. */

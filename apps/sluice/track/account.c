@@ -53,7 +53,7 @@ sluice_status account_for_tracks(const track_study *study, double seconds) {
     const sluice_tracks *tracks = &study->tracks;
     summary *said = job_summary(study->run);
     double length = limits->step * (double)tracks->accepted_steps / (double)tracks->accepted;
-    double rate = (double)tracks->steps / seconds;
+    double rate = (double)(tracks->steps - study->earlier_steps) / seconds;
     summary_line(said, "limits",
                  "steps of %g mm that turn up to %.3g degrees; %g to %g mm; fractions above %g",
                  limits->step, limits->max_angle, limits->min_length, limits->max_length,

@@ -1,7 +1,5 @@
 #include "blocks.h"
 
-#include "program.h"
-
 #include <sizes.h>
 
 /* The trial gives a block's steps to a few percent, and is at most a 64th of the work. */
@@ -23,22 +21,30 @@ static sluice_status weigh_streamline(const float *points, int64_t count, void *
     return SLUICE_OK;
 }
 
+int64_t count_live(const track_study *study, const sluice_tracking *all) {
+    int64_t live = 0;
+    for (int64_t row = 0; row < all->seed_count; row++)
+        live += has_fibre(study, all->seeds[row]);
+    return live;
+}
+
 /* Of evenly spaced seeds, which the ranks take in turns. Each stands for those up to the next. */
-static sluice_status try_own_seeds(const track_study *study, int64_t *weights) {
-    const sluice_tracking *all = &study->tracking;
+static sluice_status try_own_seeds(const track_study *study, const sluice_tracking *all,
+                                   int64_t *weights) {
+    int64_t all_live = most(count_live(study, all), 1);
     int64_t ranks = sluice_ranks_count(job_ranks(study->run)), wanted = ranks * TRIALS_A_RANK;
     int64_t own = sluice_ranks_index(job_ranks(study->run));
-    int64_t stride = divide_up(study->live_seeds, wanted), *rows = NULL, *seeds = NULL;
+    int64_t stride = divide_up(all_live, wanted), *rows = NULL, *seeds = NULL;
     JOB_ALLOCATE(study->run, rows, TRIALS_A_RANK);
     JOB_ALLOCATE(study->run, seeds, TRIALS_A_RANK);
     /* None is rejected, since that comes after the work. */
-    sluice_tracking few = {
-        .field = all->field,
-        .limits = all->limits,
-        .seeds = seeds,
-        .samples = least(all->samples / WORK_A_TRIAL, divide_up(wanted, study->live_seeds)),
-        .random_seed = all->random_seed,
-        .stop = all->stop};
+    sluice_tracking few = {.field = all->field,
+                           .limits = all->limits,
+                           .seeds = seeds,
+                           .samples =
+                               least(all->samples / WORK_A_TRIAL, divide_up(wanted, all_live)),
+                           .random_seed = all->random_seed,
+                           .stop = all->stop};
     few.limits.min_length = 0;
     for (int64_t row = 0, live = 0; row < all->seed_count; row++)
         if (has_fibre(study, all->seeds[row]) && live++ % (stride * ranks) == own * stride) {
@@ -51,10 +57,10 @@ static sluice_status try_own_seeds(const track_study *study, int64_t *weights) {
                                           &(trial){rows, few.samples, 0, weights});
 }
 
-static sluice_status weigh_rows(const track_study *study, int64_t *weights) {
-    const sluice_tracking *all = &study->tracking;
+static sluice_status weigh_rows(const track_study *study, const sluice_tracking *all,
+                                int64_t *weights) {
     if (all->samples >= WORK_A_TRIAL) {
-        SLUICE_TRY(try_own_seeds(study, weights));
+        SLUICE_TRY(try_own_seeds(study, all, weights));
         return sluice_ranks_reduce(job_ranks(study->run), SLUICE_SUM, SLUICE_I64, weights,
                                    all->seed_count);
     }
@@ -63,49 +69,31 @@ static sluice_status weigh_rows(const track_study *study, int64_t *weights) {
     return SLUICE_OK;
 }
 
-sluice_status choose_block(track_study *study) {
+sluice_status choose_block(const track_study *study, const sluice_tracking *all,
+                           sluice_portion *rows) {
     const sluice_ranks *ranks = job_ranks(study->run);
-    int64_t count = study->tracking.seed_count, *weights = NULL, total = 0;
+    int64_t count = all->seed_count, *weights = NULL, total = 0;
     int parts = sluice_ranks_count(ranks), own = sluice_ranks_index(ranks);
-    study->rows = (sluice_portion){0, count};
+    *rows = (sluice_portion){0, count};
     if (parts == 1)
         return SLUICE_OK;
     JOB_ALLOCATE(study->run, weights, count);
-    SLUICE_TRY(weigh_rows(study, weights));
+    SLUICE_TRY(weigh_rows(study, all, weights));
     for (int64_t row = 0; row < count; row++)
         total += weights[row];
     /* A row goes to the rank whose even share holds the middle of its weight. */
-    study->rows.count = 0;
+    rows->count = 0;
     for (int64_t row = 0, before = 0; row < count; before += weights[row++]) {
-        int64_t rank = least(parts - 1, (2 * before + weights[row]) * parts / (2 * total));
-        study->rows.first += rank < own;
-        study->rows.count += rank == own;
+        int64_t rank = least(parts - 1, (2 * before + weights[row]) * parts / most(2 * total, 1));
+        rows->first += rank < own;
+        rows->count += rank == own;
     }
     return SLUICE_OK;
 }
 
-sluice_tracking own_tracking(const track_study *study) {
-    sluice_tracking own = study->tracking;
-    own.seeds += study->rows.first;
-    own.seed_count = study->rows.count;
-    return own;
-}
-
-static sluice_status add_up(const track_study *study, int64_t *values, int64_t count) {
-    return sluice_ranks_reduce(job_ranks(study->run), SLUICE_SUM, SLUICE_I64, values, count);
-}
-
-sluice_status track_block(track_study *study) {
-    sluice_tracks *tracks = &study->tracks;
-    const sluice_tracking own = own_tracking(study);
-    if (own.seed_count > 0)
-        SLUICE_TRY(sluice_track(job_context(study->run), &own, tracks));
-    study->own_accepted = tracks->accepted;
-    study->own_accepted_steps = tracks->accepted_steps;
-    int64_t *const tallies[] = {&tracks->started, &tracks->accepted, &tracks->steps,
-                                &tracks->accepted_steps, &tracks->entries};
-    for (size_t i = 0; i < COUNT_OF(tallies); i++)
-        SLUICE_TRY(add_up(study, tallies[i], 1));
-    SLUICE_TRY(add_up(study, tracks->region_counts, tracks->region_count * tracks->region_count));
-    return add_up(study, tracks->visits, study->cells);
+sluice_tracking block_of(const sluice_tracking *all, sluice_portion rows) {
+    sluice_tracking block = *all;
+    block.seeds += rows.first;
+    block.seed_count = rows.count;
+    return block;
 }

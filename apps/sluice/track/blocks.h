@@ -5,13 +5,13 @@
 
 #include "study.h"
 
-/* Collective. Sets `rows`, so that the blocks take about as many steps each. */
-sluice_status choose_block(track_study *study);
+/* The seeds of `all` that have a fibre. */
+int64_t count_live(const track_study *study, const sluice_tracking *all);
 
-/* Of the own seeds, which may be none. */
-sluice_tracking own_tracking(const track_study *study);
+/* Collective. This rank's rows of `all`, which may be none. Each has about as many steps. */
+sluice_status choose_block(const track_study *study, const sluice_tracking *all,
+                           sluice_portion *rows);
 
-/* Collective. As sluice_track() into `tracks`, with the own rows for its sink. */
-sluice_status track_block(track_study *study);
+sluice_tracking block_of(const sluice_tracking *all, sluice_portion rows);
 
 #endif

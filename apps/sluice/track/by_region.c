@@ -1,7 +1,7 @@
 #include "by_region.h"
 
-#include "blocks.h"
 #include "correlate/regions.h"
+#include "parts.h"
 #include "voxels.h"
 
 #include <inttypes.h>
@@ -130,7 +130,7 @@ sluice_status track_by_region(track_study *study) {
     tracks->rule = asked->rule;
     SLUICE_TRY(spread_regions(study));
     JOB_ALLOCATE(study->run, tracks->region_counts, atlas->count * atlas->count);
-    SLUICE_TRY(track_block(study));
+    SLUICE_TRY(track_in_parts(study));
     for (int64_t at = 0; at < atlas->count * atlas->count; at++)
         tracks->entries += tracks->region_counts[at] > 0;
     SLUICE_TRY(asked->normalisation

@@ -8,10 +8,12 @@
 
 static sluice_status measure_part(const track_study *study, const sluice_tracking *own,
                                   sluice_tck_part *part) {
-    sluice_tracks counted = {.accepted = study->own_accepted,
-                             .accepted_steps = study->own_accepted_steps};
-    if (sluice_ranks_count(part->ranks) > 1 && own->seed_count > 0 &&
-        own->samples < study->tracking.samples)
+    sluice_tracks counted = {0};
+    if (sluice_ranks_count(part->ranks) == 1 ||
+        (!study->is_cut && own->samples >= study->tracking.samples))
+        counted = (sluice_tracks){.accepted = study->own_accepted,
+                                  .accepted_steps = study->own_accepted_steps};
+    else if (own->seed_count > 0)
         SLUICE_TRY(sluice_track(job_context(study->run), own, &counted));
     part->streamlines = counted.accepted;
     part->points = counted.accepted + counted.accepted_steps;
@@ -36,7 +38,10 @@ static sluice_status finish_tck(void *writer) {
 sluice_status write_streamlines(const track_study *study) {
     job *run = study->run;
     const char *path = study->asked->tck;
-    sluice_tracking first = own_tracking(study);
+    sluice_portion rows = study->rows;
+    if (study->is_cut)
+        SLUICE_TRY(choose_block(study, &study->tracking, &rows));
+    sluice_tracking first = block_of(&study->tracking, rows);
     first.samples = study->asked->tck_samples;
     sluice_tck_part part = {.ranks = job_ranks(run)};
     SLUICE_TRY(measure_part(study, &first, &part));

@@ -187,6 +187,16 @@ SLUICE_API sluice_status sluice_output_check_room(const sluice_output *output, i
  * to find room while it is writing. What is not used is given back. */
 SLUICE_API sluice_status sluice_output_reserve(const sluice_output *output, int64_t bytes);
 
+typedef struct {
+    int64_t offset, bytes;
+} sluice_file_range;
+
+/* Where the elements of `dataset` lie in the temporary, from their byte `first` for as far as they
+ * are adjacent. With that, they can be saved from a file that is never completed. Only on rank 0.
+ */
+SLUICE_API sluice_status sluice_output_locate(sluice_output *output, const char *dataset,
+                                              int64_t first, sluice_file_range *range);
+
 /* As for sluice_new_file. The commit also fails if an array or a writer is left, or a write has
  * failed. */
 SLUICE_API const char *sluice_output_temporary(const sluice_output *output);

@@ -34,6 +34,15 @@ SLUICE_API sluice_status sluice_csr_writer_extend(void *self, sluice_context *co
                                                   int64_t count, sluice_array **indices,
                                                   sluice_array **data);
 
+/* Between pieces: puts the entries so far in their place in the file, for sluice_output_locate().
+ * Among ranks it is collective: their blocks follow each other, and all count as rank 0's from then
+ * on. */
+SLUICE_API sluice_status sluice_csr_writer_flush(sluice_csr_writer *writer);
+
+/* On rank 0, before any piece: gives the first `count` entries their place, for the caller to fill
+ * by sluice_output_locate(). */
+SLUICE_API sluice_status sluice_csr_writer_skip(sluice_csr_writer *writer, int64_t count);
+
 /* `indptr` has rows + 1 values, from 0 to the number of entries. Frees `writer` in any case. */
 SLUICE_API sluice_status sluice_csr_writer_finish(sluice_csr_writer *writer, const int64_t *indptr);
 

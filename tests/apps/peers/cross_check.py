@@ -20,7 +20,7 @@ def main(program, devices, cases="cases"):
         if not importlib.util.find_spec(module):
             skip(f"there is no {module}")
     needs_samples = not cases.startswith(
-        ("compare_", "ensemble_", "heal_", "flow_", "live_", "manual_", "ranks_")
+        ("compare_", "ensemble_", "heal_", "flow_", "live_", "manual_", "ranks_", "resume_")
     )
     if needs_samples and not os.path.isdir(os.environ.get("SLUICE_SAMPLE_DATA", "") + "/nitime"):
         skip("SLUICE_SAMPLE_DATA has no images")

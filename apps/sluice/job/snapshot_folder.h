@@ -1,8 +1,12 @@
 /* The files of a folder of snapshots. The job owns all the memory here. */
-#ifndef APPS_SIMULATION_SNAPSHOT_FOLDER_H
-#define APPS_SIMULATION_SNAPSHOT_FOLDER_H
+#ifndef APPS_SNAPSHOT_FOLDER_H
+#define APPS_SNAPSHOT_FOLDER_H
 
-#include "job/job.h"
+#include "job.h"
+
+#define SNAPSHOT_GROUP "/snapshots" /* of an output or a checkpoint that has some */
+#define SNAPSHOT_FOLDER_ENDING ".snapshots"
+#define SNAPSHOT_XDMF_ENDING ".snapshots.xdmf"
 
 /* All zeros is none. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "snapshot_folder.h"
 
-#include "job/beside.h"
-#include "job/destinations.h"
+#include "beside.h"
+#include "destinations.h"
 #include "program.h"
 
 #include <dirent.h>
