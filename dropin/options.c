@@ -68,7 +68,7 @@ static send_policy read_settings(void) {
     chosen.has_math = value_of("SLUICE_MATH") != NULL;
     if (value_of("SLUICE_DEVICES") || value_of("SLUICE_TILE"))
         return SEND_ALL;
-    return settings->reproducible ? SEND_LARGE : SEND_FASTER;
+    return settings->reproducible || settings->verify ? SEND_LARGE : SEND_FASTER;
 }
 
 static void read_environment(void) {

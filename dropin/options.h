@@ -8,7 +8,7 @@
 typedef enum {
     SEND_NONE, /* a setting is wrong */
     SEND_FASTER,
-    SEND_LARGE, /* for reproducible runs, where no measurement may decide */
+    SEND_LARGE, /* for reproducible or verified runs, where no measurement may decide */
     SEND_ALL
 } send_policy;
 

@@ -27,6 +27,7 @@ module sluice_contexts
         integer(c_int) :: math = SLUICE_MATH_AUTO
         character(:), allocatable :: trace
         integer(c_int) :: node_ranks = 0, node_rank = 0
+        logical :: verify = .false.
     end type
 
     type, bind(c), public :: c_settings
@@ -36,6 +37,7 @@ module sluice_contexts
         integer(c_int) :: math
         type(c_ptr) :: trace
         integer(c_int) :: node_ranks, node_rank
+        logical(c_bool) :: verify
     end type
 
     ! Settings for C, with the strings that they point to.
@@ -112,7 +114,8 @@ contains
         lent%c = c_settings(lent%c%devices, settings%device_memory, settings%host_memory, &
             settings%streams, settings%movers, settings%threads, settings%tile, &
             logical(settings%reproducible, c_bool), logical(settings%timeline, c_bool), &
-            settings%math, c_null_ptr, settings%node_ranks, settings%node_rank)
+            settings%math, c_null_ptr, settings%node_ranks, settings%node_rank, &
+            logical(settings%verify, c_bool))
         if (allocated(settings%devices)) then
             lent%devices = trim(settings%devices)//c_null_char
             lent%c%devices = c_loc(lent%devices)
@@ -128,7 +131,7 @@ contains
         type(sluice_settings) :: settings
         settings = sluice_settings(null(), c%device_memory, c%host_memory, c%streams, c%movers, &
             c%threads, c%tile, logical(c%reproducible), logical(c%timeline), c%math, null(), &
-            c%node_ranks, c%node_rank)
+            c%node_ranks, c%node_rank, logical(c%verify))
         if (c_associated(c%devices)) call copy_text(c%devices, settings%devices)
         if (c_associated(c%trace)) call copy_text(c%trace, settings%trace)
     end function

@@ -19,6 +19,7 @@ module sluice_monitor
     type, bind(c), public :: sluice_counters
         integer(c_int64_t) :: tasks, bytes_to_device, bytes_from_device, peak_bytes
         real(c_double) :: flops, busy_seconds, int8_flops
+        integer(c_int64_t) :: checks, corrections
     end type
 
     type, public :: sluice_device_info
@@ -35,6 +36,7 @@ module sluice_monitor
         integer(c_int64_t) :: tasks, bytes_to_device, bytes_from_device, peak_device_bytes, &
             peak_host_bytes, bytes_read, bytes_written
         real(c_double) :: flops, int8_flops
+        integer(c_int64_t) :: checks, corrections
     end type
 
     type, public :: sluice_span

@@ -13,6 +13,8 @@ module sluice_tasks
         sluice_discard, sluice_group_begin, sluice_group_end
 
     integer(c_int32_t), parameter, public :: SLUICE_ANY_DEVICE = -1
+    integer(c_int), parameter, public :: SLUICE_UNCHECKED = 0, SLUICE_FOUND_SOUND = 1, &
+        SLUICE_CORRECTED = 2
 
     type, bind(c), public :: sluice_sequence
         type(c_ptr) :: handle = c_null_ptr
@@ -28,7 +30,7 @@ module sluice_tasks
         type(c_ptr) :: arguments, workspace
         integer(c_int64_t) :: workspace_bytes
         integer(c_int) :: threads
-        type(c_ptr) :: stream, state, marks, forgoes_int8
+        type(c_ptr) :: stream, state, marks, forgoes_int8, verdict
     end type
 
     type, bind(c), public :: sluice_cost
@@ -65,6 +67,8 @@ module sluice_tasks
         integer(c_size_t) :: argument_bytes = 0
         type(sluice_cost) :: cost
         integer(c_int) :: priority = 0
+        logical(c_bool) :: is_voted = .false.
+        real(c_double) :: vote_tolerance = 0
     end type
 
     abstract interface
@@ -247,8 +251,10 @@ contains
         call settle(c_report(sequence, status), stat)
     end subroutine
 
-    ! The bytes of `arguments`, a scalar of any type, are copied for the body.
-    subroutine sluice_submit(sequence, operation, operands, cost, arguments, priority, stat)
+    ! The bytes of `arguments`, a scalar of any type, are copied for the body. A task with a
+    ! `vote_tolerance` is voted.
+    subroutine sluice_submit(sequence, operation, operands, cost, arguments, priority, stat, &
+            vote_tolerance)
         type(sluice_sequence), intent(in) :: sequence
         type(sluice_operation), intent(in) :: operation
         type(sluice_operand), intent(in), target, contiguous :: operands(:)
@@ -256,6 +262,7 @@ contains
         class(*), intent(in), optional :: arguments
         integer, intent(in), optional :: priority
         integer, intent(out), optional :: stat
+        real(c_double), intent(in), optional :: vote_tolerance
         integer(c_int8_t), allocatable, target :: bytes(:)
         type(c_task) :: task
         task = c_task(operation, operand_count=size(operands, kind=c_int), cost=cost)
@@ -267,6 +274,8 @@ contains
             task%arguments = c_loc(bytes)
         end if
         if (present(priority)) task%priority = int(priority, c_int)
+        task%is_voted = present(vote_tolerance)
+        if (present(vote_tolerance)) task%vote_tolerance = vote_tolerance
         call settle(c_submit(sequence, task), stat)
     end subroutine
 

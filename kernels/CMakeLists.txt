@@ -11,6 +11,7 @@ target_sources(sluice PRIVATE
     blas/plan/gemm_model.c blas/plan/gemm_plan.c blas/plan/gemm_problem.c blas/plan/survey.c
     blas/plan/sweep_plan.c
     blas/tile/body.c blas/tile/host_blas.c blas/tile/host_loops.c blas/tile/task.c
+    blas/verify/bodies.c blas/verify/on_host.c blas/verify/verify.c
     parameters/parameters.c)
 target_compile_definitions(sluice PRIVATE SLUICE_HAVE_CUDA=$<BOOL:${SLUICE_HAVE_CUDA}>
     SLUICE_HAS_OLD_CUSOLVER=$<STREQUAL:${CUDAToolkit_VERSION_MAJOR},12>)
@@ -20,7 +21,8 @@ set(blas_folders ${OPENBLAS_LIBRARY_DIRS})
 if(SLUICE_HAVE_CUDA)
     target_sources(sluice PRIVATE
         blas/int8/card_dots.c blas/int8/on_card.cu
-        blas/tile/card_blas.c blas/tile/card_kernels.cu blas/tile/card_solver.c)
+        blas/tile/card_blas.c blas/tile/card_kernels.cu blas/tile/card_solver.c
+        blas/verify/on_card.cu)
     sluice_link_as_c(sluice)
     foreach(library CUDA::cublas CUDA::cusolver)
         get_target_property(file ${library} IMPORTED_LOCATION)

@@ -12,7 +12,8 @@ target_sources(sluice PRIVATE
     run/gate.c run/launcher.c run/mover.c run/notices.c run/piece.c run/pool.c run/states.c run/streams.c
     run/transfer.c
     window/estimate.c window/hold.c window/item.c window/place.c window/plan.c window/recovery.c
-    window/reserve.c window/sequence.c window/uses.c window/window.c)
+    window/reserve.c window/sequence.c window/uses.c window/vote.c
+    window/vote_count.c window/window.c)
 target_include_directories(sluice PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 add_library(sluice_common INTERFACE)
 target_include_directories(sluice_common INTERFACE common)

@@ -51,6 +51,8 @@ sluice_totals sluice_context_totals(sluice_context *context) {
         totals.tasks += counters.tasks;
         totals.flops += counters.flops;
         totals.int8_flops += counters.int8_flops;
+        totals.checks += counters.checks;
+        totals.corrections += counters.corrections;
         totals.bytes_to_device += counters.bytes_to_device;
         totals.bytes_from_device += counters.bytes_from_device;
         if (i > 0)

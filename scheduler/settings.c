@@ -29,6 +29,7 @@ static const setting table[] = {
     {"threads", "SLUICE_THREADS", COUNT, FIELD(threads), 1, 8192},
     {"tile", "SLUICE_TILE", COUNT, FIELD(tile), 1, GIB},
     {"reproducible", "SLUICE_REPRODUCIBLE", SWITCH, FIELD(reproducible), 0, 0},
+    {"verify", "SLUICE_VERIFY", SWITCH, FIELD(verify), 0, 0},
     {"math", "SLUICE_MATH", MATH, FIELD(math), 0, 0},
     {"trace", "SLUICE_TRACE", TEXT, FIELD(trace), 0, 0},
 };

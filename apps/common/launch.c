@@ -62,7 +62,8 @@ static int resource_words(const char *word) {
 }
 
 static uint64_t digest_of_command(int argc, char **argv) {
-    static const char *const variables[] = {"SLUICE_TILE", "SLUICE_REPRODUCIBLE", "SLUICE_MATH"};
+    static const char *const variables[] = {"SLUICE_TILE", "SLUICE_REPRODUCIBLE", "SLUICE_MATH",
+                                            "SLUICE_VERIFY"};
     char folder[PATH_MAX];
     uint64_t digest = digest_add(EMPTY_DIGEST, getcwd(folder, sizeof folder) ? folder : "");
     digest = digest_add(digest, sluice_version());
@@ -237,8 +238,9 @@ sluice_status launch_claim(const char *const paths[MAX_CLAIMS]) {
         if (rival < launch.first_of_job) /* that job says why */
             watch_fail(EXIT_BAD_INPUT, "");
         status = REFUSAL("ranks %d and %d would both write %s, but are separate jobs: their "
-                         "arguments, working folders, or SLUICE_TILE, SLUICE_REPRODUCIBLE or "
-                         "SLUICE_MATH differ; make these the same, or give each job its own file",
+                         "arguments, working folders, or SLUICE_TILE, SLUICE_REPRODUCIBLE, "
+                         "SLUICE_MATH or SLUICE_VERIFY differ; make these the same, or give each "
+                         "job its own file",
                          launch.first_of_job, rival, paths[i]);
     }
     free(claims);

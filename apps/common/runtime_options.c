@@ -25,6 +25,8 @@ static const struct argp_option options[] = {
      "int8 wherever it is as accurate, and native never",
      0},
     {"trace", FIRST_KEY + 10, "FILE.json", 0, "Write a timeline in Chrome trace format", 0},
+    {"verify", FIRST_KEY + 11, NULL, 0,
+     "Check each GEMM block with random vectors, and compute a bad one again", 0},
     {0}};
 
 sluice_status runtime_option_set(sluice_settings *settings, const char *name, const char *value) {

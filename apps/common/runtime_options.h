@@ -1,5 +1,5 @@
 /* The options that set up a context: --devices, --device-memory, --host-memory, --streams,
- * --movers, --threads, --tile, --reproducible, --math and --trace. */
+ * --movers, --threads, --tile, --reproducible, --math, --trace and --verify. */
 #ifndef APPS_RUNTIME_OPTIONS_H
 #define APPS_RUNTIME_OPTIONS_H
 

@@ -70,7 +70,7 @@ static sluice_status finish_options(sweep_options *options) {
     return add_device_set(options, devices && *devices ? devices : options->default_devices);
 }
 
-enum { KEY_DEVICES = 0x2000, KEY_CROSS, KEY_NO_SWEEP, KEY_MATH, KEY_FIRST_LIST };
+enum { KEY_DEVICES = 0x2000, KEY_CROSS, KEY_NO_SWEEP, KEY_MATH, KEY_VERIFY, KEY_FIRST_LIST };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     sweep_options *options = state->input;
@@ -109,6 +109,16 @@ const struct argp sweep_argp = {.options = option_table, .parser = parse_option}
 
 static error_t parse_math(int key, char *argument, struct argp_state *state) {
     sweep_options *options = state->input;
+    if (key == KEY_VERIFY) {
+        options->verify = true;
+        return 0;
+    }
+    const char *verify = key == ARGP_KEY_END && !options->verify ? getenv("SLUICE_VERIFY") : NULL;
+    if (verify && *verify) {
+        sluice_settings parsed = sluice_settings_default();
+        require_argument(state, sluice_settings_set(&parsed, "verify", verify));
+        options->verify = parsed.verify;
+    }
     if (key != KEY_MATH && key != ARGP_KEY_END)
         return ARGP_ERR_UNKNOWN;
     const char *name = key == KEY_MATH ? "--math" : "SLUICE_MATH";
@@ -120,7 +130,9 @@ static error_t parse_math(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_option math_table[] = {
-    {"math", KEY_MATH, "LIST", 0, "auto, native or int8: every row is run in each", 3}, {0}};
+    {"math", KEY_MATH, "LIST", 0, "auto, native or int8: every row is run in each", 3},
+    {"verify", KEY_VERIFY, NULL, 0, "Every row again, with its GEMM blocks checked", 3},
+    {0}};
 
 const struct argp math_argp = {.options = math_table, .parser = parse_math};
 
@@ -141,7 +153,7 @@ static sweep_point automatic_point(const sweep_options *options, int device_set)
 static sluice_status add_point(sweep *expanded, sweep_point point) {
     for (int i = 0; i < expanded->count; i++)
         if (strcmp(expanded->points[i].devices, point.devices) == 0 &&
-            expanded->points[i].math == point.math &&
+            expanded->points[i].math == point.math && expanded->points[i].verify == point.verify &&
             memcmp(expanded->points[i].values, point.values, sizeof point.values) == 0)
             return SLUICE_OK;
     if (expanded->count == MAX_SWEEP_POINTS)
@@ -154,9 +166,12 @@ static sluice_status add_point(sweep *expanded, sweep_point point) {
 static sluice_status add_in_each_math(const sweep_options *options, sweep_point point,
                                       sweep *expanded) {
     unsigned maths = options->maths ? options->maths : 1U << SLUICE_MATH_AUTO;
-    for (point.math = 0; point.math < COUNT_OF(math_names); point.math++)
-        if (maths >> point.math & 1)
+    for (point.math = 0; point.math < COUNT_OF(math_names); point.math++) {
+        for (int checked = 0; maths >> point.math & 1 && checked <= options->verify; checked++) {
+            point.verify = checked;
             SLUICE_TRY(add_point(expanded, point));
+        }
+    }
     return SLUICE_OK;
 }
 
@@ -205,8 +220,11 @@ void sweep_add_native(const sweep_options *options, bool has_card, sweep *expand
     if (!has_card || options->maths || !sweep_wants_default(options))
         return;
     sweep_point *points = expanded->points;
-    memmove(points + 1, points, expanded->count++ * sizeof *points);
-    points[1].math = SLUICE_MATH_NATIVE;
+    int added = 1 + options->verify;
+    memmove(points + added, points, expanded->count * sizeof *points);
+    expanded->count += added;
+    for (int i = 0; i < added; i++)
+        points[added + i].math = SLUICE_MATH_NATIVE;
 }
 
 sluice_settings whole_node(sluice_settings settings) {
@@ -225,6 +243,7 @@ sluice_settings sweep_settings(const sweep_point *point) {
     sluice_settings settings = own_share();
     settings.devices = point->devices;
     settings.math = point->math;
+    settings.verify = point->verify;
     for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++)
         *setting_field(&settings, setting) = point->values[setting];
     return settings;
@@ -233,6 +252,7 @@ sluice_settings sweep_settings(const sweep_point *point) {
 void sweep_export(const sweep_point *point) {
     setenv("SLUICE_DEVICES", point->devices, 1);
     setenv("SLUICE_MATH", math_names[point->math], 1);
+    setenv("SLUICE_VERIFY", point->verify ? "1" : "0", 1);
     for (int setting = 0; setting < SWEEP_SETTING_COUNT; setting++) {
         char number[32];
         snprintf(number, sizeof number, "%" PRId64, point->values[setting]);
@@ -267,6 +287,8 @@ sweep_text sweep_label(const sweep_point *point) {
                            setting_table[setting].is_bytes);
     if (point->math != SLUICE_MATH_AUTO)
         append_word(&label, "math", math_names[point->math]);
+    if (point->verify)
+        append_word(&label, "verify", "1");
     return label.text[0] ? label : (sweep_text){"auto"};
 }
 
@@ -279,6 +301,8 @@ sweep_text sweep_shell_line(const sweep_point *point) {
                            setting_table[setting].is_bytes);
     if (point->math != SLUICE_MATH_AUTO)
         append_word(&line, "SLUICE_MATH", math_names[point->math]);
+    if (point->verify)
+        append_word(&line, "SLUICE_VERIFY", "1");
     return line;
 }
 
@@ -303,5 +327,7 @@ json_t *sweep_describe(const sweep_point *point) {
                                 json_integer(point->values[setting]));
     if (point->math != SLUICE_MATH_AUTO)
         json_object_set_new(settings, "math", json_string(math_names[point->math]));
+    if (point->verify)
+        json_object_set_new(settings, "verify", json_true());
     return settings;
 }

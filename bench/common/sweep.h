@@ -31,13 +31,13 @@ typedef struct {
     int device_set_count;
     sweep_list lists[SWEEP_SETTING_COUNT];
     unsigned maths; /* a bit for each sluice_math that was asked for */
-    bool cross, no_sweep;
+    bool cross, no_sweep, verify;
 } sweep_options;
 
 /* An argp child whose input is a sweep_options. A SLUICE_* variable stands for its option. */
 extern const struct argp sweep_argp;
 
-/* Another with the same input, for workloads that have f64 products: --math. */
+/* Another with the same input, for workloads that have f64 products: --math and --verify. */
 extern const struct argp math_argp;
 
 /* Whether the user left the choice of lists to the workload. */
@@ -48,6 +48,7 @@ typedef struct {
     const char *devices;
     int64_t values[SWEEP_SETTING_COUNT]; /* or SLUICE_AUTO */
     sluice_math math;
+    bool verify;
 } sweep_point;
 
 enum { MAX_SWEEP_POINTS = 512 };
@@ -58,7 +59,8 @@ typedef struct {
 } sweep;
 
 /* The first point is the first device set with everything automatic, unless --no-sweep fixes
- * settings. Each comes once for each math that was asked for. None is repeated. */
+ * settings. Each comes once for each math that was asked for, and again if verified. None is
+ * repeated. */
 sluice_status sweep_expand(const sweep_options *options, sweep *expanded);
 
 /* For a workload that has no sweep: as under --no-sweep, and a second point is refused. */

@@ -12,6 +12,8 @@ void tally_call(row_tally *tally, sluice_context *context, double seconds) {
     tally->seconds += seconds;
     tally->flops += totals.flops;
     tally->int8_flops += totals.int8_flops;
+    tally->checks += (double)totals.checks;
+    tally->corrections += (double)totals.corrections;
     tally->bytes_to_device += (double)totals.bytes_to_device;
     tally->bytes_from_device += (double)totals.bytes_from_device;
     tally->bytes_read += (double)totals.bytes_read;
@@ -31,7 +33,8 @@ void tally_call(row_tally *tally, sluice_context *context, double seconds) {
 sluice_status tally_merge(row_tally *tally, sluice_ranks *ranks, json_t *row) {
     double *sums[] = {&tally->bytes_to_device, &tally->bytes_from_device, &tally->card_busy_seconds,
                       &tally->card_seconds,    &tally->cpu_flops,         &tally->int8_flops,
-                      &tally->flops,           &tally->bytes_read,        &tally->bytes_sent};
+                      &tally->flops,           &tally->bytes_read,        &tally->bytes_sent,
+                      &tally->checks,          &tally->corrections};
     for (size_t i = 0; i < COUNT_OF(sums); i++)
         SLUICE_TRY(sluice_ranks_reduce(ranks, SLUICE_SUM, SLUICE_F64, sums[i], 1));
     set_count(row, "bytes_sent", llround(tally->bytes_sent / tally->calls));
@@ -47,6 +50,10 @@ void tally_set_figures(const row_tally *tally, double flops, json_t *row) {
     set_figure(row, "cpu_flop_share", tally->cpu_flops / tally->flops);
     if (!isnan(flops))
         set_figure(row, "int8_share", tally->int8_flops / tally->flops);
+    if (tally->checks > 0) {
+        set_count(row, "blocks_checked", llround(tally->checks));
+        set_count(row, "blocks_corrected", llround(tally->corrections));
+    }
     if (!get_flag(row, "is_timing"))
         return;
     set_figure(row, "tflops", 1e-12 * flops / get_figure(row, "seconds"));

@@ -12,6 +12,7 @@ typedef struct {
     double cpu_flops, int8_flops, flops;
     int64_t peak_device_bytes, peak_host_bytes;
     double bytes_read;
+    double checks, corrections;
     double bytes_sent; /* to other ranks; the caller adds them */
     int calls;
 } row_tally;

@@ -2,6 +2,7 @@
  * while panels of A and B pass. A symmetric operand is on the left, and a triangle is the lower
  * one. */
 #include "plan/gemm_plan.h"
+#include "verify/verify.h"
 
 /* On INT8 units, a new line's panels take longer to arrive than its first blocks to compute. */
 static const double line_upload_seconds = 0.4;
@@ -35,11 +36,7 @@ static void submit_rank_update(const blas_run *run, const work *job, work task, 
     }
 }
 
-static void submit_block(const blas_run *run, const work *job, const span *block,
-                         uint32_t devices) {
-    if (block[COLUMNS].lo == block[COLUMNS].hi)
-        return;
-    sluice_group_begin(run->sequence, devices);
+static void submit_panels(const blas_run *run, const work *job, const span *block) {
     int64_t length = depth_of(job);
     span depth = {0, 0};
     do {
@@ -59,6 +56,17 @@ static void submit_block(const blas_run *run, const work *job, const span *block
         else
             submit(run, task);
     } while (depth.hi < length);
+}
+
+static void submit_block(const blas_run *run, const work *job, const span *block,
+                         uint32_t devices) {
+    if (block[COLUMNS].lo == block[COLUMNS].hi)
+        return;
+    sluice_group_begin(run->sequence, devices);
+    if (verify_applies(run->context, job))
+        verify_submit_block(run, job, block);
+    else
+        submit_panels(run, job, block);
     let_go(run, part(job->c, block[ROWS], block[COLUMNS]));
 }
 
@@ -115,6 +123,8 @@ sluice_status product_run(blas_run *run, work job) {
     const sluice_gemm_plan *plan = &run->product;
     if (run->sequence && run->int8.is_open && !run->is_async)
         sluice_sequence_look_ahead(run->sequence, line_upload_seconds);
+    if (run->sequence && verify_applies(run->context, &job))
+        SLUICE_TRY(verify_open(run, &job));
     strips walk =
         strips_of(plan->order, job.c.shape, (int64_t[]){plan->block_rows, plan->block_columns},
                   is_rank_update(job.routine));

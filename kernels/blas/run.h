@@ -5,6 +5,12 @@
 #include "int8/int8.h"
 #include "tile/task.h"
 
+/* What the checked blocks of one stage share. */
+typedef struct {
+    int64_t checked_depth;                       /* the most that one check spans: whole panels */
+    sluice_array *product, *expected, *verdicts; /* scratch, which each check takes anew */
+} verify_stage;
+
 typedef struct {
     sluice_context *context;
     sluice_sequence *sequence; /* NULL to plan and no more */
@@ -16,6 +22,7 @@ typedef struct {
     uint32_t devices;
     sluice_gemm_plan product;
     int8_stage int8;
+    verify_stage verify;
     int64_t longest_run; /* of a sweep's tiles in one product: a power of two */
 
     /* Of all stages so far. */

@@ -1,6 +1,7 @@
 /* The test device. Each stream is a thread that works through a queue of commands. */
 #include "../runtime.h"
 
+#include <fnmatch.h>
 #include <sluice/sim.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -138,6 +139,32 @@ static void sim_enter(void *self) {
     (void)self;
 }
 
+static uint64_t next_random(sim *card) {
+    uint64_t *seed = &card->behaviour.seed;
+    return *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+}
+
+static void flip_bit(sim *card, const sluice_tile *tile, int bit) {
+    int64_t size = sluice_type_size(tile->type);
+    unsigned char *element = tile->data;
+    for (int d = 0; d < tile->rank; d++)
+        element += (int64_t)(next_random(card) >> 16) % tile->shape[d] * tile->strides[d] * size;
+    element[(unsigned)bit / 8 % size] ^= 1U << (unsigned)bit % 8;
+}
+
+static void flip_if_due(sim *card, const char *name, const sluice_call *call) {
+    pthread_mutex_lock(&card->mutex);
+    sluice_sim_behaviour *now = &card->behaviour;
+    sluice_sim_flip *flip = &now->flip;
+    if (now->fault == SLUICE_SIM_FLIP_BIT && call->marks && flip->operand >= 0 &&
+        flip->operand < call->tile_count && !call->marks[flip->operand] &&
+        call->tiles[flip->operand].data &&
+        (!flip->operations || fnmatch(flip->operations, name, 0) == 0) && now->fault_after-- <= 0 &&
+        flip->tasks-- > 0)
+        flip_bit(card, &call->tiles[flip->operand], flip->bit);
+    pthread_mutex_unlock(&card->mutex);
+}
+
 static void execute(sim_stream *stream, const command *next) {
     if (next->delay_us)
         usleep(next->delay_us);
@@ -149,6 +176,7 @@ static void execute(sim_stream *stream, const command *next) {
         if (next->call.workspace)
             memset(next->call.workspace, POISON, (size_t)next->call.workspace_bytes);
         failure_note(&stream->failed, next->operation->cpu(&next->call));
+        flip_if_due(stream->owner, next->operation->name, &next->call);
     }
     if (next->kind == FLAG && !stream->failed)
         __atomic_store_n(next->flag, 1, __ATOMIC_RELEASE);
@@ -189,10 +217,9 @@ static sluice_status enqueue(sim *card, sim_stream *stream, command wanted) {
     command *queued = record_new(sizeof *queued);
     *queued = wanted;
     pthread_mutex_lock(&card->mutex);
-    uint64_t *seed = &card->behaviour.seed;
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    if ((wanted.kind == COPY || wanted.kind == RUN) && *seed >> 62 == 0)
-        queued->delay_us = (int)((*seed >> 32) % (uint64_t)(card->behaviour.max_delay_us + 1));
+    uint64_t drawn = next_random(card);
+    if ((wanted.kind == COPY || wanted.kind == RUN) && drawn >> 62 == 0)
+        queued->delay_us = (int)((drawn >> 32) % (uint64_t)(card->behaviour.max_delay_us + 1));
     if (wanted.event) {
         wanted.event->recorded += wanted.kind == RECORD;
         queued->count = wanted.event->recorded;

@@ -69,6 +69,8 @@ static void count_task(device *owner, compute_stream *stream, const step *over, 
     owner->counters.flops += task->cost.flops;
     if (task->cost.int8_ops > 0 && !task->forgoes_int8)
         owner->counters.int8_flops += task->cost.flops;
+    owner->counters.checks += task->verdict != SLUICE_UNCHECKED;
+    owner->counters.corrections += task->verdict == SLUICE_CORRECTED;
     estimate_learn(owner, task, seconds);
     trace_add(owner->context, &stream->row, over->order,
               (sluice_span){.name = task->operation->name,

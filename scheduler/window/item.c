@@ -22,7 +22,8 @@ static item *item_new(item_kind kind, int operand_count, const void *arguments,
     made->call = (sluice_call){.tiles = made->tiles,
                                .tile_count = operand_count,
                                .marks = made->marks,
-                               .forgoes_int8 = &made->forgoes_int8};
+                               .forgoes_int8 = &made->forgoes_int8,
+                               .verdict = &made->verdict};
     if (argument_bytes > 0)
         made->call.arguments = memcpy(memory + arguments_at, arguments, argument_bytes);
     return made;
@@ -155,6 +156,9 @@ sluice_status item_for_task(sluice_context *context, const sluice_task *task, it
             SLUICE_ERROR_INPUT,
             "%s: a cost is finite and not negative, and a workspace at most 2^50 bytes",
             operation->name);
+    if (task->is_voted && !is_amount(task->vote_tolerance))
+        return sluice_fail(SLUICE_ERROR_INPUT, "%s: a vote's tolerance is finite and not negative",
+                           operation->name);
     if (!records_available())
         return out_of_memory();
     *made = item_new(ITEM_TASK, task->operand_count, task->arguments, task->argument_bytes);

@@ -63,6 +63,7 @@ struct item {
     device *device;
     double expected_seconds;
     bool forgoes_int8;
+    sluice_verdict verdict;
     bool lacks_memos; /* there was no room for them */
     ready_queue *hold_queue;
 
@@ -78,6 +79,7 @@ struct item {
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct owned_array owned_array;
+typedef struct ballot_box ballot_box;
 
 struct sluice_sequence {
     sluice_context *context;
@@ -89,6 +91,8 @@ struct sluice_sequence {
     int streams;
     double horizon_seconds; /* 0: the usual */
     owned_array *scratch;
+    ballot_box *ballot_boxes;
+    int64_t voted_runs; /* so far; they take the devices in turn */
 
     bool in_group, group_is_new;
     uint32_t group_devices;

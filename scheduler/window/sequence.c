@@ -1,5 +1,6 @@
 /* The task API. */
 #include "../runtime.h"
+#include "vote.h"
 #include "window.h"
 
 #include <math.h>
@@ -53,6 +54,7 @@ sluice_status sluice_sequence_wait(sluice_sequence *sequence) {
     context_lock(sequence->context);
     sequence_wait(sequence);
     context_unlock(sequence->context);
+    vote_forget_scratch(sequence);
     while (sequence->scratch) {
         owned_array *gone = sequence->scratch;
         sequence->scratch = gone->next;
@@ -117,6 +119,10 @@ sluice_status sluice_sequence_report(sluice_sequence *sequence, sluice_status st
 sluice_status sluice_submit(sluice_sequence *sequence, const sluice_task *task) {
     item *made = NULL;
     sluice_status checked = item_for_task(sequence->context, task, &made);
+    if (made && task->is_voted) {
+        free(made);
+        return vote_submit(sequence, task);
+    }
     return submit_item(sequence, checked, made);
 }
 

@@ -136,6 +136,15 @@ static void math_is_chosen_and_its_share_reported(void) {
                    "native, auto or int8");
 }
 
+static void verified_blocks_are_counted(void) {
+    write_operands(70, 60, 50);
+    const char *command = "sluice gemm a.h5 b.h5 -o c.h5 --force --verify --tile 40";
+    json_t *said = SUCCEED_AS_JSON("%s --devices sim,cpu --json", command);
+    CU_ASSERT(result_is(plain));
+    CU_ASSERT_EQUAL(json_integer_value(json_object_get(said, "blocks_checked")), 4);
+    ASSERT_HAS(SUCCEED("%s", command), "4 checked, 0 corrected");
+}
+
 static void reproducible_runs_give_the_same_file(void) {
     enter_empty_folder();
     SUCCEED("sluice generate matrix --shape 300,300 --distribution normal -o a.h5");
@@ -161,6 +170,7 @@ int main(int argc, char **argv) {
         TEST_CASE(is_single_precision_only_if_every_input_is),
         TEST_CASE(is_right_under_any_settings),
         TEST_CASE(math_is_chosen_and_its_share_reported),
+        TEST_CASE(verified_blocks_are_counted),
         TEST_CASE(reproducible_runs_give_the_same_file),
         TEST_CASE(output_records_how_it_was_made),
     };

@@ -71,6 +71,18 @@ static void each_kind_of_data_has_a_row_in_each_math(void) {
     ASSERT_HAS(SUCCEED("SLUICE_MATH=native " QUICK_GEMM "--size 64 --no-sweep"), "math=native");
 }
 
+static void each_row_has_a_verified_twin(void) {
+    enter_empty_folder();
+    json_t *said = SUCCEED_AS_JSON(QUICK_GEMM "--size 96 --no-sweep --json --verify");
+    const json_t *problem = item_of(said, "problems", 0);
+    assert_rows(problem, 2);
+    const json_t *checked = item_of(problem, "rows", 1);
+    CU_ASSERT_PTR_NULL(json_object_get(item_of(problem, "rows", 0), "blocks_checked"));
+    CU_ASSERT(get_figure(checked, "blocks_checked") > 0);
+    CU_ASSERT_EQUAL(get_figure(checked, "blocks_corrected"), 0);
+    ASSERT_HAS(get_text(checked, "shell"), "SLUICE_VERIFY=1");
+}
+
 static void each_row_has_a_trace(void) {
     enter_empty_folder();
     SUCCEED(QUICK_GEMM "--size 64 --tile 32 --trace t.json");
@@ -158,6 +170,7 @@ int main(int argc, char **argv) {
         TEST_CASE(each_size_has_its_references_and_rows),
         TEST_CASE(the_default_sweep_prints_a_table_and_a_plot),
         TEST_CASE(each_kind_of_data_has_a_row_in_each_math),
+        TEST_CASE(each_row_has_a_verified_twin),
         TEST_CASE(each_row_has_a_trace),
         TEST_CASE(operands_on_the_card_do_not_cross_the_link),
         TEST_CASE(a_refused_setting_does_not_end_the_sweep),

@@ -8,15 +8,22 @@
 typedef struct {
     const char *tile, *budget;
     int64_t longest;
-    int count;    /* for each routine */
-    bool on_int8; /* real f64 calls, long enough for that arithmetic */
+    int count;        /* for each routine */
+    bool on_int8;     /* real f64 calls, long enough for that arithmetic */
+    bool is_verified; /* GEMM and GEMV alone */
 } trial_settings;
 
 /* A card that is named twice has half of the budget for each entry, and residues must still fit. */
-static const trial_settings settings[] = {{"auto", "auto", 40, 24},  {"7", "auto", 30, 48},
-                                          {"16", "48K", 70, 24},     {"auto", "200K", 150, 8},
-                                          {"290", "auto", 330, 1},   {"80", "auto", 200, 4, true},
-                                          {"67", "2M", 220, 3, true}};
+static const trial_settings settings[] = {{"auto", "auto", 40, 24},
+                                          {"7", "auto", 30, 48},
+                                          {"16", "48K", 70, 24},
+                                          {"auto", "200K", 150, 8},
+                                          {"290", "auto", 330, 1},
+                                          {"80", "auto", 200, 4, true},
+                                          {"67", "2M", 220, 3, true},
+                                          {"auto", "auto", 100, 60, .is_verified = true},
+                                          {"37", "auto", 100, 40, .is_verified = true},
+                                          {"16", "64K", 70, 24, .is_verified = true}};
 
 dense trial_matrix(trial *t, int64_t rows, int64_t columns) {
     bool by_rows =
@@ -95,8 +102,9 @@ static double try_routine(sluice_context *context, size_t row, sluice_routine ro
 }
 
 static sluice_context *context_for(const char *devices, size_t row, const char *math) {
-    sluice_context *context = open_context(devices, "tile", settings[row].tile, "device-memory",
-                                           settings[row].budget, "math", math, NULL);
+    sluice_context *context =
+        open_context(devices, "tile", settings[row].tile, "device-memory", settings[row].budget,
+                     "math", math, "verify", settings[row].is_verified ? "1" : "0", NULL);
     configure_sims(context, (sluice_sim_behaviour){.seed = row, .max_delay_us = 20});
     return context;
 }
@@ -121,6 +129,8 @@ static void try_beside_native(const char *devices, sluice_context *context, size
 void run_trials(const char *devices, sluice_routine first, sluice_routine last,
                 double (*check)(trial *t)) {
     for (size_t row = 0; row < sizeof settings / sizeof *settings; row++) {
+        if (settings[row].is_verified && first != SLUICE_GEMM && first != SLUICE_GEMV)
+            continue;
         sluice_context *context =
             context_for(devices, row, settings[row].on_int8 ? "int8" : "auto");
         for (sluice_routine routine = first; routine <= last; routine++) {
@@ -129,6 +139,8 @@ void run_trials(const char *devices, sluice_routine first, sluice_routine last,
             else if (routine != SLUICE_GEMV && !is_hermitian(routine))
                 try_beside_native(devices, context, row, routine, check);
         }
+        sluice_totals totals = sluice_context_totals(context);
+        CU_ASSERT((totals.checks > 0) == settings[row].is_verified && totals.corrections == 0);
         for (int d = 0; d < sluice_device_count(context); d++) {
             sluice_device_info info = sluice_device_describe(context, d);
             CU_ASSERT(info.counters.peak_bytes <= info.budget);

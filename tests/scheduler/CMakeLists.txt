@@ -35,6 +35,9 @@ foreach(devices cpu sim sim,sim,cpu)
     sluice_test(test_sweeps_${devices} scheduler test_sweeps ${devices})
 endforeach()
 
+sluice_test_program(test_votes test_votes.c)
+sluice_test(test_votes scheduler test_votes)
+
 sluice_test_program(test_pinning test_pinning.c)
 sluice_test(test_pinning scheduler test_pinning)
 

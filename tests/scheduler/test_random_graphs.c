@@ -169,6 +169,7 @@ static void run_both_ways(graph *g, sluice_sequence *sequence, const sluice_oper
     task.priority = (int)below(g, 3);
     task.cost = (sluice_cost){.flops = (double)(below(g, 3) * below(g, 1000000000)),
                               .cuda_workspace = below(g, 2) * below(g, 1024)};
+    task.is_voted = arguments.salt % 16 == 0;
     succeeds(g, sluice_submit(sequence, &task));
     sluice_tile tiles[MIX_MAX_TILES];
     for (int t = 0; t < count; t++) {
@@ -325,6 +326,7 @@ static int64_t wrong_elements(int64_t seed) {
     for (int i = 0; i < SEQUENCES; i++)
         succeeds(&g, sluice_sequence_destroy(g.sequences[i]));
     check_budgets(g.context);
+    CU_ASSERT_EQUAL(sluice_context_totals(g.context).corrections, 0);
     ASSERT_OK(sluice_context_destroy(g.context));
     return g.wrong;
 }

@@ -95,6 +95,8 @@ static void add_account(rank_account *sum, const rank_account *other) {
     totals->bytes_written += other->totals.bytes_written;
     totals->flops += other->totals.flops;
     totals->int8_flops += other->totals.int8_flops;
+    totals->checks += other->totals.checks;
+    totals->corrections += other->totals.corrections;
     sum->bytes_sent += other->bytes_sent;
     sum->device_count = (int)most(sum->device_count, other->device_count);
     if (!sum->cpu_reason[0])
@@ -120,6 +122,13 @@ static void add_int8_share(summary *said, const sluice_totals *totals) {
     summary_line(said, "INT8 share", "%.1f%% of the arithmetic", 100 * share);
 }
 
+static void add_checks(summary *said, const sluice_totals *totals) {
+    summary_field(said, "blocks_checked", json_integer(totals->checks));
+    summary_field(said, "blocks_corrected", json_integer(totals->corrections));
+    summary_line(said, "verified", "GEMM blocks only: %lld checked, %lld corrected",
+                 (long long)totals->checks, (long long)totals->corrections);
+}
+
 static void add_ranks(job *run, int64_t bytes_sent) {
     int count = sluice_ranks_count(run->ranks);
     summary_field(&run->said, "ranks", json_integer(count));
@@ -139,6 +148,8 @@ sluice_status summarise_counters(job *run, double seconds) {
     const sluice_totals *totals = &sum.totals;
     if (run->abilities & USES_INT8)
         add_int8_share(said, totals);
+    if (run->options.settings.verify)
+        add_checks(said, totals);
     add_ranks(run, sum.bytes_sent);
     SLUICE_TRY(add_devices(run, sum.device_count, seconds));
     summary_add_cpu_reason(said, sum.cpu_reason[0] ? sum.cpu_reason : NULL);

@@ -8,15 +8,6 @@
 
 enum { SURVEYED = 1 }; /* a survey's mark; that of residues is their count of moduli */
 
-/* Not run_teams(): that would make the core library need OpenMP. */
-static sluice_status run_units(executor where, const team_kernel *kernel, const void *parameters,
-                               int64_t units) {
-    if (where.on_card)
-        return kernel->on_card(parameters, units, where.call->stream);
-    kernel->on_host(parameters, 0, units);
-    return SLUICE_OK;
-}
-
 static const work *work_in(const sluice_call *call) {
     return &((const int8_arguments *)call->arguments)->native.job;
 }

@@ -2,6 +2,7 @@
 
 #include "../int8/int8.h"
 #include "../tile/task.h"
+#include "../verify/verify.h"
 
 gemm_problem problem_of(sluice_context *context, const work *job) {
     gemm_problem problem = {.context = context,
@@ -9,7 +10,8 @@ gemm_problem problem_of(sluice_context *context, const work *job) {
                             .shape = {job->c.shape[ROWS], job->c.shape[COLUMNS], depth_of(job)},
                             .factor = {job->a, job->b},
                             .tied_axis = is_symmetric_product(job->routine) ? DEPTH : ROWS,
-                            .stages = tile_stages(*job)};
+                            .stages = tile_stages(*job),
+                            .is_verified = verify_applies(context, job)};
     if (is_rank_update(job->routine)) {
         problem.factor[COLUMNS] = transposed(job->b.array ? job->b : job->a);
         problem.tied_axis = COLUMNS;
@@ -28,6 +30,8 @@ panel_estimate estimate_panel(const gemm_problem *problem, const crew *members, 
         made.conversion_seconds =
             int8_panel_seconds(problem->context, members->smallest, size, depth);
     }
+    if (problem->is_verified)
+        made.bytes += verify_panel_bytes(problem->job->type, size, depth);
     return made;
 }
 
@@ -85,6 +89,8 @@ void cost_tasks(const gemm_problem *problem, const crew *members, tiling *tiles)
     tiles->devices = members->count;
     if (problem->in_int8)
         cost_in_int8(problem, members, tiles);
+    if (problem->is_verified)
+        tiles->workspace_bytes += verify_block_bytes(job->type, size);
 }
 
 tiling tiling_of(const gemm_problem *problem, const crew *members, const int64_t *size) {

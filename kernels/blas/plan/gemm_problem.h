@@ -15,6 +15,7 @@ typedef struct {
     int tied_axis;    /* whose tiles have the size of those along ROWS */
     bool stages;
     bool in_int8;
+    bool is_verified;
 } gemm_problem;
 
 gemm_problem problem_of(sluice_context *context, const work *job);

@@ -27,4 +27,13 @@ typedef struct {
 sluice_status run_teams(executor where, const team_kernel *kernel, const void *parameters,
                         int64_t units, int64_t unit_cells);
 
+/* On one thread of the CPU: for the core library, which does not need OpenMP. */
+static inline sluice_status run_units(executor where, const team_kernel *chosen,
+                                      const void *parameters, int64_t units) {
+    if (where.on_card)
+        return chosen->on_card(parameters, units, where.call->stream);
+    chosen->on_host(parameters, 0, units);
+    return SLUICE_OK;
+}
+
 #endif

@@ -59,9 +59,10 @@ static sluice_status export_piece(const exporting *job, sluice_tissue_field fiel
     }
     sluice_operand operands[] = {field_operand(job->world, field, &spanned, SLUICE_READ),
                                  array_operand(array, piece, SLUICE_WRITE)};
-    SLUICE_TRY(sluice_submit(job->sequence, &(sluice_task){&export_field_operation, operands, 2,
-                                                           &arguments, sizeof arguments,
-                                                           cost_of(piece, 2 * sizeof(float)), 0}));
+    SLUICE_TRY(
+        sluice_submit(job->sequence,
+                      &(sluice_task){&export_field_operation, operands, 2, &arguments,
+                                     sizeof arguments, .cost = cost_of(piece, 2 * sizeof(float))}));
     return sluice_evict(job->sequence, array, &operands[1].box);
 }
 

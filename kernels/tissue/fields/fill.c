@@ -108,7 +108,7 @@ static sluice_status submit_shaping(const filling *fill, const patch_range *rang
                                  world->shape.planes_along_y};
     return sluice_submit(world->sequence,
                          &(sluice_task){&shape_tissue_operation, operands, count, &arguments,
-                                        sizeof arguments, cost_of(range, PATCH_BYTES), 0});
+                                        sizeof arguments, .cost = cost_of(range, PATCH_BYTES)});
 }
 
 static sluice_status submit_overlay(const filling *fill, sluice_tissue_field field,
@@ -121,7 +121,8 @@ static sluice_status submit_overlay(const filling *fill, sluice_tissue_field fie
                                    world->shape.planes_along_y};
     return sluice_submit(world->sequence,
                          &(sluice_task){&import_field_operation, operands, 3, &arguments,
-                                        sizeof arguments, cost_of(range, 2 * sizeof(float)), 0});
+                                        sizeof arguments,
+                                        .cost = cost_of(range, 2 * sizeof(float))});
 }
 
 static sluice_status take_input(const filling *fill, int input, patch_range rest) {

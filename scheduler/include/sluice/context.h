@@ -32,12 +32,13 @@ typedef struct {
     const char *trace;     /* Chrome trace that sluice_context_destroy() writes, or NULL */
     int node_ranks;        /* a launcher's processes that share this node; 0 without a launcher */
     int node_rank;         /* this one among them, from 0 */
+    bool verify;           /* check each block of a GEMM, and compute a bad one again */
 } sluice_settings;
 
 SLUICE_API sluice_settings sluice_settings_default(void);
 
 /* Parses one setting by its option name: devices, device-memory, host-memory, streams, movers,
- * threads, tile, reproducible, math or trace. `settings` may keep a pointer to `value`. */
+ * threads, tile, reproducible, verify, math or trace. `settings` may keep a pointer to `value`. */
 SLUICE_API sluice_status sluice_settings_set(sluice_settings *settings, const char *name,
                                              const char *value);
 

@@ -13,6 +13,7 @@ typedef struct {
     double flops;                               /* of finished tasks */
     double busy_seconds;                        /* during which a task was computing */
     double int8_flops;                          /* the part of `flops` that ran on INT8 units */
+    int64_t checks, corrections; /* results checked here, and those of them that were put right */
 } sluice_counters;
 
 typedef struct {
@@ -42,7 +43,8 @@ typedef struct {
     int64_t peak_host_bytes;
     int64_t bytes_read, bytes_written; /* of elements, from and to stores and spill files */
     double flops;
-    double int8_flops; /* the part of `flops` that ran on INT8 units */
+    double int8_flops;           /* the part of `flops` that ran on INT8 units */
+    int64_t checks, corrections; /* of GEMM blocks under `verify`, and of votes */
 } sluice_totals;
 
 SLUICE_API sluice_totals sluice_context_totals(sluice_context *context);

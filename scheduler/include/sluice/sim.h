@@ -7,13 +7,22 @@
 
 typedef enum {
     SLUICE_SIM_NO_FAULT,
-    SLUICE_SIM_FAIL_COPY,     /* one copy */
-    SLUICE_SIM_FAIL_LAUNCH,   /* one launch */
-    SLUICE_SIM_LOSE_DEVICE,   /* at a copy or launch: what is queued and all later work fails */
-    SLUICE_SIM_FAIL_GROWTH,   /* every further allocation, as if another program took the rest */
-    SLUICE_SIM_FAIL_PINNING,  /* every further pinning of host memory */
-    SLUICE_SIM_FAIL_PARTITION /* every further partition of the multiprocessors */
+    SLUICE_SIM_FAIL_COPY,      /* one copy */
+    SLUICE_SIM_FAIL_LAUNCH,    /* one launch */
+    SLUICE_SIM_LOSE_DEVICE,    /* at a copy or launch: what is queued and all later work fails */
+    SLUICE_SIM_FAIL_GROWTH,    /* every further allocation, as if another program took the rest */
+    SLUICE_SIM_FAIL_PINNING,   /* every further pinning of host memory */
+    SLUICE_SIM_FAIL_PARTITION, /* every further partition of the multiprocessors */
+    SLUICE_SIM_FLIP_BIT /* silently, in a tile whose task has just run: see sluice_sim_flip */
 } sluice_sim_fault;
+
+/* The seed picks the element. A flip in an operand that is only read stays in the cached tile. */
+typedef struct {
+    const char *operations; /* a shell pattern for their names, which is not copied; NULL for all */
+    int operand;            /* not a memo */
+    int bit;                /* of the element, from its lowest; taken modulo their count */
+    int64_t tasks;          /* how many in a row are struck */
+} sluice_sim_flip;
 
 typedef struct {
     uint64_t seed;
@@ -22,6 +31,7 @@ typedef struct {
     int64_t fault_after; /* so many operations of the fault's kind succeed first */
     int multiprocessors; /* that lanes can partition, in groups of 8 */
     double int8_speedup; /* if not 0, planners expect so many INT8 operations for one in f64 */
+    sluice_sim_flip flip;
 } sluice_sim_behaviour;
 
 SLUICE_API sluice_status sluice_sim_configure(sluice_context *context, int device_index,

@@ -6,6 +6,8 @@
 #include <sluice/array.h>
 #include <stddef.h>
 
+typedef enum { SLUICE_UNCHECKED, SLUICE_FOUND_SOUND, SLUICE_CORRECTED } sluice_verdict;
+
 typedef struct {
     const sluice_tile *tiles; /* one for each operand, in the device's memory */
     int tile_count;
@@ -18,7 +20,8 @@ typedef struct {
     void *state;      /* CUDA body: what create_state made for this stream */
     /* By operand. A memo's mark is 0 until a body sets it to say what the memo holds. */
     int64_t *const *marks;
-    bool *forgoes_int8; /* to be set by a body that does not do the cost's int8_ops */
+    bool *forgoes_int8;      /* to be set by a body that does not do the cost's int8_ops */
+    sluice_verdict *verdict; /* to be set by a body that ends a check, for the counters */
 } sluice_call;
 
 /* Must outlive the context. Either body may be NULL; `sim` runs the CPU body. A CUDA body enqueues
@@ -72,6 +75,11 @@ typedef struct {
     int64_t memo_bytes;
 } sluice_operand;
 
+/* A task that `is_voted` runs three times, each on copies of what it writes, and on as many of its
+ * group's devices as there are. Each number then gets the median of its three values. Two values
+ * agree if they are equal, or both NaN, or in floating point differ by at most vote_tolerance times
+ * the largest finite median in the tile. The task fails if some number has no two that agree. The
+ * rest of its group is placed anew. */
 typedef struct {
     const sluice_operation *operation;
     const sluice_operand *operands; /* copied; boxes are not empty */
@@ -80,6 +88,8 @@ typedef struct {
     size_t argument_bytes;
     sluice_cost cost;
     int priority; /* among tasks that are ready, higher goes first, and then older */
+    bool is_voted;
+    double vote_tolerance;
 } sluice_task;
 
 /* A sequence owns the status and the wait of one call's tasks. One thread uses it at a time. After

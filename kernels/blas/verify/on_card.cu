@@ -1,0 +1,3 @@
+#include <teams/card_teams.h>
+
+#include "kernels.h"

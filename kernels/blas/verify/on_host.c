@@ -1,0 +1,3 @@
+#include <teams/host_teams.h>
+
+#include "kernels.h"
