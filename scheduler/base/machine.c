@@ -79,6 +79,10 @@ static void apply_hierarchy(const char *root, const char *key, const char *mount
     }
 }
 
+static int64_t process_limit(const char *root, const char *name) {
+    return find_number(root, "proc/self/limits", name, INT64_MAX);
+}
+
 machine_limits machine_read_limits(const char *root, int ranks) {
     int64_t ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / KIB;
     machine_limits limits = {
@@ -89,6 +93,9 @@ machine_limits machine_read_limits(const char *root, int ranks) {
     apply_hierarchy(root, "0::", "", ranks, &limits);
     apply_hierarchy(root, ":memory:", "/memory", ranks, &limits);
     apply_hierarchy(root, ":cpu,cpuacct:", "/cpu,cpuacct", ranks, &limits);
+    /* Under ulimit -v or -d, a larger budget would leave no addresses for threads or malloc. */
+    limits.memory = least(limits.memory, process_limit(root, "Max address space"));
+    limits.memory = least(limits.memory, process_limit(root, "Max data size"));
     int64_t own = find_number(root, "proc/self/status", "RssAnon:", 0) * KIB;
     limits.available_memory = least(limits.available_memory, limits.memory - own / ranks);
     return limits;

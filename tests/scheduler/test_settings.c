@@ -89,6 +89,12 @@ static void ranks_share_the_limits_of_a_job_but_not_those_of_a_task(void) {
     CU_ASSERT_EQUAL(machine_read_limits(MOCK_MACHINES "/slurm-tasks", 2).memory, 6LL << 30);
 }
 
+static void each_rank_has_its_own_limit_on_addresses(void) {
+    machine_limits capped = machine_read_limits(MOCK_MACHINES "/ulimit", 2);
+    CU_ASSERT_EQUAL(capped.memory, 1LL << 30);
+    CU_ASSERT_EQUAL(capped.available_memory, 1LL << 30);
+}
+
 static void a_budget_too_small_to_share_is_refused(void) {
     sluice_settings settings = sluice_settings_default();
     settings.host_memory = 512 << 10;
@@ -158,6 +164,7 @@ int main(void) {
         TEST_CASE(an_unusable_listed_device_is_an_error),
         TEST_CASE(a_job_far_above_the_task_sets_the_limits),
         TEST_CASE(ranks_share_the_limits_of_a_job_but_not_those_of_a_task),
+        TEST_CASE(each_rank_has_its_own_limit_on_addresses),
         TEST_CASE(a_budget_too_small_to_share_is_refused),
         TEST_CASE(lanes_get_whole_cores_while_half_are_left),
         TEST_CASE(a_thread_avoids_any_cpu_but_its_last)};
