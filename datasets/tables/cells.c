@@ -10,9 +10,12 @@
 enum { MAX_NUMBER_LENGTH = 127 };
 #define DIGITS "0123456789"
 
-static bool is_missing(const char *cell) {
-    static const char *const words[] = {"",     "n/a",  "na",  "nan", "-nan",
-                                        "#n/a", "null", "inf", "-inf"};
+static bool is_infinity(const char *cell) {
+    return strcasecmp(cell + (*cell == '-'), "inf") == 0;
+}
+
+static bool is_gap(const char *cell) {
+    static const char *const words[] = {"", "n/a", "na", "nan", "-nan", "#n/a", "null"};
     for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
         if (strcasecmp(cell, words[i]) == 0)
             return true;
@@ -23,7 +26,7 @@ cell_kind cell_read(const char *cell, double *value) {
     *value = NAN;
     size_t length = strspn(cell, DIGITS "+-.,eE");
     if (length == 0 || cell[length] || length > MAX_NUMBER_LENGTH)
-        return is_missing(cell) ? CELL_MISSING : CELL_TEXT;
+        return is_gap(cell) || is_infinity(cell) ? CELL_MISSING : CELL_TEXT;
     char copy[MAX_NUMBER_LENGTH + 1], *end = NULL;
     char *comma = strchr(memcpy(copy, cell, length + 1), ',');
     if (comma)
@@ -73,7 +76,9 @@ sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_
     char name[80] = "", problem[160] = "";
     if (table->names)
         APPEND(name, " (%.60s)", table->names[column]);
-    if (kind == CELL_MISSING)
+    if (is_infinity(cell))
+        APPEND(problem, "is not finite; give the value itself");
+    else if (kind == CELL_MISSING)
         APPEND(problem, "is a missing value; fill it in");
     else if (kind == CELL_TEXT)
         APPEND(problem, "is not a number; write it plainly, as in -1234.5, or remove its row or "
@@ -87,7 +92,7 @@ sluice_status sluice_table_number(const sluice_table *table, int64_t row, int64_
 }
 
 sluice_status sluice_table_require(const sluice_table *table, int64_t row, int64_t column) {
-    return is_missing(table->cells[row * table->columns + column])
+    return is_gap(table->cells[row * table->columns + column])
                ? sluice_table_number(table, row, column, &(double){0})
                : SLUICE_OK;
 }

@@ -36,6 +36,11 @@ static sluice_status read_regressor(const sluice_table *table, regressor which, 
         bool differs = which.expansion == DERIVATIVE || which.expansion == DERIVATIVE_SQUARE;
         double value = differs ? read - (row ? before : read) : read;
         values[row * stride] = which.expansion >= SQUARE ? value * value : value;
+        if (!isfinite(values[row * stride]))
+            return sluice_fail(SLUICE_ERROR_INPUT,
+                               "%s, line %d: %g is too large for its square or its derivative to "
+                               "be a number; mend it",
+                               table->source->path, sluice_table_line(table, row), read);
         before = read;
     }
     return SLUICE_OK;

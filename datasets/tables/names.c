@@ -49,7 +49,8 @@ sluice_status fail_as_unknown(const sluice_table *table, const char *name, const
             table->source->path, name, table->columns);
     suggestion best = NO_SUGGESTION;
     for (int64_t i = 0; i < table->columns; i++)
-        consider_spelling(&best, name, table->names[i], strlen(table->names[i]));
+        if (table->names[i][0])
+            consider_spelling(&best, name, table->names[i], strlen(table->names[i]));
     for (; *others; others += strspn(others, ", ")) {
         consider_spelling(&best, name, others, strcspn(others, ","));
         others += strcspn(others, ",");

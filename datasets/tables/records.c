@@ -101,6 +101,23 @@ static bool make_room(cutter *state, void *list, int64_t count, size_t size) {
     return grown;
 }
 
+/* No-break spaces come with cells that are pasted from a page, and would make another category. */
+static void trim(const char **cell, size_t *length) {
+    static const char *const spaces[] = {" ", "\u00a0"};
+    for (size_t before = 0; before != *length;) {
+        before = *length;
+        for (size_t i = 0; i < sizeof spaces / sizeof spaces[0]; i++) {
+            size_t width = strlen(spaces[i]);
+            if (*length >= width && memcmp(*cell + *length - width, spaces[i], width) == 0)
+                *length -= width;
+            if (*length >= width && memcmp(*cell, spaces[i], width) == 0) {
+                *cell += width;
+                *length -= width;
+            }
+        }
+    }
+}
+
 static void add_cell(void *bytes, size_t length, void *data) {
     cutter *state = data;
     records *found = state->found;
@@ -111,10 +128,7 @@ static void add_cell(void *bytes, size_t length, void *data) {
         !make_room(state, (void *)&found->cells, state->cell_count, sizeof(char *)))
         return;
     const char *cell = bytes ? bytes : "";
-    for (; length > 0 && *cell == ' '; length--)
-        cell++;
-    while (length > 0 && cell[length - 1] == ' ')
-        length--;
+    trim(&cell, &length);
     found->cells[state->cell_count++] = memcpy(state->free_text, cell, length);
     state->free_text += length + 1;
     if (state->open.count++ == 0)
