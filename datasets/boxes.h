@@ -14,6 +14,9 @@
 /* Beyond any disk, and far from overflow at any element size. */
 #define MAX_ELEMENTS ((int64_t)1 << 47)
 
+/* The most that a byte of a deflate stream can become. */
+#define BEST_DEFLATE_RATIO 1032
+
 extern const int64_t zero_index[SLUICE_MAX_RANK];
 
 /* -1 if a length is negative, or the lengths other than 0 multiply to more than MAX_ELEMENTS. */

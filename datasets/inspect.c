@@ -9,6 +9,10 @@
 
 #define EXTERNAL_CURE "which opens files that you did not name; allow that with --follow-external"
 
+/* How many values a dataset may claim beyond those that its stored bytes could hold. */
+#define MAX_UNSTORED ((int64_t)1 << 36)
+#define MAX_UNSTORED_IN_MEMORY ((int64_t)1 << 24)
+
 typedef struct {
     H5Z_filter_t id;
     const char *name;
@@ -43,6 +47,7 @@ static void inspect_filter(inspection *found, hid_t creation, int index) {
         if (known_filters[i].id == id)
             filter = known_filters[i];
     APPEND(found->info.filters, "%s%s", index ? ", " : "", filter.name);
+    found->may_outdo_deflate |= id > H5Z_FILTER_FLETCHER32 && id != FILTER_LZF;
     if (id == FILTER_LZF)
         lzf_register_with_hdf5();
     if (H5Zfilter_avail(id) <= 0)
@@ -74,6 +79,42 @@ static void inspect_shape(inspection *found) {
         REFUSE(found, "claims more than 2^47 elements; the file is probably damaged");
 }
 
+/* In a double, since a damaged file can make it overflow. */
+static double most_values_stored(const inspection *found, hsize_t bytes, int64_t words) {
+    hsize_t chunks = 0;
+    SCOPED_ID space = H5Dget_space(found->object);
+    if (found->may_outdo_deflate && H5Dget_num_chunks(found->object, space, &chunks) >= 0)
+        return (double)chunks * (double)shape_elements(found->info.rank, found->info.chunk);
+    return (double)bytes * BEST_DEFLATE_RATIO / (double)words;
+}
+
+/* What was never written takes no room, so the smallest file can claim any size. A string weighs as
+ * much as the 8-byte words that it takes. */
+static void inspect_claim(inspection *found, const char *what, const int64_t *shape,
+                          int64_t allowed_unstored) {
+    SCOPED_ID type = H5Dget_type(found->object);
+    int64_t count = shape_elements(found->info.rank, shape);
+    int64_t words = H5Tget_class(type) == H5T_STRING ? (int64_t)H5Tget_size(type) / 8 + 1 : 1;
+    int64_t needed = count - allowed_unstored / words;
+    if (needed <= 0 || found->info.problem[0] || strcmp(found->info.layout, "virtual") == 0)
+        return;
+    hdf5_container container = {0};
+    hdf5_container_of(found->object, &container);
+    hsize_t stored = H5Dget_storage_size(found->object);
+    if (stored > (hsize_t)container.bytes && strcmp(found->info.layout, "external") != 0)
+        stored = container.bytes;
+    if ((double)needed > most_values_stored(found, stored, words))
+        REFUSE(found,
+               "claims %s%" PRId64 " values but stores only %llu bytes, so it is damaged or was "
+               "never filled; write all of it again",
+               what, count, (unsigned long long)stored);
+}
+
+void inspect_for_memory(inspection *found) {
+    inspect_claim(found, "", found->info.shape, MAX_UNSTORED_IN_MEMORY);
+    inspect_claim(found, "chunks of ", found->info.chunk, MAX_UNSTORED_IN_MEMORY);
+}
+
 static void inspect_chunks(inspection *found, hid_t creation) {
     sluice_dataset_info *info = &found->info;
     hsize_t chunk[H5S_MAX_RANK] = {0};
@@ -84,6 +125,7 @@ static void inspect_chunks(inspection *found, hid_t creation) {
         REFUSE(found, "has a damaged chunk shape; copy or write the file again");
     for (int i = 0, count = H5Pget_nfilters(creation); i < count; i++)
         inspect_filter(found, creation, i);
+    inspect_claim(found, "chunks of ", info->chunk, MAX_UNSTORED_IN_MEMORY);
 }
 
 /* Also for compact data, which has no offset. */
@@ -133,6 +175,7 @@ static void inspect_dataset(inspection *found) {
     bool external = strcmp(info->layout, "external") == 0;
     inspect_type(found);
     if ((virtual || external) && !info->options.follow_external) {
+        found->is_withheld = true;
         REFUSE(found, "%s, " EXTERNAL_CURE,
                virtual ? "is a virtual dataset" : "has external storage");
         if (virtual) {
@@ -149,6 +192,7 @@ static void inspect_dataset(inspection *found) {
         inspect_external_storage(found, creation);
     else if (!virtual)
         inspect_stored_bytes(found);
+    inspect_claim(found, "", info->shape, MAX_UNSTORED);
     inspect_netcdf(found);
 }
 
@@ -163,6 +207,7 @@ static void open_object(hid_t file, inspection *found) {
     }
     found->info.content = SLUICE_CONTENT_UNKNOWN;
     if (guard.target[0] && !found->info.options.follow_external) {
+        found->is_withheld = true;
         REFUSE(found, "is behind an external link to %s, " EXTERNAL_CURE, guard.target);
     } else if (guard.target[0]) {
         REFUSE(found,

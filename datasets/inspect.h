@@ -18,7 +18,9 @@ typedef struct {
     sluice_dataset_info info; /* `file` and `path` are borrowed */
     hid_t object;             /* invalid if it could not be opened */
     bool missing;             /* nothing has that path */
+    bool is_withheld;         /* it is in other files, which may not be opened */
     bool plain_group;         /* a group, and not a MATLAB variable */
+    bool may_outdo_deflate;   /* one of its filters has no known best ratio */
     number_format format;
     const complex_names *members; /* if it is complex */
     packing packed;
@@ -53,6 +55,9 @@ void inspect_virtual_sources(inspection *found, hid_t creation);
 void inspect_external_storage(inspection *found, hid_t creation);
 void inspect_netcdf(inspection *found);
 void inspect_matlab(inspection *found);
+
+/* A further step, for a dataset whose size decides how much memory is taken. */
+void inspect_for_memory(inspection *found);
 
 /* A link access list that follows external links only if the options allow it. */
 typedef struct {

@@ -1,17 +1,18 @@
 #include "byte_stream.h"
 
+#include "boxes.h"
+
 #include <cannot_open.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <out_of_memory.h>
-#include <sizes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SKIP_BYTES = 16 << 10, BEST_DEFLATE_RATIO = 1032 };
+enum { SKIP_BYTES = 16 << 10 };
 
 static sluice_status fail_to_read(const byte_stream *stream) {
     return sluice_fail(SLUICE_ERROR_IO, "cannot read %s: %s", stream->name, strerror(errno));

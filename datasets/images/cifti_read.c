@@ -88,6 +88,8 @@ static sluice_status read_volume(sluice_image *image, const xmlNode *volume) {
         space->info.shape[d] = shape[d];
     if (!sound || shape_elements(3, space->info.shape) < 1)
         return cifti_damaged(image->name, "its Volume lacks its dimensions or its matrix");
+    if (shape_elements(3, space->info.shape) > MAX_PLACES)
+        return cifti_damaged(image->name, "its Volume has more than 2^28 voxels");
     if (!(space->voxels = malloc(3 * space->places * sizeof(int32_t))))
         return out_of_memory();
     memset(space->voxels, -1, 3 * space->places * sizeof(int32_t));
@@ -250,6 +252,8 @@ sluice_status cifti_read(sluice_image *image, const char *xml) {
     /* CIFTI has none, and without one there are no entities to fetch or to multiply. */
     if (strstr(xml, "<!DOCTYPE"))
         return cifti_damaged(image->name, "its XML has a DOCTYPE");
+    if ((int64_t)strlen(xml) < image->info.shape[0])
+        return cifti_damaged(image->name, "its header claims more rows than its XML can list");
     xmlDoc *document = xmlReadMemory(xml, (int)strlen(xml), NULL, "UTF-8",
                                      XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
                                          XML_PARSE_HUGE | XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);

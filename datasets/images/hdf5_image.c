@@ -1,6 +1,7 @@
 /* A dataset as an image, and an image's description beside a dataset. */
 #include "boxes.h"
 #include "image.h"
+#include "results/reader.h"
 
 #include <patterns.h>
 #include <stdio.h>
@@ -128,6 +129,7 @@ static sluice_status read_description(sluice_image *image, sluice_input *input) 
                            "%s is no image; give a dataset of 1 to 4 axes that is not empty and "
                            "has at most 2^28 voxels or rows",
                            image->name);
+    SLUICE_TRY(check_size_is_stored(input, dataset->path));
     info->format = "HDF5";
     info->rank = dataset->rank;
     memcpy(info->shape, dataset->shape, dataset->rank * sizeof info->shape[0]);

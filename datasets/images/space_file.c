@@ -1,6 +1,7 @@
 /* A space as the datasets /voxels and /affine and the group /space. */
 #include "boxes.h"
 #include "grid.h"
+#include "results/reader.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -63,6 +64,7 @@ static bool exists(sluice_input *input, const char *path) {
 /* Whether a dataset of numbers is there with that many rows, and `columns` unless that is 0. */
 static sluice_status check_shape(sluice_input *input, const char *path, int64_t rows,
                                  int64_t columns, bool *fits) {
+    SLUICE_TRY(check_not_withheld(input, path));
     *fits = false;
     if (!exists(input, path))
         return SLUICE_OK;
@@ -111,11 +113,17 @@ static sluice_status load_affine(sluice_input *input, sluice_space *space) {
 }
 
 static sluice_status load_shape(sluice_input *input, const char *path, int64_t *shape) {
+    SLUICE_TRY(check_not_withheld(input, path));
     if (sluice_input_has_attribute(input, path, "shape"))
         SLUICE_TRY(sluice_input_get_integers(input, path, "shape", shape, 3));
     if (shape_elements(3, shape) < 1)
         return sluice_fail(SLUICE_ERROR_INPUT, "the grid in %s has no sound shape; write it again",
                            sluice_input_file(input));
+    if (shape_elements(3, shape) > MAX_PLACES)
+        return sluice_fail(SLUICE_ERROR_INPUT,
+                           "the grid in %s is %" PRId64 " x %" PRId64 " x %" PRId64
+                           "; give one of at most 2^28 voxels, with indices from 0",
+                           sluice_input_file(input), shape[0], shape[1], shape[2]);
     return SLUICE_OK;
 }
 

@@ -124,7 +124,30 @@ sluice_status fail_to_read(const char *file, const char *path) {
                        file, path, hdf5_cause());
 }
 
-static sluice_status read_numbers(const inspection *found, sluice_extent *extent, void **values) {
+static sluice_status check_for_memory(inspection *found) {
+    found->info.problem[0] = '\0'; /* of strings: that they are no numbers */
+    inspect_for_memory(found);
+    return found->info.problem[0] ? fail_with_problem(&found->info) : SLUICE_OK;
+}
+
+sluice_status check_size_is_stored(sluice_input *input, const char *path) {
+    inspection found;
+    hdf5_lock();
+    sluice_status status = find_numbers(input, path, SLUICE_ANY_RANK, &found);
+    if (status == SLUICE_OK)
+        status = check_for_memory(&found);
+    return end_inspection(input, &found, status);
+}
+
+sluice_status check_not_withheld(sluice_input *input, const char *path) {
+    inspection found;
+    hdf5_lock();
+    inspect_path(input, path, &found);
+    return end_inspection(input, &found,
+                          found.is_withheld ? fail_with_problem(&found.info) : SLUICE_OK);
+}
+
+static sluice_status read_numbers(inspection *found, sluice_extent *extent, void **values) {
     const sluice_dataset_info *info = &found->info;
     extent->rank = info->rank ? info->rank : 1;
     memcpy(extent->shape, info->shape, info->rank * sizeof info->shape[0]);
@@ -132,11 +155,14 @@ static sluice_status read_numbers(const inspection *found, sluice_extent *extent
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s:%s has more than 2^31 elements, too many to read at once",
                            info->file, info->path);
+    SLUICE_TRY(check_for_memory(found));
     void *stored = malloc(most(stored_bytes(extent), 1));
     if (!stored)
         return out_of_memory();
     SCOPED_ID type = hdf5_type_of(extent->type);
-    if (H5Dread(found->object, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, stored) < 0) {
+    /* MATLAB stores an empty array's lengths in place of its values. */
+    if (stored_bytes(extent) > 0 &&
+        H5Dread(found->object, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, stored) < 0) {
         free(stored);
         return fail_to_read(info->file, info->path);
     }
@@ -172,6 +198,8 @@ static sluice_status read_strings(inspection *found, char ***strings, int64_t *c
     if (H5Iget_type(found->object) != H5I_DATASET)
         return fail_with_problem(info);
     bool is_in_file = strcmp(info->layout, "virtual") != 0 && strcmp(info->layout, "external") != 0;
+    if (is_in_file)
+        SLUICE_TRY(check_for_memory(found));
     *strings = is_in_file ? strings_read(found->object) : NULL;
     if (!*strings)
         return sluice_fail(SLUICE_ERROR_INPUT,

@@ -11,6 +11,13 @@
 sluice_status find_numbers(const sluice_input *input, const char *path, int rank,
                            inspection *found);
 
+/* Refuses a dataset of numbers that claims far more than its file stores. It takes the lock. */
+sluice_status check_size_is_stored(sluice_input *input, const char *path);
+
+/* Refuses what is in other files that may not be opened, for a caller that would do without a
+ * dataset that it cannot read. It takes the lock. */
+sluice_status check_not_withheld(sluice_input *input, const char *path);
+
 /* Fails for a dataset that H5Dread() could not read. */
 sluice_status fail_to_read(const char *file, const char *path);
 

@@ -2,6 +2,8 @@
 #include "reading.h"
 
 #include <math.h>
+#include <sluice/results.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const sluice_input_options raw = {.raw = true}, fortran = {.order = SLUICE_ORDER_FORTRAN};
@@ -33,6 +35,23 @@ static void matlab_empty_keeps_its_shape(void) {
     sluice_dataset_info info = described("a.mat", NULL);
     CU_ASSERT(info.rank == 2 && info.shape[0] == 0 && info.shape[1] == 3);
     CU_ASSERT_EQUAL(info.type, SLUICE_F32);
+}
+
+/* Its lengths would overflow the buffer. */
+static void matlab_empty_is_read_as_nothing(void) {
+    hid_t file = matlab_file(
+        "double",
+        &(fixture){.type = H5T_STD_U64LE, .rank = 1, {5}, .values = (double[]){0, 3, 3, 3, 3}});
+    set_number(file, "MATLAB_empty", 1);
+    H5Fclose(file);
+    sluice_input *input = NULL;
+    sluice_extent extent;
+    void *values = NULL;
+    ASSERT_OK(sluice_input_open("a.mat", NULL, &input));
+    ASSERT_OK(sluice_input_read(input, "/x", SLUICE_ANY_RANK, SLUICE_F64, &extent, &values));
+    CU_ASSERT(extent.rank == 5 && extent.shape[0] == 0);
+    free(values);
+    sluice_input_close(input);
 }
 
 static void matlab_struct_gives_its_field_and_hides_references(void) {
@@ -108,6 +127,7 @@ int main(void) {
     static const test_case cases[] = {
         TEST_CASE(matlab_matrix_is_column_major_in_either_order),
         TEST_CASE(matlab_empty_keeps_its_shape),
+        TEST_CASE(matlab_empty_is_read_as_nothing),
         TEST_CASE(matlab_struct_gives_its_field_and_hides_references),
         TEST_CASE(matlab_text_is_no_matrix),
         TEST_CASE(netcdf_is_unpacked_unless_raw),

@@ -4,7 +4,7 @@ set(source ${PROJECT_SOURCE_DIR}/datasets/images)
 sluice_test_program(test_images
     cifti.c damage.c headers.c inflating.c main.c overlays.c rows.c volumes.c writing.c
     ${source}/byte_stream.c ${source}/inflater.c ${source}/inflating_team.c)
-target_include_directories(test_images PRIVATE ${source})
+target_include_directories(test_images PRIVATE ${source} ${PROJECT_SOURCE_DIR}/datasets)
 target_include_directories(test_images SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(test_images PRIVATE
     test_datasets_support sluice_common PkgConfig::PACKERS OpenMP::OpenMP_C)
