@@ -19,9 +19,8 @@ def main(program, devices, cases="cases"):
     for module in "h5py", "nibabel", "scipy":
         if not importlib.util.find_spec(module):
             skip(f"there is no {module}")
-    needs_samples = not cases.startswith(
-        ("compare_", "ensemble_", "heal_", "flow_", "live_", "manual_", "ranks_", "resume_")
-    )
+    self_contained = "compare ensemble heal flow input live manual ranks resume".split()
+    needs_samples = cases.split("_")[0] not in self_contained
     if needs_samples and not os.path.isdir(os.environ.get("SLUICE_SAMPLE_DATA", "") + "/nitime"):
         skip("SLUICE_SAMPLE_DATA has no images")
     os.environ["PATH"] = os.path.dirname(os.path.abspath(program)) + os.pathsep + os.environ["PATH"]
