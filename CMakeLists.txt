@@ -10,6 +10,7 @@ option(SLUICE_TISSUE "Build the wound-healing library, which the programs need" 
 option(SLUICE_MPI "Use MPI and ScaLAPACK if they are there" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_WERROR "Make warnings in the source, but not in the tests, errors" OFF)
+option(SLUICE_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 set(SLUICE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
 
 include(cmake/Compiler.cmake)

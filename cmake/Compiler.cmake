@@ -20,6 +20,12 @@ if(SLUICE_SANITIZE)
     add_link_options(-fsanitize=${SLUICE_SANITIZE})
 endif()
 
+if(SLUICE_FUZZ)
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
+    # What chooses among target clones is instrumented too, and runs as the library loads.
+    add_link_options(-fsanitize=fuzzer-no-link LINKER:-z,now)
+endif()
+
 function(sluice_strict_warnings target)
     set(c -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
         -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
