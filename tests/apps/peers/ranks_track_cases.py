@@ -26,7 +26,8 @@ def fit_phantom():
             file[name] = mask.astype("u1")
 
 
-def track(counts, *words, on_ranks=""):
+def track(counts, *words, on_ranks="--device-memory 16M" * (DEVICES == "sim")):
+    """A sim poisons all of the memory that it hands out, which takes longer than the tracking."""
     return assert_same_bits(counts, FIELDS, "track", "fibres.h5", *words, on_ranks=on_ranks)
 
 
