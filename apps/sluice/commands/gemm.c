@@ -197,7 +197,7 @@ static sluice_status plan_own_block(job *run, const sluice_product *whole,
     return explain_block(run, whole, &block, plan);
 }
 
-/* With --reproducible, the settings decide the bits. */
+/* With --reproducible, the settings decide the bits. --verify takes over no unchecked blocks. */
 static sluice_status open_records(job *run, const gemm_arguments *gemm, sluice_type type,
                                   records **kept) {
     const sluice_settings *set = &job_options(run)->settings;
@@ -207,8 +207,9 @@ static sluice_status open_records(job *run, const gemm_arguments *gemm, sluice_t
             run, &settings, "%s %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %a %d",
             set->devices, set->device_memory, set->host_memory, set->streams, set->threads,
             set->tile, job_options(run)->record_seconds, sluice_ranks_count(job_ranks(run))));
-    SLUICE_TRY(job_format(run, &arguments, "%a %a %d %d %d %d %s", gemm->alpha, gemm->beta,
-                          gemm->transposed[A], gemm->transposed[B], type, set->math, settings));
+    SLUICE_TRY(job_format(run, &arguments, "%a %a %d %d %d %d %d %s", gemm->alpha, gemm->beta,
+                          gemm->transposed[A], gemm->transposed[B], type, set->math, set->verify,
+                          settings));
     return records_open(run, arguments, kept);
 }
 

@@ -10,7 +10,7 @@ enum { A, B, ADDEND, RESULT, ARRAY_COUNT };
 /* With --reproducible, these size the parts, since the order of a sum must not depend on timing. */
 static const double flops_of_cards = 3e13, flops_of_cpu = 2e11;
 
-/* A block that outlasts the pause between records is halved, if that slows the work no more. */
+/* By the planner's model, cuts slow the work no more than this, unless a time limit needs them. */
 static const double most_slowing = 1.02;
 enum { LEAST_BLOCK_SIDE = 256 };
 
@@ -43,12 +43,12 @@ sluice_status explain_block(job *run, const sluice_product *whole, const sluice_
     return sluice_gemm_explain(job_context(run), &part, plan);
 }
 
-/* At `rate` elements a second. One that the time limit has no room for is halved at any cost. */
+/* At `rate` elements a second. One that would take much of the time limit is halved at any cost. */
 static sluice_status shorten_block(job *run, const sluice_product *whole, double rate,
                                    int64_t *sides) {
     for (;;) {
         double seconds = (double)sides[0] * (double)sides[1] / rate;
-        bool is_too_long = seconds > job_seconds_left(run) / 2;
+        bool is_too_long = seconds > job_seconds_left(run) / 4;
         int axis = sides[1] > sides[0];
         if (sides[axis] < 2 * (int64_t)LEAST_BLOCK_SIDE ||
             !(is_too_long || seconds > job_options(run)->record_seconds))
@@ -74,6 +74,10 @@ typedef struct {
     int slow; /* that axis */
     int64_t height, width, block_height, block_width;
 } cutting;
+
+static int64_t area_of(const sluice_box *part) {
+    return (part->hi[0] - part->lo[0]) * (part->hi[1] - part->lo[1]);
+}
 
 static sluice_box take_part(const cutting *whole, int64_t elements, band *now) {
     if (now->height == 0) {
@@ -109,6 +113,24 @@ static sluice_status plan_cutting(job *run, const sluice_product *whole,
     return SLUICE_OK;
 }
 
+/* Each part reads its factors afresh, and waits for its own end, so short ones may cost too much.
+ */
+static sluice_status lengthen_pause(job *run, const sluice_product *whole,
+                                    const shared_product *shared, const cutting *cuts, double rate,
+                                    double *pause) {
+    *pause = job_options(run)->record_seconds;
+    while (rate * *pause < (double)cuts->height * (double)cuts->width) {
+        const sluice_box part = take_part(cuts, 1 + (int64_t)(rate * *pause), &(band){0});
+        const sluice_box block = block_within(shared, &part, 0);
+        sluice_gemm_plan plan;
+        SLUICE_TRY(explain_block(run, whole, &block, &plan));
+        if (plan.seconds <= most_slowing * (double)area_of(&part) / rate)
+            break;
+        *pause *= 2;
+    }
+    return SLUICE_OK;
+}
+
 sluice_status multiply_in_parts(job *run, records *kept, const sluice_product *whole,
                                 const shared_product *shared, const sluice_gemm_plan *plan,
                                 double flops) {
@@ -119,13 +141,18 @@ sluice_status multiply_in_parts(job *run, records *kept, const sluice_product *w
     double rate = (double)elements / (is_fixed ? flops / fixed_speed : plan->seconds);
     cutting cuts;
     SLUICE_TRY(plan_cutting(run, whole, shared, plan, rate, &cuts));
+    double pause = 0;
+    if (!is_fixed && !job_options(run)->asks_for_records &&
+        sluice_ranks_index(job_ranks(run)) == 0 && rate > 0)
+        SLUICE_TRY(lengthen_pause(run, whole, shared, &cuts, rate, &pause));
     band *now = NULL;
     JOB_ALLOCATE(run, now, 1);
     SLUICE_TRY(records_load(kept, &(record_plan){.datasets = {"/C"},
                                                  .state = {{now, sizeof *now}},
                                                  .work = elements,
                                                  .guessed_rate = rate,
-                                                 .has_fixed_parts = is_fixed}));
+                                                 .has_fixed_parts = is_fixed,
+                                                 .least_pause = pause}));
     SLUICE_TRY(sluice_ranks_broadcast(job_ranks(run), 0, now, sizeof *now));
     SLUICE_TRY(records_restore(kept));
     double share_done = (double)records_done(kept) / (double)most(elements, 1);
@@ -136,8 +163,8 @@ sluice_status multiply_in_parts(job *run, records *kept, const sluice_product *w
         sluice_product own = *whole;
         SLUICE_TRY(narrow_product(run, &block, &own));
         SLUICE_TRY(sluice_gemm(job_context(run), &own));
-        SLUICE_TRY(records_visit(kept, (part.hi[0] - part.lo[0]) * (part.hi[1] - part.lo[1]),
-                                 (now->first + now->height) * cuts.width * size));
+        SLUICE_TRY(
+            records_visit(kept, area_of(&part), (now->first + now->height) * cuts.width * size));
     }
     return SLUICE_OK;
 }

@@ -1,6 +1,5 @@
 /* A long product is made in parts, between which its progress can be recorded. A part is some whole
- * bands of C, or a run of blocks along one band. It has at least a block of the plan for each rank,
- * so the factors are read about as often as in one call. */
+ * bands of C, or a run of blocks along one band. It is long enough for the cuts to cost little. */
 #ifndef APPS_GEMM_PARTS_H
 #define APPS_GEMM_PARTS_H
 

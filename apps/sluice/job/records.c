@@ -25,6 +25,9 @@
  */
 static const double share_of_rest = 0.25, first_share_of_rest = 0.1;
 
+/* Of the usual length. A short one would read as much, for little work. */
+static const double longest_last_part = 1.5;
+
 struct records {
     job *run;
     record_plan plan;
@@ -237,7 +240,7 @@ sluice_status records_load(records *kept, const record_plan *plan) {
     kept->plan = *plan;
     const keeper_plan pace = {.save = make_record,
                               .data = kept,
-                              .pause = run->options.record_seconds,
+                              .pause = fmax(run->options.record_seconds, plan->least_pause),
                               .is_exact = run->options.asks_for_records};
     SLUICE_TRY(keeper_start(run, &pace, &kept->pace));
     if (!kept->is_on)
@@ -261,7 +264,7 @@ static sluice_status size_next_part(records *kept, double rate, double share) {
             ? kept->plan.guessed_rate * kept->run->options.record_seconds
             : rate * fmin(keeper_pause(kept->pace), share * keeper_seconds_left(kept->pace));
     work = fmax(work, 1);
-    kept->next_part = work < (double)rest ? (int64_t)work : rest;
+    kept->next_part = longest_last_part * work < (double)rest ? (int64_t)work : rest;
     kept->part_start = sluice_seconds();
     return sluice_ranks_broadcast(kept->run->ranks, 0, &kept->next_part, sizeof kept->next_part);
 }

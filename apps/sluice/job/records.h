@@ -19,6 +19,7 @@ typedef struct {
     int64_t work;                               /* all of it, in any measure */
     bool has_fixed_parts; /* which follow the guess alone, whatever the clock says */
     double guessed_rate;  /* of that, a second */
+    double least_pause;   /* in seconds, if shorter parts would slow the work */
 } record_plan;
 
 /* Right after the start. `arguments` words all that shapes the result, but for the inputs. Clears

@@ -116,6 +116,7 @@ def test_other_remains_are_cleared_and_never_read():
     line, expected = rig.gemm()
     changes = [
         ("--alpha 2", lambda: None, "other arguments"),
+        ("--verify", lambda: None, "other arguments"),
         ("", lambda: os.utime("in.h5", (1, 1)), "other inputs"),
         ("", lambda: overwrite(rig.RECORD, 16, b"0"), "another version"),
         ("", lambda: overwrite(rig.RECORD, 48, b"\1"), "damaged"),
