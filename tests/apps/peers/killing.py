@@ -1,7 +1,6 @@
 """Kills a command at random moments. SLUICE_TEST_KILLS says how often."""
 
 import contextlib
-import functools
 import os
 import random
 import signal
@@ -12,21 +11,42 @@ import resume_rig as rig
 from rig import attempt, per_task
 
 KILLS = int(os.environ.get("SLUICE_TEST_KILLS", "2"))
+TIMED_OUT = 124
 
 
-def start_alone(line):
+def kill_alone(line, seconds, number):
+    """Says whether the signal came in time."""
     process = rig.start(line)
-    return process, process.send_signal
+    time.sleep(seconds)
+    process.send_signal(number)
+    said = process.communicate()[1]
+    assert process.returncode in (0, -number), said
+    return process.returncode != 0
 
 
-def start_ranks(line, ranks, chance):
-    """Returns the launcher, and what signals one of the ranks."""
-    script = f"echo process $R $$; exec sluice {rig.next_call(line)}"
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    process = subprocess.Popen(per_task(ranks, script), **pipes)
-    wanted = f"process {chance.randrange(ranks)} "
-    number = next(int(text.split()[2]) for text in process.stdout if text.startswith(wanted))
-    return process, functools.partial(os.kill, number)
+def is_running(process):
+    with contextlib.suppress(OSError), open(f"/proc/{process}/stat") as status:
+        return status.read().rpartition(")")[2].split()[0] != "Z"
+    return False
+
+
+def kill_a_rank(line, seconds, number, ranks, rank):
+    """Likewise. The other ranks must end too, but Open MPI 4's launcher may deadlock after them."""
+    call = per_task(ranks, f"echo $R $$; exec sluice {rig.next_call(line)} > /dev/null")
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as launcher:
+        processes = dict(map(int, launcher.stdout.readline().split()) for _ in range(ranks))
+        time.sleep(seconds)
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(processes[rank], number)
+        while any(map(is_running, processes.values())):
+            assert launcher.poll() != TIMED_OUT
+            time.sleep(0.02)
+        try:
+            assert launcher.wait(5) != TIMED_OUT
+        except subprocess.TimeoutExpired:
+            print("  the launcher has outlived its ranks")
+            os.killpg(launcher.pid, signal.SIGKILL)
+    return launcher.returncode != 0
 
 
 def kill_at_random(line, expected, ranks=None):
@@ -38,14 +58,10 @@ def kill_at_random(line, expected, ranks=None):
     kills = whole = littered = kept = 0
     while kills < KILLS:
         number = chance.choice([signal.SIGKILL] * 4 + [signal.SIGTERM])
-        process, target = start_ranks(line, ranks, chance) if ranks else start_alone(line)
-        time.sleep(chance.uniform(0, seconds))
-        with contextlib.suppress(ProcessLookupError):
-            target(number)
-        said = process.communicate()[1]
-        assert process.returncode in (0, -number) or (ranks and process.returncode != 124), said
-        seconds *= 0.9 if process.returncode == 0 else 1.01  # so that few come too late
-        if process.returncode:
+        blow = line, chance.uniform(0, seconds), number
+        is_hit = kill_a_rank(*blow, ranks, chance.randrange(ranks)) if ranks else kill_alone(*blow)
+        seconds *= 1.01 if is_hit else 0.9  # so that few come too late
+        if is_hit:
             kills += 1
             whole += os.path.exists("out.h5")
             littered += bool(rig.remains())
