@@ -64,7 +64,8 @@ def call_on(name, command, *more):
             quoted = name.replace('"', '""')
             table.write(f'file,age\n"{quoted}",1.5\nother.h5,2\nthird.h5,7\nfourth.h5,3\n')
     words = [word.replace("{}", name) for word in command.split()]
-    words += ["--force", "--threads", "1", *more] + ([] if "-o" in words else ["-o", "out.h5"])
+    words += [] if "-o" in words else ["-o", "out.h5"]
+    words += ["--force", "--threads", "1", "--host-memory", "256M", *more]
     capped = 'ulimit -v 1500000 -t 10; OPENBLAS_NUM_THREADS=1 exec timeout 100 sluice "$@"'
     return subprocess.run(["bash", "-c", capped, "-", *words], capture_output=True, text=True)
 
