@@ -141,15 +141,16 @@ typedef struct {
 /* Leaves the product as it was. */
 static outcome struck(sluice_context *context, product p, dense wanted, sluice_sim_behaviour how) {
     configure_sims(context, how);
-    p.x[C] = dense_clone(p.x[C]);
+    const dense result = dense_clone(p.x[C]);
+    p.x[C] = result;
     outcome seen = {.status = multiply(context, &p)};
     seen.totals = sluice_context_totals(context);
     FOR_ELEMENTS (i, j, wanted) {
-        double error = cabs(dense_get(p.x[C], i, j) - dense_get(wanted, i, j));
+        double error = cabs(dense_get(result, i, j) - dense_get(wanted, i, j));
         if (isfinite(cabs(dense_get(wanted, i, j))))
             seen.error = fmax(seen.error, isnan(error) ? INFINITY : error);
     }
-    free(p.x[C].data);
+    free(result.data);
     return seen;
 }
 
@@ -294,7 +295,7 @@ static void a_flip_in_the_check_leaves_no_wrong_result(void) {
 static void a_checked_product_outlives_a_device(void) {
     product p = usual_product(SLUICE_F64, 0, 6);
     dense wanted = by_plain_loops(&p);
-    for (int after = 0; after < 30; after++) {
+    for (int64_t after = 0; after < 30; after++) {
         sluice_context *context = open_context("sim,cpu", "verify", "1", "tile", "35", NULL);
         outcome seen = struck(
             context, p, wanted,
