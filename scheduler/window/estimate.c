@@ -52,7 +52,9 @@ double estimate_task(const device *runner, const sluice_operation *operation,
 }
 
 void estimate_learn(device *runner, const item *task, double measured_seconds) {
-    if (!follows_measurements(runner->context) || task->forgoes_int8)
+    /* A check that waits on a card beside a product is charged that product's time. */
+    bool is_blurred = runner->context->settings.verify && is_card(runner);
+    if (!follows_measurements(runner->context) || task->forgoes_int8 || is_blurred)
         return;
     calibration *known = calibration_of(runner, task->operation, &task->cost);
     double nominal = nominal_seconds(runner, &task->cost);
