@@ -1,5 +1,6 @@
 #include "packing.h"
 
+#include <sluice/monitor.h>
 #include <sluice/ranks.h>
 #include <sluice/task.h>
 #include <string.h>
@@ -9,6 +10,7 @@ typedef struct {
     int count;
     packing_way way;
     int64_t element_bytes;
+    int least_threads;
 } copying;
 
 static void copy_column(const copying *work, const runs *rows, char *column, char *dense) {
@@ -43,7 +45,8 @@ static void copy_with(const copying *work, int threads) {
 }
 
 static sluice_status copy_body(const sluice_call *call) {
-    copy_with(call->arguments, call->threads);
+    const copying *work = call->arguments;
+    copy_with(work, (int)most(call->threads, work->least_threads));
     return SLUICE_OK;
 }
 
@@ -51,7 +54,9 @@ sluice_status copy_pieces(sluice_context *context, sluice_type type, packing_way
                           const packing *pieces, int count) {
     static const sluice_operation operations[] = {[PACK] = {.name = "pack", .cpu = copy_body},
                                                   [UNPACK] = {.name = "unpack", .cpu = copy_body}};
-    const copying work = {pieces, count, way, sluice_type_size(type)};
+    /* The movers would be left their cores, but soon have nothing to send without this. */
+    const copying work = {pieces, count, way, sluice_type_size(type),
+                          sluice_device_describe(context, 0).cores * 3 / 4};
     int64_t bytes = 0;
     for (int i = 0; i < count; i++)
         bytes += packed_elements(&pieces[i]) * work.element_bytes;
