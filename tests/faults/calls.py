@@ -6,6 +6,9 @@ BOLD = "generate bold --shape 8,8,6 --frames 40 --networks 2 --regions 4"
 DWI = "--shape 16,16,8 --directions 16 --layout brain"
 TRACKS = "--samples 1 --max-length 6 --step 1"
 WORLD = "--size 8,8,8"
+AT_ONCE = "0.000000001s"
+PARTS_OF_GEMM = f"gemm in/a.h5 in/a.h5 --tile 32 --record-every {AT_ONCE} -o out.h5"
+TRACKING = "track in/fibres.h5 --samples 24 --max-length 2 --step 1 -o out.h5"  # in two parts
 PAGE = "-o out.h5 --report out.html"
 
 TEXTS = {
@@ -33,10 +36,13 @@ PREPARATIONS = [
     f"generate cells {BLOOD} -o cells.h5",
 ]
 
-# These run on a `sim`, unless they name their devices. `in/` holds the inputs.
+# These run on a `sim`, unless they name their devices. `in/` holds the inputs. What stands before
+# a semicolon runs with no fault, and stops at its time limit.
 COMPUTING = {
     "gemm": f"gemm in/a.h5 in/a.h5 --c in/a.h5 --tile 32 --trace trace.json {PAGE}",
     "gemm-cpu": "gemm in/a.h5 in/packed.h5 --devices cpu -o out.h5 --force",
+    "gemm-verify": "gemm in/a.h5 in/a.h5 --verify -o out.h5",
+    "gemm-resume": f"{PARTS_OF_GEMM} --time-limit {AT_ONCE} ; {PARTS_OF_GEMM}",
     "solve": f"solve in/a.h5 in/a.h5 --tile 32 {PAGE} --json",
     "fft": f"fft in/f.h5 {PAGE}",
     "poisson": f"poisson in/f.h5 --bc pp,dn,nn {PAGE} --json",
@@ -51,6 +57,7 @@ COMPUTING = {
     f" --mask in/dwi.h5:/atlas {PAGE}",
     "track": f"track in/fibres.h5 {TRACKS} --tck out.tck {PAGE}",
     "track-regions": f"track in/fibres.h5 {TRACKS} --atlas in/dwi.h5:/atlas -o out.h5 --json",
+    "track-resume": f"{TRACKING} --record-every {AT_ONCE} --time-limit {AT_ONCE} ; {TRACKING}",
     "compare": f"compare --design in/design.csv --contrast group --permutations 10 {PAGE}",
     "parcellate": f"parcellate in/graph.h5 --parcels 3 {PAGE}",
     "heal": "heal in/heal.ini --world in/tissue.h5 --ticks 2 --csv out.csv --snapshot-every 2"

@@ -95,6 +95,7 @@ static FILE *failing_stream(FILE *real, const char *mode) {
     pause_faults(true);
     FILE *stream = fopencookie(real, mode, calls);
     pause_faults(false);
+    stream->_fileno = fileno(real); /* so that fileno() answers */
     return stream;
 }
 

@@ -13,6 +13,7 @@ import h5py
 import numpy as np
 
 HANG_SECONDS = 60
+AT_TIME_LIMIT = 75
 DEVICE_CALLS = "copy", "launch", "growth", "pinning"
 CAUSES = {
     "allocate": "memory",
@@ -39,6 +40,7 @@ class Outcome:
     message: str
     files: dict
     log: str
+    had_record: bool = False  # of an earlier run's progress
 
     def entries(self, kind):
         return [line.split()[1:] for line in self.log.splitlines() if line.startswith(kind)]
@@ -129,6 +131,11 @@ class Rig:
         ):
             folder = Path(name)
             (folder / "in").symlink_to(self.top / "in")
+            *earlier, line = line.split(";")
+            for words in map(str.split, earlier):
+                call = [self.build / "bin/sluice", *words]
+                stopped = subprocess.run(call, cwd=folder, capture_output=True)
+                assert stopped.returncode == AT_TIME_LIMIT, stopped.stderr
             variables = os.environ | {
                 "LD_PRELOAD": str(self.build / "tests/lib/libfault_injector.so"),
                 "FAULT": f"{fault.path} {fault.turn}" if fault else "0 0",
@@ -150,7 +157,8 @@ class Rig:
                 return Outcome(None, None, "", {}, log.read())
             paths = [Path(parent, file) for parent, _, files in os.walk(folder) for file in files]
             files = {str(path.relative_to(folder)): content_of(path) for path in paths}
-            return Outcome(done.returncode, summary_of(done.stdout), done.stderr, files, log.read())
+            summary = summary_of(done.stdout)
+            return Outcome(done.returncode, summary, done.stderr, files, log.read(), bool(earlier))
 
 
 def flaw(found, clean, fault):
@@ -163,7 +171,8 @@ def flaw(found, clean, fault):
     for name, content in found.files.items():
         if (warned or retiled) and name.endswith(".html") and "</html>" in content[0]:
             continue
-        if "checkpoint" in name and found.status and isinstance(content, dict):
+        is_checkpoint = "checkpoint" in name and isinstance(content, dict)
+        if found.status and (is_checkpoint or re.search("partial-(record|kept-.)$", name)):
             continue  # kept, to resume from
         if name not in clean.files:
             return f"{name} is left"
@@ -173,6 +182,10 @@ def flaw(found, clean, fault):
         return "a file is missing"
     if found.status == 0 and not warned and found.summary != clean.summary:
         return "the summary is wrong"
+    if found.had_record and not {"out.h5", "out.h5.partial-record"} & found.files.keys():
+        return "the earlier progress is lost"
+    if "starting afresh" in found.message:
+        return "the earlier progress is not used"
     if found.status == 2:
         return "the user is blamed"
     if found.status and not has_cause:

@@ -88,7 +88,9 @@ static sluice_status describe_group(job *run, const model_state *state, sluice_i
     const char *name = NULL;
     sluice_dataset_list list;
     SLUICE_TRY(job_format(run, &name, "%s:%s", sluice_input_file(file), group));
-    if (sluice_input_find(file, group) == SLUICE_OBJECT_DATASET)
+    bool is_dataset = sluice_input_find(file, group) == SLUICE_OBJECT_DATASET;
+    SLUICE_TRY(sluice_input_check(file));
+    if (is_dataset)
         return REFUSAL("%s is a dataset; name the group that holds the fields", name);
     SLUICE_TRY(sluice_dataset_list_read(name, &job_options(run)->input, &list));
     size_t start = strcmp(group, "/") == 0 ? 1 : strlen(group) + 1;

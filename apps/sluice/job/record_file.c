@@ -3,7 +3,9 @@
 #include "beside.h"
 #include "destinations.h"
 
+#include <cannot_open.h>
 #include <errno.h>
+#include <out_of_memory.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -82,31 +84,35 @@ static bool is_head_of(const record_head *head, int64_t file_bytes) {
            head->range_count <= rest / each && head->state_bytes == rest - head->range_count * each;
 }
 
-static record_head *read_whole(FILE *stream) {
+static sluice_status read_whole(FILE *stream, record_head **record) {
     struct stat found;
     record_head head;
     if (fstat(fileno(stream), &found) != 0 || fread(&head, sizeof head, 1, stream) != 1 ||
         !is_head_of(&head, found.st_size))
-        return NULL;
+        return SLUICE_OK;
     uLong checksum = 0;
     size_t bytes = found.st_size - sizeof checksum;
     record_head *whole = malloc(bytes);
     if (!whole)
-        return NULL;
+        return out_of_memory();
     *whole = head;
     if (fread(whole + 1, 1, bytes - sizeof head, stream) == bytes - sizeof head &&
         fread(&checksum, sizeof checksum, 1, stream) == 1 &&
         checksum == crc32_z(0, (const Bytef *)whole, bytes))
-        return whole;
-    free(whole);
-    return NULL;
+        *record = whole;
+    else
+        free(whole);
+    return SLUICE_OK;
 }
 
-record_head *read_record(const char *path) {
+sluice_status read_record(const char *path, record_head **record) {
+    *record = NULL;
     FILE *stream = fopen(path, "re");
     if (!stream)
-        return NULL;
-    record_head *whole = read_whole(stream);
+        return cannot_open(path);
+    sluice_status status = read_whole(stream, record);
+    if (ferror(stream) && errno != EISDIR)
+        status = sluice_fail(SLUICE_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
     fclose(stream);
-    return whole;
+    return status;
 }

@@ -40,8 +40,9 @@ typedef struct {
 sluice_status write_record(const sluice_new_file *file, record_head head,
                            const sluice_file_range *ranges, const state_block *blocks, int count);
 
-/* NULL unless the file is a whole record of this version. The caller frees it. */
-record_head *read_record(const char *path);
+/* Gives NULL unless the file is a whole record of this version. The caller frees it. One that
+ * cannot be read may be sound, so that is an error. */
+sluice_status read_record(const char *path, record_head **record);
 
 static inline const sluice_file_range *record_ranges(const record_head *head) {
     return (const sluice_file_range *)(head + 1);

@@ -6,6 +6,7 @@
 #include "keeper.h"
 #include "program.h"
 #include "state.h"
+#include "text.h"
 #include "time_limit.h"
 
 #include <errno.h>
@@ -58,6 +59,7 @@ static sluice_status find_key(records *kept, const char *arguments) {
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         kept->key = digest_add(kept->key, texts[i]);
     free(inputs);
+    SLUICE_TRY(check_json_memory());
     for (const spared_file *input = run->spared; input; input = input->earlier) {
         struct stat found = {0};
         char facts[160];
@@ -89,7 +91,7 @@ static sluice_status finish(void *data) {
 
 /* Returns why the remains are of no use, or NULL. */
 static const char *take_earlier(records *kept) {
-    const record_head *head = kept->earlier = read_record(kept->run->left.record);
+    const record_head *head = kept->earlier;
     if (!head)
         return "is damaged, or of another version of Sluice";
     if (head->key != kept->key)
@@ -115,6 +117,7 @@ static sluice_status find_earlier(records *kept, const char *arguments) {
     const remains *names = &kept->run->left;
     SLUICE_TRY(find_key(kept, arguments));
     if (access(names->record, F_OK) == 0) {
+        SLUICE_TRY(read_record(names->record, &kept->earlier));
         const char *flaw = take_earlier(kept);
         if (!flaw)
             return SLUICE_OK;

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <out_of_memory.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -39,6 +40,8 @@ sluice_status list_snapshot_folder(job *run, const char *path, snapshot_folder *
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_snapshot, alphasort);
     *folder = (snapshot_folder){.path = path};
+    if (count < 0 && errno == ENOMEM)
+        return out_of_memory();
     if (count < 0)
         return errno == ENOENT ? SLUICE_OK
                                : REFUSAL(ROLE " %s: %s; move that, or name another output", path,

@@ -134,13 +134,16 @@ static int64_t fingerprint_of(const snapshots *shots, int64_t tick) {
     return (int64_t)(hash >> 1);
 }
 
-static bool is_of_this_run(const snapshots *shots, const char *path, int64_t tick) {
+static sluice_status check_origin(const snapshots *shots, const char *path, int64_t tick,
+                                  bool *is_of_this_run) {
     sluice_input *input = NULL;
     int64_t found = 0;
-    bool has_one = sluice_input_open(path, NULL, &input) == SLUICE_OK &&
-                   sluice_input_get_integers(input, "/", FINGERPRINT, &found, 1) == SLUICE_OK;
+    sluice_status status = sluice_input_open(path, NULL, &input);
+    if (status == SLUICE_OK)
+        status = sluice_input_get_integers(input, "/", FINGERPRINT, &found, 1);
     sluice_input_close(input);
-    return has_one && found == fingerprint_of(shots, tick);
+    *is_of_this_run = status == SLUICE_OK && found == fingerprint_of(shots, tick);
+    return status == SLUICE_ERROR_INPUT ? SLUICE_OK : status;
 }
 
 static sluice_status add_to_series(snapshots *shots, int64_t tick) {
@@ -161,7 +164,9 @@ sluice_status snapshots_start(snapshots *shots) {
         const char *from = NULL, *to = NULL;
         SLUICE_TRY(name_snapshot(shots->run, earlier->path, tick, &from));
         SLUICE_TRY(name_snapshot(shots->run, shots->folder.path, tick, &to));
-        if (is_of_this_run(shots, from, tick) && link_snapshot(from, to))
+        bool is_of_this_run = false;
+        SLUICE_TRY(check_origin(shots, from, tick, &is_of_this_run));
+        if (is_of_this_run && link_snapshot(from, to))
             SLUICE_TRY(add_to_series(shots, tick));
         else
             left_out++;
