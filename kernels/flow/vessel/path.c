@@ -40,12 +40,12 @@ static sluice_status give_piece(forest *known, int32_t *label) {
     if (*label != 0)
         return SLUICE_OK;
     if (known->count >= known->capacity) {
-        known->capacity = 2 * known->count;
-        piece *more = known->capacity <= INT32_MAX
-                          ? realloc(known->pieces, (size_t)known->capacity * sizeof *more)
-                          : NULL;
+        int64_t capacity = 2 * known->count;
+        piece *more =
+            capacity <= INT32_MAX ? realloc(known->pieces, (size_t)capacity * sizeof *more) : NULL;
         if (!more)
             return out_of_memory();
+        known->capacity = capacity;
         known->pieces = more;
     }
     *label = (int32_t)known->count++;
@@ -108,9 +108,10 @@ static sluice_status join_plane(const sluice_call *call) {
         memset(label_at(&labels, z % 2, y, 0), 0, row_bytes);
         if (z == 0)
             memset(label_at(&labels, INLET_PLANE, y, 0), 0, row_bytes);
+    }
+    for (int64_t y = 0; y < labels.shape[Y]; y++)
         for (int64_t x = 0; x < labels.shape[X]; x++)
             SLUICE_TRY(join_cell(known, &drags, &labels, y, x));
-    }
     return SLUICE_OK;
 }
 

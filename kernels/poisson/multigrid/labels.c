@@ -44,10 +44,11 @@ static sluice_status add_label(forest *known, int64_t z, int64_t y, int64_t x, i
     if (known->count == known->capacity) {
         if (known->count == INT32_MAX)
             return sluice_fail(SLUICE_ERROR_MEMORY, "the mask has too many pieces to label");
-        known->capacity = least(INT32_MAX, most(1024, 2 * known->capacity));
-        label *more = realloc(known->labels, (size_t)known->capacity * sizeof *more);
+        int64_t capacity = least(INT32_MAX, most(1024, 2 * known->capacity));
+        label *more = realloc(known->labels, (size_t)capacity * sizeof *more);
         if (!more)
             return out_of_memory();
+        known->capacity = capacity;
         known->labels = more;
     }
     *made = (int32_t)known->count++;
