@@ -80,7 +80,7 @@ def test_a_live_run_outlasts_others_for_its_output():
         time.sleep(0.001)
     first.send_signal(signal.SIGSTOP)
     try:
-        for options, factor in ("", 1), ("--alpha 2 --beta 4", 2):
+        for options, factor in ("--alpha 2 --beta 4", 2), ("", 1):
             succeed(rig.next_call(line), options)
             rig.assert_output({"C": factor * expected["C"]})
     finally:
