@@ -43,6 +43,7 @@ static void a_product_in_memory_finishes(void) {
                  {"sim,sim", "device-memory", "48K", -1, PINNED},
                  {"sim,sim", "host-memory", "256K", 1, PAGEABLE},
                  {"sim,sim", "reproducible", "1", 2, PAGEABLE},
+                 {"sim,sim", "verify", "1", 2, PAGEABLE},
                  {"sim,sim", "math", "int8", 2, PAGEABLE}};
     for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
         product_case product = {
