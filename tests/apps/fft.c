@@ -107,6 +107,15 @@ static void report_shows_the_magnitude(void) {
     ASSERT_HAS(SUCCEED("grep figcaption r.html"), ">|/X|, at 96 of its 300 points");
 }
 
+/* Every magnitude in the spectrum of an impulse is its height. */
+static void report_of_f32_fits_the_least_budget(void) {
+    grid impulse = GRID(100, 120);
+    impulse.is_single = true;
+    impulse.values[0] = 1e-7;
+    run_on(impulse, "--host-memory 256K --devices cpu --report r.html");
+    ASSERT_HAS(SUCCEED("cat r.html"), "log10 |/X|, 100 x 120", ">-7<");
+}
+
 static void wrong_inputs_are_explained(void) {
     enter_empty_folder();
     write_grid("x.h5", "/x", GRID(4, 4));
@@ -127,7 +136,7 @@ int main(int argc, char **argv) {
         TEST_CASE(every_rank_kind_and_direction), TEST_CASE(half_spectra_of_odd_and_even_lengths),
         TEST_CASE(type_sets_the_precision),       TEST_CASE(axes_are_as_the_user_sees_them),
         TEST_CASE(a_grid_of_many_budgets),        TEST_CASE(report_shows_the_magnitude),
-        TEST_CASE(wrong_inputs_are_explained),
+        TEST_CASE(wrong_inputs_are_explained),    TEST_CASE(report_of_f32_fits_the_least_budget),
     };
     shell_set_up(argc, argv);
     return RUN_TESTS(cases);

@@ -1,5 +1,6 @@
 #include "slice.h"
 
+#include <element_types.h>
 #include <float.h>
 #include <math.h>
 #include <sizes.h>
@@ -34,10 +35,15 @@ static int64_t sampled_index(const picture *image, int side, int sample) {
     return place < 0 ? place + image->shape[side] : place;
 }
 
-static double value_at(const picture *image, const sluice_tile *strip, int64_t offset) {
-    const double *numbers = strip->data;
-    return image->is_magnitude ? hypot(numbers[2 * offset], numbers[2 * offset + 1])
-                               : numbers[offset];
+static double number_at(sluice_type type, const void *numbers, int64_t index) {
+    return is_single(type) ? ((const float *)numbers)[index] : ((const double *)numbers)[index];
+}
+
+static double value_at(const sampling *plane, const sluice_tile *strip, int64_t offset) {
+    sluice_type type = sluice_array_extent(plane->array)->type;
+    return is_complex(type) ? hypot(number_at(type, strip->data, 2 * offset),
+                                    number_at(type, strip->data, 2 * offset + 1))
+                            : number_at(type, strip->data, offset);
 }
 
 /* Takes the samples from `at` on that one strip along `side` holds, and moves `at` past them. */
@@ -68,7 +74,7 @@ static sluice_status sample_strip(const sampling *plane, int side, int *at) {
     SLUICE_TRY(sluice_array_acquire(plane->array, &box, SLUICE_READ, &strip, &hold));
     for (; at[side] < end; at[side]++) {
         int64_t steps = sampled_index(image, side, at[side]) - box.lo[axis];
-        image->values[at[0]][at[1]] = value_at(image, &strip, steps * strip.strides[axis]);
+        image->values[at[0]][at[1]] = value_at(plane, &strip, steps * strip.strides[axis]);
     }
     sluice_array_release(hold);
     return SLUICE_OK;
@@ -92,7 +98,7 @@ sluice_status sample_slice(sluice_array *array, spectrum_layout layout, int fixe
                            picture *image) {
     const sluice_extent *extent = sluice_array_extent(array);
     *image = (picture){.fixed_axis = fixed_axis,
-                       .is_magnitude = extent->type == SLUICE_C128,
+                       .is_magnitude = is_complex(extent->type),
                        .is_logarithm = layout != NO_SPECTRUM};
     sampling plane = {array, image, {extent->rank - 2, extent->rank - 1}};
     if (fixed_axis >= 0) {

@@ -25,7 +25,7 @@ typedef struct {
     double values[PICTURE_EDGE][PICTURE_EDGE];
 } picture;
 
-/* `array` is of f64 or c128, and has 1 to 3 axes. With 3, the plane cuts the middle of
+/* `array` is real or complex, and has 1 to 3 axes. With 3, the plane cuts the middle of
  * `fixed_axis`; else that is -1. Only short strips are read, however large the array is. */
 sluice_status sample_slice(sluice_array *array, spectrum_layout layout, int fixed_axis,
                            picture *image);
