@@ -12,6 +12,7 @@
 /* How many values a dataset may claim beyond those that its stored bytes could hold. */
 #define MAX_UNSTORED ((int64_t)1 << 36)
 #define MAX_UNSTORED_IN_MEMORY ((int64_t)1 << 24)
+#define MAX_UNSTORED_IN_IMAGE ((int64_t)1 << 28) /* the largest frame */
 
 typedef struct {
     H5Z_filter_t id;
@@ -110,8 +111,11 @@ static void inspect_claim(inspection *found, const char *what, const int64_t *sh
                what, count, (unsigned long long)stored);
 }
 
-void inspect_for_memory(inspection *found) {
-    inspect_claim(found, "", found->info.shape, MAX_UNSTORED_IN_MEMORY);
+/* Of a mask, often only the chunks around its region are written. */
+void inspect_for_memory(inspection *found, bool is_image) {
+    bool is_partly_filled = is_image && H5Dget_storage_size(found->object) > 0;
+    inspect_claim(found, "", found->info.shape,
+                  is_partly_filled ? MAX_UNSTORED_IN_IMAGE : MAX_UNSTORED_IN_MEMORY);
     inspect_claim(found, "chunks of ", found->info.chunk, MAX_UNSTORED_IN_MEMORY);
 }
 

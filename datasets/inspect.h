@@ -57,7 +57,7 @@ void inspect_netcdf(inspection *found);
 void inspect_matlab(inspection *found);
 
 /* A further step, for a dataset whose size decides how much memory is taken. */
-void inspect_for_memory(inspection *found);
+void inspect_for_memory(inspection *found, bool is_image);
 
 /* A link access list that follows external links only if the options allow it. */
 typedef struct {

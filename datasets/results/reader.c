@@ -124,9 +124,9 @@ sluice_status fail_to_read(const char *file, const char *path) {
                        file, path, hdf5_cause());
 }
 
-static sluice_status check_for_memory(inspection *found) {
+static sluice_status check_for_memory(inspection *found, bool is_image) {
     found->info.problem[0] = '\0'; /* of strings: that they are no numbers */
-    inspect_for_memory(found);
+    inspect_for_memory(found, is_image);
     return found->info.problem[0] ? fail_with_problem(&found->info) : SLUICE_OK;
 }
 
@@ -135,7 +135,7 @@ sluice_status check_size_is_stored(sluice_input *input, const char *path) {
     hdf5_lock();
     sluice_status status = find_numbers(input, path, SLUICE_ANY_RANK, &found);
     if (status == SLUICE_OK)
-        status = check_for_memory(&found);
+        status = check_for_memory(&found, true);
     return end_inspection(input, &found, status);
 }
 
@@ -155,7 +155,7 @@ static sluice_status read_numbers(inspection *found, sluice_extent *extent, void
         return sluice_fail(SLUICE_ERROR_INPUT,
                            "%s:%s has more than 2^31 elements, too many to read at once",
                            info->file, info->path);
-    SLUICE_TRY(check_for_memory(found));
+    SLUICE_TRY(check_for_memory(found, false));
     void *stored = malloc(most(stored_bytes(extent), 1));
     if (!stored)
         return out_of_memory();
@@ -199,7 +199,7 @@ static sluice_status read_strings(inspection *found, char ***strings, int64_t *c
         return fail_with_problem(info);
     bool is_in_file = strcmp(info->layout, "virtual") != 0 && strcmp(info->layout, "external") != 0;
     if (is_in_file)
-        SLUICE_TRY(check_for_memory(found));
+        SLUICE_TRY(check_for_memory(found, false));
     *strings = is_in_file ? strings_read(found->object) : NULL;
     if (!*strings)
         return sluice_fail(SLUICE_ERROR_INPUT,

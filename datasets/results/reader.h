@@ -11,7 +11,7 @@
 sluice_status find_numbers(const sluice_input *input, const char *path, int rank,
                            inspection *found);
 
-/* Refuses a dataset of numbers that claims far more than its file stores. It takes the lock. */
+/* Refuses an image that claims far more than its file stores. It takes the lock. */
 sluice_status check_size_is_stored(sluice_input *input, const char *path);
 
 /* Refuses what is in other files that may not be opened, for a caller that would do without a

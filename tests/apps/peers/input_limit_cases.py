@@ -134,6 +134,15 @@ def test_sound_files_that_store_little():
         assert "a 300 x 300 x 300 grid" in result.stderr, result
 
 
+def test_a_mask_that_is_written_only_around_its_region():
+    with h5py.File("mask.h5", "w") as file:
+        mask = file.create_dataset("mask", (260,) * 3, "u1", compression="gzip")
+        mask[100:104, 50:54, 7:11] = 1
+        expected = mask[()]
+    succeed("export mask.h5:/mask -o mask.nii")
+    assert np.array_equal(nibabel.load("mask.nii").dataobj, expected)
+
+
 def test_images_and_tables():
     header = nibabel.Nifti2Header()
     header.set_data_shape((600, 600, 600, 1000))
