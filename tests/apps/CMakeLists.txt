@@ -104,6 +104,7 @@ if(NOT SLUICE_SANITIZE) # these cap the addresses, of which a sanitizer takes te
     peer_test(apps.input_names cpu input_name_cases)
     peer_test(apps.input_texts cpu input_text_cases)
 endif()
+peer_test(apps.table_peers cpu table_cases)
 peer_test(apps.track_peers cpu track_cases)
 # Their jobs are tiny, and on a busy machine OpenMP's spinning would take most of the time.
 foreach(part demo help links pages)

@@ -77,6 +77,7 @@ OTHERS = {
     "export-image": "export in/fibres.h5:/fa -o out.nii.gz",
     "export-cifti": "export in/graph.h5 -o out.dconn.nii",
     "export-table": "export in/w0.h5 -o out.csv",
+    "export-edges": "export in/graph.h5 -o out.csv",
     "export-dot": "export in/tracks.h5 -o out.dot",
     "matrix": "generate matrix --shape 8,8 -o out.h5",
     "field": "generate field --shape 8,8,8 --zero-mean -o out.h5",

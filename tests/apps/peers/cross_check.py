@@ -19,7 +19,7 @@ def main(program, devices, cases="cases"):
     for module in "h5py", "nibabel", "scipy":
         if not importlib.util.find_spec(module):
             skip(f"there is no {module}")
-    self_contained = "compare ensemble heal flow input live manual ranks resume".split()
+    self_contained = "compare ensemble heal flow input live manual ranks resume table".split()
     needs_samples = cases.split("_")[0] not in self_contained
     if needs_samples and not os.path.isdir(os.environ.get("SLUICE_SAMPLE_DATA", "") + "/nitime"):
         skip("SLUICE_SAMPLE_DATA has no images")
