@@ -113,7 +113,7 @@ static void report_of_f32_fits_the_least_budget(void) {
     impulse.is_single = true;
     impulse.values[0] = 1e-7;
     run_on(impulse, "--host-memory 256K --devices cpu --report r.html");
-    ASSERT_HAS(SUCCEED("cat r.html"), "log10 |/X|, 100 x 120", ">-7<");
+    ASSERT_HAS(SUCCEED("grep -B2 figcaption r.html"), "log10 |/X|, 100 x 120", ">-7<");
 }
 
 static void wrong_inputs_are_explained(void) {
