@@ -242,6 +242,16 @@ static void a_full_triangle_is_pictured_as_the_dense_matrix_is(void) {
     SUCCEED("cmp picture--dense picture--threshold=-1");
 }
 
+static void reports_fit_a_budget_that_the_work_fits(void) {
+    enter_empty_folder();
+    SUCCEED("sluice generate bold --shape 12,12,8,30 -o bold.h5");
+    SUCCEED("export SLUICE_DEVICES=cpu SLUICE_HOST_MEMORY=1M && "
+            "sluice correlate bold.h5 --dense -o dense.h5 --report dense.html && "
+            "sluice correlate bold.h5 --density 0.1 --degree -o maps.h5 --report maps.html && "
+            "sluice generate field --kind vessels --shape 9,9,9 -o mask.h5 --report mask.html");
+    ASSERT_HAS(SUCCEED("grep -h caption *.html"), "/matrix", "/maps/degree at", "/mask");
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(planted_networks_are_the_strong_edges),
@@ -251,6 +261,7 @@ int main(int argc, char **argv) {
         TEST_CASE(a_label_outside_the_mask_keeps_an_empty_row),
         TEST_CASE(budgets_and_order_do_not_change_a_result),
         TEST_CASE(reports_show_matrices_maps_and_names),
+        TEST_CASE(reports_fit_a_budget_that_the_work_fits),
         TEST_CASE(a_full_triangle_is_pictured_as_the_dense_matrix_is),
     };
     shell_set_up(argc, argv);

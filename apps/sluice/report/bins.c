@@ -27,11 +27,10 @@ static int64_t sample_end(const picture *image, int side, int64_t bin) {
 static double mean_of_columns(const sluice_tile *strip, int64_t first, int64_t end) {
     int64_t rows = strip->shape[strip->rank - 2], origin = strip->origin[strip->rank - 1];
     const int64_t *strides = strip->strides + strip->rank - 2;
-    const double *values = strip->data;
     double sum = 0;
     for (int64_t row = 0; row < rows; row++)
         for (int64_t column = first; column < end; column++)
-            sum += values[row * strides[0] + (column - origin) * strides[1]];
+            sum += strip_value(strip, row * strides[0] + (column - origin) * strides[1]);
     return sum / (double)(rows * (end - first));
 }
 

@@ -13,7 +13,7 @@ static inline int64_t bin_of(const picture *image, int side, int64_t index) {
     return index * image->samples[side] / image->shape[side];
 }
 
-/* `array` is of f64. It is a matrix, or a stack of them of which `layer` is taken. */
+/* `array` is as from open_unconverted(): a matrix, or a stack of them of which `layer` is taken. */
 sluice_status bin_dense(sluice_array *array, int64_t layer, picture *image);
 
 /* An entry that is not stored counts as 0, and an upper triangle is mirrored. */

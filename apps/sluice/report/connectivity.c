@@ -64,14 +64,14 @@ static sluice_status read_parts(drawing *report) {
                         &report->subject_count);
 }
 
-/* Calls `draw` on the dataset as an array of f64. */
+/* Calls `draw` on the dataset as an array. */
 typedef sluice_status array_drawing(const drawing *report, const char *path, sluice_array *array);
 
 static sluice_status with_array(const drawing *report, const char *path, array_drawing *draw) {
     sluice_dataset_info info;
     sluice_array *array = NULL;
     SLUICE_TRY(sluice_input_describe(report->file, path, SLUICE_ANY_RANK, &info));
-    sluice_status status = sluice_dataset_open(report->context, &info, SLUICE_F64, &array);
+    sluice_status status = open_unconverted(report->context, &info, &array);
     sluice_dataset_info_free(&info);
     SLUICE_TRY(status);
     return destroy_after(draw(report, path, array), array);
@@ -137,7 +137,7 @@ static sluice_status read_column(sluice_array *array, int64_t column, double *va
         sluice_hold *hold = NULL;
         SLUICE_TRY(sluice_array_acquire(array, &box, SLUICE_READ, &strip, &hold));
         for (int64_t i = 0; i < strip.shape[0]; i++)
-            values[first + i] = ((const double *)strip.data)[i * strip.strides[0]];
+            values[first + i] = strip_value(&strip, i * strip.strides[0]);
         sluice_array_release(hold);
     }
     return SLUICE_OK;

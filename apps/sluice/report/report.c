@@ -21,8 +21,8 @@ static sluice_status write_pictures(const report_content *content, FILE *page) {
     sluice_dataset_info info;
     sluice_array *result = NULL;
     sluice_status status = sluice_dataset_describe(name, SLUICE_ANY_RANK, &options, &info);
-    if (status == SLUICE_OK) /* in its own type, since converting may not fit the host's budget */
-        status = sluice_dataset_open(content->context, &info, info.type, &result);
+    if (status == SLUICE_OK)
+        status = open_unconverted(content->context, &info, &result);
     fputs("<section>\n<h2>Result</h2>\n", page);
     if (status == SLUICE_OK)
         status = picture_plot(page, content->dataset, result, content->spectrum);

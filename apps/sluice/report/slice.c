@@ -5,6 +5,7 @@
 #include <math.h>
 #include <sizes.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Up to this distance, reading what lies between two scattered samples beats asking twice. */
 enum { NEAR_SAMPLES = 8 };
@@ -14,6 +15,32 @@ typedef struct {
     picture *image;
     int axes[2]; /* of the array, for the rows and the columns; -1 for a vector's one row */
 } sampling;
+
+sluice_status open_unconverted(sluice_context *context, const sluice_dataset_info *info,
+                               sluice_array **array) {
+    sluice_type type = strcmp(info->stored_type, "u8") == 0    ? SLUICE_U8
+                       : strcmp(info->stored_type, "i32") == 0 ? SLUICE_I32
+                       : strcmp(info->stored_type, "i64") == 0 ? SLUICE_I64
+                                                               : info->type;
+    return sluice_dataset_open(context, info, type, array);
+}
+
+static double number_at(const sluice_tile *strip, int64_t index) {
+    if (strip->type == SLUICE_U8)
+        return ((const uint8_t *)strip->data)[index];
+    if (strip->type == SLUICE_I32)
+        return ((const int32_t *)strip->data)[index];
+    if (strip->type == SLUICE_I64)
+        return (double)((const int64_t *)strip->data)[index];
+    return is_single(strip->type) ? ((const float *)strip->data)[index]
+                                  : ((const double *)strip->data)[index];
+}
+
+double strip_value(const sluice_tile *strip, int64_t offset) {
+    return is_complex(strip->type)
+               ? hypot(number_at(strip, 2 * offset), number_at(strip, 2 * offset + 1))
+               : number_at(strip, offset);
+}
 
 /* A spectrum's samples include frequency 0, where most of it usually is. */
 static void place_samples(const sampling *plane, spectrum_layout layout, int side) {
@@ -33,17 +60,6 @@ static void place_samples(const sampling *plane, spectrum_layout layout, int sid
 static int64_t sampled_index(const picture *image, int side, int sample) {
     int64_t place = image->places[side][sample];
     return place < 0 ? place + image->shape[side] : place;
-}
-
-static double number_at(sluice_type type, const void *numbers, int64_t index) {
-    return is_single(type) ? ((const float *)numbers)[index] : ((const double *)numbers)[index];
-}
-
-static double value_at(const sampling *plane, const sluice_tile *strip, int64_t offset) {
-    sluice_type type = sluice_array_extent(plane->array)->type;
-    return is_complex(type) ? hypot(number_at(type, strip->data, 2 * offset),
-                                    number_at(type, strip->data, 2 * offset + 1))
-                            : number_at(type, strip->data, offset);
 }
 
 /* Takes the samples from `at` on that one strip along `side` holds, and moves `at` past them. */
@@ -74,7 +90,7 @@ static sluice_status sample_strip(const sampling *plane, int side, int *at) {
     SLUICE_TRY(sluice_array_acquire(plane->array, &box, SLUICE_READ, &strip, &hold));
     for (; at[side] < end; at[side]++) {
         int64_t steps = sampled_index(image, side, at[side]) - box.lo[axis];
-        image->values[at[0]][at[1]] = value_at(plane, &strip, steps * strip.strides[axis]);
+        image->values[at[0]][at[1]] = strip_value(&strip, steps * strip.strides[axis]);
     }
     sluice_array_release(hold);
     return SLUICE_OK;

@@ -2,7 +2,7 @@
 #ifndef APPS_SLICE_H
 #define APPS_SLICE_H
 
-#include <sluice/array.h>
+#include <sluice/datasets.h>
 
 enum { PICTURE_EDGE = 96 };    /* samples */
 enum { LONGEST_STRIP = 2048 }; /* elements that are read at once: few enough for any budget */
@@ -25,7 +25,14 @@ typedef struct {
     double values[PICTURE_EDGE][PICTURE_EDGE];
 } picture;
 
-/* `array` is real or complex, and has 1 to 3 axes. With 3, the plane cuts the middle of
+/* A result in its own type, since converting it may not fit the host's budget. */
+sluice_status open_unconverted(sluice_context *context, const sluice_dataset_info *info,
+                               sluice_array **array);
+
+/* Of such an array; the magnitude, if it is complex. */
+double strip_value(const sluice_tile *strip, int64_t offset);
+
+/* `array` is of such a type, and has 1 to 3 axes. With 3, the plane cuts the middle of
  * `fixed_axis`; else that is -1. Only short strips are read, however large the array is. */
 sluice_status sample_slice(sluice_array *array, spectrum_layout layout, int fixed_axis,
                            picture *image);
