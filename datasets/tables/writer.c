@@ -110,37 +110,40 @@ typedef struct {
     int64_t count;
 } row_batch;
 
+/* The caller frees `*text` in any case. */
+static sluice_status format_piece(const row_batch *rows, int64_t first, int64_t end, char **text) {
+    sluice_table_writer own = {
+        .to = {.stream = text_stream_open(text), .path = rows->writer->to.path},
+        .separator = rows->writer->separator};
+    if (!own.to.stream)
+        return out_of_memory();
+    sluice_status status = rows->put(&own, rows->data, first, end);
+    return fclose(own.to.stream) != 0 && status == SLUICE_OK ? out_of_memory() : status;
+}
+
 /* Each thread formats a piece in memory while another writes its own. */
-static void put_in_pieces(const row_batch *rows, int threads) {
+static sluice_status format_rows(const sluice_call *call) {
     enum { PIECES_A_THREAD = 4 };
+    const row_batch *rows = call->arguments;
     file_stream *to = &rows->writer->to;
-    int64_t piece = divide_up(rows->count, (int64_t)threads * PIECES_A_THREAD);
-#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
+    int64_t piece = divide_up(rows->count, (int64_t)call->threads * PIECES_A_THREAD);
+    sluice_status status = SLUICE_OK;
+    char message[4 * KIB] = "";
+#pragma omp parallel for ordered schedule(static, 1) num_threads(call->threads)
     for (int64_t first = 0; first < rows->count; first += piece) {
         char *text = NULL;
-        sluice_table_writer own = {.to = {.stream = text_stream_open(&text), .path = to->path},
-                                   .separator = rows->writer->separator};
-        bool is_whole = own.to.stream;
-        if (is_whole) {
-            is_whole =
-                rows->put(&own, rows->data, first, least(rows->count, first + piece)) == SLUICE_OK;
-            is_whole &= fclose(own.to.stream) == 0;
-        }
+        sluice_status own = format_piece(rows, first, least(rows->count, first + piece), &text);
 #pragma omp ordered
-        {
-            if (is_whole)
+        if (status == SLUICE_OK) { /* errno and the message are this thread's */
+            if (own == SLUICE_OK)
                 fputs(text, to->stream);
-            else
-                to->error = ENOMEM;
-            file_stream_check(to); /* while errno is this thread's */
+            status = own == SLUICE_OK ? file_stream_check(to) : own;
+            if (status != SLUICE_OK)
+                APPEND(message, "%s", sluice_last_error());
         }
         free(text);
     }
-}
-
-static sluice_status format_rows(const sluice_call *call) {
-    put_in_pieces(call->arguments, call->threads);
-    return SLUICE_OK;
+    return status == SLUICE_OK ? status : sluice_fail(status, "%s", message);
 }
 
 sluice_status sluice_table_put_rows(sluice_table_writer *writer, sluice_context *context,

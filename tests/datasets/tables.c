@@ -187,6 +187,26 @@ static void written_numbers_come_back(void) {
     sluice_region_table_free(&series);
 }
 
+static sluice_status put_until(sluice_table_writer *writer, const void *data, int64_t first,
+                               int64_t end) {
+    for (int64_t item = first; item < end; item++) {
+        if (item >= *(const int64_t *)data)
+            return sluice_fail(SLUICE_ERROR_INPUT, "there is no item %d.", (int)item);
+        sluice_table_put_integer(writer, item);
+        SLUICE_TRY(sluice_table_end_row(writer));
+    }
+    return SLUICE_OK;
+}
+
+static void rows_fail_with_their_first_failure(void) {
+    sluice_context *context = open_context("cpu", "threads", "3", NULL);
+    new_table table = start_table("out.csv");
+    ASSERT_FAILS(sluice_table_put_rows(table.writer, context, 100, put_until, &(int64_t){40}),
+                 SLUICE_ERROR_INPUT, "there is no item 40.");
+    finish_table(table);
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 /* Seeded scraps of tables: each is refused, or is read as whole rows. */
 static void any_text_is_read_or_refused(void) {
     static const char *const scraps[] = {"1", "2.5", "a",  "n/a", ",",  ",", ";", "\t",
@@ -215,6 +235,7 @@ int main(void) {
         TEST_CASE(text_cells_are_kept_and_columns_found),
         TEST_CASE(written_text_stays_text),
         TEST_CASE(written_numbers_come_back),
+        TEST_CASE(rows_fail_with_their_first_failure),
         TEST_CASE(any_text_is_read_or_refused),
     };
     enter_temporary_folder();

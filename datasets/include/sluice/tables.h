@@ -117,7 +117,7 @@ typedef sluice_status sluice_table_rows(sluice_table_writer *writer, const void 
                                         int64_t first, int64_t end);
 
 /* The rows of `count` items in order, formatted on all of the context's cores. A quarter of their
- * text is in memory at a time. */
+ * text is in memory at a time. Gives the first failure, and writes nothing after it. */
 SLUICE_API sluice_status sluice_table_put_rows(sluice_table_writer *writer, sluice_context *context,
                                                int64_t count, sluice_table_rows *put,
                                                const void *data);
