@@ -106,7 +106,7 @@ sluice_status choose_part(job *run, sluice_input *input, const char *name, const
                           const char **path) {
     *path = sluice_input_path(input);
     if (sluice_input_find(input, *path) != SLUICE_OBJECT_GROUP || is_sparse_matrix(input, *path))
-        return SLUICE_OK;
+        return sluice_input_check(input);
     if (!(*path)[1] && sluice_input_find(input, "/parcels") == SLUICE_OBJECT_GROUP) {
         *path = "/labels";
         return SLUICE_OK;
