@@ -77,7 +77,7 @@ static sluice_status open_and_create(flow_study *study, sluice_flow_setup *setup
 sluice_status create_flow(flow_study *study) {
     sluice_flow_setup setup = study->setup;
     if (study->last_step != NOT_GIVEN)
-        setup.expected_steps = study->last_step - setup.resumes.step;
+        setup.expected_steps = most(1, study->last_step - setup.resumes.step);
     sluice_status status = open_and_create(study, &setup);
     for (int field = 0; field < SLUICE_FLOW_FIELD_COUNT; field++)
         status = destroy_after(status, setup.fields[field]);
