@@ -64,6 +64,23 @@ static void a_product_in_memory_finishes(void) {
     }
 }
 
+static void a_checked_product_outlives_a_loss_beside_a_flip(void) {
+    int64_t corrected_beside_loss = 0;
+    for (int64_t moment = 0; moment < 400; moment = next_moment(moment)) {
+        sluice_context *context = open_context("sim,sim", "tile", "32", "verify", "1", NULL);
+        lose_after(context, 1, moment);
+        ASSERT_OK(sluice_sim_configure(context, 2,
+                                       &(sluice_sim_behaviour){.fault = SLUICE_SIM_FLIP_BIT,
+                                                               .fault_after = moment % 11,
+                                                               .flip = {"dgemm", 0, 61, 1}}));
+        const product_case product = {90, 100, 110, .alpha = 2, .beta = (double)(moment % 2 * 2)};
+        ASSERT_OK(check_product(context, &product, (int)(moment % SINGLE)));
+        corrected_beside_loss += is_lost(context, 1) * sluice_context_totals(context).corrections;
+        ASSERT_OK(sluice_context_destroy(context));
+    }
+    CU_ASSERT(corrected_beside_loss > 0);
+}
+
 static sluice_array *stored(sluice_context *context, dense x, ram_store *backing) {
     *backing = (ram_store){.values = (double *)x.data, .extent = {SLUICE_F64, 2, {EDGE, EDGE}}};
     sluice_store store = ram_store_open(backing);
@@ -221,8 +238,11 @@ int main(int argc, char **argv) {
     devices = devices_to_test(argc, argv);
     static const test_case on_cards[] = {TEST_CASE(a_sticky_error_leaves_the_cpu)};
     static const test_case on_sims[] = {
-        TEST_CASE(a_product_in_memory_finishes), TEST_CASE(a_product_of_stores_outlives_two_cards),
+        TEST_CASE(a_product_in_memory_finishes),
+        TEST_CASE(a_checked_product_outlives_a_loss_beside_a_flip),
+        TEST_CASE(a_product_of_stores_outlives_two_cards),
         TEST_CASE(a_solve_starts_again_unless_its_input_is_overwritten),
-        TEST_CASE(only_what_it_alone_held_fails), TEST_CASE(an_unlisted_cpu_does_not_stand_in)};
+        TEST_CASE(only_what_it_alone_held_fails),
+        TEST_CASE(an_unlisted_cpu_does_not_stand_in)};
     return strstr(devices, "cuda") ? RUN_TESTS(on_cards) : RUN_TESTS(on_sims);
 }

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <math.h>
+#include <sluice/recovery.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -93,6 +94,50 @@ static void one_of_three_devices_may_always_be_wrong(void) {
     }
 }
 
+typedef struct {
+    sluice_sequence *sequence;
+    sluice_array *array;
+} stepping;
+
+static sluice_status step_in_pieces(void *self, const sluice_box *box) {
+    const stepping *work = self;
+    for (int64_t at = box ? box->lo[0] : 0; at < (box ? box->hi[0] : COUNT); at += COUNT / TASKS) {
+        const sluice_operand piece = {
+            .array = work->array, .box = {{at}, {at + COUNT / TASKS}}, .access = SLUICE_READ_WRITE};
+        sluice_submit(work->sequence, &(sluice_task){.operation = &step_operation,
+                                                     .operands = &piece,
+                                                     .operand_count = 1,
+                                                     .is_voted = true});
+        sluice_flush(work->sequence, work->array, &piece.box);
+    }
+    return SLUICE_OK;
+}
+
+static void a_vote_that_lost_a_device_is_held_again(void) {
+    for (int64_t moment = 0; moment < 2 * TASKS; moment++) {
+        sluice_context *context = open_context("sim,sim,sim", NULL);
+        ASSERT_OK(sluice_sim_configure(
+            context, 1,
+            &(sluice_sim_behaviour){.fault = SLUICE_SIM_LOSE_DEVICE, .fault_after = moment}));
+        flip(context, 2, 5, moment, 1);
+        unsigned char data[COUNT] = {0}, wanted[COUNT];
+        memset(wanted, 1, sizeof wanted);
+        stepping work = {0};
+        ASSERT_OK(sluice_array_wrap(context, &(sluice_extent){SLUICE_U8, 1, {COUNT}}, data, NULL,
+                                    SLUICE_READ_WRITE, &work.array));
+        ASSERT_OK(sluice_sequence_create(context, &work.sequence));
+        ASSERT_OK(sluice_complete(work.sequence, &(sluice_repeatable){.result = work.array,
+                                                                      .reads_result = true,
+                                                                      .splits = true,
+                                                                      .submit = step_in_pieces,
+                                                                      .self = &work}));
+        ASSERT_OK(sluice_sequence_destroy(work.sequence));
+        ASSERT_OK(sluice_array_destroy(work.array));
+        CU_ASSERT(sluice_device_describe(context, 1).lost && memcmp(data, wanted, COUNT) == 0);
+        ASSERT_OK(sluice_context_destroy(context));
+    }
+}
+
 static void runs_must_agree_within_the_tolerance(void) {
     sluice_context *context = open_context("sim,cpu", NULL);
     double values[COUNT] = {7};
@@ -112,6 +157,7 @@ static void runs_must_agree_within_the_tolerance(void) {
 int main(void) {
     static const test_case cases[] = {TEST_CASE(a_flip_of_any_bit_is_outvoted),
                                       TEST_CASE(one_of_three_devices_may_always_be_wrong),
+                                      TEST_CASE(a_vote_that_lost_a_device_is_held_again),
                                       TEST_CASE(runs_must_agree_within_the_tolerance)};
     return RUN_TESTS(cases);
 }
