@@ -29,7 +29,9 @@ static const struct argp_option options[] = {
      "Check each GEMM block with random vectors, and compute a bad one again", 0},
     {0}};
 
-sluice_status runtime_option_set(sluice_settings *settings, const char *name, const char *value) {
+/* Unsets the option's variable, so that reading the environment later leaves the value alone. */
+static sluice_status runtime_option_set(sluice_settings *settings, const char *name,
+                                        const char *value) {
     char variable[64];
     snprintf(variable, sizeof variable, "SLUICE_%s", name);
     for (char *letter = variable; *letter; letter++)

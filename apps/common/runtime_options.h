@@ -10,8 +10,4 @@
  * defaults, overridden by the SLUICE_* variables, overridden by the options. */
 extern const struct argp runtime_argp;
 
-/* sluice_settings_set(), for a parser that takes one of these options itself. It also unsets the
- * option's variable, so that a later sluice_settings_read_environment() leaves the value alone. */
-sluice_status runtime_option_set(sluice_settings *settings, const char *name, const char *value);
-
 #endif

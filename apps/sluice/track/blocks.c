@@ -21,7 +21,7 @@ static sluice_status weigh_streamline(const float *points, int64_t count, void *
     return SLUICE_OK;
 }
 
-int64_t count_live(const track_study *study, const sluice_tracking *all) {
+static int64_t count_live(const track_study *study, const sluice_tracking *all) {
     int64_t live = 0;
     for (int64_t row = 0; row < all->seed_count; row++)
         live += has_fibre(study, all->seeds[row]);

@@ -5,9 +5,6 @@
 
 #include "study.h"
 
-/* The seeds of `all` that have a fibre. */
-int64_t count_live(const track_study *study, const sluice_tracking *all);
-
 /* Collective. This rank's rows of `all`, which may be none. Each has about as many steps. */
 sluice_status choose_block(const track_study *study, const sluice_tracking *all,
                            sluice_portion *rows);
