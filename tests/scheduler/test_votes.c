@@ -114,7 +114,7 @@ static sluice_status step_in_pieces(void *self, const sluice_box *box) {
 }
 
 static void a_vote_that_lost_a_device_is_held_again(void) {
-    for (int64_t moment = 0; moment < 2 * TASKS; moment++) {
+    for (int moment = 0; moment < 2 * TASKS; moment++) {
         sluice_context *context = open_context("sim,sim,sim", NULL);
         ASSERT_OK(sluice_sim_configure(
             context, 1,
