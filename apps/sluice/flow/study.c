@@ -76,7 +76,8 @@ static sluice_status open_and_create(flow_study *study, sluice_flow_setup *setup
 
 sluice_status create_flow(flow_study *study) {
     sluice_flow_setup setup = study->setup;
-    if (study->last_step != NOT_GIVEN)
+    /* A reproducible run must get the same device wherever it is cut. */
+    if (study->last_step != NOT_GIVEN && !job_options(study->run)->settings.reproducible)
         setup.expected_steps = most(1, study->last_step - setup.resumes.step);
     sluice_status status = open_and_create(study, &setup);
     for (int field = 0; field < SLUICE_FLOW_FIELD_COUNT; field++)
