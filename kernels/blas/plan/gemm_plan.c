@@ -232,7 +232,11 @@ static choice choose_in_int8(gemm_problem problem, const survey *seen, const cre
 }
 
 /* Sending a matrix to a card takes the cores longer than multiplying a vector by it. */
-static bool is_matrix_vector_on_host(const gemm_problem *problem) {
+static bool is_matrix_vector_for_host(const blas_run *run, const gemm_problem *problem) {
+    const sluice_settings *settings = sluice_context_settings(run->context);
+    if (run->is_async || settings->tile != SLUICE_AUTO || settings->reproducible ||
+        !sluice_device_describe(run->context, 0).computes)
+        return false;
     matrix large = problem->factor[problem->shape[ROWS] == 1 ? COLUMNS : ROWS];
     return least(problem->shape[ROWS], problem->shape[COLUMNS]) == 1 && large.array &&
            matrix_estimate(large, 0).bytes == 0;
@@ -240,6 +244,9 @@ static bool is_matrix_vector_on_host(const gemm_problem *problem) {
 
 sluice_status gemm_choose_plan(blas_run *run, const work *job) {
     const gemm_problem problem = problem_of(run->context, job);
+    bool is_for_host = is_matrix_vector_for_host(run, &problem);
+    if (!is_for_host)
+        survey_announce(run, job);
     survey seen = survey_for(run, job);
     int64_t fixed = seen.fixed_tile;
     choice on_cards = choose_on(&problem, &seen, &seen.cards, unrivalled);
@@ -252,8 +259,7 @@ sluice_status gemm_choose_plan(blas_run *run, const work *job) {
         return survey_refuse(run, &seen, job, tiling_least_room(&smallest));
     }
 
-    if (!fixed && !run->is_async && isfinite(on_host.time.seconds) &&
-        is_matrix_vector_on_host(&problem))
+    if (is_for_host && isfinite(on_host.time.seconds))
         on_cards.time.seconds = INFINITY;
 
     /* With fixed tiles, placement alone decides where each block goes. */

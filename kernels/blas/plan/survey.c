@@ -9,10 +9,13 @@ static bool holds_operands(const crew *members, const work *job, double copies) 
     return copies * bytes <= 0.9 * (double)members->info.tile_room;
 }
 
-survey survey_for(blas_run *run, const work *job) {
-    const sluice_settings *settings = sluice_context_settings(run->context);
+void survey_announce(blas_run *run, const work *job) {
     sluice_cost whole = tile_cost(*job);
     sluice_expect_work(run->context, tile_operation(job->routine, job->type), &whole);
+}
+
+survey survey_for(blas_run *run, const work *job) {
+    const sluice_settings *settings = sluice_context_settings(run->context);
     survey seen = {.host = crew_of(run->context, false), .cards = crew_of(run->context, true)};
     if (settings->tile != SLUICE_AUTO)
         seen.fixed_tile = least(settings->tile, longest_tile(job->routine));

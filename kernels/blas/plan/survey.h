@@ -21,6 +21,9 @@ typedef struct {
     bool has_room_for_residues; /* as well */
 } survey;
 
+/* Before the survey: has "auto" open the cards, if the work is worth that. */
+void survey_announce(blas_run *run, const work *job);
+
 /* Also settles whether the run keeps its tiles. */
 survey survey_for(blas_run *run, const work *job);
 

@@ -188,6 +188,7 @@ static int64_t longest_run(const blas_run *run, const work *job, sweep_tiles til
 }
 
 sluice_status sweep_choose_tiles(blas_run *run, const work *job, sweep_tiles *tiles) {
+    survey_announce(run, job);
     survey seen = survey_for(run, job);
     choice on_host = choose_for(run, job, &seen, &seen.host);
     choice on_cards = choose_for(run, job, &seen, &seen.cards);
