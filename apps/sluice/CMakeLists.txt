@@ -124,6 +124,7 @@ add_library(sluice_program_parts STATIC
     job/interrupt.c
     job/job.c
     job/keeper.c
+    job/loss.c
     job/options.c
     job/progress.c
     job/record_file.c

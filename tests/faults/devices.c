@@ -5,7 +5,7 @@
 #include <sluice/monitor.h>
 #include <sluice/sim.h>
 
-enum { SIM_INDEX = 1, KINDS = 4 };
+enum { SIM_INDEX = 1, KINDS = 5 };
 
 static const struct {
     const char *name;
@@ -13,7 +13,8 @@ static const struct {
 } kinds[KINDS] = {{"copy", SLUICE_SIM_FAIL_COPY},
                   {"launch", SLUICE_SIM_FAIL_LAUNCH},
                   {"growth", SLUICE_SIM_FAIL_GROWTH},
-                  {"pinning", SLUICE_SIM_FAIL_PINNING}};
+                  {"pinning", SLUICE_SIM_FAIL_PINNING},
+                  {"loss", SLUICE_SIM_LOSE_DEVICE}};
 
 static bool has_sim(sluice_context *context) {
     return context && sluice_device_count(context) > SIM_INDEX;

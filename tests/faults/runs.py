@@ -14,7 +14,8 @@ import numpy as np
 
 HANG_SECONDS = 60
 AT_TIME_LIMIT = 75
-DEVICE_CALLS = "copy", "launch", "growth", "pinning"
+DEVICE_CALLS = "copy", "launch", "growth", "pinning", "loss"
+ENDING_WITH_CARD = "heal", "flow", "live"
 CAUSES = {
     "allocate": "memory",
     "thread": "thread|memory",
@@ -22,6 +23,7 @@ CAUSES = {
     "launch": "injected fault in a launch",
     "growth": "memory|not free",
     "pinning": "memory",
+    "loss": "injected loss",
 }
 FILE_CAUSE = "Input/output error"
 
@@ -40,6 +42,7 @@ class Outcome:
     message: str
     files: dict
     log: str
+    command: str = ""
     had_record: bool = False  # of an earlier run's progress
 
     def entries(self, kind):
@@ -131,12 +134,15 @@ class Rig:
         ):
             folder = Path(name)
             (folder / "in").symlink_to(self.top / "in")
+            settings = dict(os.environ)
+            if fault and fault.call == "loss":
+                settings["SLUICE_DEVICES"] = "sim,cpu"
             *earlier, line = line.split(";")
             for words in map(str.split, earlier):
                 call = [self.build / "bin/sluice", *words]
-                stopped = subprocess.run(call, cwd=folder, capture_output=True)
+                stopped = subprocess.run(call, cwd=folder, env=settings, capture_output=True)
                 assert stopped.returncode == AT_TIME_LIMIT, stopped.stderr
-            variables = os.environ | {
+            variables = settings | {
                 "LD_PRELOAD": str(self.build / "tests/lib/libfault_injector.so"),
                 "FAULT": f"{fault.path} {fault.turn}" if fault else "0 0",
                 "FAULT_LOG": log.name,
@@ -144,9 +150,10 @@ class Rig:
                 "FAULT_LIBRARIES": self.libraries,
                 "TMPDIR": name,
             }
+            words = line.split()
             try:
                 done = subprocess.run(
-                    [self.build / "bin/sluice", *line.split()],
+                    [self.build / "bin/sluice", *words],
                     cwd=folder,
                     env=variables,
                     capture_output=True,
@@ -158,7 +165,9 @@ class Rig:
             paths = [Path(parent, file) for parent, _, files in os.walk(folder) for file in files]
             files = {str(path.relative_to(folder)): content_of(path) for path in paths}
             summary = summary_of(done.stdout)
-            return Outcome(done.returncode, summary, done.stderr, files, log.read(), bool(earlier))
+            return Outcome(
+                done.returncode, summary, done.stderr, files, log.read(), words[0], bool(earlier)
+            )
 
 
 def flaw(found, clean, fault):
@@ -167,7 +176,10 @@ def flaw(found, clean, fault):
         return "a hang" if found.status is None else f"a crash ({found.status})"
     has_cause = re.search(CAUSES.get(fault.call, FILE_CAUSE), found.message)
     warned = has_cause and found.status == 0  # of a checkpoint, say, which the summary then lacks
-    retiled = fault.call == "growth"  # less room on the card means other tiles
+    moved = fault.call == "loss"
+    retiled = moved or fault.call == "growth"  # less room on the card means other tiles
+    if moved and found.status and found.command not in ENDING_WITH_CARD:
+        return "the CPU did not take over"
     for name, content in found.files.items():
         if (warned or retiled) and name.endswith(".html") and "</html>" in content[0]:
             continue
@@ -180,7 +192,7 @@ def flaw(found, clean, fault):
             return f"{name} is wrong"
     if found.status == 0 and found.files.keys() != clean.files.keys():
         return "a file is missing"
-    if found.status == 0 and not warned and found.summary != clean.summary:
+    if found.status == 0 and not (warned or moved) and found.summary != clean.summary:
         return "the summary is wrong"
     if found.had_record and not {"out.h5", "out.h5.partial-record"} & found.files.keys():
         return "the earlier progress is lost"

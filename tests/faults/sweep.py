@@ -16,6 +16,7 @@ from calls import COMPUTING, OTHERS, PREPARATIONS, TEXTS
 from runs import DEVICE_CALLS, Fault, Rig, flaw
 
 SAMPLE = 3  # paths of each family, in each run
+FAMILIES = "host", "file", "device", "loss"
 DEVICE_TURNS = 12
 COLUMNS = "points", "run", "right", "refused", "missed", "flawed"
 SETTINGS = {
@@ -58,6 +59,8 @@ def prepare(rig):
 
 
 def family(call):
+    if call == "loss":
+        return call
     if call in DEVICE_CALLS:
         return "device"
     return "host" if call in ("allocate", "thread") else "file"
@@ -68,7 +71,7 @@ def choose(paths, extent, chance, seen):
     if extent == "sample":
         paths = [path for path in paths if path[1] != "growth"]  # whose effect depends on timing
         chance.shuffle(paths)
-        groups = ([p for p in paths if family(p[1]) == kind] for kind in ("host", "file", "device"))
+        groups = ([p for p in paths if family(p[1]) == kind] for kind in FAMILIES)
         paths = [path for group in groups for path in group[:SAMPLE]]
     for path, call, count in paths:
         if extent == "all":

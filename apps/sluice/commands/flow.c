@@ -86,7 +86,7 @@ static sluice_status work(job *run, const void *arguments) {
 }
 
 sluice_status run_flow(int argc, char **argv) {
-    static const job_kind kind = {&flow_argp,
-                                  READS_FILES | WRITES_FILE | WRITES_XDMF | STOPS_IN_TIME, work};
+    static const job_kind kind = {
+        &flow_argp, READS_FILES | WRITES_FILE | WRITES_XDMF | STOPS_IN_TIME | ENDS_WITH_CARD, work};
     return flow_job_main(&kind, NULL, argc, argv);
 }

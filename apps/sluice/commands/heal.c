@@ -106,6 +106,7 @@ static sluice_status work(job *run, const void *arguments) {
 
 sluice_status run_heal(int argc, char **argv) {
     static const job_kind kind = {
-        &heal_argp, READS_FILES | WRITES_FILE | WRITES_XDMF | SPREADS | STOPS_IN_TIME, work};
+        &heal_argp,
+        READS_FILES | WRITES_FILE | WRITES_XDMF | SPREADS | STOPS_IN_TIME | ENDS_WITH_CARD, work};
     return tissue_job_main(&kind, argc, argv);
 }

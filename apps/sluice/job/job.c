@@ -4,6 +4,7 @@
 #include "destinations.h"
 #include "interrupt.h"
 #include "launch.h"
+#include "loss.h"
 #include "program.h"
 #include "shared.h"
 #include "state.h"
@@ -288,17 +289,29 @@ static sluice_status tell_failure(const job *run, sluice_status status) {
     return status;
 }
 
+/* `run` is a copy of the job as it was asked for. */
+static sluice_status attempt(job run, const job_kind *kind, const void *arguments,
+                             bool *is_left_to_cpu) {
+    run.ranks = launch_ranks();
+    if (run.options.output)
+        name_xdmf(&run);
+    run.said = summary_create();
+    sluice_status status = run_to_end(&run, kind, arguments);
+    *is_left_to_cpu = can_go_on_without_cards(&run, status);
+    return release(&run, tell_failure(&run, status));
+}
+
 sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **argv) {
-    job run = {.name = argv[0],
-               .abilities = kind->abilities,
-               .ranks = launch_ranks(),
-               .start = sluice_seconds()};
+    job run = {.name = argv[0], .abilities = kind->abilities, .start = sluice_seconds()};
     SLUICE_TRY(
         parse_command_line(kind->parser, arguments, kind->abilities, argc, argv, &run.options));
     launch_share_node(&run.options.settings);
-    if (run.options.output)
-        name_xdmf(&run);
     interrupt_catch();
-    run.said = summary_create();
-    return release(&run, tell_failure(&run, run_to_end(&run, kind, arguments)));
+    bool is_left_to_cpu = false;
+    sluice_status status = attempt(run, kind, arguments, &is_left_to_cpu);
+    if (!is_left_to_cpu)
+        return status;
+    print_message("warning: %s; the CPU takes the work over", sluice_last_error());
+    run.options.settings.devices = "cpu";
+    return attempt(run, kind, arguments, &is_left_to_cpu);
 }

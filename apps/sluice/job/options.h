@@ -24,7 +24,8 @@ enum {
     SPREADS = 16,
     USES_INT8 = 32, /* the summary gives their share of the arithmetic */
     STOPS_IN_TIME = 64,
-    KEEPS_RECORDS = 128
+    KEEPS_RECORDS = 128,
+    ENDS_WITH_CARD = 256 /* if that is lost: it has a state there, or keeps to a clock */
 };
 
 /* Keys for a subcommand's own long options start here. */

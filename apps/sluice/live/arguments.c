@@ -136,6 +136,6 @@ sluice_status live_main(sluice_status (*work)(job *run, const void *arguments), 
     asked.lane.policy = SLUICE_LANE_WAIT;
     asked.lane.depth = 0;
     asked.lane.deadline = 0;
-    return correlate_main(&(job_kind){&parser, READS_FILES | WRITES_FILE, work}, &asked.shared,
-                          argc, argv);
+    return correlate_main(&(job_kind){&parser, READS_FILES | WRITES_FILE | ENDS_WITH_CARD, work},
+                          &asked.shared, argc, argv);
 }
