@@ -34,6 +34,7 @@ struct records {
     record_plan plan;
     keeper *pace;
     bool is_on, is_first_rank, has_own_record;
+    bool spares_other; /* the remains are another call's, and whole */
     uint64_t key;
     record_head *earlier;       /* until it has been restored */
     int earlier_file, own_file; /* the temporaries, or -1 */
@@ -94,8 +95,10 @@ static const char *take_earlier(records *kept) {
     const record_head *head = kept->earlier;
     if (!head)
         return "is damaged, or of another version of Sluice";
-    if (head->key != kept->key)
-        return "is of other inputs, other arguments or another version of Sluice";
+    kept->spares_other = head->key != kept->key;
+    if (kept->spares_other)
+        return "is of other inputs, other arguments or another version of Sluice; that progress "
+               "stays on the disk until this run has done a part";
     const char *path = kept->run->left.kept[head->slot];
     int64_t end = 0;
     for (int64_t i = 0; i < head->range_count; i++)
@@ -124,7 +127,8 @@ static sluice_status find_earlier(records *kept, const char *arguments) {
         print_message("starting afresh, since %s %s", names->record, flaw);
     }
     drop_earlier(kept);
-    clear_remains(names);
+    if (!kept->spares_other)
+        clear_remains(names);
     return SLUICE_OK;
 }
 
@@ -306,6 +310,10 @@ sluice_status records_visit(records *kept, int64_t work, int64_t bytes) {
     if (kept->done == kept->plan.work)
         return SLUICE_OK;
     SLUICE_TRY(sluice_ranks_agree(kept->run->ranks, SLUICE_OK)); /* the slowest sets the pace */
+    /* Only now, so that a call that is refused costs no progress. */
+    if (kept->spares_other)
+        clear_remains(&kept->run->left);
+    kept->spares_other = false;
     double seconds = sluice_seconds() - kept->part_start;
     SLUICE_TRY(keeper_visit(kept->pace, seconds, SAVE_BY_THE_CLOCK));
     return size_next_part(kept, (double)work / seconds, share_of_rest);

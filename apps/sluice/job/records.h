@@ -22,8 +22,8 @@ typedef struct {
     double least_pause;   /* in seconds, if shorter parts would slow the work */
 } record_plan;
 
-/* Right after the start. `arguments` words all that shapes the result, but for the inputs. Clears
- * the remains of any other call. The job owns the result. */
+/* Right after the start. `arguments` words all that shapes the result, but for the inputs. The
+ * remains of any other call go after the first part. The job owns the result. */
 sluice_status records_open(job *run, const char *arguments, records **opened);
 
 /* Fills the first rank's state from the record, if there is one. */

@@ -106,6 +106,23 @@ def test_track_starts_afresh_with_other_masks():
         assert finish(line, expected)[0]["resumed"] == 0
 
 
+def test_a_refused_call_costs_no_progress():
+    line, expected = rig.track()
+    write("empty.h5", mask=np.zeros((24, 16, 6)))
+    stop(line)
+    result = call(rig.next_call(line), "--seeds empty.h5")
+    assert result.returncode == 2 and "zero or NaN" in result.stderr, result.stderr
+    assert finish(line, expected)[0]["resumed"] > 0
+
+
+def test_other_progress_gives_way_after_a_part():
+    line, expected = rig.gemm()
+    for options in "--alpha 2", "--alpha 2", "":
+        stop(f"{line} {options}")
+    assert rig.remains() == ["out.h5.partial-kept-0", rig.RECORD]
+    assert finish(line, expected)[0]["resumed"] > 0
+
+
 def overwrite(path, offset, text):
     with open(path, "r+b") as file:
         file.seek(offset)
