@@ -119,7 +119,7 @@ static sluice_status prepare_store(input *in, const sluice_dataset_info *info, s
     SCOPED_ID file = H5I_INVALID_HID;
     SLUICE_TRY(input_file_open(info->file, &file));
     inspection found;
-    inspect(file, info, &found);
+    inspect_watched(file, info, NULL, &found); /* describing it has told the visitor */
     from->dataset = found.object;
     if (found.info.problem[0])
         return fail_with_problem(&found.info);

@@ -234,7 +234,16 @@ static void open_object(hid_t file, inspection *found) {
 }
 
 void inspect(hid_t file, const sluice_dataset_info *which, inspection *found) {
-    inspect_watched(file, which, NULL, found);
+    file_watcher watcher = {which->options.visit_external, which->options.visitor_data, SLUICE_OK};
+    inspect_watched(file, which, watcher.visit ? &watcher : NULL, found);
+    found->watcher = NULL;
+    if (watcher.status == SLUICE_OK)
+        return;
+    hdf5_release(&found->object);
+    found->object = H5I_INVALID_HID;
+    found->is_withheld = true;
+    found->info.problem[0] = '\0';
+    REFUSE(found, "is in another file: %s", sluice_last_error());
 }
 
 void inspect_watched(hid_t file, const sluice_dataset_info *which, file_watcher *watcher,

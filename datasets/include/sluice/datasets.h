@@ -14,12 +14,19 @@
  * do. A MATLAB variable is as MATLAB shows it in either. */
 typedef enum { SLUICE_ORDER_C, SLUICE_ORDER_FORTRAN } sluice_order;
 
+/* It must not open or describe a dataset or an output. */
+typedef sluice_status sluice_file_visitor(const char *file, void *data);
+
 /* All zeros, or a NULL pointer, is the default. */
 typedef struct {
     sluice_order order;
     bool raw;             /* stored values: no netCDF unpacking, and no NaN for missing values */
     bool follow_external; /* allow external links, external storage and virtual datasets */
     bool allow_complex;   /* without it, complex numbers are among what cannot be read */
+    /* Or NULL. It is told of each other file that describing, listing or a sluice_input is led to,
+     * as for an image's /affine. If it fails, what lies there cannot be read. */
+    sluice_file_visitor *visit_external;
+    void *visitor_data;
 } sluice_input_options;
 
 #define SLUICE_MAX_FILE_RANK 32
@@ -71,9 +78,7 @@ SLUICE_API sluice_status sluice_dataset_open(sluice_context *context,
                                              sluice_array **array);
 
 /* Calls `visit` for each file that reading the dataset opens: its own first, then those that
- * follow_external leads to, some perhaps more than once. Returns the first failure. `visit` must
- * not open or describe a dataset or an output. */
-typedef sluice_status sluice_file_visitor(const char *file, void *data);
+ * follow_external leads to, some perhaps more than once. Returns the first failure. */
 SLUICE_API sluice_status sluice_dataset_visit_files(const sluice_dataset_info *info,
                                                     sluice_file_visitor *visit, void *data);
 

@@ -121,6 +121,28 @@ def test_hdf5_files():
         assert is_refusal(result, "changed.h5") and words in result.stderr, result
 
 
+def test_no_linked_part_is_replaced():
+    def move_out(file, path):
+        with h5py.File("out.h5", "w") as other:
+            file.copy(path, other, "part")
+        del file[path]
+        file[path] = h5py.ExternalLink("out.h5", "part")
+
+    commands = {command.split()[0]: command for _, command in reversed(make_inputs())}
+    for source, command, path in [
+        ("fibres.h5", "track", "directions"),
+        ("fibres.h5", "track", "affine"),
+        ("bold.h5", "correlate", "affine"),
+        ("graph.h5", "parcellate", "voxels"),
+        ("regions.h5", "states", "labels"),
+        ("regions.h5", "compare", "labels"),
+    ]:
+        name, words = changed(source, move_out, path), commands[command] + " --follow-external"
+        result = call_on(name, words)
+        assert is_refusal(result, "out.h5 is the same file as the input"), (path, result)
+        assert call_on(name, words + " -o new.h5").returncode == 0, path
+
+
 def test_sound_files_that_store_little():
     """Neither compression nor a few parts that were never written make a size absurd."""
     succeed("generate bold --shape 8,8,8,30 --networks 4 -o bold.h5")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import h5py
 import numpy as np
 import resume_rig as rig
 from flow_rig import call, succeed, write
@@ -121,6 +122,17 @@ def test_other_progress_gives_way_after_a_part():
         stop(f"{line} {options}")
     assert rig.remains() == ["out.h5.partial-kept-0", rig.RECORD]
     assert finish(line, expected)[0]["resumed"] > 0
+
+
+def test_track_starts_afresh_if_linked_fibres_change():
+    line, _ = rig.track("--follow-external")
+    with h5py.File("in.h5", "r+") as file:
+        directions = file.pop("directions")[()]
+        file["directions"] = h5py.ExternalLink("linked.h5", "directions")
+    write("linked.h5", directions=directions)
+    stop(line)
+    write("linked.h5", directions=directions[..., ::-1])
+    assert finish(line, rig.unbroken(line))[0]["resumed"] == 0
 
 
 def overwrite(path, offset, text):
