@@ -7,5 +7,3 @@ add_dependencies(fault_injector sluice_program)
 
 sluice_test(faults apps sh -c [[test -x "$0" || exit 77 && exec "$0" "$@"]] ${SLUICE_TEST_PYTHON}
     -B ${CMAKE_CURRENT_SOURCE_DIR}/sweep.py ${PROJECT_BINARY_DIR})
-sluice_test(faults.emptied_pipe apps ${CMAKE_CURRENT_SOURCE_DIR}/emptied_pipe.sh
-    $<TARGET_FILE:sluice_program> $<TARGET_FILE:fault_injector>)

@@ -293,6 +293,10 @@ static sluice_status tell_failure(const job *run, sluice_status status) {
 static sluice_status attempt(job run, const job_kind *kind, const void *arguments,
                              bool *is_left_to_cpu) {
     run.ranks = launch_ranks();
+    if (run.options.input.follow_external) {
+        run.options.input.visit_external = job_spare_visited;
+        run.options.input.visitor_data = &run;
+    }
     if (run.options.output)
         name_xdmf(&run);
     run.said = summary_create();
@@ -305,10 +309,6 @@ sluice_status job_main(const job_kind *kind, void *arguments, int argc, char **a
     job run = {.name = argv[0], .abilities = kind->abilities, .start = sluice_seconds()};
     SLUICE_TRY(
         parse_command_line(kind->parser, arguments, kind->abilities, argc, argv, &run.options));
-    if (run.options.input.follow_external) {
-        run.options.input.visit_external = job_spare_visited;
-        run.options.input.visitor_data = &run;
-    }
     launch_share_node(&run.options.settings);
     interrupt_catch();
     bool is_left_to_cpu = false;
