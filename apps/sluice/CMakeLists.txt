@@ -1,5 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 find_path(INIH_INCLUDE_DIR ini.h REQUIRED)
 find_library(INIH_LIBRARY inih REQUIRED)
 
@@ -37,6 +38,7 @@ add_library(sluice_program_parts STATIC
     compare/nodes.c
     compare/outputs.c
     compare/scan.c
+    compare/spelling.c
     compare/states.c
     correlate/account.c
     correlate/analysis.c
@@ -197,7 +199,7 @@ add_library(sluice_program_parts STATIC
 target_include_directories(sluice_program_parts PUBLIC .)
 target_link_libraries(sluice_program_parts
     PUBLIC sluice_app_common sluice_connectome sluice_datasets sluice_grids sluice_tissue Threads::Threads
-    PRIVATE sluice_common OpenMP::OpenMP_C PkgConfig::ZLIB resolv ${INIH_LIBRARY})
+    PRIVATE sluice_common OpenMP::OpenMP_C PkgConfig::UTF8PROC PkgConfig::ZLIB resolv ${INIH_LIBRARY})
 target_include_directories(sluice_program_parts SYSTEM PRIVATE ${INIH_INCLUDE_DIR})
 sluice_embed(sluice_program_parts flow/report_scenes.js heal/report_slices.js report/player.js)
 sluice_strict_warnings(sluice_program_parts)

@@ -35,7 +35,7 @@ if has_grids; then
     quietly c/grids
 fi
 if [[ -e $BUILD/bin/sluice ]]; then
-    for name in libcsv libhdf5 libinih libisal libnifti2 libxml2; do
+    for name in libcsv libhdf5 libinih libisal libnifti2 libutf8proc libxml2; do
         [[ $depends == *$name* ]] || fail "$name is not in Depends: $depends"
     done
     quietly c/connectome

@@ -2,6 +2,7 @@
 
 #include "job/tables.h"
 #include "program.h"
+#include "spelling.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -63,7 +64,9 @@ static sluice_status use_column(const reading *from, const char *role, const cha
 }
 
 static int alphabetically(const void *first, const void *second) {
-    return strcasecmp(*(const char *const *)first, *(const char *const *)second);
+    const char *a = *(const char *const *)first, *b = *(const char *const *)second;
+    int order = strcasecmp(a, b);
+    return order != 0 ? order : strcmp(a, b);
 }
 
 static sluice_status find_levels(const reading *from, int64_t column, word_list *levels) {
@@ -74,14 +77,15 @@ static sluice_status find_levels(const reading *from, int64_t column, word_list 
         items[row] = cell_of(from, row, column);
     qsort((void *)items, rows, sizeof *items, alphabetically);
     *levels = (word_list){1, items};
-    for (int64_t row = 1; row < rows; row++) {
-        const char *last = items[levels->count - 1];
-        if (strcasecmp(items[row], last) != 0)
+    for (int64_t row = 1; row < rows; row++)
+        if (strcmp(items[row], items[levels->count - 1]) != 0)
             items[levels->count++] = items[row];
-        else if (strcmp(items[row], last) != 0)
-            return REFUSAL("%s has both '%s' and '%s' in the column %s; spell them alike",
-                           from->asked->design, last, items[row], from->table->names[column]);
-    }
+    const char *pair[2];
+    SLUICE_TRY(find_lookalikes(from->run, items, levels->count, pair));
+    if (pair[0])
+        return REFUSAL("%s has both '%s' and '%s' in the column %s; spell them alike, in one case "
+                       "and with accents stored in one way (Unicode's NFC or NFD)",
+                       from->asked->design, pair[0], pair[1], from->table->names[column]);
     return SLUICE_OK;
 }
 

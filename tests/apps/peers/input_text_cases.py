@@ -1,6 +1,7 @@
 """Each text input gives the same result however it was saved, or a message with the cause."""
 
 import re
+import unicodedata
 
 import numpy as np
 from flow_rig import succeed
@@ -89,6 +90,26 @@ def test_tables():
     assert_refused(re.sub(r"\n0,", "\n1e200,", tables[0][1]), CONFOUNDS, "line 2: 1e+200 is too")
     assert_refused("tnf,il6\ninf,4\n", HEAL + "--baseline {}", '"inf" is not finite')
     assert_refused("hours,tnf\n0,1\n1,Inf\n", HEAL + "--observations {}", '"Inf" is not finite')
+
+
+def test_levels_that_look_alike():
+    make_tables()
+    command = "compare --design {} --contrast group --covariates sex"
+    expected = result_of(DESIGN, command)
+
+    def design(first, second, other, form="NFC"):
+        text = DESIGN.replace(",F", f",{first}", 1).replace(",F", f",{second}")
+        text = text.replace(",M", f",{other}")
+        return unicodedata.normalize(form, text) if form else text
+
+    for word in "Zürich", "Việt", "мой", "がん", "남성":
+        apart = unicodedata.normalize("NFD", word)
+        assert_refused(design(word, apart, "M", None), command, "spell them alike")
+    for word in "Ärztin", "Straße", "женский", "ασθενής":
+        assert_refused(design(word, word.upper(), "M"), command, "spell them alike")
+    for word, other in ("Muller", "Müller"), ("é", "è"), ("남", "여"), ("ж", "м"), ("कु", "ख"):
+        for form in "NFC", "NFD":
+            assert result_of(design(word, word, other, form), command).keys() == expected.keys()
 
 
 def test_parameter_files():
