@@ -34,7 +34,7 @@ typedef struct {
     _Atomic bool is_lost;
     claim pinned, on_card;
     list pinned_ranges; /* by the runtime */
-    _Atomic int64_t chances[SLUICE_SIM_FAIL_PARTITION + 1];
+    _Atomic int64_t chances[SLUICE_SIM_FLIP_BIT];
 } sim;
 
 typedef struct {
@@ -476,7 +476,7 @@ sluice_status sluice_sim_count_chances(sluice_context *context, int device_index
     sim *card = lock_sim(context, device_index);
     if (!card)
         return SLUICE_ERROR_INPUT;
-    *chances = (unsigned)fault <= SLUICE_SIM_FAIL_PARTITION ? card->chances[fault] : 0;
+    *chances = (unsigned)fault < SLUICE_SIM_FLIP_BIT ? card->chances[fault] : 0;
     context_unlock(context);
     return SLUICE_OK;
 }

@@ -9,10 +9,10 @@ typedef enum {
     SLUICE_SIM_NO_FAULT,
     SLUICE_SIM_FAIL_COPY,      /* one copy */
     SLUICE_SIM_FAIL_LAUNCH,    /* one launch */
-    SLUICE_SIM_LOSE_DEVICE,    /* at a copy or launch: what is queued and all later work fails */
     SLUICE_SIM_FAIL_GROWTH,    /* every further allocation, as if another program took the rest */
     SLUICE_SIM_FAIL_PINNING,   /* every further pinning of host memory */
     SLUICE_SIM_FAIL_PARTITION, /* every further partition of the multiprocessors */
+    SLUICE_SIM_LOSE_DEVICE,    /* at a copy or launch: what is queued and all later work fails */
     SLUICE_SIM_FLIP_BIT /* silently, in a tile whose task has just run: see sluice_sim_flip */
 } sluice_sim_fault;
 
