@@ -296,11 +296,11 @@ static void a_thin_product_beside_a_large_factor_is_left_to_scalapack(void) {
 
 /* As in a factorisation: three parts of one matrix, whose columns interleave in memory. */
 static void update_trailing_part(const grid *on) {
-    if (on->place[0] < 0)
-        return;
     const int k = 150, n = 90;
     trial t = {.trans = {'N', draw(2) ? 'N' : 'T'}, .m = n, .n = n, .k = k, .alpha = -1, .beta = 1};
     t.c = regular('N', k + n, k + n, 16);
+    if (on->place[0] < 0) /* only now, so that all ranks draw alike */
+        return;
     fill(&t, &t.c, on);
     t.a = t.b = t.c;
     t.a.start[0] = t.b.start[t.trans[1] == 'N'] = t.c.start[0] = t.c.start[1] = k + 1;

@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 from rig import in_each_task, messages, per_task
 
-ROWS, DEPTH = 1536, 1 << 26
+ROWS, DEPTH = 1536, 1 << 25
 ENDLESS = "sluice gemm a.h5 a.h5 --trans-b --host-memory 256M -o c.h5 --report r.html"
 # Has Open MPI leave the tasks to end by themselves, as srun does.
 PATIENT = {"OMPI_MCA_orte_abort_on_non_zero_status": "0"}
@@ -44,7 +44,8 @@ def test_one_rank_fails_while_the_other_computes():
         file.create_dataset("B", (DEPTH, 256), "f8", chunks=(1024, 128), compression="gzip")
     with h5py.File("a.h5", "r+") as file:
         file["A"].id.write_direct_chunk((ROWS - 128, 0), b"not deflated")
-    call = "sluice gemm a.h5 b.h5 --host-memory 256M -o c.h5"
+    # In parts, those rows would come last.
+    call = "sluice gemm a.h5 b.h5 --host-memory 256M --record-every 0 -o c.h5"
     assert_ended(in_each_task(2, f"exec {call}"), 2, "a.h5", "rank 1 of 2")
     if in_each_task(1, "printenv OMPI_COMM_WORLD_RANK").returncode:
         return
