@@ -11,7 +11,9 @@ static inline void check(sluice_status status) {
     if (status == SLUICE_OK)
         return;
     fprintf(stderr, "%s\n", sluice_last_error());
-    exit(status == SLUICE_ERROR_INPUT ? 2 : EXIT_FAILURE);
+    fflush(stdout);
+    /* exit() would have OpenBLAS free its buffers under the tasks that still run. */
+    _Exit(status == SLUICE_ERROR_INPUT ? 2 : EXIT_FAILURE);
 }
 
 static inline void *zeroed(int64_t count, size_t bytes) {
