@@ -3,6 +3,7 @@
 #include <out_of_memory.h>
 #include <philox.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { GROWING_STEPS = 150, STEPS_BETWEEN_LOOKS = 150, MOST_STEPS = 6000 };
 static const double first_scale = 0.3, longest_step = 0.6, skin_share = 0.3;
@@ -10,9 +11,9 @@ static const double first_scale = 0.3, longest_step = 0.6, skin_share = 0.3;
 /* Masses and the stiffness of a contact are 1, and a turn is measured along the cell's arm. */
 typedef struct {
     vec3 velocity, spin, force, torque;
-    matrix3 core;      /* the hull's ellipsoid reaches sqrt(n' core n) along n */
-    double travel;     /* a bound on that of any vertex, since the lists were made */
-    double wall_slack; /* a bound on how far any vertex may go before it feels a wall */
+    matrix3 core;     /* the hull's ellipsoid reaches sqrt(n' core n) along n */
+    double travel;    /* a bound on that of any vertex, since the start */
+    double listed_at; /* the travel when the contacts were listed */
 } body;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     pose *poses;
     body *bodies;
     vec3 *centres;
+    double *free_until; /* for each vertex, its cell's travel up to which it cannot feel a wall */
     contact *contacts;
     int64_t contact_count, contact_room;
     double scale, arm, wall_gap;
@@ -122,7 +124,7 @@ static sluice_status list_contacts(packer *own) {
     const packing_order *order = own->order;
     for (int64_t i = 0; i < order->count; i++) {
         own->centres[i] = own->poses[i].centre;
-        own->bodies[i].travel = 0;
+        own->bodies[i].listed_at = own->bodies[i].travel;
     }
     own->contact_count = 0;
     double reach = own->scale * (2 * order->radius + order->gap) + skin_share * order->radius;
@@ -161,11 +163,14 @@ static void push_off_walls(packer *own, int64_t cell, int64_t stride) {
     const packing_order *order = own->order;
     body *moving = &own->bodies[cell];
     vec3 force = {{0}}, torque = {{0}};
-    double deepest = -INFINITY, depths = 0;
+    double deepest = 0, depths = 0, *free_until = own->free_until + cell * order->point_count;
     for (int64_t v = 0; v < order->point_count; v += stride) {
+        if (moving->travel < free_until[v])
+            continue;
         vec3 arm = times(own->scale, applied(&own->poses[cell].turn, order->points[v])), inward;
         double depth = own->wall_gap -
                        wall_distance_at(order->room, plus(own->poses[cell].centre, arm), &inward);
+        free_until[v] = moving->travel - depth;
         deepest = depth > deepest ? depth : deepest;
         if (depth > 0) {
             depths += depth;
@@ -173,7 +178,6 @@ static void push_off_walls(packer *own, int64_t cell, int64_t stride) {
             torque = plus_times(torque, depth * depth, cross(arm, inward));
         }
     }
-    moving->wall_slack = -deepest;
     if (depths > 0) {
         note_overlap(own, deepest, own->wall_gap);
         moving->force = plus_times(moving->force, 1 / depths, force);
@@ -193,9 +197,8 @@ static sluice_status find_pushes(packer *own, int64_t stride) {
             add_outer(&moving->core, 1,
                       times(own->scale * order->outline.semi_axes.at[d],
                             applied(&own->poses[i].turn, order->outline.axes.rows[d])));
-        lists_are_stale |= 2 * moving->travel > skin_share * order->radius;
-        if (moving->wall_slack <= 0)
-            push_off_walls(own, i, stride);
+        lists_are_stale |= 2 * (moving->travel - moving->listed_at) > skin_share * order->radius;
+        push_off_walls(own, i, stride);
     }
     if (lists_are_stale)
         SLUICE_TRY(list_contacts(own));
@@ -204,9 +207,10 @@ static sluice_status find_pushes(packer *own, int64_t stride) {
     return SLUICE_OK;
 }
 
-static void add_travel(body *moving, double distance) {
-    moving->travel += distance;
-    moving->wall_slack -= distance;
+/* A distance that was read from a grid may fall faster than a vertex moves. */
+static sluice_status find_pushes_afresh(packer *own) {
+    memset(own->free_until, 0, own->order->count * own->order->point_count * sizeof(double));
+    return find_pushes(own, 1);
 }
 
 /* The motion is steered towards the forces, and stopped when it goes against them. */
@@ -231,8 +235,8 @@ static void move_bodies(packer *own) {
         moving->spin = plus_times(times(kept, moving->spin), gain, moving->torque);
         own->poses[i].centre = plus_times(own->poses[i].centre, own->step, moving->velocity);
         rotate(&own->poses[i].turn, 2, times(own->step / own->arm, moving->spin));
-        add_travel(moving, own->step * (norm(moving->velocity) +
-                                        norm(moving->spin) * order->radius / own->arm));
+        moving->travel +=
+            own->step * (norm(moving->velocity) + norm(moving->spin) * order->radius / own->arm);
     }
 }
 
@@ -245,18 +249,19 @@ static sluice_status relax(packer *own, bool *has_room) {
     for (int step = 0; step < MOST_STEPS; step++) {
         double scale = fmin(1, first_scale + (1 - first_scale) * step / GROWING_STEPS);
         for (int64_t i = 0; i < order->count; i++)
-            add_travel(&own->bodies[i], (scale - own->scale) * (order->radius + order->gap));
+            own->bodies[i].travel += (scale - own->scale) * (order->radius + order->gap);
         own->scale = scale;
         SLUICE_TRY(find_pushes(own, stride));
         if (!isfinite(own->energy))
             break;
         if (step > GROWING_STEPS && own->worst <= enough) {
-            if ((*has_room = stride == 1))
+            if (stride == 1)
+                SLUICE_TRY(find_pushes_afresh(own));
+            if ((*has_room = stride == 1 && own->worst <= enough))
                 break;
+            if (stride > 1)
+                energy_before = INFINITY;
             stride = 1;
-            energy_before = INFINITY;
-            for (int64_t i = 0; i < order->count; i++)
-                own->bodies[i].wall_slack = 0;
         }
         if (step > GROWING_STEPS && step % STEPS_BETWEEN_LOOKS == 0) {
             if (own->energy > least_progress * energy_before)
@@ -273,14 +278,17 @@ sluice_status pack_cells(const packing_order *order, pose *poses, bool *has_room
                   poses,
                   calloc(order->count, sizeof(body)),
                   calloc(order->count, sizeof(vec3)),
+                  calloc(order->count * order->point_count, sizeof(double)),
                   .arm = order->radius * 0.7,
                   .wall_gap = fmin(order->gap, DISTANCE_REACH * order->room->grid.spacing / 2)};
     for (int64_t i = 0; i < order->count; i++)
         poses[i] = random_pose(order, i);
     *has_room = false;
-    sluice_status status = own.bodies && own.centres ? relax(&own, has_room) : out_of_memory();
+    sluice_status status =
+        own.bodies && own.centres && own.free_until ? relax(&own, has_room) : out_of_memory();
     free(own.bodies);
     free(own.centres);
+    free(own.free_until);
     free(own.contacts);
     return status;
 }
