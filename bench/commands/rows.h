@@ -16,6 +16,6 @@ typedef struct {
 sluice_status job_make_inputs(job_run *run);
 
 /* A row_function. */
-sluice_status job_measure(void *run, sluice_context *unused, json_t *row);
+sluice_status job_measure(void *self, sluice_context *unused, json_t *row);
 
 #endif
