@@ -175,7 +175,7 @@ static void a_world_outlives_wrong_calls_and_a_failed_export(void) {
     scene_free(&lively);
 }
 
-/* Faults come later and later, until the run is over first. */
+/* Faults come later and later, and the last after the run. An early one may be survived too. */
 static void a_fault_on_a_card_gives_an_error_or_the_right_result(void) {
     scene lively = lively_scene((int64_t[]){3, 101, 5}, 2);
     state_set_all(&lively.given, SLUICE_STRESS, 0.5);
@@ -183,7 +183,7 @@ static void a_fault_on_a_card_gives_an_error_or_the_right_result(void) {
     for (sluice_sim_fault fault = SLUICE_SIM_FAIL_COPY; fault <= SLUICE_SIM_FAIL_PINNING; fault++) {
         sluice_status status = SLUICE_ERROR_DEVICE;
         int failures = 0;
-        for (int64_t after = 0; status != SLUICE_OK && after < 100000; after += 1 + after / 2) {
+        for (int64_t after = 0; after < 10000; after += 1 + after / 2) {
             sluice_context *context = open_context(strstr(devices, "sim") ? devices : "sim",
                                                    "device-memory", "90K", "tile", "8", NULL);
             configure_sims(context, (sluice_sim_behaviour){.fault = fault, .fault_after = after});
