@@ -1,4 +1,4 @@
-add_library(task_fixtures STATIC mix.c ram_store.c tally_lane.c)
+add_library(task_fixtures STATIC mix.c ram_store.c tally_lane.c task_rig.c)
 target_link_libraries(task_fixtures PUBLIC sluice PRIVATE test_support)
 
 if(SLUICE_HAVE_CUDA)
@@ -11,9 +11,11 @@ sluice_test_program(test_random_graphs test_random_graphs.c)
 target_link_libraries(test_random_graphs PRIVATE task_fixtures)
 sluice_test_on_devices(test_random_graphs scheduler)
 
-sluice_test_program(test_tasks test_tasks.c)
-target_link_libraries(test_tasks PRIVATE task_fixtures Threads::Threads)
-sluice_test(test_tasks scheduler test_tasks)
+foreach(name test_traffic test_task_failures test_task_order test_memos)
+    sluice_test_program(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE task_fixtures Threads::Threads)
+    sluice_test(${name} scheduler ${name})
+endforeach()
 
 # What libsluice knows of the machine and does not export.
 set(insides base/cpus.c base/machine.c base/record.c base/threads.c node/launchers.c node/share.c)
