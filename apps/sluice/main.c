@@ -1,6 +1,8 @@
 #include "commands/commands.h"
 #include "program.h"
 
+#include <stdio.h>
+
 static const subcommand commands[] = {
     {"info", "Show the machine's devices, or a file's datasets", run_info},
     {"generate", "Write a seeded sample input of any size", run_generate},
@@ -31,5 +33,8 @@ static const subcommand_table table = {
     .count = COUNT_OF(commands)};
 
 int main(int argc, char **argv) {
+    /* Launchers give each task a terminal. Sent by lines, separate jobs' summaries would mingle. */
+    static char summary_buffer[64 << 10];
+    setvbuf(stdout, summary_buffer, _IOFBF, sizeof summary_buffer);
     return program_main("sluice", &table, argc, argv);
 }
