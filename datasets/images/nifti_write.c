@@ -1,44 +1,27 @@
 /* Writes a volume at a time, from a copy of the values in which each frame lies together. */
 #include "boxes.h"
+#include "deflating_team.h"
+#include "fill.h"
 #include "values.h"
 #include "writing.h"
 
-#include <isa-l/igzip_lib.h>
-
-enum { PACKED_BYTES = 256 << 10 };
-
-typedef struct {
-    struct isal_zstream stream;
-    uint8_t table[ISAL_DEF_LVL1_DEFAULT], packed[PACKED_BYTES];
-} deflater;
+#include <sluice/monitor.h>
 
 typedef struct {
     const destination *to;
-    deflater *gzip; /* or NULL */
+    deflating_team *gzip; /* or NULL */
     int64_t written;
 } byte_sink;
 
-static sluice_status append(byte_sink *sink, const void *bytes, int64_t count) {
+static sluice_status append(void *receiver, const void *bytes, int64_t count) {
+    byte_sink *sink = receiver;
     sink->written += count;
     return write_bytes(sink->to, sink->written - count, bytes, count);
 }
 
-/* At most a volume, which has fewer than 2^32 bytes. */
 static sluice_status emit(byte_sink *sink, const void *bytes, int64_t count, bool last) {
-    if (!sink->gzip)
-        return append(sink, bytes, count);
-    struct isal_zstream *stream = &sink->gzip->stream;
-    stream->next_in = (uint8_t *)bytes;
-    stream->avail_in = (uint32_t)count;
-    stream->end_of_stream = last;
-    do {
-        stream->next_out = sink->gzip->packed;
-        stream->avail_out = PACKED_BYTES;
-        if (isal_deflate(stream) != COMP_OK)
-            return sluice_fail(SLUICE_ERROR_IO, "cannot compress %s", sink->to->layout->path);
-        SLUICE_TRY(append(sink, sink->gzip->packed, PACKED_BYTES - stream->avail_out));
-    } while (last ? stream->internal_state.state != ZSTATE_END : stream->avail_in > 0);
-    return SLUICE_OK;
+    return sink->gzip ? deflating_team_write(sink->gzip, bytes, count, last)
+                      : append(sink, bytes, count);
 }
 
 static void give_geometry(nifti_image *described, const sluice_space *space) {
@@ -148,14 +131,10 @@ sluice_status nifti_write(const destination *to, sluice_array *values) {
     if (layout->format == SLUICE_NIFTI) {
         SLUICE_TRY(check_room(to, header.count + frames * volume_bytes));
     } else {
-        if (!(sink.gzip = malloc(sizeof *sink.gzip)))
+        sink.gzip = deflating_team_create(sluice_device_describe(to->context, CPU).cores,
+                                          batch_room(to->context, 1), append, &sink);
+        if (!sink.gzip)
             return out_of_memory();
-        struct isal_zstream *stream = &sink.gzip->stream;
-        isal_deflate_init(stream);
-        stream->gzip_flag = IGZIP_GZIP;
-        stream->level = 1;
-        stream->level_buf = sink.gzip->table;
-        stream->level_buf_size = sizeof sink.gzip->table;
     }
     sluice_status status = emit(&sink, header.bytes, header.count, false);
     if (status == SLUICE_OK)

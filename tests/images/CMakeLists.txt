@@ -2,8 +2,9 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(PACKERS REQUIRED IMPORTED_TARGET libisal zlib)
 set(source ${PROJECT_SOURCE_DIR}/datasets/images)
 sluice_test_program(test_images
-    cifti.c damage.c headers.c inflating.c main.c overlays.c rows.c volumes.c writing.c
-    ${source}/byte_stream.c ${source}/inflater.c ${source}/inflating_team.c)
+    cifti.c damage.c deflating.c headers.c inflating.c main.c overlays.c rows.c volumes.c writing.c
+    ${source}/byte_stream.c ${source}/deflating_team.c ${source}/inflater.c
+    ${source}/inflating_team.c)
 target_include_directories(test_images PRIVATE ${source} ${PROJECT_SOURCE_DIR}/datasets)
 target_include_directories(test_images SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(test_images PRIVATE

@@ -21,6 +21,9 @@
     X(a_dataset_of_rows_takes_a_vector_as_its_mask)                                                \
     X(a_team_inflates_every_kind_of_gzip_stream)                                                   \
     X(a_team_notices_damage_anywhere)                                                              \
+    X(any_team_deflates_to_the_same_single_member)                                                 \
+    X(noise_fits_the_teams_buffers)                                                                \
+    X(a_team_stops_at_its_receivers_failure)                                                       \
     X(many_threads_give_the_same_rows)                                                             \
     X(a_mask_may_be_off_by_rounding_but_not_by_a_voxel)                                            \
     X(a_label_outside_the_mask_keeps_its_row)                                                      \
