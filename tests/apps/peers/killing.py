@@ -6,6 +6,7 @@ import random
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import resume_rig as rig
 from rig import attempt, per_task
@@ -30,15 +31,27 @@ def is_running(process):
     return False
 
 
+def take_process(launcher, rank):
+    """From a file, since a launcher may mingle what its tasks print."""
+    note = Path(f"process{rank}")
+    while not note.exists():
+        assert launcher.poll() is None or note.exists()
+        time.sleep(0.002)
+    process = int(note.read_text())
+    note.unlink()
+    return process
+
+
 def kill_a_rank(line, seconds, number, ranks, rank):
     """Likewise. The other ranks must end too, but Open MPI 4's launcher may deadlock after them."""
-    call = per_task(ranks, f"echo $R $$; exec sluice {rig.next_call(line)} > /dev/null")
-    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as launcher:
-        processes = dict(map(int, launcher.stdout.readline().split()) for _ in range(ranks))
+    script = f"echo $$ > new$R; mv new$R process$R; exec sluice {rig.next_call(line)}"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(per_task(ranks, script), **quiet) as launcher:
+        processes = [take_process(launcher, each) for each in range(ranks)]
         time.sleep(seconds)
         with contextlib.suppress(ProcessLookupError):
             os.kill(processes[rank], number)
-        while any(map(is_running, processes.values())):
+        while any(map(is_running, processes)):
             assert launcher.poll() != TIMED_OUT
             time.sleep(0.02)
         try:
