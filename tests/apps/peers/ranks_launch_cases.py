@@ -26,12 +26,15 @@ def assert_square_of(values, name):
         assert np.allclose(file["C"][:], values @ values)
 
 
-def ranks_of_jobs(tasks, script):
-    """By their summaries, which go to a file for each task: a launcher may cut what it forwards."""
-    done = in_each_task(tasks, f"exec > said$R; {script}")
-    assert done.returncode == 0 and not messages(done), done.stderr
-    text = "".join(Path(f"said{task}").read_text() for task in range(tasks))
-    return sorted(json.loads(part + "}")["ranks"] for part in text.split("\n}")[:-1])
+def summaries(text):
+    return [json.loads(part + "}") for part in text.split("\n}")[:-1]]
+
+
+def in_tasks_apart(ranks, script):
+    """Each task's output comes whole, through a file: a launcher may cut what it forwards."""
+    done = in_each_task(ranks, f"exec > said$R; {script}")
+    done.stdout = "".join(Path(f"said{rank}").read_text() for rank in range(ranks))
+    return done
 
 
 def writes_so_far():
@@ -96,7 +99,9 @@ def test_wrappers_and_budgets_do_not_part_ranks():
 def test_a_script_may_call_it_at_will():
     values = write_matrix()
     call = f"sluice {GEMM} --json -o"
-    assert ranks_of_jobs(2, f"{call} c$R.h5; test $R = 0 || {call} d.h5; exit") == [1, 1, 1]
+    done = in_tasks_apart(2, f"{call} c$R.h5; test $R = 0 || {call} d.h5; exit")
+    assert done.returncode == 0 and not done.stderr
+    assert [said["ranks"] for said in summaries(done.stdout)] == [1, 1, 1]
     for name in "c0.h5", "c1.h5", "d.h5":
         assert_square_of(values, name)
     script = "test $OMPI_COMM_WORLD_RANK = 1 || sluice info --json"
@@ -110,7 +115,9 @@ def test_forked_tasks_that_collide_are_told_the_cure():
     assert_square_of(values, "c.h5")
     done = in_each_task(2, f"SLUICE_MPI=1 sluice {GEMM} -o d.h5 --json; exit")
     assert done.returncode == 0 and json.loads(done.stdout)["ranks"] == 2
-    assert ranks_of_jobs(2, "SLUICE_MPI=0 exec sluice info --json") == [1, 1]
+    done = in_tasks_apart(2, "SLUICE_MPI=0 exec sluice info --json")
+    assert done.returncode == 0 and not messages(done)
+    assert [said["ranks"] for said in summaries(done.stdout)] == [1, 1]
 
 
 def test_mpi_is_loaded_only_where_there_is_company():
@@ -128,8 +135,9 @@ def test_mpi_is_loaded_only_where_there_is_company():
 
 def test_unlike_ranks_are_separate_jobs():
     values = [write_matrix(f"a{seed}.h5", seed) for seed in (0, 1)]
-    script = "J=$((R % 2)); exec sluice gemm a$J.h5 a$J.h5 -o c$J.h5 --json"
-    assert ranks_of_jobs(3, script) == [1, 2]
+    done = in_tasks_apart(3, "J=$((R % 2)); exec sluice gemm a$J.h5 a$J.h5 -o c$J.h5 --json")
+    assert done.returncode == 0 and not messages(done)
+    assert sorted(said["ranks"] for said in summaries(done.stdout)) == [1, 2]
     for seed in 0, 1:
         assert_square_of(values[seed], f"c{seed}.h5")
 
