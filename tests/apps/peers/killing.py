@@ -31,6 +31,11 @@ def is_running(process):
     return False
 
 
+def noting_processes(ranks, command):
+    """The words that run a command on ranks whose numbers take_process() can give."""
+    return per_task(ranks, f"echo $$ > new$R; mv new$R process$R; exec {command}")
+
+
 def take_process(launcher, rank):
     """From a file, since a launcher may mingle what its tasks print."""
     note = Path(f"process{rank}")
@@ -44,9 +49,9 @@ def take_process(launcher, rank):
 
 def kill_a_rank(line, seconds, number, ranks, rank):
     """Likewise. The other ranks must end too, but Open MPI 4's launcher may deadlock after them."""
-    script = f"echo $$ > new$R; mv new$R process$R; exec sluice {rig.next_call(line)}"
+    call = noting_processes(ranks, f"sluice {rig.next_call(line)}")
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(per_task(ranks, script), **quiet) as launcher:
+    with subprocess.Popen(call, **quiet) as launcher:
         processes = [take_process(launcher, each) for each in range(ranks)]
         time.sleep(seconds)
         with contextlib.suppress(ProcessLookupError):

@@ -8,7 +8,8 @@ import time
 
 import h5py
 import numpy as np
-from rig import in_each_task, messages, per_task
+from killing import noting_processes, take_process
+from rig import in_each_task, messages
 
 ROWS, DEPTH = 1536, 1 << 25
 ENDLESS = "sluice gemm a.h5 a.h5 --trans-b --host-memory 256M -o c.h5 --report r.html"
@@ -55,14 +56,13 @@ def test_one_rank_fails_while_the_other_computes():
 
 
 def signal_rank(rank, number):
-    script = f"echo $$ > process$R; exec {ENDLESS}"
-    call = per_task(3, script)
+    call = noting_processes(3, ENDLESS)
     grace = os.environ | {"OMPI_MCA_odls_base_sigkill_timeout": "1"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(call, env=grace, **pipes) as job:
         while not has_data(glob.glob("c.h5.partial*")) and job.poll() is None:
             time.sleep(0.02)
-        os.kill(int(np.loadtxt(f"process{rank}")), number)
+        os.kill(take_process(job, rank), number)
         said = job.communicate()
     return subprocess.CompletedProcess(call, job.returncode, *said)
 
