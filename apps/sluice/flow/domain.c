@@ -10,15 +10,17 @@
 /* The solid cells on either side of a tube, together. */
 enum { TUBE_MARGIN = 4 };
 
-double tube_distance(const flow_study *study, const double point[AXES]) {
+tube_section tube_section_at(const flow_study *study, double x) {
     const sluice_flow_setup *setup = &study->setup;
-    double middle = (double)setup->shape[AXIS_Z] * setup->spacing / 2;
     double wave = 2 * M_PI / ((double)setup->shape[AXIS_X] * setup->spacing);
     double radius = value_of(study, FLOW_DIAMETER) / 2;
-    double swing = radius * value_of(study, FLOW_NARROWING) / 2, phase = wave * point[AXIS_X];
-    return (radius - swing * (1 - cos(phase)) -
-            hypot(point[AXIS_Z] - middle, point[AXIS_Y] - middle)) /
-           hypot(1, swing * wave * sin(phase));
+    double swing = radius * value_of(study, FLOW_NARROWING) / 2, phase = wave * x;
+    return (tube_section){radius - swing * (1 - cos(phase)), hypot(1, swing * wave * sin(phase))};
+}
+
+double off_tube_axis(const flow_study *study, double z, double y) {
+    double middle = (double)study->setup.shape[AXIS_Z] * study->setup.spacing / 2;
+    return hypot(z - middle, y - middle);
 }
 
 static double spacing_of_resolution(const flow_study *study) {

@@ -6,7 +6,17 @@
 /* Once any vessel's file is described: all of the setup that is numbers. */
 sluice_status settle_domain(flow_study *study);
 
-/* Of a point from the wall of the built-in tube, positive inside. */
-double tube_distance(const flow_study *study, const double point[AXES]);
+/* The built-in tube at one place along x. */
+typedef struct {
+    double radius, slant; /* the wall's length for each unit of x */
+} tube_section;
+
+tube_section tube_section_at(const flow_study *study, double x);
+double off_tube_axis(const flow_study *study, double z, double y);
+
+/* Of a point from the wall, positive inside. */
+static inline double tube_distance(tube_section section, double off_axis) {
+    return (section.radius - off_axis) / section.slant;
+}
 
 #endif

@@ -98,8 +98,8 @@ static sluice_status plot_parabola(FILE *page, const flow_report *report) {
     curve_point rings[RINGS];
     for (int i = 0; i < RINGS; i++) {
         double z = (side_of(setup, AXIS_Z) - width) / 2 + width * ((double)i / (RINGS - 1));
-        const double point[AXES] = {z, place_of(setup, setup->shape[AXIS_Y] / 2)};
-        double depth = is_tube ? fmax(tube_distance(study, point), 0) : z;
+        double off_axis = off_tube_axis(study, z, place_of(setup, setup->shape[AXIS_Y] / 2));
+        double depth = is_tube ? fmax(tube_distance(tube_section_at(study, 0), off_axis), 0) : z;
         rings[i] = (curve_point){z, setup->drop[AXIS_X] * depth * (width - depth) /
                                         ((is_tube ? 4 : 2) * setup->viscosity)};
     }

@@ -13,8 +13,13 @@ static int64_t within_axis(const flow_box *grid, int d, int64_t index) {
                               : wrapped(index, grid->shape[d]);
 }
 
+/* As fmax(low, fmin(value, high)), which are calls. */
+static double clamped(double value, double low, double high) {
+    return value < low ? low : value < high ? value : high;
+}
+
 static int8_t in_parts(double cells) {
-    return (int8_t)lrint(fmax(-INT8_MAX, fmin(cells * DISTANCE_PARTS, INT8_MAX)));
+    return (int8_t)lrint(clamped(cells * DISTANCE_PARTS, -INT8_MAX, INT8_MAX));
 }
 
 /* A mask's cells get the square of the reach, with the sign of their side. */
@@ -33,7 +38,7 @@ static sluice_status read_plane(space *own, sluice_array *array, bool is_mask, i
                 any_real(tile.data, tile.type, y * tile.strides[Y] + x * tile.strides[X]);
             double cells = is_mask ? (value != 0 ? far : -far) : value / spacing;
             *plane++ = (int8_t)(is_mask ? cells : in_parts(cells));
-            fluid += fmax(0, fmin(0.5 + cells, 1));
+            fluid += clamped(0.5 + cells, 0, 1);
         }
     own->fluid_volume += fluid * spacing * spacing * spacing;
     sluice_array_release(hold);
