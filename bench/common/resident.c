@@ -9,8 +9,10 @@
 
 enum { SAMPLE_MICROSECONDS = 10000 };
 
-double resident_bytes(void) {
-    FILE *sizes = fopen("/proc/self/statm", "re");
+double resident_bytes(pid_t process) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/statm", process);
+    FILE *sizes = fopen(path, "re");
     if (!sizes)
         return NAN;
     char line[256];
@@ -23,14 +25,14 @@ static void *sample(void *self) {
     resident_watch *watch = self;
     while (!watch->stopping) {
         usleep(SAMPLE_MICROSECONDS);
-        watch->peak = fmax(watch->peak, resident_bytes());
+        watch->peak = fmax(watch->peak, resident_bytes(getpid()));
     }
     return NULL;
 }
 
 sluice_status resident_watch_start(resident_watch *watch) {
     atomic_init(&watch->stopping, false);
-    watch->peak = resident_bytes();
+    watch->peak = resident_bytes(getpid());
     int error = pthread_create(&watch->thread, NULL, sample, watch);
     if (error)
         return sluice_fail(SLUICE_ERROR_MEMORY, "cannot start a thread: %s", strerror(error));

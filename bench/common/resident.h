@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sluice/status.h>
 #include <stdatomic.h>
+#include <sys/types.h>
 
 typedef struct {
     pthread_t thread;
@@ -14,7 +15,7 @@ typedef struct {
 } resident_watch;
 
 /* NaN if the system does not say. */
-double resident_bytes(void);
+double resident_bytes(pid_t process);
 
 sluice_status resident_watch_start(resident_watch *watch);
 

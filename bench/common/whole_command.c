@@ -85,7 +85,7 @@ static void note_phases(json_t *row, json_t *phases) {
 void whole_command_describe(const whole_command *command, json_t *row) {
     json_object_set(row, "summary", command->summary);
     note_phases(row, json_object_get(command->summary, "phases"));
-    set_count(row, "peak_resident_bytes", command->peak_bytes);
+    set_figure(row, "peak_resident_bytes", command->peak_bytes);
     set_count(row, "input_bytes", size_of(&command->input));
     set_count(row, "output_bytes", size_of(&command->output));
 }

@@ -13,7 +13,7 @@ typedef struct {
     scratch_path program, input, output;
     const sweep_point *point;
     json_t *summary; /* of the latest run, for the owner to release */
-    int64_t peak_bytes;
+    double peak_bytes;
 } whole_command;
 
 /* Sets `program`. */

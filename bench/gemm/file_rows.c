@@ -150,7 +150,7 @@ static sluice_status measure_row(void *self, sluice_context *context, json_t *ro
     gemm_state *state = run->problem->state;
     run->context = context;
     sluice_context_open_cards(context);
-    set_figure(row, "resident_bytes_before", resident_bytes());
+    set_figure(row, "resident_bytes_before", resident_bytes(getpid()));
     SLUICE_TRY(warm_up(state, context));
     SLUICE_TRY(time_calls(multiply_cold, run, state->options->common.repeat, row));
     row_set_figures(state, run->point, &run->tally, &run->plan, row);

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { THREADS = 8, ROUNDS = 8, LINE = 2048, PIECE = 256, LONGEST_EDGE = 100 };
 
@@ -167,7 +168,7 @@ static void results_are_right_and_memory_is_flat(void) {
         int64_t calls = run_round(callers);
         struct mallinfo2 allocated = mallinfo2();
         heap[round] = (double)(allocated.uordblks + allocated.hblkhd);
-        resident[round] = resident_bytes();
+        resident[round] = resident_bytes(getpid());
         printf("\n%lld calls, %lld tasks, %.0f KiB allocated, %.0f KiB resident", (long long)calls,
                (long long)sluice_context_totals(context).tasks, heap[round] / 1024,
                resident[round] / 1024);
