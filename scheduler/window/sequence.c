@@ -86,8 +86,10 @@ sluice_context *sluice_sequence_context(const sluice_sequence *sequence) {
     return sequence->context;
 }
 
-void sluice_sequence_use_streams(sluice_sequence *sequence, int streams) {
+int sluice_sequence_use_streams(sluice_sequence *sequence, int streams) {
+    int before = sequence->streams;
     sequence->streams = (int)most(1, least(streams, SLUICE_MAX_STREAMS));
+    return before;
 }
 
 void sluice_sequence_look_ahead(sluice_sequence *sequence, double seconds) {

@@ -5,6 +5,7 @@
 #include <sluice/monitor.h>
 
 enum { FIRST, SECOND, VERDICTS };
+enum { STREAMS_AFTER_VERDICT = 8 };
 
 /* The part of a device's room that a check's panels may fill, so that a second try finds them. */
 static const double room_share = 0.4;
@@ -144,7 +145,14 @@ static void submit_judge(const blas_run *run, const check_arguments *check, int 
                       .cost = again ? next_to_nothing : pass_over(check->product)});
 }
 
-static void submit_redo(const blas_run *run, work tile) {
+/* What follows a verdict holds up the block's download, so it should not queue behind the next
+ * blocks' products. It may take spare streams if it needs no workspace, which each would have. In
+ * single precision a second try keeps that, so as to round as the first did. */
+static bool may_overtake(const work *tile) {
+    return !is_single(tile->type) && !tile_stages(*tile);
+}
+
+static void submit_redo(const blas_run *run, work tile, bool overtakes) {
     const tile_arguments arguments = tile_arguments_of(tile);
     sluice_operand operands[REDO_VERDICT + 1];
     tile_operands(&arguments.job, operands);
@@ -152,6 +160,7 @@ static void submit_redo(const blas_run *run, work tile) {
     operands[REDO_VERDICT] = verdicts(run, FIRST, SECOND, SLUICE_READ);
     sluice_cost cost = tile_cost(tile);
     cost.flops = 0;
+    cost.cuda_workspace = overtakes ? 0 : cost.cuda_workspace;
     cost.bytes = next_to_nothing.bytes;
     sluice_submit(run->sequence, &(sluice_task){.operation = &verify_redo_operation,
                                                 .operands = operands,
@@ -184,16 +193,22 @@ static void submit_checked(const blas_run *run, work job) {
         .product = scalar_equals(job.beta, 0) ? job.c : product_like(stage->product, job.c)};
     int64_t length = depth_of(&job);
     int64_t step = run->product.panel_depth;
+    bool overtakes = true;
     for (int64_t at = 0; at < length; at += step) {
         const work tile = panel_product(&check, span_at(at, step, length));
+        overtakes &= may_overtake(&tile);
         submit(run, tile);
         submit_expect(run, &tile, at == 0);
     }
     submit_judge(run, &check, FIRST);
+    int usual = sluice_sequence_use_streams(run->sequence, STREAMS_AFTER_VERDICT);
+    if (!overtakes)
+        sluice_sequence_use_streams(run->sequence, usual);
     for (int64_t at = 0; at < length; at += step)
-        submit_redo(run, panel_product(&check, span_at(at, step, length)));
+        submit_redo(run, panel_product(&check, span_at(at, step, length)), overtakes);
     submit_judge(run, &check, SECOND);
     submit_accept(run, &check);
+    sluice_sequence_use_streams(run->sequence, usual);
     /* So the next check gets memory of its own, and need not wait for this one. */
     sluice_discard(run->sequence, stage->product, NULL);
     sluice_discard(run->sequence, stage->expected, NULL);

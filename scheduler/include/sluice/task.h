@@ -118,8 +118,9 @@ SLUICE_API sluice_context *sluice_sequence_context(const sluice_sequence *sequen
  * that submits tasks refuses its arguments. Returns the sequence's status. */
 SLUICE_API sluice_status sluice_sequence_report(sluice_sequence *sequence, sluice_status status);
 
-/* How many streams of a card its later tasks spread over, unless the settings fix that. */
-SLUICE_API void sluice_sequence_use_streams(sluice_sequence *sequence, int streams);
+/* How many streams of a card its later tasks spread over, unless the settings fix that. Returns
+ * the count that held so far. */
+SLUICE_API int sluice_sequence_use_streams(sluice_sequence *sequence, int streams);
 
 /* Has a lone card fetch tiles this long before its tasks need them, and not the usual 0.1 s. It is
  * for work that needs much of its input in bursts. */
