@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { MAX_TILE_BYTES = 64 << 20, TILES_IN_FLIGHT = 4, LEAST_RUN = 256 };
+enum { ELEMENTS_FOR_A_TEAM = 1 << 18 };
 
 static bool is_used_in_place(const sluice_array *array) {
     return !array ||
@@ -104,20 +105,24 @@ static sluice_status copy_tile(const sluice_call *call) {
     const sluice_tile *to = &call->tiles[0], *from = &call->tiles[1];
     sluice_extent extent = {.type = to->type, .rank = to->rank};
     memcpy(extent.shape, to->shape, sizeof extent.shape);
-    sluice_copy_strided(&extent, to->data, to->strides, from->data, from->strides);
+    int shares = shape_elements(to->rank, to->shape) < ELEMENTS_FOR_A_TEAM ? 1 : call->threads;
+#pragma omp parallel for schedule(static) num_threads(shares)
+    for (int share = 0; share < shares; share++)
+        sluice_copy_share(&extent, to->data, to->strides, from->data, from->strides, share, shares);
     return SLUICE_OK;
 }
+
+const sluice_operation copy_operation = {.name = "copy dataset", .cpu = copy_tile};
 
 static bool have_one_shape(const sluice_extent *a, const sluice_extent *b) {
     return a->rank == b->rank && memcmp(a->shape, b->shape, a->rank * sizeof a->shape[0]) == 0;
 }
 
 sluice_status sluice_dataset_copy(sluice_context *context, sluice_array *from, sluice_array *to) {
-    static const sluice_operation copy = {.name = "copy dataset", .cpu = copy_tile};
     const sluice_extent *source = sluice_array_extent(from), *target = sluice_array_extent(to);
     if (source->type != target->type || !have_one_shape(source, target))
         return sluice_fail(SLUICE_ERROR_INPUT, "a copy needs two arrays of one type and shape");
-    return fill_array(context, to, &(filling){.operation = &copy, .source = from});
+    return fill_array(context, to, &(filling){.operation = &copy_operation, .source = from});
 }
 
 static sluice_status refuse_integer(double value, int rank, const int64_t *index, double lowest,

@@ -13,6 +13,9 @@ typedef struct {
     sluice_array *source; /* or NULL; its part of the same box is the second tile */
 } filling;
 
+/* Copies its second tile to its first. */
+extern const sluice_operation copy_operation;
+
 /* Sends the array to its memory or store before returning. */
 sluice_status fill_array(sluice_context *context, sluice_array *array, const filling *with);
 

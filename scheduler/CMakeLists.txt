@@ -1,7 +1,7 @@
 target_sources(sluice PRIVATE
     context.c monitor.c ranks.c settings.c sweep.c trace.c
     base/boxmap.c base/cpus.c base/flat_file.c base/machine.c base/pages.c base/record.c base/rows.c
-    base/status.c base/threads.c
+    base/status.c base/strided.c base/threads.c
     devices/cpu.c devices/devices.c devices/list.c devices/loss.c devices/sim.c
     graph/hazard.c graph/step.c
     lanes/buffers.c lanes/engine.c lanes/lane.c lanes/latencies.c lanes/queue.c lanes/settings.c

@@ -1,27 +1,16 @@
 /* Copies between (i, j, k, t) with t fastest, as h5py has it, and with i fastest, as NIfTI does. */
 #include "boxes.h"
+#include "fill.h"
 #include "values.h"
 
 #include <math.h>
 
-static sluice_status copy_planes(const sluice_call *call) {
-    const sluice_tile *to = &call->tiles[0], *from = &call->tiles[1];
-    const sluice_extent plane = {to->type, 2, {to->shape[0], to->shape[3]}};
-    int64_t size = sluice_type_size(to->type);
-#pragma omp parallel for collapse(2) schedule(static) num_threads(call->threads)
-    for (int64_t k = 0; k < to->shape[2]; k++)
-        for (int64_t j = 0; j < to->shape[1]; j++)
-            sluice_copy_strided(
-                &plane, (char *)to->data + (j * to->strides[1] + k * to->strides[2]) * size,
-                (int64_t[]){to->strides[0], to->strides[3]},
-                (char *)from->data + (j * from->strides[1] + k * from->strides[2]) * size,
-                (int64_t[]){from->strides[0], from->strides[3]});
-    return SLUICE_OK;
-}
-
-/* All of i and t, and so much of j and k that its runs are equally long in both orders. */
-static void choose_tile(const int64_t *shape, int64_t planes, int64_t *tile) {
-    double even = sqrt((double)planes * (double)shape[3] / (double)shape[0]);
+/* All of i and t, and so much of j and k that its runs are equally long in both orders. But writes
+ * to a file take turns, unlike reads, so a result with t fastest gets far longer ones. */
+static void choose_tile(const int64_t *shape, int64_t planes, bool writes_series, int64_t *tile) {
+    const double reads_for_a_write = 64;
+    double even = sqrt((double)planes * (double)shape[3] / (double)shape[0] /
+                       (writes_series ? reads_for_a_write : 1));
     tile[0] = shape[0];
     tile[2] = least(shape[2], most(1, planes / most(1, least(shape[1], (int64_t)even))));
     tile[1] = least(shape[1], planes / tile[2]);
@@ -29,7 +18,6 @@ static void choose_tile(const int64_t *shape, int64_t planes, int64_t *tile) {
 }
 
 sluice_status copy_values(sluice_context *context, sluice_array *from, sluice_array *to) {
-    static const sluice_operation operation = {.name = "reorder image", .cpu = copy_planes};
     const sluice_extent *extent = sluice_array_extent(from);
     if (extent->rank != 4 || sluice_array_inner_axis(from) == sluice_array_inner_axis(to))
         return sluice_dataset_copy(context, from, to);
@@ -38,7 +26,7 @@ sluice_status copy_values(sluice_context *context, sluice_array *from, sluice_ar
     /* A chunk of a few frames would be decoded again for each tile. */
     if (planes == 0 || (sluice_array_inner_axis(from) == 3 && sluice_array_granule(from, 0) > 1))
         return sluice_dataset_copy(context, from, to);
-    choose_tile(extent->shape, planes, tile);
+    choose_tile(extent->shape, planes, sluice_array_inner_axis(to) == 3, tile);
     sluice_sequence *sequence = NULL;
     SLUICE_TRY(sluice_sequence_create(context, &sequence));
     sluice_box whole = box_of_all(from);
@@ -47,7 +35,7 @@ sluice_status copy_values(sluice_context *context, sluice_array *from, sluice_ar
          !walk.done && status == SLUICE_OK; grid_walk_next(&walk)) {
         sluice_operand operands[] = {{.array = to, .box = walk.piece, .access = SLUICE_WRITE},
                                      {.array = from, .box = walk.piece, .access = SLUICE_READ}};
-        submit_on_host(sequence, &(sluice_task){.operation = &operation,
+        submit_on_host(sequence, &(sluice_task){.operation = &copy_operation,
                                                 .operands = operands,
                                                 .operand_count = 2,
                                                 .cost.bytes = 2 * (double)(planes * plane_bytes)});

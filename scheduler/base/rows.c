@@ -71,17 +71,6 @@ void place_copy(const sluice_box *box, int64_t element_bytes, const place *to, c
     } while (rows_next(&walk));
 }
 
-void sluice_copy_strided(const sluice_extent *extent, void *to, const int64_t *to_strides,
-                         const void *from, const int64_t *from_strides) {
-    sluice_box box = box_of_shape(extent->rank, extent->shape);
-    place target = {.data = to};
-    place source = {.data = (char *)from};
-    memcpy(target.strides, to_strides, (size_t)extent->rank * sizeof(int64_t));
-    memcpy(source.strides, from_strides, (size_t)extent->rank * sizeof(int64_t));
-    if (box_volume(&box) > 0)
-        place_copy(&box, sluice_type_size(extent->type), &target, &source);
-}
-
 /* The places are the same or disjoint, which is all that the vector loop needs. */
 #define MERGE(element, factor)                                                                     \
     _Pragma("omp simd") for (size_t i = 0; i < bytes / sizeof(element); i++)((element *)to)[i] =   \

@@ -40,6 +40,9 @@ endforeach()
 sluice_test_program(test_votes test_votes.c)
 sluice_test(test_votes scheduler test_votes)
 
+sluice_test_program(test_strided test_strided.c)
+sluice_test(test_strided scheduler test_strided)
+
 sluice_test_program(test_pinning test_pinning.c)
 sluice_test(test_pinning scheduler test_pinning)
 

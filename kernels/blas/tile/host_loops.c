@@ -19,36 +19,25 @@ static grid grid_transposed(const grid *x) {
     return (grid){x->data, x->type, x->columns, x->rows, x->column_step, x->row_step};
 }
 
-static void conjugate_grid(const grid *x) {
-    for (int64_t i = 0; i < x->rows; i++) {
-        for (int64_t j = 0; j < x->columns; j++) {
-            int64_t at = 2 * (i * x->row_step + j * x->column_step) + 1;
-            if (x->type == SLUICE_C64)
-                ((float *)x->data)[at] = -((float *)x->data)[at];
+static void conjugate_grid(grid x) {
+    for (int64_t i = 0; i < x.rows; i++) {
+        for (int64_t j = 0; j < x.columns; j++) {
+            int64_t at = 2 * (i * x.row_step + j * x.column_step) + 1;
+            if (x.type == SLUICE_C64)
+                ((float *)x.data)[at] = -((float *)x.data)[at];
             else
-                ((double *)x->data)[at] = -((double *)x->data)[at];
+                ((double *)x.data)[at] = -((double *)x.data)[at];
         }
     }
 }
 
 sluice_status host_copy(const grid *to, const grid *from, bool conjugate, const sluice_call *call) {
-    enum { BLOCK = 32 }; /* whose lines stay in the cache while it is transposed */
     (void)call;
-    bool by_rows = to->column_step == 1 && to->columns > 1;
-    grid target = by_rows ? *to : grid_transposed(to);
-    grid source = by_rows ? *from : grid_transposed(from);
-    int64_t width = source.column_step == 1 ? source.columns : BLOCK;
-    for (int64_t i = 0; i < target.rows; i += BLOCK) {
-        for (int64_t j = 0; j < target.columns; j += width) {
-            grid out = grid_part(&target, i, j, BLOCK, width);
-            grid in = grid_part(&source, i, j, BLOCK, width);
-            sluice_copy_strided(&(sluice_extent){out.type, 2, {out.rows, out.columns}}, out.data,
-                                (int64_t[]){out.row_step, out.column_step}, in.data,
-                                (int64_t[]){in.row_step, in.column_step});
-            if (conjugate)
-                conjugate_grid(&out);
-        }
-    }
+    sluice_copy_strided(&(sluice_extent){to->type, 2, {to->rows, to->columns}}, to->data,
+                        (int64_t[]){to->row_step, to->column_step}, from->data,
+                        (int64_t[]){from->row_step, from->column_step});
+    if (conjugate)
+        conjugate_grid(to->column_step == 1 ? *to : grid_transposed(to));
     return SLUICE_OK;
 }
 

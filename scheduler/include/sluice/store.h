@@ -52,4 +52,9 @@ SLUICE_API void sluice_copy_strided(const sluice_extent *extent, void *to,
                                     const int64_t *to_strides, const void *from,
                                     const int64_t *from_strides);
 
+/* One of that copy's `shares`, counted from 0, which as many threads may do at once. */
+SLUICE_API void sluice_copy_share(const sluice_extent *extent, void *to, const int64_t *to_strides,
+                                  const void *from, const int64_t *from_strides, int share,
+                                  int shares);
+
 #endif
