@@ -19,6 +19,7 @@ enum {
 typedef struct {
     struct isal_zstream stream;
     uint32_t checksum;
+    const uint8_t *source; /* `plain`, or the caller's own bytes while it waits */
     _Alignas(8) uint8_t table[ISAL_DEF_LVL1_DEFAULT];
     uint8_t plain[PIECE_BYTES], packed[PIECE_BYTES + GROWTH_BYTES];
 } piece;
@@ -61,7 +62,7 @@ static bool deflate_piece(piece *own, int64_t bytes, bool first, bool last) {
     stream->level = 1;
     stream->level_buf = own->table;
     stream->level_buf_size = sizeof own->table;
-    stream->next_in = own->plain;
+    stream->next_in = (uint8_t *)own->source;
     stream->avail_in = (uint32_t)bytes;
     stream->next_out = own->packed;
     stream->avail_out = sizeof own->packed;
@@ -72,7 +73,7 @@ static bool deflate_piece(piece *own, int64_t bytes, bool first, bool last) {
         isal_gzip_header_init(&header);
         isal_write_gzip_header(stream, &header);
     }
-    own->checksum = crc32_gzip_refl(0, own->plain, bytes);
+    own->checksum = crc32_gzip_refl(0, own->source, bytes);
     return store_start(stream) && isal_deflate(stream) == COMP_OK && stream->avail_in == 0 &&
            stream->avail_out > 0;
 }
@@ -100,13 +101,20 @@ static sluice_status run_round(deflating_team *team, bool last) {
 
 sluice_status deflating_team_write(deflating_team *team, const void *bytes, int64_t count,
                                    bool last) {
-    for (int64_t at = 0, taken = 0; at < count; at += taken) {
-        if (team->waiting == team->capacity)
-            SLUICE_TRY(run_round(team, false));
+    for (int64_t at = 0, taken = 0, lent = 0; at < count; at += taken) {
         int64_t filled = team->waiting % PIECE_BYTES;
         taken = least(count - at, PIECE_BYTES - filled);
-        memcpy(team->pieces[team->waiting / PIECE_BYTES].plain + filled, (const char *)bytes + at,
-               taken);
+        /* A piece is lent only if another follows, before which its round can be run. */
+        bool lends = count >= team->capacity / 2 && filled == 0 && at + taken < count;
+        if (team->waiting == team->capacity || (lent > 0 && !lends)) {
+            SLUICE_TRY(run_round(team, false));
+            lent = 0;
+        }
+        piece *own = &team->pieces[team->waiting / PIECE_BYTES];
+        own->source = lends ? (const uint8_t *)bytes + at : own->plain;
+        if (!lends)
+            memcpy(own->plain + filled, (const char *)bytes + at, taken);
+        lent += lends;
         team->waiting += taken;
     }
     if (!last)

@@ -1,4 +1,4 @@
-/* Writes a volume at a time, from a copy of the values in which each frame lies together. */
+/* Writes some volumes at a time, from a copy of the values in which each frame lies together. */
 #include "boxes.h"
 #include "deflating_team.h"
 #include "fill.h"
@@ -57,55 +57,71 @@ static sluice_status pack_header(const sluice_image_layout *layout, const int64_
     return status;
 }
 
-static void fill_volume(const sluice_space *space, const sluice_tile *frame, char *volume) {
-    const int64_t *shape = space->info.shape, strides[] = {1, shape[0], shape[0] * shape[1]};
-    if (!space->voxels) {
-        sluice_extent extent = {frame->type, 3, {shape[0], shape[1], shape[2]}};
-        sluice_copy_strided(&extent, volume, strides, frame->data, frame->strides);
-        return;
-    }
+static void place_rows(const sluice_space *space, const sluice_tile *frames, int64_t t,
+                       char *volume) {
+    const int64_t *shape = space->info.shape;
     for (int64_t row = 0; row < space->info.rows; row++) {
         const int32_t *v = space->voxels + 3 * row;
-        int64_t at = v[0] + v[1] * strides[1] + v[2] * strides[2], from = row * frame->strides[0];
-        if (frame->type == SLUICE_F64)
-            ((double *)volume)[at] = ((const double *)frame->data)[from];
+        int64_t at = v[0] + (v[1] + v[2] * shape[1]) * shape[0];
+        int64_t from = row * frames->strides[0] + (t > 0 ? t * frames->strides[1] : 0);
+        if (frames->type == SLUICE_F64)
+            ((double *)volume)[at] = ((const double *)frames->data)[from];
         else
-            ((int32_t *)volume)[at] = ((const int32_t *)frame->data)[from];
+            ((int32_t *)volume)[at] = ((const int32_t *)frames->data)[from];
     }
 }
 
-static sluice_status emit_frames(byte_sink *sink, sluice_array *staged, int64_t frames,
-                                 char *volume, int64_t volume_bytes) {
+typedef struct {
+    sluice_array *staged;
+    int64_t frames, at_once, volume_bytes;
+    char *volumes; /* room for a batch, whose background stays 0 */
+} batches;
+
+static sluice_status emit_batch(byte_sink *sink, const batches *all, int64_t first) {
     const sluice_space *space = sink->to->layout->space;
-    memset(volume, 0, volume_bytes);
-    for (int64_t t = 0; t < frames; t++) {
-        sluice_box box = box_of_all(staged);
-        box.lo[space->voxels ? 1 : 3] = t;
-        box.hi[space->voxels ? 1 : 3] = t + 1;
-        sluice_tile frame;
-        sluice_hold *hold = NULL;
-        SLUICE_TRY(sluice_array_acquire(staged, &box, SLUICE_READ, &frame, &hold));
-        fill_volume(space, &frame, volume);
-        sluice_array_release(hold);
-        SLUICE_TRY(emit(sink, volume, volume_bytes, t == frames - 1));
+    const int64_t *shape = space->info.shape, count = least(all->at_once, all->frames - first);
+    sluice_box box = box_of_all(all->staged);
+    box.lo[space->voxels ? 1 : 3] = first;
+    box.hi[space->voxels ? 1 : 3] = first + count;
+    sluice_tile tile;
+    sluice_hold *hold = NULL;
+    SLUICE_TRY(sluice_array_acquire(all->staged, &box, SLUICE_READ, &tile, &hold));
+    const sluice_extent volume = {tile.type, 3, {shape[0], shape[1], shape[2]}};
+#pragma omp parallel for num_threads(                                                              \
+    sluice_device_describe(sink->to->context, CPU).cores) if (count > 1)
+    for (int64_t t = 0; t < count; t++) {
+        char *to = all->volumes + t * all->volume_bytes;
+        if (space->voxels)
+            place_rows(space, &tile, t, to);
+        else
+            sluice_copy_strided(&volume, to, (int64_t[]){1, shape[0], shape[0] * shape[1]},
+                                (char *)tile.data +
+                                    (t > 0 ? t * tile.strides[3] : 0) * sluice_type_size(tile.type),
+                                tile.strides);
     }
-    return SLUICE_OK;
+    sluice_array_release(hold);
+    return emit(sink, all->volumes, count * all->volume_bytes, first + count == all->frames);
 }
 
 static sluice_status emit_values(byte_sink *sink, sluice_array *values, int64_t frames,
                                  int64_t volume_bytes) {
     sluice_context *context = sink->to->context;
-    sluice_array *staged = NULL;
-    host_room volume = {0};
-    sluice_status status = scratch_first_axis_inner(context, sluice_array_extent(values), &staged);
+    int64_t at_once = least(BATCH_BYTES, batch_room(context, 1)) / volume_bytes;
+    batches all = {
+        .frames = frames, .at_once = most(1, least(at_once, frames)), .volume_bytes = volume_bytes};
+    host_room room = {0};
+    sluice_status status =
+        scratch_first_axis_inner(context, sluice_array_extent(values), &all.staged);
     if (status == SLUICE_OK)
-        status = copy_values(context, values, staged);
+        status = copy_values(context, values, all.staged);
     if (status == SLUICE_OK)
-        status = host_room_take(context, volume_bytes, &volume);
+        status = host_room_take(context, all.at_once * volume_bytes, &room);
     if (status == SLUICE_OK)
-        status = emit_frames(sink, staged, frames, volume.data, volume_bytes);
-    host_room_give_back(&volume);
-    array_drop(staged);
+        all.volumes = memset(room.data, 0, all.at_once * volume_bytes);
+    for (int64_t first = 0; first < frames && status == SLUICE_OK; first += all.at_once)
+        status = emit_batch(sink, &all, first);
+    host_room_give_back(&room);
+    array_drop(all.staged);
     return status;
 }
 

@@ -33,7 +33,7 @@ static uint8_t *make_stretches(uint64_t seed) {
     return data;
 }
 
-/* In writes of random lengths. */
+/* In writes of random lengths, whose bytes are gone after each. */
 static sluice_status deflate_by_team(const uint8_t *data, int64_t bytes, int threads, int64_t room,
                                      collection *into) {
     deflating_team *team = deflating_team_create(threads, room, collect, into);
@@ -41,8 +41,11 @@ static sluice_status deflate_by_team(const uint8_t *data, int64_t bytes, int thr
     uint64_t seed = threads;
     into->count = 0;
     for (int64_t at = 0, count = 0; at < bytes && status == SLUICE_OK; at += count) {
-        count = least(bytes - at, 1 + random_below(&seed, 3L * PIECE));
-        status = deflating_team_write(team, data + at, count, at + count == bytes);
+        count = least(bytes - at, 1 + random_below(&seed, 3L * threads * PIECE));
+        uint8_t *passing = memcpy(malloc(count), data + at, count);
+        status = deflating_team_write(team, passing, count, at + count == bytes);
+        explicit_bzero(passing, count);
+        free(passing);
     }
     free(team);
     return status;
