@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <sluice/datasets.h>
+#include <sluice/monitor.h>
 #include <stdlib.h>
 
 /* LU runs fastest on columns. Cholesky takes either order, so its copy need not transpose. */
@@ -15,10 +16,40 @@ static sluice_status create_values(factors *made, const sluice_array *a) {
     return status;
 }
 
+/* Planning a product of as many operations opens the cards, if the factors are worth them. */
+static sluice_status open_cards_if_due(const factors *made, sluice_array *a) {
+    int64_t n = sluice_array_extent(a)->shape[0];
+    sluice_array *part = NULL;
+    SLUICE_TRY(sluice_array_view(
+        a, &(sluice_box){.hi = {n, 1 + (n - 1) / (made->method == BY_LU ? 3 : 6)}}, NULL, &part));
+    const sluice_product alike = {
+        .a = part, .b = part, .trans_b = SLUICE_TRANS, .c = made->values, .alpha = 1};
+    sluice_gemm_explain(made->context, &alike, &(sluice_gemm_plan){0});
+    return sluice_array_destroy(part);
+}
+
+static bool card_holds_both(const factors *made) {
+    const double copies_with_margin = 2.25;
+    const sluice_extent *extent = sluice_array_extent(made->values);
+    double bytes = (double)(extent->shape[0] * extent->shape[1] * sluice_type_size(extent->type));
+    for (int card = 1; card < sluice_device_count(made->context); card++) {
+        sluice_device_info info = sluice_device_describe(made->context, card);
+        if (info.computes && (double)info.tile_room >= copies_with_margin * bytes)
+            return true;
+    }
+    return false;
+}
+
+/* A is copied on a card where both can stay, and else by all cores. */
 static sluice_status factorise(const factors *made, sluice_array *a, sluice_array *info) {
+    SLUICE_TRY(open_cards_if_due(made, a));
+    bool on_card = card_holds_both(made);
+    if (!on_card)
+        SLUICE_TRY(sluice_dataset_copy(made->context, a, made->values));
     sluice_sequence *sequence = NULL;
     SLUICE_TRY(sluice_sequence_create(made->context, &sequence));
-    sluice_copy_async(sequence, SLUICE_NO_TRANS, a, made->values);
+    if (on_card)
+        sluice_copy_async(sequence, SLUICE_NO_TRANS, a, made->values);
     if (made->method == BY_LU)
         sluice_getrf_async(sequence, made->values, made->pivots, info);
     else
