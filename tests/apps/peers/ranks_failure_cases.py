@@ -44,7 +44,8 @@ def test_one_rank_fails_while_the_other_computes():
     with h5py.File("b.h5", "w") as file:
         file.create_dataset("B", (DEPTH, 256), "f8", chunks=(1024, 128), compression="gzip")
     with h5py.File("a.h5", "r+") as file:
-        file["A"].id.write_direct_chunk((ROWS - 128, 0), b"not deflated")
+        for row in range(ROWS // 2, ROWS, 128):  # whichever block the second rank begins with
+            file["A"].id.write_direct_chunk((row, 0), b"not deflated")
     # In parts, those rows would come last.
     call = "sluice gemm a.h5 b.h5 --host-memory 256M --record-every 0 -o c.h5"
     assert_ended(in_each_task(2, f"exec {call}"), 2, "a.h5", "rank 1 of 2")
