@@ -3,6 +3,7 @@
 #include "product_rig.h"
 
 #include <pthread.h>
+#include <sluice/store.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -229,6 +230,32 @@ static void failed_pinning_or_a_crowded_card_is_only_slower(void) {
 #endif
 }
 
+static sluice_status refuse_to_read(void *self, const sluice_store_request *request) {
+    (void)self;
+    (void)request;
+    return sluice_fail(SLUICE_ERROR_IO, "a plan reads nothing");
+}
+
+/* A few rows of tall chunks are so slow to fetch that the arithmetic counts for nothing. */
+static void a_product_that_waits_for_its_files_keeps_its_panels_small(void) {
+    enum { ROWS = 8, CHUNK_ROWS = 4096, DEPTH = 1 << 28 };
+    sluice_context *context = open_context(devices, NULL);
+    sluice_array *whole = NULL, *a = NULL, *c = NULL;
+    const sluice_store store = {.read = refuse_to_read, .granule = {CHUNK_ROWS, 1024}};
+    ASSERT_OK(sluice_array_from_store(context, &(sluice_extent){SLUICE_F64, 2, {CHUNK_ROWS, DEPTH}},
+                                      &store, &whole));
+    ASSERT_OK(sluice_array_view(whole, &(sluice_box){.hi = {ROWS, DEPTH}}, NULL, &a));
+    ASSERT_OK(sluice_array_scratch(context, &(sluice_extent){SLUICE_F64, 2, {ROWS, ROWS}}, &c));
+    const sluice_product product = {.a = a, .b = a, .trans_b = SLUICE_TRANS, .c = c, .alpha = 1};
+    sluice_gemm_plan plan;
+    ASSERT_OK(sluice_gemm_explain(context, &product, &plan));
+    CU_ASSERT((plan.block_rows + plan.block_columns) * plan.panel_depth * 8 <= 1 << 30);
+    ASSERT_OK(sluice_array_destroy(c));
+    ASSERT_OK(sluice_array_destroy(a));
+    ASSERT_OK(sluice_array_destroy(whole));
+    ASSERT_OK(sluice_context_destroy(context));
+}
+
 static void wrong_arguments_are_named_and_c_is_untouched(void) {
     sluice_context *context = open_context(devices, NULL);
     double x[12] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -263,6 +290,7 @@ int main(int argc, char **argv) {
         TEST_CASE(a_forked_child_multiplies_too),
         TEST_CASE(threads_share_a_context),
         TEST_CASE(failed_pinning_or_a_crowded_card_is_only_slower),
+        TEST_CASE(a_product_that_waits_for_its_files_keeps_its_panels_small),
         TEST_CASE(wrong_arguments_are_named_and_c_is_untouched)};
     return RUN_TESTS(cases);
 }

@@ -91,6 +91,14 @@ static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest
     return list;
 }
 
+/* Where files are the limit, the model sees no harm in panels that fill the device. But progress
+ * would then stand still, and a failure would wait for those that are being fetched. */
+static bool is_needlessly_deep(const tiling *tiles) {
+    const int64_t ample_bytes = 1024 * MIB;
+    return tiles->size[DEPTH] > USUAL_DEEPEST_PANEL &&
+           tiles->panels[ROWS].bytes + tiles->panels[COLUMNS].bytes > ample_bytes;
+}
+
 static choice search(const gemm_problem *problem, const crew *members, int64_t shortest,
                      rivals to_beat) {
     sizes along[3];
@@ -113,6 +121,8 @@ static choice search(const gemm_problem *problem, const crew *members, int64_t s
                     continue;
                 tiles.panels[ROWS] = panels[ROWS][i][l];
                 tiles.panels[COLUMNS] = panels[COLUMNS][j][l];
+                if (is_needlessly_deep(&tiles))
+                    continue;
                 cost_tasks(problem, members, &tiles);
                 prediction time = predict_against(&tiles, to_beat);
                 if (isfinite(time.seconds)) {
