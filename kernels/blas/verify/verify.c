@@ -152,6 +152,15 @@ static bool may_overtake(const work *tile) {
     return !is_single(tile->type) && !tile_stages(*tile);
 }
 
+/* A spare stream's cuBLAS takes memory outside the budget, which a crowded card may lack. */
+static bool affords_spare_streams(const blas_run *run) {
+    for (int device = 1; device < SLUICE_MAX_DEVICES; device++)
+        if (run->product.devices >> device & 1U &&
+            sluice_device_describe(run->context, device).budget < 512 * MIB)
+            return false;
+    return true;
+}
+
 static void submit_redo(const blas_run *run, work tile, bool overtakes) {
     const tile_arguments arguments = tile_arguments_of(tile);
     sluice_operand operands[REDO_VERDICT + 1];
@@ -193,7 +202,7 @@ static void submit_checked(const blas_run *run, work job) {
         .product = scalar_equals(job.beta, 0) ? job.c : product_like(stage->product, job.c)};
     int64_t length = depth_of(&job);
     int64_t step = run->product.panel_depth;
-    bool overtakes = true;
+    bool overtakes = affords_spare_streams(run);
     for (int64_t at = 0; at < length; at += step) {
         const work tile = panel_product(&check, span_at(at, step, length));
         overtakes &= may_overtake(&tile);
