@@ -57,48 +57,49 @@ static sluice_status pack_header(const sluice_image_layout *layout, const int64_
     return status;
 }
 
-static void place_rows(const sluice_space *space, const sluice_tile *frames, int64_t t,
-                       char *volume) {
-    const int64_t *shape = space->info.shape;
+static int frame_axis(const sluice_space *space) {
+    return space->voxels ? 1 : 3;
+}
+
+static void fill_volume(const sluice_space *space, const sluice_tile *frames, int64_t t,
+                        char *volume) {
+    const int64_t *shape = space->info.shape, strides[] = {1, shape[0], shape[0] * shape[1]};
+    const void *frame = (const char *)frames->data +
+                        t * frames->strides[frame_axis(space)] * sluice_type_size(frames->type);
+    if (!space->voxels) {
+        sluice_extent extent = {frames->type, 3, {shape[0], shape[1], shape[2]}};
+        sluice_copy_strided(&extent, volume, strides, frame, frames->strides);
+        return;
+    }
     for (int64_t row = 0; row < space->info.rows; row++) {
         const int32_t *v = space->voxels + 3 * row;
-        int64_t at = v[0] + (v[1] + v[2] * shape[1]) * shape[0];
-        int64_t from = row * frames->strides[0] + (t > 0 ? t * frames->strides[1] : 0);
+        int64_t at = v[0] + v[1] * strides[1] + v[2] * strides[2], from = row * frames->strides[0];
         if (frames->type == SLUICE_F64)
-            ((double *)volume)[at] = ((const double *)frames->data)[from];
+            ((double *)volume)[at] = ((const double *)frame)[from];
         else
-            ((int32_t *)volume)[at] = ((const int32_t *)frames->data)[from];
+            ((int32_t *)volume)[at] = ((const int32_t *)frame)[from];
     }
 }
 
 typedef struct {
     sluice_array *staged;
     int64_t frames, at_once, volume_bytes;
+    int threads;
     char *volumes; /* room for a batch, whose background stays 0 */
 } batches;
 
 static sluice_status emit_batch(byte_sink *sink, const batches *all, int64_t first) {
     const sluice_space *space = sink->to->layout->space;
-    const int64_t *shape = space->info.shape, count = least(all->at_once, all->frames - first);
+    int64_t count = least(all->at_once, all->frames - first);
     sluice_box box = box_of_all(all->staged);
-    box.lo[space->voxels ? 1 : 3] = first;
-    box.hi[space->voxels ? 1 : 3] = first + count;
+    box.lo[frame_axis(space)] = first;
+    box.hi[frame_axis(space)] = first + count;
     sluice_tile tile;
     sluice_hold *hold = NULL;
     SLUICE_TRY(sluice_array_acquire(all->staged, &box, SLUICE_READ, &tile, &hold));
-    const sluice_extent volume = {tile.type, 3, {shape[0], shape[1], shape[2]}};
-#pragma omp parallel for num_threads(                                                              \
-    sluice_device_describe(sink->to->context, CPU).cores) if (count > 1)
-    for (int64_t t = 0; t < count; t++) {
-        char *to = all->volumes + t * all->volume_bytes;
-        if (space->voxels)
-            place_rows(space, &tile, t, to);
-        else
-            sluice_copy_strided(&volume, to, (int64_t[]){1, shape[0], shape[0] * shape[1]},
-                                (char *)tile.data +
-                                    (t > 0 ? t * tile.strides[3] : 0) * sluice_type_size(tile.type),
-                                tile.strides);
-    }
+#pragma omp parallel for num_threads(all->threads) if (count > 1)
+    for (int64_t t = 0; t < count; t++)
+        fill_volume(space, &tile, t, all->volumes + t * all->volume_bytes);
     sluice_array_release(hold);
     return emit(sink, all->volumes, count * all->volume_bytes, first + count == all->frames);
 }
@@ -107,8 +108,10 @@ static sluice_status emit_values(byte_sink *sink, sluice_array *values, int64_t 
                                  int64_t volume_bytes) {
     sluice_context *context = sink->to->context;
     int64_t at_once = least(BATCH_BYTES, batch_room(context, 1)) / volume_bytes;
-    batches all = {
-        .frames = frames, .at_once = most(1, least(at_once, frames)), .volume_bytes = volume_bytes};
+    batches all = {.frames = frames,
+                   .at_once = most(1, least(at_once, frames)),
+                   .volume_bytes = volume_bytes,
+                   .threads = sluice_device_describe(context, CPU).cores};
     host_room room = {0};
     sluice_status status =
         scratch_first_axis_inner(context, sluice_array_extent(values), &all.staged);
@@ -136,7 +139,7 @@ sluice_status nifti_write(const destination *to, sluice_array *values) {
                            layout->path, space_in_words(space).text,
                            space_has_vertices(space) ? "a .dscalar.nii file" : "a .csv file");
     const sluice_extent *extent = sluice_array_extent(values);
-    int axes = space->voxels ? 1 : 3;
+    int axes = frame_axis(space);
     int64_t frames = extent->rank > axes ? extent->shape[axes] : 1;
     int64_t volume_bytes = shape_elements(3, shape) * sluice_type_size(extent->type);
     packed_header header;
