@@ -2,6 +2,7 @@
 #include "grid.h"
 #include "rows.h"
 
+#include <sluice/ranks.h>
 #include <sluice/store.h>
 #include <stdlib.h>
 
@@ -58,7 +59,8 @@ void sluice_copy_share(const sluice_extent *extent, void *to, const int64_t *to_
         return;
     const grid cells = cells_of(&copy);
     int64_t bytes = sluice_type_size(extent->type);
-    for (int64_t i = cells.count * share / shares; i < cells.count * (share + 1) / shares; i++) {
+    const sluice_portion own = sluice_portion_of(cells.count, 1, shares, share);
+    for (int64_t i = own.first; i < own.first + own.count; i++) {
         sluice_box cell = grid_cell(&cells, i);
         place target = place_within(copy.to, bytes, &copy.box, &cell);
         place source = place_within(copy.from, bytes, &copy.box, &cell);

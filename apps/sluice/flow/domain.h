@@ -6,6 +6,11 @@
 /* Once any vessel's file is described: all of the setup that is numbers. */
 sluice_status settle_domain(flow_study *study);
 
+/* Of the centre of a cell of the grid. */
+static inline double place_of(const sluice_flow_setup *setup, int64_t index) {
+    return ((double)index + 0.5) * setup->spacing;
+}
+
 /* The built-in tube at one place along x. */
 typedef struct {
     double radius, slant; /* the wall's length for each unit of x */

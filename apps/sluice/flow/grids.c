@@ -122,11 +122,11 @@ sluice_status describe_flow_fields(flow_study *study) {
 
 static sluice_status draw_tube(const flow_study *study) {
     const int64_t *shape = study->setup.shape, planes = planes_a_slab(study->run, shape);
-    const double spacing = study->setup.spacing;
+    const sluice_flow_setup *setup = &study->setup;
     tube_section *sections = NULL;
     JOB_ALLOCATE(study->run, sections, shape[AXIS_X]);
     for (int64_t i = 0; i < shape[AXIS_X]; i++)
-        sections[i] = tube_section_at(study, ((double)i + 0.5) * spacing);
+        sections[i] = tube_section_at(study, place_of(setup, i));
     for (int64_t first = 0; first < shape[AXIS_Z]; first += planes) {
         sluice_tile tile;
         sluice_hold *hold = NULL;
@@ -134,8 +134,8 @@ static sluice_status draw_tube(const flow_study *study) {
             acquire_slab(study->vessel, 0, first, first + planes, SLUICE_WRITE, &tile, &hold));
         for (int64_t k = 0; k < tile.shape[AXIS_Z]; k++)
             for (int64_t j = 0; j < shape[AXIS_Y]; j++) {
-                double off_axis = off_tube_axis(study, ((double)(first + k) + 0.5) * spacing,
-                                                ((double)j + 0.5) * spacing);
+                double off_axis =
+                    off_tube_axis(study, place_of(setup, first + k), place_of(setup, j));
                 for (int64_t i = 0; i < shape[AXIS_X]; i++)
                     *tile_value(&tile, k, j, i) = tube_distance(sections[i], off_axis);
             }

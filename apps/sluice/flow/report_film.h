@@ -2,6 +2,7 @@
 #ifndef APPS_FLOW_REPORT_FILM_H
 #define APPS_FLOW_REPORT_FILM_H
 
+#include "domain.h"
 #include "report.h"
 #include "report/reel.h"
 #include "report/time_course.h"
@@ -55,11 +56,6 @@ static inline double side_of(const sluice_flow_setup *setup, int axis) {
 }
 
 double longest_side(const sluice_flow_setup *setup);
-
-/* Of the centre of a cell of the grid. */
-static inline double place_of(const sluice_flow_setup *setup, int64_t index) {
-    return ((double)index + 0.5) * setup->spacing;
-}
 
 /* "" in plain units. */
 static inline const char *unit_in(const flow_report *report, const char *unit) {

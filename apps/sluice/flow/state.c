@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include "cell_files.h"
+#include "domain.h"
 #include "grids.h"
 #include "program.h"
 #include "slabs.h"
@@ -159,7 +160,7 @@ static sluice_status save_profile(const flow_study *study, int axis, const char 
     if (!values)
         return out_of_memory();
     for (int64_t i = 0; i < count; i++)
-        values[count + i] = ((double)i + 0.5) * study->setup.spacing;
+        values[count + i] = place_of(&study->setup, i);
     sluice_status status = read_profile(study, axis, values);
     if (status == SLUICE_OK)
         status = sluice_output_write_list(output, speeds, SLUICE_F64, count, values);

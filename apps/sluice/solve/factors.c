@@ -1,5 +1,7 @@
 #include "factors.h"
 
+#include "job/progress.h"
+
 #include <math.h>
 #include <sluice/datasets.h>
 #include <sluice/monitor.h>
@@ -30,8 +32,7 @@ static sluice_status open_cards_if_due(const factors *made, sluice_array *a) {
 
 static bool card_holds_both(const factors *made) {
     const double copies_with_margin = 2.25;
-    const sluice_extent *extent = sluice_array_extent(made->values);
-    double bytes = (double)(extent->shape[0] * extent->shape[1] * sluice_type_size(extent->type));
+    double bytes = extent_bytes(sluice_array_extent(made->values));
     for (int card = 1; card < sluice_device_count(made->context); card++) {
         sluice_device_info info = sluice_device_describe(made->context, card);
         if (info.computes && (double)info.tile_room >= copies_with_margin * bytes)

@@ -94,9 +94,8 @@ static sizes sizes_along(const gemm_problem *problem, int axis, int64_t shortest
 /* Where files are the limit, the model sees no harm in panels that fill the device. But progress
  * would then stand still, and a failure would wait for those that are being fetched. */
 static bool is_needlessly_deep(const tiling *tiles) {
-    const int64_t ample_bytes = 1024 * MIB;
     return tiles->size[DEPTH] > USUAL_DEEPEST_PANEL &&
-           tiles->panels[ROWS].bytes + tiles->panels[COLUMNS].bytes > ample_bytes;
+           tiles->panels[ROWS].bytes + tiles->panels[COLUMNS].bytes > GIB;
 }
 
 static choice search(const gemm_problem *problem, const crew *members, int64_t shortest,
